@@ -1,0 +1,165 @@
+#include "cli/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <iostream>
+
+#include "cli/values.hpp"
+#include "writer/options.hpp"
+
+namespace wavepatch::cli {
+namespace {
+
+using namespace detail;
+
+class Parser {
+ public:
+  explicit Parser(Arguments& arguments) : a_(arguments) {
+    a_.write.threads = 0;
+    app_.set_version_flag("--version", "wavepatch " WAVEPATCH_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer("Run convert and extract alone or under mpiexec. Each command has its own --help.");
+    app_.get_formatter()->column_width(36);
+    define_convert();
+    define_extract();
+    define_info();
+    define_verify();
+  }
+
+  bool parse(int argc, const char* const* argv, bool speak) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      if (speak) app_.exit(request);
+      return false;
+    } catch (const CLI::ParseError& error) {
+      throw UsageError(error.what());
+    } catch (const Error& error) {
+      throw UsageError(error.what());
+    }
+    if (app_.get_subcommands().empty()) {
+      throw UsageError("name a command: convert, extract, info or verify");
+    }
+    return true;
+  }
+
+ private:
+  void begin(Command command, const char* name, const char* help, const char* input) {
+    command_ = app_.add_subcommand(name, help);
+    command_->callback([this, command] { a_.command = command; });
+    command_->add_option("IN", a_.input, input)->required()->type_name("");
+    group_ = "Options";
+  }
+
+  CLI::Option* option(const std::string& name, const std::string& value, const std::string& help,
+                      const std::function<void(const std::string&)>& set) {
+    const auto named = [=](const std::string& text) {
+      in_context([&] { return name; }, [&] { set(text); });
+    };
+    return command_->add_option_function<std::string>(name, named, help)->type_name(value)->group(group_);
+  }
+
+  template <class T, class Target>
+  void number(const char* name, const char* value, const char* help, Target& target, T lowest) {
+    option(name, value, help, [&target, lowest](const std::string& text) {
+      target = parse_value<T>(text);
+      if (target < lowest) reject("it must be ", lowest, " or more, not ", text);
+    });
+  }
+
+  void named_option(const NamedOption& named) {
+    const auto set = [this, &named](const std::string& text) {
+      try {
+        named.set(text, a_.write, a_.field);
+      } catch (const Error& error) {
+        throw UsageError("--", error.what());
+      }
+      a_.given.push_back(named.name);
+    };
+    option("--" + named.name, named.value, named.help, set);
+  }
+
+  void define_names(const char* grid, const char* field, const char* step) {
+    option("--grid", "NAME", grid, [this](const std::string& name) { a_.grid = name; });
+    command_->add_option("--field", a_.fields, field)->type_name("NAME")->allow_extra_args(false);
+    number<std::int64_t>("--step", "N", step, a_.step, 0);
+  }
+
+  void define_output(const char* help, const char* options_group) {
+    command_->add_option("OUT", a_.output, help)->required()->type_name("");
+    const auto mode = [this](const char* name, Mode value, const char* effect) {
+      return command_->add_flag_callback(name, [this, value] { a_.write.mode = value; }, effect);
+    };
+    mode("--append", Mode::append, "Add to the dataset OUT")
+        ->excludes(mode("--overwrite", Mode::overwrite, "Replace OUT if it exists"));
+    command_->add_flag("--json", a_.json, "Print statistics as JSON");
+    command_->add_flag("--progress", a_.progress, "Show progress outside a terminal, as under mpiexec");
+    for (const NamedOption& named : named_options()) {
+      group_ = named.name == "threads" ? "Options" : options_group;
+      named_option(named);
+    }
+    group_ = "Options";
+  }
+
+  void define_convert() {
+    begin(Command::convert, "convert", "Write an array file, or another dataset, as a dataset",
+          "A .raw or .npy file, or a dataset");
+    define_names("Name of the grid", "Name of the field (default: from the file's name)",
+                 "Step number (default: 0, or the next when appending; all of a dataset)");
+    number("--time", "T", "Time of the step (default: its number)", a_.time, -HUGE_VAL);
+    define_output("The dataset, such as run.wvp", "Compression and storage");
+    group_ = "Array files (NAME_XxYxZ_TYPE.raw and .npy need none of these)";
+    option("--dims", "X,Y,Z", "Samples per axis, x fastest",
+           [this](const std::string& text) { a_.dims = parse_sizes(text); });
+    option("--type", "TYPE", "float32, float64, or int8, uint8 ... uint64; little-endian",
+           [this](const std::string& text) { a_.type = parse_enum<Type>(text); });
+    number("--components", "N", "Values per sample, side by side", a_.components, 1);
+    option("--origin", "X,Y,Z", "Place of the first sample (default: 0)",
+           [this](const std::string& text) { a_.origin = parse_point(text); });
+    option("--spacing", "X,Y,Z", "Distance between samples (default: 1)",
+           [this](const std::string& text) { a_.spacing = parse_point(text); });
+  }
+
+  void define_extract() {
+    begin(Command::extract, "extract", "Read a region of a dataset at any level", "The dataset");
+    define_names("Which grid (default: the one with the field)",
+                 "Which field (default: the only one; all for a .wvp)",
+                 "Step number (default: the last)");
+    option("--box", "X0:X1,Y0:Y1,Z0:Z1", "Level-0 indices, ends excluded (default: everything)",
+           [this](const std::string& text) { a_.box = parse_ranges<std::int64_t>(text); })
+        ->excludes(option("--bounds", "X0:X1,Y0:Y1,Z0:Z1", "World coordinates, ends included",
+                          [this](const std::string& text) { a_.bounds = parse_ranges<double>(text); }));
+    number("--level", "K", "Every 2^K-th sample (default: 0, full resolution)", a_.level, 0);
+    define_output("A .raw or .npy file, or a new dataset", "Where OUT is a dataset");
+  }
+
+  void define_info() {
+    begin(Command::info, "info", "Describe a dataset", "The dataset");
+    number<std::int64_t>("--step", "N", "Describe this step (default: the last; all in JSON)", a_.step, 0);
+    command_->add_flag("--json", a_.json, "Print JSON");
+  }
+
+  void define_verify() {
+    begin(Command::verify, "verify", "Check and decode every byte of a dataset", "The dataset");
+    number<std::int64_t>("--step", "N", "Check only this step", a_.step, 0);
+    number("--threads", "N", "Threads (default: all cores)", a_.write.threads, 0);
+  }
+
+  Arguments& a_;
+  CLI::App app_{"Compressed, multiresolution simulation output", "wavepatch"};
+  CLI::App* command_ = nullptr;
+  std::string group_;
+};
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv, bool speak) {
+  Arguments arguments;
+  if (!Parser(arguments).parse(argc, argv, speak)) return std::nullopt;
+  if (arguments.was_given("tolerance") && arguments.was_given("relative-tolerance")) {
+    throw UsageError("give --tolerance or --relative-tolerance, not both");
+  }
+  return arguments;
+}
+
+}  // namespace wavepatch::cli

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "core/util/text.hpp"
+#include "wavepatch/write_options.hpp"
+
+namespace wavepatch::cli {
+
+/// Ends the program with status 2.
+class UsageError : public std::runtime_error {
+ public:
+  template <class... Parts>
+  explicit UsageError(const Parts&... parts) : std::runtime_error(detail::concat(parts...)) {}
+};
+
+enum class Command { convert, extract, info, verify };
+
+/// An end that is left out is the grid's own.
+template <class T>
+using Ranges = std::array<std::array<std::optional<T>, 2>, 3>;
+
+struct Arguments {
+  Command command = Command::info;
+  std::string input;
+  std::string output;
+  bool json = false;
+  bool progress = false;
+
+  // What to take from a dataset, or what to call an array.
+  std::optional<std::string> grid;
+  std::vector<std::string> fields;
+  std::optional<std::int64_t> step;
+  std::optional<double> time;
+  std::optional<Ranges<std::int64_t>> box;
+  std::optional<Ranges<double>> bounds;
+  int level = 0;
+
+  // What an array file does not say about itself.
+  std::vector<std::int64_t> dims;
+  std::optional<Type> type;
+  std::optional<int> components;
+  std::vector<double> origin;
+  std::vector<double> spacing;
+
+  WriteOptions write;
+  FieldOptions field;
+  /// The named options that were given.
+  std::vector<std::string> given;
+
+  [[nodiscard]] bool was_given(std::string_view option) const {
+    return std::find(given.begin(), given.end(), option) != given.end();
+  }
+};
+
+/// Returns nothing if it only had to print help or the version, which it does if `speak` is set.
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv, bool speak);
+
+}  // namespace wavepatch::cli

@@ -1,0 +1,87 @@
+#include "cli/formats/dataset_sink.hpp"
+
+#include "core/format/limits.hpp"
+#include "core/geometry/patch_grid.hpp"
+
+namespace wavepatch::cli {
+namespace {
+
+using namespace detail;
+
+constexpr std::size_t kBandBytes = 16 << 20;
+
+/// An equal share of the patches in row order, as bands of neighbours along x.
+std::vector<Box> own_bands(const PatchGrid& patches, std::size_t tuple_bytes, const Ranks& ranks) {
+  std::vector<Box> bands;
+  const std::int64_t end = patches.count() * (ranks.rank() + 1) / ranks.size();
+  for (std::int64_t patch = patches.count() * ranks.rank() / ranks.size(); patch < end; ++patch) {
+    const Box box = patches.box(patch);
+    if (bands.empty() || box.lo[0] == 0 || bands.back().volume() * tuple_bytes >= kBandBytes) {
+      bands.push_back(box);
+    } else {
+      bands.back().hi[0] = box.hi[0];
+    }
+  }
+  return bands;
+}
+
+/// The writer asks for a patch at a time, in row order, and a band takes far fewer reads.
+class BandCache {
+ public:
+  explicit BandCache(const Source& source) : source_(source) {}
+
+  void copy(int grid, int field, const Box& band, const Box& box, void* out) {
+    if (held_ != std::tuple(grid, field, band)) {
+      held_ = {};
+      views_ = source_.load(grid, field, band, buffer_);
+      held_ = {grid, field, band};
+    }
+    const std::size_t width = size_of(source_.info.grids[grid].fields[field].type);
+    auto* next = static_cast<std::byte*>(out);
+    for (const ConstView& component : views_) {
+      copy_box(component, packed_view(next, box, width), box, width);
+      next += box.volume() * width;
+    }
+  }
+
+ private:
+  const Source& source_;
+  std::tuple<int, int, Box> held_;
+  Buffer buffer_;
+  std::vector<ConstView> views_;
+};
+
+FieldOptions options_for(const FieldInfo& field, const Arguments& arguments) {
+  FieldOptions options = arguments.field;
+  options.components = field.components;
+  options.centering = field.centering;
+  options.inherited_error = field.tolerance;
+  options.attributes = field.attributes;
+  if (!options.fill) options.fill = field.fill;
+  return options;
+}
+
+}  // namespace
+
+StepStatistics write_source(const Ranks& ranks, Writer& writer, const Source& source,
+                            const Arguments& arguments) {
+  BandCache cache(source);
+  OutputStep step{source.info.step, source.info.time, source.info.attributes};
+  for (int g = 0; g < std::ssize(source.info.grids); ++g) {
+    GridInfo grid = source.info.grids[g];
+    grid.patch = arguments.write.patch;
+    check_grid(grid);
+    OutputGrid& output = step.add_grid(grid.geometry, grid.name);
+    for (int f = 0; f < std::ssize(grid.fields); ++f) {
+      const FieldInfo& info = grid.fields[f];
+      OutputField& field = output.add_field(info.name, info.type, options_for(info, arguments));
+      const std::size_t tuple_bytes = size_of(info.type) * info.components;
+      for (const Box& band : own_bands({grid, info.centering}, tuple_bytes, ranks)) {
+        field.add_box(band, [=, &cache](const Box& box, void* out) { cache.copy(g, f, band, box, out); });
+      }
+    }
+  }
+  return writer.write(step);
+}
+
+}  // namespace wavepatch::cli

@@ -1,0 +1,97 @@
+#include "cli/formats/dataset_source.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "core/format/limits.hpp"
+#include "core/geometry/level_mesh.hpp"
+
+namespace wavepatch::cli {
+namespace {
+
+using namespace detail;
+
+std::vector<Field> selected_fields(const Step& step, const Arguments& arguments) {
+  std::vector<Field> fields;
+  for (const std::string& name : arguments.fields) {
+    fields.push_back(step.field(name, arguments.grid.value_or("")));
+  }
+  if (!fields.empty()) return fields;
+  for (const GridInfo& grid : step.info().grids) {
+    if (arguments.grid.value_or(grid.name) != grid.name) continue;
+    for (const FieldInfo& field : grid.fields) fields.push_back(step.field(field.name, grid.name));
+  }
+  // The reader has the message for a grid that is not there.
+  if (fields.empty() && arguments.grid) fields.push_back(step.field({}, *arguments.grid));
+  return fields;
+}
+
+}  // namespace
+
+Box selected_box(const Field& field, const Arguments& arguments) {
+  Box box = field.extent();
+  if (arguments.box) {
+    for (int axis = 0; axis < 3; ++axis) {
+      box.lo[axis] = (*arguments.box)[axis][0].value_or(0);
+      box.hi[axis] = (*arguments.box)[axis][1].value_or(box.hi[axis]);
+    }
+  } else if (arguments.bounds) {
+    std::array<Interval, 3> bounds;
+    for (int axis = 0; axis < 3; ++axis) {
+      bounds[axis] = {(*arguments.bounds)[axis][0].value_or(-HUGE_VAL),
+                      (*arguments.bounds)[axis][1].value_or(HUGE_VAL)};
+    }
+    box = box_within(field.grid().geometry, bounds, field.info().centering);
+    if (box.empty()) {
+      reject("no sample is within the bounds; the grid spans ", describe_bounds(field.grid().geometry));
+    }
+  }
+  check_request(field.grid(), field.info(), box, arguments.level);
+  if (box.at_level(arguments.level).empty()) {
+    reject("the box ", box, " holds no sample of level ", arguments.level,
+           box.empty() ? "; its ends are excluded"
+                       : concat(", whose indices are multiples of ", 1 << arguments.level));
+  }
+  return box;
+}
+
+Source select_from_step(const Step& step, const Arguments& arguments) {
+  std::map<const GridInfo*, std::vector<Field>> by_grid;
+  for (const Field& field : selected_fields(step, arguments)) by_grid[&field.grid()].push_back(field);
+
+  Source source{step.info(), {}};
+  source.info.grids.clear();
+  std::vector<std::pair<LevelMesh, std::vector<Field>>> parts;
+  for (const auto& [grid, fields] : by_grid) {
+    // The box counts points, unless only cell fields are wanted.
+    const Field& ruler = *std::min_element(fields.begin(), fields.end(), [](const Field& a, const Field& b) {
+      return a.info().centering < b.info().centering;
+    });
+    const LevelMesh mesh = LevelMesh::within(grid->geometry, selected_box(ruler, arguments),
+                                             ruler.info().centering, arguments.level);
+    source.info.grids.push_back({grid->name, mesh.geometry(grid->geometry), grid->patch, {}});
+    for (const Field& field : fields) source.info.grids.back().fields.push_back(field.info());
+    parts.emplace_back(mesh, fields);
+  }
+
+  source.load = [parts](int grid, int number, const Box& box, Buffer& buffer) {
+    const LevelMesh& mesh = parts[grid].first;
+    const Field& field = parts[grid].second[number];
+    const FieldInfo& info = field.info();
+    const Index3 shift = mesh.samples(field.grid().geometry, info.centering).lo;
+    Box stored = box;
+    for (int axis = 0; axis < 3; ++axis) {
+      stored.lo[axis] += shift[axis];
+      stored.hi[axis] += shift[axis];
+    }
+    const Region region{at_level_zero(stored, mesh.level), mesh.level,
+                        buffer.reserve(box.volume() * info.components * size_of(info.type)),
+                        {.planar = true}};
+    field.read({&region, 1});
+    return component_views<const std::byte>(std::array<const std::byte*, 1>{buffer.data()}, box,
+                                            region.memory, size_of(info.type), info.components);
+  };
+  return source;
+}
+
+}  // namespace wavepatch::cli

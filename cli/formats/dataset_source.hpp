@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/arguments.hpp"
+#include "cli/source.hpp"
+#include "wavepatch/reader.hpp"
+
+namespace wavepatch::cli {
+
+/// The samples of `field` that --box or --bounds select, in level-0 indices. Throws if the box is
+/// outside the field or has no samples at --level.
+Box selected_box(const Field& field, const Arguments& arguments);
+
+/// The grids, fields, box and level that the arguments select, each grid as a mesh of its own.
+Source select_from_step(const Step& step, const Arguments& arguments);
+
+}  // namespace wavepatch::cli

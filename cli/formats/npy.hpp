@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/formats/array_layout.hpp"
+#include "core/util/file.hpp"
+
+// NumPy's .npy header. An array is [z, y, x], or [z, y, x, component].
+namespace wavepatch::cli {
+
+/// `components` says that the last axis holds that many.
+ArrayLayout read_npy_header(const detail::File& file, std::optional<int> components);
+
+std::string npy_header(const ArrayLayout& layout);
+
+}  // namespace wavepatch::cli

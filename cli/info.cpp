@@ -1,0 +1,134 @@
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/report.hpp"
+#include "core/geometry/level_mesh.hpp"
+
+namespace wavepatch::cli {
+namespace {
+
+using namespace detail;
+using Json = nlohmann::ordered_json;
+
+Json to_json(const Interval& range) { return range.empty() ? Json() : Json{range.min, range.max}; }
+
+Json to_json(const Attributes& attributes) {
+  Json json = Json::object();
+  for (const auto& [name, value] : attributes) {
+    json[name] = std::visit([](const auto& plain) { return Json(plain); }, value);
+  }
+  return json;
+}
+
+Json to_json(const FieldInfo& field) {
+  Json json{{"name", field.name},
+            {"type", to_string(field.type)},
+            {"components", field.components},
+            {"centering", to_string(field.centering)},
+            {"codec", to_string(field.codec)},
+            {"tolerance", field.tolerance},
+            {"stored_bytes", field.stored_bytes},
+            {"attributes", to_json(field.attributes)}};
+  for (const Interval& range : field.range) json["range"].push_back(to_json(range));
+  if (field.components > 1) json["magnitude_range"] = to_json(field.magnitude_range);
+  if (field.fill) json["fill"] = std::visit([](auto value) { return Json(value); }, *field.fill);
+  return json;
+}
+
+Json to_json(const GridInfo& grid) {
+  const Geometry& geometry = grid.geometry;
+  Json json{{"name", grid.name},          {"dimensions", geometry.dimensions},
+            {"points", geometry.points},  {"origin", geometry.origin},
+            {"spacing", geometry.spacing}, {"patch", grid.patch},
+            {"max_level", grid.max_level()}, {"fields", Json::array()}};
+  if (geometry.rectilinear()) json["coordinates"] = geometry.coordinates;
+  for (const FieldInfo& field : grid.fields) json["fields"].push_back(to_json(field));
+  return json;
+}
+
+Json to_json(const StepInfo& step) {
+  Json json{{"step", step.step},
+            {"time", step.time},
+            {"files", step.files},
+            {"stored_bytes", step.stored_bytes},
+            {"order", to_string(step.order)},
+            {"layout", to_string(step.layout)},
+            {"attributes", to_json(step.attributes)},
+            {"grids", Json::array()}};
+  for (const GridInfo& grid : step.grids) json["grids"].push_back(to_json(grid));
+  return json;
+}
+
+void print(const Attributes& attributes, std::string_view indent) {
+  for (const auto& [name, value] : attributes) {
+    const auto* text = std::get_if<std::string>(&value);
+    std::cout << concat(indent, quote(name), " = ",
+                        text != nullptr ? quote(*text) : std::visit([](const auto& v) { return concat(v); }, value), '\n');
+  }
+}
+
+void print(const FieldInfo& field, const GridInfo& grid) {
+  const Interval range = field.components > 1 ? field.magnitude_range : field.range[0];
+  const auto raw = static_cast<double>(grid.geometry.extent(field.centering).volume()) *
+                   static_cast<double>(field.components * size_of(field.type));
+  const auto stored = static_cast<double>(field.stored_bytes);
+  std::cout << concat(
+      "    ", quote(field.name), ": ", field.components > 1 ? concat(field.components, " x ") : "", field.type,
+      " on ", field.centering, "s, ",
+      range.empty() ? "no finite values"
+                    : concat(field.components > 1 ? "magnitude " : "", significant(range.min, 6), " to ",
+                             significant(range.max, 6)),
+      field.fill ? ", fill " + to_text(*field.fill) : "", "; ", field.codec, ' ', describe_bound(field), ", ",
+      byte_size(stored), stored > 0 ? concat(" (", significant(raw / stored, 3), "x)") : "", '\n');
+  print(field.attributes, "      ");
+}
+
+void print(const StepInfo& step) {
+  std::cout << concat("Step ", step.step, " at time ", step.time, ": ",
+                      byte_size(static_cast<double>(step.stored_bytes)), " in ", counted(step.files, "file"),
+                      ", ", step.order, " order, ", step.layout, " layout\n");
+  print(step.attributes, "  ");
+  for (const GridInfo& grid : step.grids) {
+    std::cout << concat("  Grid", grid.name.empty() ? "" : ' ' + quote(grid.name), ": ", grid.geometry.points,
+                        " points, ", grid.geometry.rectilinear() ? "rectilinear" : "uniform", ", bounds ",
+                        describe_bounds(grid.geometry), ", patches of ", grid.patch, ", levels 0 to ",
+                        grid.max_level(), '\n');
+    for (const FieldInfo& field : grid.fields) print(field, grid);
+  }
+}
+
+std::string list_steps(const std::vector<StepEntry>& steps) {
+  constexpr std::size_t kAtEachEnd = 5;
+  std::string text;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (i < kAtEachEnd || i + kAtEachEnd >= steps.size()) {
+      text += concat(i > 0 ? ", " : " (", steps[i].step);
+    } else if (i == kAtEachEnd) {
+      text += ", ...";
+    }
+  }
+  return steps.empty() ? text : text + ')';
+}
+
+}  // namespace
+
+void info(const Arguments& arguments) {
+  const Dataset dataset(arguments.input);
+  std::optional<Step> chosen;
+  if (arguments.step) chosen = dataset.step(*arguments.step);
+  if (arguments.json) {
+    Json json{{"attributes", to_json(dataset.attributes())}, {"steps", Json::array()}};
+    for (std::int64_t i = 0; i < (chosen ? 1 : dataset.step_count()); ++i) {
+      json["steps"].push_back(to_json((chosen ? *chosen : dataset.step_at(i)).info()));
+    }
+    std::cout << json.dump() << '\n';
+    return;
+  }
+  std::cout << concat(quote(arguments.input), ": ", counted(dataset.step_count(), "step"),
+                      list_steps(dataset.steps()), '\n');
+  print(dataset.attributes(), "  ");
+  if (dataset.step_count() > 0) print((chosen ? *chosen : dataset.last_step()).info());
+}
+
+}  // namespace wavepatch::cli

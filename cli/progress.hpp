@@ -1,0 +1,26 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+namespace wavepatch::cli {
+
+/// A line on standard error that appears once work has taken a while, and is wiped at the end.
+class Progress {
+ public:
+  /// It shows only if `speak` is set, and only in a terminal unless `forced`.
+  Progress(std::string activity, bool speak, bool forced);
+  ~Progress();
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  void show(double fraction);
+
+ private:
+  std::string activity_;
+  bool enabled_;
+  std::size_t width_ = 0;
+  std::chrono::steady_clock::time_point next_;
+};
+
+}  // namespace wavepatch::cli

@@ -1,0 +1,172 @@
+#include "cli/commands.hpp"
+#include "cli/formats/array_sink.hpp"
+#include "cli/formats/array_source.hpp"
+#include "cli/formats/dataset_sink.hpp"
+#include "cli/formats/dataset_source.hpp"
+#include "cli/formats/format.hpp"
+#include "cli/report.hpp"
+#include "core/util/file.hpp"
+#include "core/util/stopwatch.hpp"
+
+namespace wavepatch::cli {
+namespace {
+
+using namespace detail;
+
+bool reads_dataset(const Arguments& arguments) {
+  std::error_code ignored;
+  const Format format = format_of(arguments.input);
+  return arguments.command == Command::extract || format == Format::dataset ||
+         (format == Format::unknown && fs::is_directory(arguments.input, ignored));
+}
+
+ReadStatistics total_read(const Ranks& ranks, const std::optional<Dataset>& dataset) {
+  const ReadStatistics mine = dataset ? dataset->statistics() : ReadStatistics{};
+  std::array counts{mine.bytes_read, mine.reads, mine.files_opened};
+  ranks.sum(counts);
+  return {counts[0], counts[1], counts[2]};
+}
+
+/// Rank 0 decides, since a running simulation may add a step between two ranks' looks.
+std::vector<std::int64_t> selected_steps(const Ranks& ranks, const Dataset& dataset,
+                                         const Arguments& arguments, bool all) {
+  if (arguments.step) return {*arguments.step};
+  Bytes numbers;
+  ranks.first_does([&] {
+    if (!all || dataset.step_count() == 0) return put(numbers, dataset.last_step().info().step);
+    for (const StepEntry& entry : dataset.steps()) put(numbers, entry.step);
+  });
+  ranks.broadcast(numbers);
+  std::vector<std::int64_t> steps;
+  for (ByteReader in(numbers); !in.done();) steps.push_back(in.get<std::int64_t>());
+  return steps;
+}
+
+class Transfer {
+ public:
+  Transfer(const Ranks& ranks, Arguments arguments) : ranks_(ranks), arguments_(std::move(arguments)) {
+    // Launchers that do not bind ranks would give each of them every core.
+    if (ranks.size() > 1 && !arguments_.was_given("threads")) arguments_.write.threads = 1;
+    if (!reads_dataset(arguments_)) return;
+    const auto open = [&] { dataset_.emplace(arguments_.input, ReadOptions{arguments_.write.threads}); };
+    ranks.first_does(open);
+    ranks.all_do([&] {
+      if (!dataset_) open();
+    });
+    const bool copies_all = arguments_.command == Command::convert && writes_dataset();
+    steps_ = selected_steps(ranks, *dataset_, arguments_, copies_all);
+  }
+
+  void run() { writes_dataset() ? to_dataset() : to_array(); }
+
+ private:
+  [[nodiscard]] bool writes_dataset() const { return format_of(arguments_.output) == Format::dataset; }
+  [[nodiscard]] bool speaks() const { return ranks_.rank() == 0; }
+
+  void to_array() {
+    std::optional<Step> step;
+    std::optional<Field> field;
+    Box box;
+    ranks_.all_do([&] {
+      step = dataset_->step(steps_[0]);
+      field = step->field(arguments_.fields.empty() ? "" : arguments_.fields[0], arguments_.grid.value_or(""));
+      box = selected_box(*field, arguments_);
+    });
+    {
+      Progress progress("Extracting", speaks(), arguments_.progress);
+      write_array_file(ranks_, *field, box, arguments_, progress);
+    }
+    const ReadStatistics read = total_read(ranks_, dataset_);
+    if (!speaks()) return;
+    report_array(arguments_, step->info(), field->info(), box.at_level(arguments_.level).size(), read,
+                 stopwatch_.lap());
+  }
+
+  [[nodiscard]] Source open_source(std::size_t index) const {
+    Source source;
+    ranks_.all_do([&] {
+      source = dataset_ ? select_from_step(dataset_->step(steps_[index]), arguments_)
+                        : open_array_file(arguments_);
+    });
+    return source;
+  }
+
+  [[nodiscard]] Writer open_writer(std::function<void(double)> progress) const {
+    ranks_.first_does([&] {
+      std::error_code ignored;
+      if (dataset_ && fs::equivalent(arguments_.input, arguments_.output, ignored)) {
+        reject(quote(arguments_.output), " is the input; write to another dataset");
+      }
+    });
+    WriteOptions options = arguments_.write;
+    options.progress = std::move(progress);
+    if (dataset_) options.attributes = dataset_->attributes();
+    return ranks_.size() > 1 ? Writer(ranks_.communicator(), arguments_.output, options)
+                             : Writer(arguments_.output, options);
+  }
+
+  void to_dataset() {
+    const std::size_t count = std::max<std::size_t>(steps_.size(), 1);
+    if (arguments_.time && count > 1) reject("--time needs --step, since the input has several steps");
+    std::vector<StepStatistics> written;
+    {
+      Source source = open_source(0);
+      Progress progress("Writing", speaks(), arguments_.progress);
+      Writer writer = open_writer([&](double fraction) {
+        progress.show((static_cast<double>(written.size()) + fraction) / static_cast<double>(count));
+      });
+      if (!dataset_) {
+        source.info.step = arguments_.step.value_or(writer.last_step().value_or(-1) + 1);
+        source.info.time = static_cast<double>(source.info.step);
+      }
+      source.info.time = arguments_.time.value_or(source.info.time);
+      while (written.size() < count) {
+        if (!written.empty()) source = open_source(written.size());
+        written.push_back(write_source(ranks_, writer, source, arguments_));
+      }
+    }
+    ReadStatistics read = total_read(ranks_, dataset_);
+    if (!dataset_) read = {.bytes_read = written[0].raw_bytes, .files_opened = 1};
+    if (speaks()) report_dataset(arguments_, written, read, stopwatch_.lap());
+  }
+
+  const Ranks& ranks_;
+  Arguments arguments_;
+  Stopwatch stopwatch_;
+  std::optional<Dataset> dataset_;
+  std::vector<std::int64_t> steps_;
+};
+
+}  // namespace
+
+void check_formats(const Arguments& arguments) {
+  const Format output = format_of(arguments.output);
+  if (output == Format::unknown) {
+    throw UsageError("the name ", quote(arguments.output), " must end in .wvp",
+                     reads_dataset(arguments) ? ", .raw or .npy" : "");
+  }
+  if (reads_dataset(arguments)) {
+    if (!arguments.dims.empty() || arguments.type || arguments.components ||
+        !arguments.origin.empty() || !arguments.spacing.empty()) {
+      throw UsageError("--dims, --type, --components, --origin and --spacing are for array files, "
+                       "and the input is a dataset");
+    }
+  } else if (output != Format::dataset) {
+    throw UsageError("an array file converts to a dataset, whose name ends in .wvp");
+  } else if (format_of(arguments.input) == Format::unknown && arguments.dims.empty()) {
+    throw UsageError("the format of ", quote(arguments.input),
+                     " is not known: name a .raw, .npy or .wvp, or give --dims and --type for raw samples");
+  } else {
+    check_array_arguments(arguments);
+  }
+  if (output == Format::dataset) return;
+  if (arguments.fields.size() > 1) throw UsageError("an array file holds one field, so give --field once");
+  if (arguments.write.mode == Mode::append) throw UsageError("--append needs a dataset as OUT");
+  for (const std::string& option : arguments.given) {
+    if (option != "threads") throw UsageError("--", option, " needs a dataset as OUT");
+  }
+}
+
+void transfer(const Ranks& ranks, Arguments arguments) { Transfer(ranks, std::move(arguments)).run(); }
+
+}  // namespace wavepatch::cli

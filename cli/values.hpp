@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cmath>
+#include <string_view>
+#include <vector>
+
+#include "cli/arguments.hpp"
+
+// The values of command-line options. Each parser throws an Error that quotes the text.
+namespace wavepatch::cli {
+
+template <class T>
+T parse_value(std::string_view text) {
+  const std::optional<T> number = detail::parse_number<T>(detail::trimmed(text));
+  if (!number || !std::isfinite(static_cast<double>(*number))) {
+    detail::reject(detail::quote(text), " is not a ", std::is_integral_v<T> ? "whole" : "finite",
+                   " number");
+  }
+  return *number;
+}
+
+inline std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0; start <= text.size(); start += parts.back().size() + 1) {
+    parts.push_back(text.substr(start, text.find(separator, start) - start));
+  }
+  return parts;
+}
+
+inline std::vector<double> parse_point(std::string_view text) {
+  std::vector<double> values;
+  for (const std::string_view part : split(text, ',')) values.push_back(parse_value<double>(part));
+  if (values.size() > 3) detail::reject(detail::quote(text), " has more than three numbers");
+  return values;
+}
+
+/// X0:X1,Y0:Y1 and perhaps ,Z0:Z1.
+template <class T>
+Ranges<T> parse_ranges(std::string_view text) {
+  const std::vector<std::string_view> axes = split(text, ',');
+  Ranges<T> ranges;
+  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
+    const std::vector<std::string_view> ends = split(axes[axis], ':');
+    if (axes.size() < 2 || axes.size() > 3 || ends.size() != 2) {
+      detail::reject(detail::quote(text), " does not have the form X0:X1,Y0:Y1,Z0:Z1");
+    }
+    for (int end = 0; end < 2; ++end) {
+      if (!detail::trimmed(ends[end]).empty()) ranges[axis][end] = parse_value<T>(ends[end]);
+    }
+    if (ranges[axis][1] && ranges[axis][0] > ranges[axis][1]) {
+      detail::reject(detail::quote(axes[axis]), " ends before it starts");
+    }
+  }
+  return ranges;
+}
+
+}  // namespace wavepatch::cli

@@ -1,0 +1,27 @@
+# Finds a library by its header and its name, and makes the target wavepatch_<name> of it. These
+# libraries ship CMake packages on some systems and not on others; CMAKE_PREFIX_PATH works on all.
+function(wavepatch_find_library name header debian_package)
+  find_path(${name}_INCLUDE_DIR ${header})
+  find_library(${name}_LIBRARY ${name})
+  if(NOT ${name}_INCLUDE_DIR OR NOT ${name}_LIBRARY)
+    message(FATAL_ERROR "wavepatch needs the ${name} library (Debian: ${debian_package}). "
+                        "Install it, or add its prefix to CMAKE_PREFIX_PATH.")
+  endif()
+  add_library(wavepatch_${name} UNKNOWN IMPORTED GLOBAL)
+  set_target_properties(wavepatch_${name} PROPERTIES
+    IMPORTED_LOCATION ${${name}_LIBRARY}
+    INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
+endfunction()
+
+wavepatch_find_library(zfp zfp.h libzfp-dev)
+wavepatch_find_library(zstd zstd.h libzstd-dev)
+wavepatch_find_library(xxhash xxhash.h libxxhash-dev)
+wavepatch_find_library(hwy hwy/highway.h libhwy-dev)
+find_package(nlohmann_json 3.9 REQUIRED)
+find_package(Threads REQUIRED)
+
+if(WAVEPATCH_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Leave out MPI's deprecated C++ bindings")
+  find_package(MPI REQUIRED COMPONENTS CXX)
+  find_package(CLI11 2 REQUIRED)
+endif()

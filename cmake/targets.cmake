@@ -1,0 +1,36 @@
+# Language level and warnings, for every target of this project.
+function(wavepatch_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
+                           $<$<BOOL:${WAVEPATCH_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+# What code needs that includes headers outside the include/ folders.
+add_library(wavepatch_internals INTERFACE)
+target_include_directories(wavepatch_internals INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(wavepatch_internals INTERFACE wavepatch_zstd wavepatch_xxhash)
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
+  # A decoder repeats the encoder's arithmetic bit for bit, whatever flags a site builds with.
+  target_compile_options(wavepatch_internals INTERFACE
+                         -fno-fast-math -ffp-contract=off -fno-trapping-math -fno-strict-aliasing)
+endif()
+
+# The library wavepatch::<name>, whose public headers are in include/ beside the caller.
+function(wavepatch_library name)
+  add_library(wavepatch_${name} STATIC ${ARGN})
+  add_library(wavepatch::${name} ALIAS wavepatch_${name})
+  set_target_properties(wavepatch_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(wavepatch_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/include)
+  target_link_libraries(wavepatch_${name} PRIVATE wavepatch_internals)
+  wavepatch_compile_options(wavepatch_${name})
+endfunction()
+
+# wavepatch_program(<target> SOURCES ... LINK ...)
+function(wavepatch_program target)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LINK")
+  add_executable(${target} ${ARG_SOURCES})
+  target_link_libraries(${target} PRIVATE ${ARG_LINK})
+  wavepatch_compile_options(${target})
+endfunction()

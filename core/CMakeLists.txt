@@ -1,0 +1,40 @@
+wavepatch_library(core
+  codec/entropy/packer.cpp
+  codec/entropy/rans_scalar.cpp
+  codec/entropy/rans_simd.cpp
+  codec/entropy/residuals.cpp
+  codec/entropy/tables.cpp
+  codec/exact.cpp
+  codec/exact_kernels.cpp
+  codec/exceptions.cpp
+  codec/interp.cpp
+  codec/interp_kernels.cpp
+  codec/interp_tuning.cpp
+  codec/passes.cpp
+  codec/patch_decoder.cpp
+  codec/patch_encoder.cpp
+  codec/scan.cpp
+  codec/wavelet.cpp
+  codec/zfp_band.cpp
+  format/file_index.cpp
+  format/json.cpp
+  format/limits.cpp
+  format/manifest.cpp
+  format/overview.cpp
+  format/step_log.cpp
+  format/step_metadata.cpp
+  geometry/curve.cpp
+  geometry/grid.cpp
+  geometry/level_mesh.cpp
+  geometry/patch_grid.cpp
+  geometry/view.cpp
+  util/file.cpp
+  util/names.cpp
+  util/parallel.cpp
+  util/sample.cpp
+  util/text.cpp)
+target_link_libraries(wavepatch_core PRIVATE
+  wavepatch_zfp wavepatch_hwy nlohmann_json::nlohmann_json Threads::Threads)
+# The kernels keep vectors in arrays, which needs a width that is known when compiling.
+target_compile_definitions(wavepatch_core PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

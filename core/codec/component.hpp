@@ -1,0 +1,101 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/codec/entropy/packer.hpp"
+#include "core/codec/passes.hpp"
+#include "core/geometry/patch_grid.hpp"
+#include "core/util/buffer.hpp"
+#include "core/util/bytes.hpp"
+
+// What the coding methods share. Each works on one component of one patch.
+namespace wavepatch::detail {
+
+struct PatchShape {
+  Type type = Type::float32;
+  Index3 size{};
+  /// This level and all coarser ones share a chunk; each finer level has its own.
+  int base_level = 0;
+  std::optional<SampleBits> fill{};
+
+  [[nodiscard]] std::int64_t samples(int level) const { return volume(size_at_level(size, level)); }
+};
+
+/// The first byte of a component's base stream. A codec picks a method for each component.
+enum class Method : std::uint8_t { constant, plain, exact, interp, wavelet };
+
+/// The rest of the base stream's header, as far as finer levels need it.
+struct MethodHeader {
+  Method method = Method::constant;
+  AxisOrder order{0, 1, 2};
+  std::uint8_t predictors = 0;
+  /// Lossy methods: decoded values are clamped to [lowest, highest].
+  double lowest = 0;
+  double highest = 0;
+  double step = 0;
+  int zfp_exponent = 0;
+};
+
+/// One level of one component.
+struct DecodedComponent {
+  MethodHeader header;
+  /// What the next finer level is decoded from.
+  Buffer work;
+  /// The samples, where they differ from `work`.
+  Buffer patched;
+  bool is_patched = false;
+
+  [[nodiscard]] const std::byte* samples() const {
+    return is_patched ? patched.data() : work.data();
+  }
+};
+
+/// By level, from 0 to the base level.
+using LevelStreams = std::vector<Bytes>;
+
+/// Memory that one thread reuses from patch to patch.
+struct Scratch {
+  std::vector<Buffer> components;
+  Pyramid pyramid;
+  std::array<Buffer, 2> stages;
+  Buffer residuals;
+  Buffer high_residuals;
+  Buffer coded;
+  Buffer flags;
+  Packer packer;
+  std::array<DecodedComponent, 2> trial;
+};
+
+struct LossyInput {
+  const PatchShape& shape;
+  const std::byte* samples;  ///< In a Buffer.
+  double tolerance;
+  /// Not empty.
+  Interval range;
+};
+
+/// A request to decode one level. `coarser` is null for the base level.
+struct LevelInput {
+  const PatchShape& shape;
+  int level;
+  const DecodedComponent* coarser;
+};
+
+/// Runs `passes` from the array `start`, through the scratch stages, so that the last writes to
+/// `result`. `run(pass, coarse, fine)` does one.
+template <class T, class Run>
+void run_passes(const std::vector<Pass>& passes, const T* start, Buffer& result, Scratch& scratch,
+                const Run& run) {
+  if (passes.empty()) *result.reserve<T>(1) = *start;
+  for (std::size_t i = 0; i < passes.size(); ++i) {
+    Buffer& target = i + 1 == passes.size() ? result : scratch.stages[i % 2];
+    T* fine = target.reserve<T>(passes[i].samples_after());
+    run(passes[i], start, fine);
+    start = fine;
+  }
+}
+
+}  // namespace wavepatch::detail

@@ -1,0 +1,114 @@
+#include "core/codec/entropy/residuals.hpp"
+
+#include <algorithm>
+
+#include "core/codec/entropy/rans.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+using namespace entropy;
+
+constexpr std::size_t kMostPlainClasses = 8;
+constexpr std::size_t kMostWordsPerValue = 3;
+
+std::size_t blocks_for(std::size_t count) { return (count + kBlock - 1) / kBlock; }
+
+bool all_zero(Classes classes) {
+  return std::all_of(classes.begin(), classes.end(), [](int c) { return c == 0; });
+}
+
+/// More coders are faster, and each wastes about three bytes.
+int choose_lanes(Classes classes) {
+  std::array<std::size_t, kLastClass + 1> blocks{};
+  for (const int block_class : classes) ++blocks[block_class];
+  std::size_t bytes = 0;
+  for (int c = 1; c <= kLastClass; ++c) {
+    bytes += blocks[c] * (table_of(c).bytes + shift_of(c) * kBlock / 8);
+  }
+  if (bytes < 100) return 1;
+  if (bytes < 1500 && classes.size() - blocks[0] < 256) return 4;
+  return bytes < 10000 ? 32 : 64;
+}
+
+/// Neighbouring blocks are alike, so the steps between their classes are residuals too.
+void put_classes(Bytes& out, Classes classes, Buffer& scratch) {
+  if (classes.size() <= kMostPlainClasses) return put_bytes(out, std::as_bytes(classes));
+  std::vector<std::int32_t> steps(classes.size() + kBlock);
+  steps[0] = classes[0];
+  for (std::size_t i = 1; i < classes.size(); ++i) steps[i] = classes[i] - classes[i - 1];
+  put_residuals(out, steps.data(), classes.size(), scratch);
+}
+
+std::vector<std::uint8_t> get_classes(ByteReader& in, std::size_t blocks, Buffer& scratch) {
+  std::vector<std::uint8_t> classes(blocks);
+  if (blocks <= kMostPlainClasses) {
+    for (std::uint8_t& block_class : classes) block_class = in.get<std::uint8_t>();
+  } else {
+    std::vector<std::int32_t> steps(blocks + kBlock);
+    get_residuals(in, steps.data(), blocks, scratch);
+    std::uint8_t current = 0;
+    for (std::size_t i = 0; i < blocks; ++i) {
+      classes[i] = current += static_cast<std::uint8_t>(steps[i]);
+    }
+  }
+  std::uint8_t highest = 0;
+  for (const std::uint8_t block_class : classes) highest = std::max(highest, block_class);
+  expect(highest <= kLastClass, "a block of residuals has an unknown class");
+  return classes;
+}
+
+}  // namespace
+
+void put_residuals(Bytes& out, std::int32_t* values, std::size_t count, Buffer& scratch) {
+  std::vector<std::uint8_t> classes(blocks_for(count));
+  std::fill(values + count, values + classes.size() * kBlock, 0);
+  classify_blocks(values, classes);
+  put_classes(out, classes, scratch);
+  if (all_zero(classes)) return;
+
+  Coders coders;
+  coders.lanes = choose_lanes(classes);
+  coders.bottom = scratch.reserve<std::uint16_t>(classes.size() * kBlock * kMostWordsPerValue);
+  coders.top = coders.bottom;
+  encode_blocks(values, classes, coders);
+
+  put(out, static_cast<std::uint8_t>(coders.lanes));
+  put_bytes(out, coders.states.data(), coders.lanes * sizeof(std::int32_t));
+  put_sized(out, std::as_bytes(std::span(coders.bottom, coders.top)));
+  std::for_each(coders.escapes.rbegin(), coders.escapes.rend(), [&](std::uint32_t at) {
+    const int block_class = classes[at / kBlock];
+    put_varint(out, (zigzag(values[at]) >> shift_of(block_class)) - table_of(block_class).escape);
+  });
+}
+
+void get_residuals(ByteReader& in, std::int32_t* values, std::size_t count, Buffer& scratch) {
+  const std::vector<std::uint8_t> classes = get_classes(in, blocks_for(count), scratch);
+  if (all_zero(classes)) {
+    std::fill_n(values, count, 0);
+    return;
+  }
+
+  Coders coders;
+  const int lanes = coders.lanes = in.get<std::uint8_t>();
+  expect(lanes == 1 || lanes == 4 || lanes == 32 || lanes == 64, "invalid number of coders");
+  const std::span states(coders.states.data(), lanes);
+  for (std::int32_t& state : states) {
+    state = in.get<std::int32_t>();
+    expect(state >= kLowest, "invalid coder state");
+  }
+  const ByteSpan words = in.sized();
+  std::copy(words.begin(), words.end(), scratch.reserve(words.size()));
+  coders.bottom = scratch.data<std::uint16_t>();
+  coders.top = coders.bottom + words.size() / 2;
+  decode_blocks(values, classes, coders);
+  expect(coders.top == coders.bottom && std::count(states.begin(), states.end(), kLowest) == lanes,
+         "coded residuals do not end where they should");
+
+  for (const std::uint32_t at : coders.escapes) {
+    const auto excess = static_cast<std::uint32_t>(in.varint());
+    values[at] = unzigzag(zigzag(values[at]) + (excess << shift_of(classes[at / kBlock])));
+  }
+}
+
+}  // namespace wavepatch::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+namespace wavepatch::detail::entropy {
+
+constexpr int kBlock = 64;
+constexpr int kPrecision = 11;
+/// A coder's state stays in [kLowest, 2^31) by moving 16-bit words to or from the stream.
+constexpr std::int32_t kLowest = 1 << 15;
+constexpr int kMostRawBitsAtOnce = 15;
+constexpr int kLastUnshiftedClass = 9;
+constexpr int kLastClass = 31;
+
+/// The fixed distribution of the blocks of one class.
+struct Table {
+  /// By symbol: frequency | start << 16.
+  std::array<std::int32_t, 64> encode{};
+  /// By slot: symbol | frequency << 8 | (slot - start) << 20.
+  std::array<std::int32_t, 1 << kPrecision> decode{};
+  /// This symbol stands for itself and every larger one.
+  std::int32_t escape = 0;
+  /// Typical size of a block's symbols.
+  int bytes = 0;
+};
+
+/// For classes from 1; class 0 is all zeros and is not coded.
+const Table& table_of(int block_class);
+
+/// Low bits that bypass the table.
+inline int shift_of(int block_class) { return std::max(block_class - kLastUnshiftedClass, 0); }
+
+inline std::uint32_t zigzag(std::int32_t value) {
+  return static_cast<std::uint32_t>(value) << 1 ^ static_cast<std::uint32_t>(value >> 31);
+}
+inline std::int32_t unzigzag(std::uint32_t value) {
+  return static_cast<std::int32_t>(value >> 1 ^ (0U - (value & 1)));
+}
+
+}  // namespace wavepatch::detail::entropy

@@ -1,0 +1,85 @@
+#include "core/codec/exceptions.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace wavepatch::detail {
+namespace {
+
+template <class Word>
+std::int64_t list_runs(const Word* samples, const std::uint8_t* flags, std::int64_t count,
+                       Bytes& runs) {
+  std::int64_t changes = 0;
+  Word previous = 0;
+  std::int64_t end = 0;
+  while (const void* found = std::memchr(flags + end, 1, count - end)) {
+    const std::int64_t start = static_cast<const std::uint8_t*>(found) - flags;
+    const void* gap = std::memchr(flags + start, 0, count - start);
+    const std::int64_t limit =
+        gap != nullptr ? static_cast<const std::uint8_t*>(gap) - flags : count;
+    const bool uniform =
+        repeats(std::as_bytes(std::span(samples + start, samples + limit)), sizeof(Word));
+    for (std::int64_t first = start; first < limit; first = end) {
+      const Word value = samples[first];
+      put_varint(runs, first - end);
+      for (end = uniform ? limit : first; end < limit && samples[end] == value;) ++end;
+      put_varint(runs, 2 * (end - first) + (value != previous ? 1 : 0));
+      if (value != previous) {
+        put(runs, value);
+        ++changes;
+      }
+      previous = value;
+    }
+  }
+  return changes;
+}
+
+template <class Word>
+void write_runs(ByteReader runs, Word* samples, std::uint64_t count) {
+  Word value = 0;
+  while (!runs.done()) {
+    const std::uint64_t skip = runs.varint();
+    const std::uint64_t code = runs.varint();
+    const std::uint64_t length = code / 2;
+    expect(skip <= count && length <= count - skip, "an exception lies outside its patch");
+    if (code % 2 == 1) value = runs.get<Word>();
+    samples = std::fill_n(samples + skip, length, value);
+    count -= skip + length;
+  }
+}
+
+}  // namespace
+
+std::int64_t put_exceptions(Bytes& out, const std::byte* samples, const std::uint8_t* flags,
+                            std::int64_t count, std::size_t sample_bytes, Scratch& scratch) {
+  Bytes runs;
+  const std::int64_t changes = with_width(sample_bytes, [&]<class Word>(Word /*zero*/) {
+    return flags == nullptr ? 0
+                            : list_runs(reinterpret_cast<const Word*>(samples), flags, count, runs);
+  });
+  put_varint(out, runs.size());
+  if (!runs.empty()) scratch.packer.put(out, runs);
+  return changes;
+}
+
+void apply_exceptions(ByteReader& in, const LevelInput& input, DecodedComponent& decoded,
+                      Scratch& scratch) {
+  const std::uint64_t size = in.varint();
+  if (size == 0) return;
+  const std::size_t count = input.shape.samples(input.level);
+  const std::size_t width = size_of(input.shape.type);
+  expect(size <= count * (width + 2), "there are more exceptions than samples");
+  const std::span runs(scratch.coded.reserve(size), size);
+  scratch.packer.get(in, runs);
+
+  if (input.level > 0 && !decoded.is_patched) {
+    std::memcpy(decoded.patched.reserve(count * width), decoded.work.data(), count * width);
+    decoded.is_patched = true;
+  }
+  Buffer& target = decoded.is_patched ? decoded.patched : decoded.work;
+  with_width(width, [&]<class Word>(Word /*zero*/) {
+    write_runs(ByteReader(runs), target.data<Word>(), count);
+  });
+}
+
+}  // namespace wavepatch::detail

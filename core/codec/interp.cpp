@@ -1,0 +1,154 @@
+#include "core/codec/interp.hpp"
+
+#include "core/codec/bound.hpp"
+#include "core/codec/entropy/residuals.hpp"
+#include "core/codec/exceptions.hpp"
+#include "core/codec/interp_kernels.hpp"
+#include "core/codec/interp_tuning.hpp"
+#include "core/codec/scan.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+/// Coarse samples are few and predict many, so a finer step there saves more than it costs.
+constexpr std::array<float, 4> kStepByLevel{1, 0.8125, 0.625, 0.5};
+
+/// One level's residuals, and the walk through its passes that encoder and decoder share.
+template <class T>
+class LevelPasses {
+ public:
+  LevelPasses(const PatchShape& shape, int level, const MethodHeader& header, Scratch& scratch)
+      : header_(header),
+        scratch_(scratch),
+        passes_(passes_of(shape.size, level, shape.base_level, header.order)),
+        count_(samples_added(passes_)),
+        low_(scratch.residuals.reserve<std::int32_t>(count_)),
+        high_((header.predictors & kSplitResiduals) != 0 && sizeof(T) == 8
+                  ? scratch.high_residuals.reserve<std::int32_t>(count_)
+                  : nullptr) {}
+
+  void put(Bytes& out) {
+    put_residuals(out, low_, count_, scratch_.coded);
+    if (high_ != nullptr) put_residuals(out, high_, count_, scratch_.coded);
+  }
+
+  void get(ByteReader& in) {
+    get_residuals(in, low_, count_, scratch_.coded);
+    if (high_ != nullptr) get_residuals(in, high_, count_, scratch_.coded);
+  }
+
+  void clear() {
+    std::fill_n(low_, count_, 0);
+    if (high_ != nullptr) std::fill_n(high_, count_, 0);
+  }
+
+  template <class Kernel>
+  void run(const T* coarser, Buffer& result, const Kernel& kernel) {
+    std::int64_t done = 0;
+    run_passes(passes_, coarser, result, scratch_, [&](const Pass& pass, const T* coarse, T* fine) {
+      kernel(InterpPass<T>{
+          pass, (header_.predictors & cubic_flag(pass.axis, pass.level)) != 0,
+          static_cast<T>(header_.step) * kStepByLevel[std::min(pass.level, 3)],
+          static_cast<T>(header_.lowest), static_cast<T>(header_.highest), coarse, fine,
+          low_ + done, high_ != nullptr ? high_ + done : nullptr});
+      done += pass.added();
+    });
+  }
+
+ private:
+  const MethodHeader& header_;
+  Scratch& scratch_;
+  std::vector<Pass> passes_;
+  std::int64_t count_;
+  std::int32_t* low_;
+  std::int32_t* high_;
+};
+
+/// The value that the first sample decodes to, and from which all others are predicted.
+template <class T>
+T choose_root(T first, const Bound<T>& bound) {
+  if (bound.highest - bound.lowest < bound.tolerance) {
+    return bound.lowest + (bound.highest - bound.lowest) / 2;  // Every residual will be 0.
+  }
+  // An undeclared fill value such as 1e30 would put every other sample out of reach.
+  const bool usable =
+      bound.is_regular(first) && std::abs(first) * Bound<T>::kEpsilon < bound.tolerance;
+  return usable ? first : clamped(T{0}, bound.lowest, bound.highest);
+}
+
+template <class T>
+std::int64_t encode(const LossyInput& input, LevelStreams& streams, Scratch& scratch) {
+  const PatchShape& shape = input.shape;
+  const Bound<T> bound(input);
+  const T* samples = reinterpret_cast<const T*>(input.samples);
+  const MethodHeader header = tune_interp(samples, shape.size, bound);
+  const T root = choose_root(samples[0], bound);
+  Bytes& base = streams[shape.base_level];
+  put(base, Method::interp);
+  put(base, order_code(header.order));
+  put(base, header.predictors);
+  put(base, std::array<T, 4>{bound.lowest, bound.highest, static_cast<T>(header.step), root});
+
+  scratch.pyramid.build(input.samples, sizeof(T), shape.size, header.order);
+  T* coarser = scratch.trial[(shape.base_level + 1) % 2].work.reserve<T>(1);
+  *coarser = root;
+  // Each level lists the exceptions of the coarser ones again, so this never turns false.
+  bool missed = root != samples[0] || root == bound.fill;
+  std::size_t passes_done = 0;
+  std::int64_t exceptions = 0;
+  for (int level = shape.base_level; level >= 0; --level) {
+    LevelPasses<T> passes(shape, level, header, scratch);
+    Buffer& decoded = scratch.trial[level % 2].work;
+    passes.run(coarser, decoded, [&](InterpPass<T> job) {
+      job.original = scratch.pyramid.after<T>(++passes_done);
+      job.tolerance = bound.tolerance;
+      job.fill = bound.fill;
+      missed = encode_pass(job) || missed;
+    });
+    coarser = decoded.data<T>();
+    passes.put(streams[level]);
+
+    const std::int64_t count = shape.samples(level);
+    std::uint8_t* flags = missed ? scratch.flags.reserve<std::uint8_t>(count) : nullptr;
+    if (missed) flag_misses(scratch.pyramid.after<T>(passes_done), coarser, count, bound, flags);
+    exceptions = put_exceptions(streams[level], scratch.pyramid.after(passes_done), flags, count,
+                                sizeof(T), scratch);
+    if (all_zero(streams[level])) streams[level].clear();
+  }
+  return exceptions;
+}
+
+template <class T>
+void decode(const LevelInput& input, ByteReader& in, DecodedComponent& out, Scratch& scratch) {
+  MethodHeader& header = out.header;
+  const T* coarser = nullptr;
+  if (input.coarser != nullptr) {
+    coarser = input.coarser->work.data<T>();
+  } else {
+    header.order = order_from_code(in.get<std::uint8_t>());
+    header.predictors = in.get<std::uint8_t>();
+    header.lowest = in.get<T>();
+    header.highest = in.get<T>();
+    header.step = in.get<T>();
+    coarser = &(*scratch.flags.reserve<T>(1) = in.get<T>());
+  }
+  LevelPasses<T> passes(input.shape, input.level, header, scratch);
+  const bool nothing_stored = input.coarser != nullptr && in.done();
+  nothing_stored ? passes.clear() : passes.get(in);
+  passes.run(coarser, out.work, [](const InterpPass<T>& job) { decode_pass(job); });
+  if (!nothing_stored) apply_exceptions(in, input, out, scratch);
+}
+
+}  // namespace
+
+std::int64_t encode_interp(const LossyInput& input, LevelStreams& streams, Scratch& scratch) {
+  return with_float(input.shape.type,
+                    [&]<class T>(T /*zero*/) { return encode<T>(input, streams, scratch); });
+}
+
+void decode_interp(const LevelInput& input, ByteReader& in, DecodedComponent& out,
+                   Scratch& scratch) {
+  with_float(input.shape.type, [&]<class T>(T /*zero*/) { decode<T>(input, in, out, scratch); });
+}
+
+}  // namespace wavepatch::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/codec/passes.hpp"
+
+namespace wavepatch::detail {
+
+/// Residuals that can pass the entropy coder's limit are split: high * kSplit + low.
+constexpr double kResidualSplit = 0x1p23;
+
+/// One pass of the interpolating wavelet. Every array lies in a Buffer.
+template <class T>
+struct InterpPass {
+  Pass pass;
+  bool cubic;
+  T step;
+  T lowest;
+  T highest;
+  const T* coarse;
+  T* fine;
+  std::int32_t* residuals;
+  std::int32_t* high_residuals;  ///< Null unless they are split.
+
+  // For encoding only.
+  const T* original = nullptr;
+  T tolerance = 0;
+  T fill = 0;
+};
+
+/// Quantises `original` into `residuals` and decodes them into `fine`. True if a sample of `fine`
+/// cannot stand for its original.
+bool encode_pass(const InterpPass<float>& job);
+bool encode_pass(const InterpPass<double>& job);
+
+void decode_pass(const InterpPass<float>& job);
+void decode_pass(const InterpPass<double>& job);
+
+}  // namespace wavepatch::detail

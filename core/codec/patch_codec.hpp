@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/codec/component.hpp"
+#include "core/geometry/view.hpp"
+
+// A field's patch, with all its components, to and from its chunks. Callers provide the default
+// floating-point environment.
+namespace wavepatch::detail {
+
+struct EncodedPatch {
+  /// By level, from 0 to the base level. A patch in a gap has only empty ones.
+  std::vector<Bytes> chunks;
+  /// Per component, and then of the magnitude if there are several.
+  std::vector<Interval> ranges;
+};
+
+/// Where the caller puts a component's packed samples before encode_patch().
+std::byte* component_buffer(const PatchShape& shape, int component, Scratch& scratch);
+
+/// `tolerances` has an entry per component; 0 is lossless.
+EncodedPatch encode_patch(const PatchShape& shape, Codec codec, std::span<const double> tolerances,
+                          Scratch& scratch);
+
+struct DecodedLevel {
+  int level = 0;
+  std::vector<DecodedComponent> components;
+
+  /// `box` is the patch's, in level-0 indices; the view is in this level's.
+  [[nodiscard]] ConstView view(int component, const Box& box, Type type) const;
+  [[nodiscard]] std::size_t footprint() const;
+};
+
+/// Decodes the base level if `coarser` is null, else the level below `coarser`. `out` has the
+/// right number of components, and its memory is reused.
+void decode_level(const PatchShape& shape, ByteSpan chunk, const DecodedLevel* coarser,
+                  DecodedLevel& out, Scratch& scratch);
+
+/// Makes the level above `finer`, which is the base level or above it.
+void coarsen_level(const PatchShape& shape, const DecodedLevel& finer, DecodedLevel& out,
+                   Scratch& scratch);
+
+/// The finest level at which a whole patch is so small that a chunk of its own would not pay.
+int choose_base_level(const GridInfo& grid);
+
+}  // namespace wavepatch::detail

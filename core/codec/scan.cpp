@@ -1,0 +1,115 @@
+#include "core/codec/scan.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/codec/scan.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace wavepatch::detail::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class T>
+Interval float_range(const T* samples, std::int64_t count, T fill) {
+  const hn::ScalableTag<T> d;
+  constexpr auto kWidth = static_cast<std::int64_t>(hn::MaxLanes(d));
+  const auto infinity = hn::Set(d, std::numeric_limits<T>::infinity());
+  auto lowest = infinity;
+  auto highest = hn::Neg(infinity);
+  std::int64_t i = 0;
+  for (; i + kWidth <= count; i += kWidth) {
+    const auto value = hn::LoadU(d, samples + i);
+    const auto regular = hn::AndNot(value == hn::Set(d, fill), hn::Abs(value) < infinity);
+    lowest = hn::Min(lowest, hn::IfThenElse(regular, value, infinity));
+    highest = hn::Max(highest, hn::IfThenElse(regular, value, hn::Neg(infinity)));
+  }
+  Interval range{hn::GetLane(hn::MinOfLanes(d, lowest)), hn::GetLane(hn::MaxOfLanes(d, highest))};
+  for (; i < count; ++i) {
+    const T value = load<T>(samples + i);
+    if (std::isfinite(value) && value != fill) range.include({value, value});
+  }
+  // Which zero is found first depends on the vector width; adding 0 makes it +0.
+  return {range.min + 0.0, range.max + 0.0};
+}
+
+template <class T>
+Interval integer_range(const T* samples, std::int64_t count, bool has_fill, T fill) {
+  constexpr T kMin = std::numeric_limits<T>::min();
+  constexpr T kMax = std::numeric_limits<T>::max();
+  T lowest = kMax;
+  T highest = kMin;
+  if (has_fill) {
+    for (std::int64_t i = 0; i < count; ++i) {
+      lowest = std::min(lowest, samples[i] == fill ? kMax : samples[i]);
+      highest = std::max(highest, samples[i] == fill ? kMin : samples[i]);
+    }
+  } else {
+    for (std::int64_t i = 0; i < count; ++i) {
+      lowest = std::min(lowest, samples[i]);
+      highest = std::max(highest, samples[i]);
+    }
+  }
+  if (lowest > highest) return {};
+  Interval range{static_cast<double>(lowest), static_cast<double>(highest)};
+  if (std::abs(range.min) >= 0x1p53) range.min = std::nextafter(range.min, -HUGE_VAL);
+  if (std::abs(range.max) >= 0x1p53) range.max = std::nextafter(range.max, HUGE_VAL);
+  return range;
+}
+
+Interval any_range(Type type, const std::byte* samples, std::int64_t count,
+                   const std::optional<SampleBits>& fill) {
+  return with_type(type, [&]<class T>(T /*zero*/) {
+    const T* typed = reinterpret_cast<const T*>(samples);
+    if constexpr (std::is_floating_point_v<T>) {
+      return float_range(typed, count, from_bits<T>(gap_value(type, fill)));
+    } else {
+      return integer_range(typed, count, fill.has_value(), from_bits<T>(fill.value_or(0)));
+    }
+  });
+}
+
+template <class T>
+void misses(const T* HWY_RESTRICT original, const T* HWY_RESTRICT decoded, std::int64_t count,
+            T tolerance, T fill, std::uint8_t* HWY_RESTRICT flags) {
+  for (std::int64_t i = 0; i < count; ++i) {
+    flags[i] = static_cast<int>(!(std::abs(decoded[i] - original[i]) < tolerance)) |
+               static_cast<int>(original[i] == fill) | static_cast<int>(decoded[i] == fill);
+  }
+}
+
+void any_misses(Type type, const void* original, const void* decoded, std::int64_t count,
+                double tolerance, double fill, std::uint8_t* flags) {
+  with_float(type, [&]<class T>(T /*zero*/) {
+    misses<T>(static_cast<const T*>(original), static_cast<const T*>(decoded), count, tolerance,
+              fill, flags);
+  });
+}
+
+}  // namespace wavepatch::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace wavepatch::detail {
+
+HWY_EXPORT(any_range);
+HWY_EXPORT(any_misses);
+
+Interval scan_range(Type type, const std::byte* samples, std::int64_t count,
+                    const std::optional<SampleBits>& fill) {
+  return HWY_DYNAMIC_DISPATCH(any_range)(type, samples, count, fill);
+}
+
+template <class T>
+void flag_misses(const T* original, const T* decoded, std::int64_t count, const Bound<T>& bound,
+                 std::uint8_t* flags) {
+  const auto sweep = HWY_DYNAMIC_DISPATCH(any_misses);
+  sweep(type_of<T>(), original, decoded, count, bound.tolerance, bound.fill, flags);
+}
+
+template void flag_misses(const float*, const float*, std::int64_t, const Bound<float>&,
+                          std::uint8_t*);
+template void flag_misses(const double*, const double*, std::int64_t, const Bound<double>&,
+                          std::uint8_t*);
+
+}  // namespace wavepatch::detail
+#endif

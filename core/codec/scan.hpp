@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "core/codec/bound.hpp"
+
+// Vectorised sweeps over packed samples.
+namespace wavepatch::detail {
+
+/// Without NaN, infinities and the fill value. 64-bit integers are rounded outwards.
+Interval scan_range(Type type, const std::byte* samples, std::int64_t count,
+                    const std::optional<SampleBits>& fill);
+
+/// Sets `flags` to 1 where `decoded` cannot stand for `original`, and to 0 elsewhere.
+template <class T>
+void flag_misses(const T* original, const T* decoded, std::int64_t count, const Bound<T>& bound,
+                 std::uint8_t* flags);
+
+}  // namespace wavepatch::detail

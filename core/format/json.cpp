@@ -1,0 +1,131 @@
+#include "core/format/json.hpp"
+
+#include <cmath>
+
+#include "core/format/limits.hpp"
+#include "core/util/checksum.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+constexpr std::string_view kOpening = R"({"checksum": ")";
+constexpr std::size_t kSealSize = kOpening.size() + 16;
+
+Index3 get_size(const Json& json) {
+  Index3 size{};
+  for (int axis = 0; axis < 3; ++axis) size[axis] = get_integer(json.at(axis), 1, INT32_MAX);
+  return size;
+}
+
+}  // namespace
+
+Bytes seal(const Json& object) {
+  std::string body = "\"";
+  for (const auto& member : object.items()) {
+    body += concat(",\n ", Json(member.key()).dump(), ": ", member.value().dump());
+  }
+  body += "\n}\n";
+  Bytes text;
+  put_bytes(text, bytes_of(concat(kOpening, hex(checksum(bytes_of(body))), body)));
+  if (text.size() > kMostMetadataBytes) {
+    fail(ErrorKind::unsupported, "the metadata has ", text.size(), " bytes; the limit is ",
+         kMostMetadataBytes);
+  }
+  return text;
+}
+
+Json unseal(ByteSpan text) {
+  expect(text.size() > kSealSize && text_of(text).starts_with(kOpening),
+         "it does not start as wavepatch metadata does");
+  expect(text_of(text).substr(kOpening.size(), 16) == hex(checksum(text.subspan(kSealSize))),
+         "its checksum does not match");
+  return Json::parse(text_of(text));
+}
+
+std::int64_t get_integer(const Json& value, std::int64_t lowest, std::int64_t highest) {
+  expect(value.is_number_integer(), "a whole number is expected");
+  const auto number = value.get<std::int64_t>();
+  expect(number >= lowest && number <= highest, "a number is out of range");
+  return number;
+}
+
+std::uint64_t get_hex(const Json& value) {
+  const std::optional<std::uint64_t> number = parse_hex(value.get<std::string>());
+  expect(number.has_value(), "16 hexadecimal digits are expected");
+  return *number;
+}
+
+Json attributes_to_json(const Attributes& attributes) {
+  Json json = Json::object();
+  for (const auto& [name, value] : attributes) {
+    const auto* number = std::get_if<double>(&value);
+    // JSON has no NaN and no infinity.
+    json[name] = number != nullptr && !std::isfinite(*number)
+                     ? Json{{"float64", hex(bits_of(*number))}}
+                     : std::visit([](const auto& plain) { return Json(plain); }, value);
+  }
+  return json;
+}
+
+Attributes attributes_from_json(const Json& json) {
+  Attributes attributes;
+  for (const auto& member : json.items()) {
+    const Json& value = member.value();
+    Attribute& attribute = attributes[member.key()];
+    if (value.is_string()) {
+      attribute = value.get<std::string>();
+    } else if (value.is_number_integer()) {
+      attribute = value.get<std::int64_t>();
+    } else {
+      attribute =
+          value.is_object() ? from_bits<double>(get_hex(value.at("float64"))) : value.get<double>();
+    }
+  }
+  return attributes;
+}
+
+Json grid_to_json(const GridInfo& grid) {
+  const Geometry& geometry = grid.geometry;
+  return {{"name", grid.name},           {"dimensions", geometry.dimensions},
+          {"points", geometry.points},   {"origin", geometry.origin},
+          {"spacing", geometry.spacing}, {"coordinates", geometry.coordinates},
+          {"patch", grid.patch}};
+}
+
+GridInfo grid_from_json(const Json& json) {
+  GridInfo grid;
+  json.at("name").get_to(grid.name);
+  grid.geometry.dimensions = static_cast<int>(get_integer(json.at("dimensions"), 2, 3));
+  grid.geometry.points = get_size(json.at("points"));
+  json.at("origin").get_to(grid.geometry.origin);
+  json.at("spacing").get_to(grid.geometry.spacing);
+  json.at("coordinates").get_to(grid.geometry.coordinates);
+  grid.patch = get_size(json.at("patch"));
+  check_grid(grid);
+  return grid;
+}
+
+Json field_to_json(const FieldInfo& field) {
+  return {{"name", field.name},
+          {"type", to_string(field.type)},
+          {"components", field.components},
+          {"centering", to_string(field.centering)},
+          {"codec", to_string(field.codec)},
+          {"fill", field.fill ? Json(hex(to_sample(*field.fill, field.type))) : Json()},
+          {"attributes", attributes_to_json(field.attributes)}};
+}
+
+FieldInfo field_from_json(const Json& json, const GridInfo& grid) {
+  FieldInfo field;
+  json.at("name").get_to(field.name);
+  field.type = get_enum<Type>(json.at("type"));
+  field.components = static_cast<int>(get_integer(json.at("components"), 1, kMostComponents));
+  field.centering = get_enum<Centering>(json.at("centering"));
+  field.codec = get_enum<Codec>(json.at("codec"));
+  if (!json.at("fill").is_null()) field.fill = to_number(get_hex(json.at("fill")), field.type);
+  field.attributes = attributes_from_json(json.at("attributes"));
+  check_field(grid, field);
+  return field;
+}
+
+}  // namespace wavepatch::detail

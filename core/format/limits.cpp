@@ -1,0 +1,125 @@
+#include "core/format/limits.hpp"
+
+#include <bit>
+#include <cmath>
+
+#include "core/geometry/patch_grid.hpp"
+#include "core/util/names.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+void check_axis(const Geometry& geometry, int axis) {
+  const char name = "xyz"[axis];
+  if (!std::isfinite(geometry.origin[axis])) reject("the origin's ", name, " is not finite");
+  const double spacing = geometry.spacing[axis];
+  if (!std::isfinite(spacing) || (spacing == 0 && geometry.points[axis] > 1)) {
+    reject("the spacing along ", name, " is ", spacing, "; it must be finite and not 0");
+  }
+  const std::vector<double>& values = geometry.coordinates[axis];
+  if (!values.empty() && std::ssize(values) != geometry.points[axis]) {
+    reject("there are ", values.size(), ' ', name, " coordinates for ", geometry.points[axis],
+           " points");
+  }
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const bool ordered =
+        i == 0 || (values[1] > values[0] ? values[i] > values[i - 1] : values[i] < values[i - 1]);
+    if (!std::isfinite(values[i]) || !ordered) {
+      reject(name, " coordinate ", i, " is ", values[i],
+             "; coordinates must be finite, and all rise or all fall");
+    }
+  }
+}
+
+std::int64_t largest_patch(const GridInfo& grid) {
+  return PatchGrid(grid, Centering::point).box(0).volume();
+}
+
+}  // namespace
+
+void check_name(std::string_view name, std::string_view of_what) {
+  if (name.size() > kLongestName) {
+    reject("the name of ", of_what, " has ", name.size(), " bytes; the limit is ", kLongestName);
+  }
+  if (!is_utf8(name)) reject("the name ", quote(name), " of ", of_what, " is not UTF-8");
+}
+
+void check_attributes(const Attributes& attributes) {
+  for (const auto& [name, value] : attributes) {
+    check_name(name, "an attribute");
+    const auto* text = std::get_if<std::string>(&value);
+    if (text != nullptr && !is_utf8(*text)) reject("attribute ", quote(name), " is not UTF-8");
+  }
+}
+
+void check_patch(const Index3& patch) {
+  for (const std::int64_t edge : patch) {
+    if (edge < 1 || edge > kLongestPatchEdge || !std::has_single_bit<std::uint64_t>(edge)) {
+      reject("a patch edge must be a power of two up to ", kLongestPatchEdge, ", not ", edge);
+    }
+  }
+}
+
+void check_grid(const GridInfo& grid) {
+  check_name(grid.name, "a grid");
+  check_patch(grid.patch);
+  const Geometry& geometry = grid.geometry;
+  for (const std::int64_t points : geometry.points) {
+    if (points < 1 || points > kMostPointsPerAxis) {
+      reject("a grid has 1 to ", kMostPointsPerAxis, " points per axis (1 in z if it is 2D), not ",
+             geometry.points);
+    }
+  }
+  if (geometry.dimensions != 3 && (geometry.dimensions != 2 || geometry.points[2] != 1)) {
+    reject("a grid of ", geometry.points, " points cannot have ", geometry.dimensions,
+           " dimensions");
+  }
+  for (int axis = 0; axis < 3; ++axis) check_axis(geometry, axis);
+
+  const Index3 counts = PatchGrid(grid, Centering::point).counts();
+  if (std::max({counts[0], counts[1], counts[2]}) > kMostPatchesPerAxis ||
+      counts[0] * counts[1] > kMostPatches / counts[2]) {
+    reject("a grid of ", geometry.points, " points makes ", counts, " patches; the limit is ",
+           kMostPatches, " in all and ", kMostPatchesPerAxis, " per axis, so use larger patches");
+  }
+  if (largest_patch(grid) > kMostPatchSamples) {
+    reject("patches of ", grid.patch, " hold more than the limit of ", kMostPatchSamples,
+           " samples");
+  }
+}
+
+void check_field(const GridInfo& grid, const FieldInfo& field) {
+  if (field.name.empty()) reject("a field needs a name");
+  check_name(field.name, "a field");
+  check_attributes(field.attributes);
+  if (!is_valid(field.type) || !is_valid(field.centering) || !is_valid(field.codec)) {
+    reject("the type, centering or codec is not one of the enumeration's values");
+  }
+  if (field.components < 1 || field.components > kMostComponents) {
+    reject("a field has 1 to ", kMostComponents, " components, not ", field.components);
+  }
+  const auto sample_bytes = static_cast<std::int64_t>(size_of(field.type));
+  if (largest_patch(grid) * field.components * sample_bytes > kMostPatchBytes) {
+    reject("a patch with all components passes the limit of 1 GiB, so use smaller patches");
+  }
+}
+
+void check_request(const GridInfo& grid, const FieldInfo& field, const Box& box, int level) {
+  if (level < 0 || level > grid.max_level()) {
+    reject("there is no level ", level, "; the levels are 0 to ", grid.max_level());
+  }
+  const Box extent = grid.geometry.extent(field.centering);
+  if (!extent.contains(box) || box.lo[0] > extent.hi[0] || box.lo[1] > extent.hi[1] || box.lo[2] > extent.hi[2]) {
+    reject("the box ", box, " reaches outside the grid: ", describe_field(grid.name, field.name), " has the ",
+           field.centering, "s ", extent);
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    if (box.hi[axis] < box.lo[axis]) reject("the box ", box, " ends before it starts");
+  }
+}
+
+std::string describe_field(std::string_view grid, std::string_view field) {
+  return concat("field ", quote(field), grid.empty() ? "" : concat(" of grid ", quote(grid)));
+}
+
+}  // namespace wavepatch::detail

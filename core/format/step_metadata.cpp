@@ -1,0 +1,147 @@
+#include "core/format/step_metadata.hpp"
+
+#include "core/format/json.hpp"
+#include "core/format/limits.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+Json interval_to_json(const Interval& range) {
+  return range.empty() ? Json() : Json{range.min, range.max};
+}
+
+Interval interval_from_json(const Json& json) {
+  return json.is_null() ? Interval{} : Interval{json.at(0).get<double>(), json.at(1).get<double>()};
+}
+
+std::uint64_t get_size(const Json& json) { return get_integer(json, 0, std::int64_t{1} << 60); }
+
+Json stored_field_to_json(const FieldInfo& field, const std::optional<OverviewRecord>& overview) {
+  Json json = field_to_json(field);
+  json["tolerance"] = field.tolerance;
+  json["bytes"] = field.stored_bytes;
+  for (const Interval& range : field.range) json["range"].push_back(interval_to_json(range));
+  if (field.components > 1) json["magnitude_range"] = interval_to_json(field.magnitude_range);
+  if (overview) {
+    json["overview"] = {{"level", overview->level},
+                        {"offset", overview->offset},
+                        {"size", overview->size},
+                        {"checksum", hex(overview->checksum)}};
+  }
+  return json;
+}
+
+void parse_field(const Json& json, GridInfo& grid, GridStorage& storage) {
+  FieldInfo field = field_from_json(json, grid);
+  json.at("tolerance").get_to(field.tolerance);
+  field.stored_bytes = get_size(json.at("bytes"));
+  for (const Json& range : json.at("range")) field.range.push_back(interval_from_json(range));
+  expect(std::ssize(field.tolerance) == field.components &&
+             std::ssize(field.range) == field.components,
+         "a field needs a tolerance and a range for each component");
+  if (field.components > 1) field.magnitude_range = interval_from_json(json.at("magnitude_range"));
+  grid.fields.push_back(std::move(field));
+
+  std::optional<OverviewRecord>& overview = storage.overviews.emplace_back();
+  if (const auto found = json.find("overview"); found != json.end()) {
+    overview = {static_cast<int>(get_integer(found->at("level"), 0, grid.max_level())),
+                get_size(found->at("offset")), get_size(found->at("size")),
+                get_hex(found->at("checksum"))};
+  }
+}
+
+Json file_to_json(const FileRecord& file) {
+  Json runs = Json::array();
+  for (const Run& run : file.runs) {
+    runs.push_back({{"grid", run.grid},
+                    {"first", run.first},
+                    {"count", run.count},
+                    {"box", Json::array({run.box.lo, run.box.hi})}});
+  }
+  return {{"size", file.size},
+          {"directory_size", file.directory_size},
+          {"directory_checksum", hex(file.directory_checksum)},
+          {"runs", runs}};
+}
+
+void parse_files(const Json& files, StepMetadata& step) {
+  const std::vector<GridInfo>& grids = step.info.grids;
+  std::vector<std::int64_t> covered(grids.size());
+  for (const Json& json : files) {
+    FileRecord& file = step.files.emplace_back();
+    file.size = get_size(json.at("size"));
+    file.directory_size = get_size(json.at("directory_size"));
+    file.directory_checksum = get_hex(json.at("directory_checksum"));
+    for (const Json& entry : json.at("runs")) {
+      const int lowest = file.runs.empty() ? 0 : file.runs.back().grid + 1;
+      Run& run = file.runs.emplace_back();
+      run.grid = static_cast<int>(get_integer(entry.at("grid"), lowest, std::ssize(grids) - 1));
+      run.first = get_integer(entry.at("first"), covered[run.grid], covered[run.grid]);
+      run.count = get_integer(entry.at("count"), 1, kMostPatches);
+      entry.at("box").at(0).get_to(run.box.lo);
+      entry.at("box").at(1).get_to(run.box.hi);
+      covered[run.grid] += run.count;
+    }
+    step.info.stored_bytes += file.size;
+  }
+  step.info.files = static_cast<int>(step.files.size());
+  for (std::size_t g = 0; g < grids.size(); ++g) {
+    expect(covered[g] == PatchGrid(grids[g], Centering::point).count(),
+           "the files do not cover every patch");
+  }
+}
+
+}  // namespace
+
+std::string data_file_name(std::int64_t file) { return concat("data-", file, ".bin"); }
+
+PatchShape shape_of(const FieldInfo& field, int base_level) {
+  PatchShape shape{.type = field.type, .base_level = base_level};
+  if (field.fill) shape.fill = to_sample(*field.fill, field.type);
+  return shape;
+}
+
+Bytes serialise(const StepMetadata& step) {
+  const StepInfo& info = step.info;
+  Json json{{"step", info.step},
+            {"time", info.time},
+            {"order", to_string(info.order)},
+            {"layout", to_string(info.layout)},
+            {"attributes", attributes_to_json(info.attributes)},
+            {"grids", Json::array()},
+            {"files", Json::array()}};
+  for (std::size_t g = 0; g < info.grids.size(); ++g) {
+    Json grid = grid_to_json(info.grids[g]);
+    grid["base_level"] = step.storage[g].base_level;
+    grid["fields"] = Json::array();
+    for (std::size_t f = 0; f < info.grids[g].fields.size(); ++f) {
+      grid["fields"].push_back(
+          stored_field_to_json(info.grids[g].fields[f], step.storage[g].overviews[f]));
+    }
+    json["grids"].push_back(std::move(grid));
+  }
+  for (const FileRecord& file : step.files) json["files"].push_back(file_to_json(file));
+  return seal(json);
+}
+
+StepMetadata parse_step_metadata(ByteSpan text) {
+  return parse_stored([&] {
+    const Json json = unseal(text);
+    StepMetadata step;
+    step.info.step = get_integer(json.at("step"), 0, INT64_MAX);
+    json.at("time").get_to(step.info.time);
+    step.info.order = get_enum<Order>(json.at("order"));
+    step.info.layout = get_enum<Layout>(json.at("layout"));
+    step.info.attributes = attributes_from_json(json.at("attributes"));
+    for (const Json& entry : json.at("grids")) {
+      GridInfo& grid = step.info.grids.emplace_back(grid_from_json(entry));
+      GridStorage& storage = step.storage.emplace_back();
+      storage.base_level = static_cast<int>(get_integer(entry.at("base_level"), 0, grid.max_level()));
+      for (const Json& field : entry.at("fields")) parse_field(field, grid, storage);
+    }
+    parse_files(json.at("files"), step);
+    return step;
+  });
+}
+
+}  // namespace wavepatch::detail

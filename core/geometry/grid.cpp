@@ -1,0 +1,33 @@
+#include <bit>
+
+#include "wavepatch/info.hpp"
+
+namespace wavepatch {
+
+bool Geometry::rectilinear() const {
+  return !coordinates[0].empty() || !coordinates[1].empty() || !coordinates[2].empty();
+}
+
+double Geometry::coordinate(int axis, std::int64_t point) const {
+  return coordinates[axis].empty() ? origin[axis] + static_cast<double>(point) * spacing[axis]
+                                   : coordinates[axis].at(point);
+}
+
+Box Geometry::extent(Centering centering) const {
+  Box box{{}, points};
+  if (centering == Centering::cell) {
+    for (std::int64_t& count : box.hi) count = std::max<std::int64_t>(count - 1, 1);
+  }
+  return box;
+}
+
+int GridInfo::max_level() const {
+  const bool single_point = geometry.points == Index3{1, 1, 1};
+  std::int64_t shortest = std::max({patch[0], patch[1], patch[2]});
+  for (int axis = 0; axis < 3; ++axis) {
+    if (geometry.points[axis] > 1 || single_point) shortest = std::min(shortest, patch[axis]);
+  }
+  return std::countr_zero(static_cast<std::uint64_t>(shortest));
+}
+
+}  // namespace wavepatch

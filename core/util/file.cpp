@@ -1,0 +1,136 @@
+#include "core/util/file.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+#include <utility>
+
+namespace wavepatch::detail {
+namespace {
+
+int open_flags(File::Access access) {
+  if (access == File::Access::read) return O_RDONLY | O_NONBLOCK;  // Do not wait for a pipe.
+  return O_RDWR | O_CREAT | (access == File::Access::create ? O_EXCL : 0);
+}
+
+}  // namespace
+
+void check(const std::error_code& error, const char* action, const fs::path& path) {
+  if (!error) return;
+  const bool missing = error == std::errc::no_such_file_or_directory;
+  fail(missing ? ErrorKind::not_found : ErrorKind::io, "cannot ", action, ' ', quote(path.string()),
+       ": ", error.message());
+}
+
+File::File(fs::path path, Access access)
+    : path_(std::move(path)),
+      descriptor_(::open(path_.c_str(), open_flags(access) | O_CLOEXEC, 0666)) {
+  if (descriptor_ < 0) fail_to(access == Access::create ? "create" : "open");
+}
+
+File::~File() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+void File::fail_to(const char* action) const {
+  check(std::error_code(errno != 0 ? errno : EIO, std::generic_category()), action, path_);
+  std::terminate();
+}
+
+std::uint64_t File::size() const {
+  struct stat status {};
+  if (::fstat(descriptor_, &status) != 0) fail_to("examine");
+  if (!S_ISREG(status.st_mode)) reject(quote(path_.string()), " is not a regular file");
+  return static_cast<std::uint64_t>(status.st_size);
+}
+
+void File::read(std::uint64_t offset, std::span<std::byte> out) const {
+  while (!out.empty()) {
+    const ssize_t done = ::pread(descriptor_, out.data(), out.size(), static_cast<off_t>(offset));
+    if (done < 0 && errno == EINTR) continue;
+    if (done < 0) fail_to("read");
+    if (done == 0) {
+      fail(ErrorKind::damaged, quote(path_.string()), " is cut short: it has ", size(),
+           " bytes, and at least ", offset + out.size(), " are expected");
+    }
+    out = out.subspan(done);
+    offset += done;
+  }
+}
+
+void File::write(std::uint64_t offset, ByteSpan bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t done =
+        ::pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (done < 0 && errno == EINTR) continue;
+    if (done <= 0) fail_to("write");
+    bytes = bytes.subspan(done);
+    offset += done;
+  }
+}
+
+void File::close(bool sync) {
+  // Some file systems cannot sync a directory, and say so with EINVAL.
+  if (sync && ::fsync(descriptor_) != 0 && errno != EINVAL) fail_to("sync");
+  if (::close(std::exchange(descriptor_, -1)) != 0 && errno != EINTR) fail_to("write");
+}
+
+bool File::try_lock() const {
+  return ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+Bytes read_file(const fs::path& path, std::uint64_t most_bytes) {
+  const File file(path, File::Access::read);
+  const std::uint64_t size = file.size();
+  if (size > most_bytes) {
+    fail(ErrorKind::damaged, quote(path.string()), " has ", size, " bytes; the limit is ",
+         most_bytes);
+  }
+  Bytes bytes(size);
+  file.read(0, bytes);
+  return bytes;
+}
+
+void write_new_file(const fs::path& path, ByteSpan bytes, bool sync) {
+  File file(path, File::Access::create);
+  file.write(0, bytes);
+  file.close(sync);
+}
+
+void rename_file(const fs::path& from, const fs::path& to) {
+  std::error_code error;
+  fs::rename(from, to, error);
+  check(error, "rename a file to", to);
+}
+
+void remove_file(const fs::path& path) {
+  std::error_code error;
+  fs::remove(path, error);
+  check(error, "remove", path);
+}
+
+void make_directories(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  check(error, "create the directory", path);
+}
+
+bool path_exists(const fs::path& path) {
+  std::error_code error;
+  const bool found = fs::exists(path, error);
+  check(error, "examine", path);
+  return found;
+}
+
+void sync_directory(const fs::path& path) { File(path, File::Access::read).close(true); }
+
+std::uint64_t random_token() {
+  std::random_device device;
+  return static_cast<std::uint64_t>(device()) << 32 | device();
+}
+
+}  // namespace wavepatch::detail

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace wavepatch::detail {
+
+/// The cores that this process may run on.
+int available_cores();
+
+/// Calls `work(item, worker)` for each item below `count` on up to `threads` threads, the caller's
+/// among them. After a failure no new item starts, and the first exception is thrown again.
+void parallel_for(std::size_t count, int threads,
+                  const std::function<void(std::size_t, int)>& work);
+
+}  // namespace wavepatch::detail

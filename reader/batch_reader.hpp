@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+#include "reader/stored_step.hpp"
+
+namespace wavepatch::detail {
+
+/// Gets each level that a patch's request wants, while it is still in the processor's cache.
+using LevelVisitor = std::function<void(const PatchRequest&, const DecodedLevel&)>;
+
+/// Reads and decodes what the batch needs and `cache`, which may be null, does not have.
+void read_batch(const StoredField& field, const Batch& batch, PatchCache* cache,
+                const LevelVisitor& visit);
+
+}  // namespace wavepatch::detail

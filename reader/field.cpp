@@ -1,0 +1,104 @@
+#include "wavepatch/field.hpp"
+
+#include "core/format/limits.hpp"
+#include "core/util/parallel.hpp"
+#include "reader/batch_reader.hpp"
+
+namespace wavepatch {
+
+using namespace detail;
+
+namespace {
+
+/// For a single patch, its data file is no more to open than the overview.
+bool overview_serves(const StoredField& field, const Region& region) {
+  const std::optional<OverviewRecord>& overview = field.storage().overviews[field.number()];
+  if (!overview || region.level < overview->level) return false;
+  const Index3& patch = field.grid().patch;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (region.box.lo[axis] / patch[axis] != (region.box.hi[axis] - 1) / patch[axis]) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+const FieldInfo& Field::info() const { return stored_->info(); }
+const GridInfo& Field::grid() const { return stored_->grid(); }
+Box Field::extent() const { return grid().geometry.extent(info().centering); }
+
+void Field::check_request(Type type, const Box& box, int level) const {
+  if (type != info().type) {
+    reject(describe_field(grid().name, info().name), " is ", info().type, ", not ", type);
+  }
+  detail::check_request(grid(), info(), box, level);
+}
+
+Box Field::plane(int axis, std::int64_t index, int level) const {
+  if (axis < 0 || axis > 2) reject("an axis is 0, 1 or 2, not ", axis);
+  Box box = extent();
+  check_request(info().type, box, level);
+  if (index < 0 || index >= box.hi[axis]) {
+    reject("there is no plane at ", "xyz"[axis], " = ", index, "; the last is ", box.hi[axis] - 1);
+  }
+  box.lo[axis] = index >> level << level;
+  box.hi[axis] = box.lo[axis] + 1;
+  return box;
+}
+
+void Field::read(std::span<const Region> regions) const {
+  const std::size_t width = size_of(info().type);
+  for (const Region& region : regions) check_request(info().type, region.box, region.level);
+
+  std::vector<Region> from_patches;
+  std::vector<std::vector<View>> targets;
+  for (const Region& region : regions) {
+    const Box box = region.box.at_level(region.level);
+    if (box.empty()) continue;
+    const std::array out{static_cast<std::byte*>(region.out)};
+    auto views = component_views<std::byte>(out, box, region.memory, width, info().components);
+    if (overview_serves(*stored_, region)) {
+      Overview& overview = stored_->step().overview(stored_->grid_number(), stored_->number());
+      for (int c = 0; c < info().components; ++c) {
+        copy_box(overview.view(region.level, c), views[c], box, width);
+      }
+    } else {
+      from_patches.push_back(region);
+      targets.push_back(std::move(views));
+    }
+  }
+  if (from_patches.empty()) return;
+
+  const PatchGrid patches = stored_->patches();
+  const LevelVisitor copy_out = [&](const PatchRequest& request, const DecodedLevel& decoded) {
+    const Box patch = patches.box(request.patch);
+    for (const int r : request.regions) {
+      if (from_patches[r].level != decoded.level) continue;
+      const Box box = from_patches[r].box.intersection(patch).at_level(decoded.level);
+      for (int c = 0; c < info().components; ++c) {
+        copy_box(decoded.view(c, patch, info().type), targets[r][c], box, width);
+      }
+    }
+  };
+  ReadContext& context = stored_->step().context();
+  PatchCache* cache = context.cache.enabled() ? &context.cache : nullptr;
+  const auto batches = plan_batches(from_patches, patches, stored_->patch_map(), stored_->tuple_bytes());
+  parallel_for(batches.size(), context.threads,
+               [&](std::size_t i, int /*worker*/) { read_batch(*stored_, batches[i], cache, copy_out); });
+}
+
+std::int64_t Field::patch_count() const { return stored_->patches().count(); }
+
+Box Field::patch_box(std::int64_t patch) const {
+  if (patch < 0 || patch >= patch_count()) {
+    reject("there is no patch ", patch, "; the last is ", patch_count() - 1);
+  }
+  return stored_->patches().box(patch);
+}
+
+std::vector<std::int64_t> Field::patches_in(const Box& box) const {
+  check_request(info().type, box, 0);
+  return stored_->patches().patches_in(box);
+}
+
+}  // namespace wavepatch

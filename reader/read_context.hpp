@@ -1,0 +1,57 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "reader/patch_cache.hpp"
+#include "reader/storage.hpp"
+
+namespace wavepatch::detail {
+
+/// What one thread needs to read patches.
+struct Workspace {
+  Scratch scratch;
+  Buffer chunks;
+  /// By level, where no cache keeps them.
+  std::vector<DecodedLevel> levels;
+};
+
+/// Lends workspaces and takes them back, since touching fresh memory costs more than decoding.
+class WorkspacePool {
+ public:
+  template <class Work>
+  void lend(const Work& work) {
+    std::unique_ptr<Workspace> workspace;
+    {
+      const std::lock_guard lock(mutex_);
+      if (!idle_.empty()) {
+        workspace = std::move(idle_.back());
+        idle_.pop_back();
+      }
+    }
+    if (!workspace) workspace = std::make_unique<Workspace>();
+    work(*workspace);
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(std::move(workspace));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Workspace>> idle_;
+};
+
+/// What all steps and fields of one open dataset share.
+struct ReadContext {
+  explicit ReadContext(const std::string& location) : storage(location) {}
+
+  Storage storage;
+  PatchCache cache;
+  WorkspacePool workspaces;
+  int threads = 1;
+  std::atomic<std::uint64_t> files_opened = 0;
+  std::atomic<std::uint64_t> chunks_decoded = 0;
+};
+
+}  // namespace wavepatch::detail

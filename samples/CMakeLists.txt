@@ -1,0 +1,7 @@
+wavepatch_program(first_read SOURCES first_read.cpp LINK wavepatch::reader)
+
+if(WAVEPATCH_MPI)
+  wavepatch_program(first_write SOURCES first_write.cpp LINK wavepatch::writer)
+  wavepatch_program(gray_scott SOURCES gray_scott/main.cpp gray_scott/solver.cpp
+                    LINK wavepatch::writer wavepatch::reader)
+endif()

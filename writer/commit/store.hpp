@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/format/step_metadata.hpp"
+#include "wavepatch/write_options.hpp"
+#include "writer/commit/committed.hpp"
+
+namespace wavepatch::detail {
+
+/// The dataset's directory, which only rank 0 manages. It holds the lock against other writers.
+class Store {
+ public:
+  Store(const fs::path& path, const WriteOptions& options);
+  /// Takes away a dataset that it created and that never got a step.
+  ~Store();
+  Store(const Store&) = delete;
+  Store& operator=(const Store&) = delete;
+
+  [[nodiscard]] std::optional<std::int64_t> last_step() const;
+
+  /// Makes and returns the directory for a step's files. Throws if that step may not be written.
+  fs::path begin_step(std::int64_t step);
+  /// Makes the step visible. Returns the size of its metadata.
+  std::uint64_t commit(const StepMetadata& step);
+  /// Removes what the last step left unused, whether it was committed or failed. If that fails
+  /// too, the next step or writer tries again.
+  void tidy() noexcept;
+
+ private:
+  void refuse_unless_writable() const;
+  [[nodiscard]] bool is_doomed(const Committed& committed) const {
+    return doomed_log_ == committed.manifest.log;
+  }
+
+  fs::path path_;
+  std::string shown_path_;
+  const WriteOptions& options_;
+  std::optional<File> lock_;
+  bool made_directory_ = false;
+  bool made_manifest_ = false;
+  /// The log of the steps that the first commit overwrites.
+  std::optional<std::uint64_t> doomed_log_;
+
+  // Of the step in progress.
+  Manifest before_;
+  Manifest after_;
+  StepRecord record_;
+  /// The other steps, if it needs a new log.
+  std::vector<StepRecord> kept_;
+};
+
+}  // namespace wavepatch::detail

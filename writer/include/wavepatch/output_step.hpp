@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "wavepatch/info.hpp"
+#include "wavepatch/write_options.hpp"
+
+// One rank's description of a step. It points to the caller's arrays and copies none. Building it
+// is local and checks nothing: Writer::write() does, so that all ranks get the same error.
+namespace wavepatch {
+
+/// Writes the samples of a box to `out`: packed, x fastest, one whole component after the other.
+/// It is called on the writing thread, for a patch at most, and twice under a relative tolerance.
+using SampleSource = std::function<void(const Box& box, void* out)>;
+
+struct OutputBox {
+  /// Without ghost layers. Boxes of a point field may share a face; the upper one counts there.
+  Box box;
+  Type type;
+  /// One for all components, or one for each. Empty if `source` is set.
+  std::vector<const void*> pointers{};
+  Memory memory{};
+  SampleSource source{};
+};
+
+struct OutputField {
+  std::string name;
+  Type type;
+  FieldOptions options{};
+  std::vector<OutputBox> boxes{};
+
+  template <class T>
+  OutputField& add_box(const Box& box, const T* samples, const Memory& memory = {}) {
+    return add_box(box, {samples}, memory);
+  }
+  /// With a pointer per component.
+  template <class T>
+  OutputField& add_box(const Box& box, std::initializer_list<T*> components,
+                       const Memory& memory = {}) {
+    boxes.push_back({box, type_of<T>(), {components.begin(), components.end()}, memory});
+    return *this;
+  }
+  /// For samples that are computed or read on demand.
+  OutputField& add_box(const Box& box, SampleSource source) {
+    boxes.push_back({box, type, {}, {}, std::move(source)});
+    return *this;
+  }
+};
+
+struct OutputGrid {
+  std::string name;
+  Geometry geometry;
+  std::deque<OutputField> fields{};
+
+  OutputField& add_field(std::string field_name, Type type, FieldOptions options = {}) {
+    return fields.emplace_back(OutputField{std::move(field_name), type, std::move(options)});
+  }
+  template <class T>
+  OutputField& add_field(std::string field_name, FieldOptions options = {}) {
+    return add_field(std::move(field_name), type_of<T>(), std::move(options));
+  }
+};
+
+/// A rank may leave out the grids and fields of which it has no box. What several ranks declare
+/// must agree.
+struct OutputStep {
+  std::int64_t step = 0;
+  /// The step's number if it is not set.
+  std::optional<double> time{};
+  Attributes attributes{};
+  std::deque<OutputGrid> grids{};
+
+  /// A step's only grid needs no name. References to grids and fields stay valid as more are added.
+  OutputGrid& add_grid(Geometry geometry, std::string name = {}) {
+    return grids.emplace_back(OutputGrid{std::move(name), std::move(geometry)});
+  }
+};
+
+}  // namespace wavepatch

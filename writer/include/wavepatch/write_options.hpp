@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "wavepatch/types.hpp"
+
+namespace wavepatch {
+
+/// What to do if the dataset exists. Each of them creates one that does not.
+enum class Mode {
+  create,     ///< Refuse.
+  append,     ///< Add steps to it.
+  overwrite,  ///< Replace it, at the moment when the first new step is committed.
+};
+
+/// What to do with a step whose number is not above the dataset's last, as after a restart.
+enum class Repeat {
+  refuse,   ///< An error if that number exists; otherwise the step is inserted in order.
+  replace,  ///< Delete the step of that number, and keep the later ones.
+  rewind,   ///< Move that step and all later ones to a dataset under `set-aside/`.
+};
+
+/// Who encodes a patch that several ranks share. The last two are baselines for benchmarks.
+enum class Distribution { balanced, published, greedy };
+
+/// What the files of a step have equally much of. The last is a baseline for benchmarks.
+enum class Aggregation { bytes, patches };
+
+/// The same on every rank, except for `threads` and `progress`.
+struct WriteOptions {
+  Mode mode = Mode::create;
+  Repeat repeat = Repeat::refuse;
+  /// A power of two per axis.
+  Index3 patch{64, 64, 64};
+  /// Data files per step; 0 chooses by the compressed size and the number of ranks.
+  int files = 0;
+  Order order = Order::hilbert;
+  Layout layout = Layout::level;
+  Distribution distribution = Distribution::balanced;
+  Aggregation aggregation = Aggregation::bytes;
+  /// Per rank, for patches in transit and for the part of a file that is being written.
+  std::int64_t buffer_bytes = 32 << 20;
+  /// Per rank, for encoding; 0 is every core that the rank may use. Only the caller's calls MPI.
+  int threads = 1;
+  /// Data reaches the disk before the commit that names it, so that steps survive a power cut.
+  bool sync = true;
+  /// Of the dataset. When appending, they are added to those that it has.
+  Attributes attributes{};
+  /// Called on the caller's thread with the fraction of this rank's patches that are encoded.
+  std::function<void(double)> progress{};
+};
+
+struct FieldOptions {
+  int components = 1;
+  Centering centering = Centering::point;
+  /// The largest error of any sample. With neither tolerance, and for integers, it is lossless.
+  double tolerance = 0;
+  /// The same, as a fraction of each component's range over the step.
+  double relative_tolerance = 0;
+  Codec codec = Codec::interp;
+  /// Marks missing samples. It comes back exactly and does not count in ranges.
+  std::optional<Number> fill{};
+  /// Samples in no box read as the fill value; without one as NaN, or 0 for integers.
+  bool allow_gaps = false;
+  /// Per component, the error that the samples already have. It is added to the recorded bound.
+  std::vector<double> inherited_error{};
+  Attributes attributes{};
+};
+
+/// An option that command lines, configuration files and other languages set by name.
+struct NamedOption {
+  std::string name;
+  /// The form of its value, such as "level|patch".
+  std::string value;
+  std::string help;
+  /// Throws an Error that names the option if the text is no value for it.
+  std::function<void(std::string_view, WriteOptions&, FieldOptions&)> set;
+};
+
+const std::vector<NamedOption>& named_options();
+
+}  // namespace wavepatch

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "wavepatch/error.hpp"
+#include "wavepatch/output_step.hpp"
+
+namespace wavepatch {
+
+/// The same on every rank.
+struct StepStatistics {
+  /// Each is the slowest rank's.
+  struct Seconds {
+    double plan = 0;
+    double distribute = 0;
+    double encode = 0;
+    double aggregate = 0;
+    double commit = 0;
+    double total = 0;
+  };
+
+  /// As a reader will see it, with absolute tolerances and ranges.
+  StepInfo info;
+  std::uint64_t raw_bytes = 0;
+  /// Data, indexes and metadata.
+  std::uint64_t stored_bytes = 0;
+  std::uint64_t largest_file_bytes = 0;
+  /// Samples that went to another rank to be encoded.
+  std::uint64_t moved_bytes = 0;
+  /// Every field had a decomposition that the previous step had too.
+  bool plan_reused = false;
+  Seconds seconds;
+
+  [[nodiscard]] double ratio() const {
+    return static_cast<double>(raw_bytes) / static_cast<double>(stored_bytes);
+  }
+};
+
+/// Writes steps to a dataset. Constructing it and write() are collective, and throw the same Error
+/// on every rank or on none. The destructor is not collective, and there is nothing to close.
+class Writer {
+ public:
+  /// `communicator` must be valid during each call. No message is sent on it.
+  Writer(MPI_Comm communicator, const std::filesystem::path& path, WriteOptions options = {});
+  /// For one process. MPI need not be initialised.
+  explicit Writer(const std::filesystem::path& path, WriteOptions options = {});
+  ~Writer();
+  Writer(Writer&& other) noexcept;
+  Writer& operator=(Writer&& other) noexcept;
+
+  /// On return the step is committed and the arrays are free. After an Error the dataset is as it
+  /// was, and the writer can go on.
+  StepStatistics write(const OutputStep& step);
+
+  /// The highest step number in the dataset, not counting steps that are about to be overwritten.
+  [[nodiscard]] std::optional<std::int64_t> last_step() const;
+
+ private:
+  class Pipeline;
+  std::unique_ptr<Pipeline> pipeline_;
+};
+
+}  // namespace wavepatch

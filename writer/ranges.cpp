@@ -1,0 +1,98 @@
+#include "writer/ranges.hpp"
+
+#include <cmath>
+
+#include "core/codec/scan.hpp"
+#include "core/format/file_index.hpp"
+#include "writer/patch_exchange.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+void include_all_ranks(const Ranks& ranks, std::vector<Interval>& ranges) {
+  std::vector<double> ends;
+  for (const Interval& range : ranges) ends.insert(ends.end(), {-range.min, range.max});
+  ranks.max(ends);
+  for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] = {-ends[2 * i], ends[2 * i + 1]};
+}
+
+/// Goes by pieces, not boxes, so that the losing side of a shared face does not count.
+void scan_pieces(const StepWork& work, const FieldWork& field, int rank, Interval* ranges) {
+  Buffer buffer;
+  const FieldInfo& info = work.info(field);
+  const PatchShape shape = shape_of(info, 0);
+  const std::size_t width = size_of(info.type);
+  const auto scan = [&](const RankBox& piece) {
+    const std::int64_t count = piece.box.volume();
+    std::byte* samples = buffer.reserve(count * work.tuple_bytes(field));
+    pack_piece(field, info, piece, samples);
+    for (int c = 0; c < info.components; ++c) {
+      ranges[c].include(scan_range(info.type, samples + c * count * width, count, shape.fill));
+    }
+  };
+  for (const auto* tasks : {&field.plan->local, &field.plan->exchanged}) {
+    for (const PatchTask& task : *tasks) {
+      for (const RankBox& piece : task.pieces) {
+        if (piece.rank == rank) scan(piece);
+      }
+    }
+  }
+}
+
+double finite(double value) { return std::min(value, std::numeric_limits<double>::max()); }
+
+}  // namespace
+
+void resolve_tolerances(const Ranks& ranks, StepWork& work) {
+  std::vector<Interval> ranges;
+  ranks.all_do([&] {
+    for (const FieldWork& field : work.fields) {
+      if (field.relative_tolerance == 0) continue;
+      const std::size_t first = ranges.size();
+      ranges.resize(first + work.info(field).components);
+      scan_pieces(work, field, ranks.rank(), &ranges[first]);
+    }
+  });
+  include_all_ranks(ranks, ranges);
+
+  auto range = ranges.begin();
+  for (FieldWork& field : work.fields) {
+    for (double& recorded : work.info(field).tolerance) {
+      double tolerance = field.tolerance;
+      if (field.relative_tolerance > 0) {
+        const double width = range->empty() ? 0 : finite(range->max - range->min);
+        tolerance = finite(field.relative_tolerance * width);
+        ++range;
+      }
+      field.tolerances.push_back(tolerance);
+      recorded = finite(recorded + tolerance);
+    }
+  }
+}
+
+void summarise_fields(const Ranks& ranks, StepWork& work) {
+  std::vector<Interval> ranges;
+  std::vector<std::uint64_t> sizes;
+  for (const FieldWork& field : work.fields) {
+    const std::size_t first = ranges.size();
+    ranges.resize(first + ranges_per_patch(work.info(field).components));
+    std::uint64_t& size = sizes.emplace_back();
+    for (const auto& [number, patch] : field.encoded) {
+      for (std::size_t i = 0; i < patch.ranges.size(); ++i) ranges[first + i].include(patch.ranges[i]);
+      for (const Bytes& chunk : patch.chunks) size += chunk.size();
+    }
+  }
+  include_all_ranks(ranks, ranges);
+  ranks.sum(sizes);
+
+  auto range = ranges.begin();
+  for (std::size_t i = 0; i < work.fields.size(); ++i) {
+    FieldInfo& info = work.info(work.fields[i]);
+    info.stored_bytes = sizes[i];
+    info.range.assign(range, range + info.components);
+    range += info.components;
+    if (info.components > 1) info.magnitude_range = *range++;
+  }
+}
+
+}  // namespace wavepatch::detail
