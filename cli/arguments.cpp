@@ -56,7 +56,9 @@ class Parser {
     const auto named = [=](const std::string& text) {
       in_context([&] { return name; }, [&] { set(text); });
     };
-    return command_->add_option_function<std::string>(name, named, help)->type_name(value)->group(group_);
+    return command_->add_option_function<std::string>(name, named, help)
+        ->type_name(value)
+        ->group(group_);
   }
 
   template <class T, class Target>
@@ -88,12 +90,14 @@ class Parser {
   void define_output(const char* help, const char* options_group) {
     command_->add_option("OUT", a_.output, help)->required()->type_name("");
     const auto mode = [this](const char* name, Mode value, const char* effect) {
-      return command_->add_flag_callback(name, [this, value] { a_.write.mode = value; }, effect);
+      return command_->add_flag_callback(
+          name, [this, value] { a_.write.mode = value; }, effect);
     };
     mode("--append", Mode::append, "Add to the dataset OUT")
         ->excludes(mode("--overwrite", Mode::overwrite, "Replace OUT if it exists"));
     command_->add_flag("--json", a_.json, "Print statistics as JSON");
-    command_->add_flag("--progress", a_.progress, "Show progress outside a terminal, as under mpiexec");
+    command_->add_flag("--progress", a_.progress,
+                       "Show progress outside a terminal, as under mpiexec");
     for (const NamedOption& named : named_options()) {
       group_ = named.name == "threads" ? "Options" : options_group;
       named_option(named);
@@ -127,15 +131,17 @@ class Parser {
                  "Step number (default: the last)");
     option("--box", "X0:X1,Y0:Y1,Z0:Z1", "Level-0 indices, ends excluded (default: everything)",
            [this](const std::string& text) { a_.box = parse_ranges<std::int64_t>(text); })
-        ->excludes(option("--bounds", "X0:X1,Y0:Y1,Z0:Z1", "World coordinates, ends included",
-                          [this](const std::string& text) { a_.bounds = parse_ranges<double>(text); }));
+        ->excludes(
+            option("--bounds", "X0:X1,Y0:Y1,Z0:Z1", "World coordinates, ends included",
+                   [this](const std::string& text) { a_.bounds = parse_ranges<double>(text); }));
     number("--level", "K", "Every 2^K-th sample (default: 0, full resolution)", a_.level, 0);
     define_output("A .raw or .npy file, or a new dataset", "Where OUT is a dataset");
   }
 
   void define_info() {
     begin(Command::info, "info", "Describe a dataset", "The dataset");
-    number<std::int64_t>("--step", "N", "Describe this step (default: the last; all in JSON)", a_.step, 0);
+    number<std::int64_t>("--step", "N", "Describe this step (default: the last; all in JSON)",
+                         a_.step, 0);
     command_->add_flag("--json", a_.json, "Print JSON");
   }
 

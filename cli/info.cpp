@@ -11,7 +11,9 @@ namespace {
 using namespace detail;
 using Json = nlohmann::ordered_json;
 
-Json to_json(const Interval& range) { return range.empty() ? Json() : Json{range.min, range.max}; }
+Json to_json(const Interval& range) {
+  return range.empty() ? Json() : Json{range.min, range.max};
+}
 
 Json to_json(const Attributes& attributes) {
   Json json = Json::object();
@@ -38,10 +40,14 @@ Json to_json(const FieldInfo& field) {
 
 Json to_json(const GridInfo& grid) {
   const Geometry& geometry = grid.geometry;
-  Json json{{"name", grid.name},          {"dimensions", geometry.dimensions},
-            {"points", geometry.points},  {"origin", geometry.origin},
-            {"spacing", geometry.spacing}, {"patch", grid.patch},
-            {"max_level", grid.max_level()}, {"fields", Json::array()}};
+  Json json{{"name", grid.name},
+            {"dimensions", geometry.dimensions},
+            {"points", geometry.points},
+            {"origin", geometry.origin},
+            {"spacing", geometry.spacing},
+            {"patch", grid.patch},
+            {"max_level", grid.max_level()},
+            {"fields", Json::array()}};
   if (geometry.rectilinear()) json["coordinates"] = geometry.coordinates;
   for (const FieldInfo& field : grid.fields) json["fields"].push_back(to_json(field));
   return json;
@@ -63,8 +69,10 @@ Json to_json(const StepInfo& step) {
 void print(const Attributes& attributes, std::string_view indent) {
   for (const auto& [name, value] : attributes) {
     const auto* text = std::get_if<std::string>(&value);
-    std::cout << concat(indent, quote(name), " = ",
-                        text != nullptr ? quote(*text) : std::visit([](const auto& v) { return concat(v); }, value), '\n');
+    std::cout << concat(
+        indent, quote(name), " = ",
+        text != nullptr ? quote(*text) : std::visit([](const auto& v) { return concat(v); }, value),
+        '\n');
   }
 }
 
@@ -74,26 +82,29 @@ void print(const FieldInfo& field, const GridInfo& grid) {
                    static_cast<double>(field.components * size_of(field.type));
   const auto stored = static_cast<double>(field.stored_bytes);
   std::cout << concat(
-      "    ", quote(field.name), ": ", field.components > 1 ? concat(field.components, " x ") : "", field.type,
-      " on ", field.centering, "s, ",
+      "    ", quote(field.name), ": ", field.components > 1 ? concat(field.components, " x ") : "",
+      field.type, " on ", field.centering, "s, ",
       range.empty() ? "no finite values"
-                    : concat(field.components > 1 ? "magnitude " : "", significant(range.min, 6), " to ",
-                             significant(range.max, 6)),
-      field.fill ? ", fill " + to_text(*field.fill) : "", "; ", field.codec, ' ', describe_bound(field), ", ",
-      byte_size(stored), stored > 0 ? concat(" (", significant(raw / stored, 3), "x)") : "", '\n');
+                    : concat(field.components > 1 ? "magnitude " : "", significant(range.min, 6),
+                             " to ", significant(range.max, 6)),
+      field.fill ? ", fill " + to_text(*field.fill) : "", "; ", field.codec, ' ',
+      describe_bound(field), ", ", byte_size(stored),
+      stored > 0 ? concat(" (", significant(raw / stored, 3), "x)") : "", '\n');
   print(field.attributes, "      ");
 }
 
 void print(const StepInfo& step) {
   std::cout << concat("Step ", step.step, " at time ", step.time, ": ",
-                      byte_size(static_cast<double>(step.stored_bytes)), " in ", counted(step.files, "file"),
-                      ", ", step.order, " order, ", step.layout, " layout\n");
+                      byte_size(static_cast<double>(step.stored_bytes)), " in ",
+                      counted(step.files, "file"), ", ", step.order, " order, ", step.layout,
+                      " layout\n");
   print(step.attributes, "  ");
   for (const GridInfo& grid : step.grids) {
-    std::cout << concat("  Grid", grid.name.empty() ? "" : ' ' + quote(grid.name), ": ", grid.geometry.points,
-                        " points, ", grid.geometry.rectilinear() ? "rectilinear" : "uniform", ", bounds ",
-                        describe_bounds(grid.geometry), ", patches of ", grid.patch, ", levels 0 to ",
-                        grid.max_level(), '\n');
+    std::cout << concat("  Grid", grid.name.empty() ? "" : ' ' + quote(grid.name), ": ",
+                        grid.geometry.points, " points, ",
+                        grid.geometry.rectilinear() ? "rectilinear" : "uniform", ", bounds ",
+                        describe_bounds(grid.geometry), ", patches of ", grid.patch,
+                        ", levels 0 to ", grid.max_level(), '\n');
     for (const FieldInfo& field : grid.fields) print(field, grid);
   }
 }

@@ -25,9 +25,9 @@ void Progress::show(double fraction) {
   next_ = std::chrono::steady_clock::now() + 100ms;
   constexpr int kBarWidth = 30;
   const int filled = std::clamp(static_cast<int>(fraction * kBarWidth), 0, kBarWidth);
-  const std::string line =
-      detail::concat(activity_, " [", std::string(filled, '#'), std::string(kBarWidth - filled, '.'),
-                     "] ", static_cast<int>(fraction * 100), '%');
+  const std::string line = detail::concat(activity_, " [", std::string(filled, '#'),
+                                          std::string(kBarWidth - filled, '.'), "] ",
+                                          static_cast<int>(fraction * 100), '%');
   width_ = std::max(width_, line.size());
   std::cerr << '\r' + line;
 }

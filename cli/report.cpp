@@ -38,10 +38,12 @@ std::string describe_contents(const std::vector<StepStatistics>& steps) {
   const StepInfo& step = steps[0].info;
   std::int64_t fields = 0;
   for (const GridInfo& grid : step.grids) fields += std::ssize(grid.fields);
-  if (fields != 1 || step.grids.size() != 1) return concat("step ", step.step, ", ", counted(fields, "field"));
+  if (fields != 1 || step.grids.size() != 1)
+    return concat("step ", step.step, ", ", counted(fields, "field"));
   const FieldInfo& field = step.grids[0].fields[0];
   return concat("step ", step.step, ", ", quote(field.name), ' ',
-                step.grids[0].geometry.extent(field.centering).hi, ' ', field.type, ' ', describe_bound(field));
+                step.grids[0].geometry.extent(field.centering).hi, ' ', field.type, ' ',
+                describe_bound(field));
 }
 
 }  // namespace
@@ -71,9 +73,9 @@ void report_dataset(const Arguments& arguments, const std::vector<StepStatistics
     std::cout << json.dump() << '\n';
     return;
   }
-  std::cerr << concat("Wrote ", quote(arguments.output), ": ", describe_contents(steps), ", ", byte_size(raw),
-                      " to ", byte_size(stored), " (", significant(raw / stored, 3), "x) in ",
-                      counted(files, "file"), ", ", significant(seconds, 2), " s\n");
+  std::cerr << concat("Wrote ", quote(arguments.output), ": ", describe_contents(steps), ", ",
+                      byte_size(raw), " to ", byte_size(stored), " (", significant(raw / stored, 3),
+                      "x) in ", counted(files, "file"), ", ", significant(seconds, 2), " s\n");
 }
 
 void report_array(const Arguments& arguments, const StepInfo& step, const FieldInfo& field,
@@ -89,9 +91,9 @@ void report_array(const Arguments& arguments, const StepInfo& step, const FieldI
     std::cout << json.dump() << '\n';
     return;
   }
-  std::cerr << concat("Wrote ", quote(arguments.output), ": step ", step.step, ", ", quote(field.name),
-                      " at level ", arguments.level, ", ", size, ' ', field.type, "; read ",
-                      byte_size(static_cast<double>(read.bytes_read)), " from ",
+  std::cerr << concat("Wrote ", quote(arguments.output), ": step ", step.step, ", ",
+                      quote(field.name), " at level ", arguments.level, ", ", size, ' ', field.type,
+                      "; read ", byte_size(static_cast<double>(read.bytes_read)), " from ",
                       counted(static_cast<std::int64_t>(read.files_opened), "file"), ", ",
                       significant(seconds, 2), " s\n");
 }

@@ -14,7 +14,8 @@ struct Source {
   /// Its tolerances are the errors that the samples already have.
   StepInfo info;
   /// Reads a box of a field into the buffer, and returns a view per component.
-  std::function<std::vector<detail::ConstView>(int grid, int field, const Box&, detail::Buffer&)> load;
+  std::function<std::vector<detail::ConstView>(int grid, int field, const Box&, detail::Buffer&)>
+      load;
 };
 
 }  // namespace wavepatch::cli

@@ -44,11 +44,14 @@ std::vector<std::int64_t> selected_steps(const Ranks& ranks, const Dataset& data
 
 class Transfer {
  public:
-  Transfer(const Ranks& ranks, Arguments arguments) : ranks_(ranks), arguments_(std::move(arguments)) {
+  Transfer(const Ranks& ranks, Arguments arguments)
+      : ranks_(ranks), arguments_(std::move(arguments)) {
     // Launchers that do not bind ranks would give each of them every core.
     if (ranks.size() > 1 && !arguments_.was_given("threads")) arguments_.write.threads = 1;
     if (!reads_dataset(arguments_)) return;
-    const auto open = [&] { dataset_.emplace(arguments_.input, ReadOptions{arguments_.write.threads}); };
+    const auto open = [&] {
+      dataset_.emplace(arguments_.input, ReadOptions{arguments_.write.threads});
+    };
     ranks.first_does(open);
     ranks.all_do([&] {
       if (!dataset_) open();
@@ -60,7 +63,9 @@ class Transfer {
   void run() { writes_dataset() ? to_dataset() : to_array(); }
 
  private:
-  [[nodiscard]] bool writes_dataset() const { return format_of(arguments_.output) == Format::dataset; }
+  [[nodiscard]] bool writes_dataset() const {
+    return format_of(arguments_.output) == Format::dataset;
+  }
   [[nodiscard]] bool speaks() const { return ranks_.rank() == 0; }
 
   void to_array() {
@@ -69,7 +74,8 @@ class Transfer {
     Box box;
     ranks_.all_do([&] {
       step = dataset_->step(steps_[0]);
-      field = step->field(arguments_.fields.empty() ? "" : arguments_.fields[0], arguments_.grid.value_or(""));
+      field = step->field(arguments_.fields.empty() ? "" : arguments_.fields[0],
+                          arguments_.grid.value_or(""));
       box = selected_box(*field, arguments_);
     });
     {
@@ -78,8 +84,8 @@ class Transfer {
     }
     const ReadStatistics read = total_read(ranks_, dataset_);
     if (!speaks()) return;
-    report_array(arguments_, step->info(), field->info(), box.at_level(arguments_.level).size(), read,
-                 stopwatch_.lap());
+    report_array(arguments_, step->info(), field->info(), box.at_level(arguments_.level).size(),
+                 read, stopwatch_.lap());
   }
 
   [[nodiscard]] Source open_source(std::size_t index) const {
@@ -107,13 +113,15 @@ class Transfer {
 
   void to_dataset() {
     const std::size_t count = std::max<std::size_t>(steps_.size(), 1);
-    if (arguments_.time && count > 1) reject("--time needs --step, since the input has several steps");
+    if (arguments_.time && count > 1)
+      reject("--time needs --step, since the input has several steps");
     std::vector<StepStatistics> written;
     {
       Source source = open_source(0);
       Progress progress("Writing", speaks(), arguments_.progress);
       Writer writer = open_writer([&](double fraction) {
-        progress.show((static_cast<double>(written.size()) + fraction) / static_cast<double>(count));
+        progress.show((static_cast<double>(written.size()) + fraction) /
+                      static_cast<double>(count));
       });
       if (!dataset_) {
         source.info.step = arguments_.step.value_or(writer.last_step().value_or(-1) + 1);
@@ -148,25 +156,30 @@ void check_formats(const Arguments& arguments) {
   if (reads_dataset(arguments)) {
     if (!arguments.dims.empty() || arguments.type || arguments.components ||
         !arguments.origin.empty() || !arguments.spacing.empty()) {
-      throw UsageError("--dims, --type, --components, --origin and --spacing are for array files, "
-                       "and the input is a dataset");
+      throw UsageError(
+          "--dims, --type, --components, --origin and --spacing are for array files, "
+          "and the input is a dataset");
     }
   } else if (output != Format::dataset) {
     throw UsageError("an array file converts to a dataset, whose name ends in .wvp");
   } else if (format_of(arguments.input) == Format::unknown && arguments.dims.empty()) {
-    throw UsageError("the format of ", quote(arguments.input),
-                     " is not known: name a .raw, .npy or .wvp, or give --dims and --type for raw samples");
+    throw UsageError(
+        "the format of ", quote(arguments.input),
+        " is not known: name a .raw, .npy or .wvp, or give --dims and --type for raw samples");
   } else {
     check_array_arguments(arguments);
   }
   if (output == Format::dataset) return;
-  if (arguments.fields.size() > 1) throw UsageError("an array file holds one field, so give --field once");
+  if (arguments.fields.size() > 1)
+    throw UsageError("an array file holds one field, so give --field once");
   if (arguments.write.mode == Mode::append) throw UsageError("--append needs a dataset as OUT");
   for (const std::string& option : arguments.given) {
     if (option != "threads") throw UsageError("--", option, " needs a dataset as OUT");
   }
 }
 
-void transfer(const Ranks& ranks, Arguments arguments) { Transfer(ranks, std::move(arguments)).run(); }
+void transfer(const Ranks& ranks, Arguments arguments) {
+  Transfer(ranks, std::move(arguments)).run();
+}
 
 }  // namespace wavepatch::cli

@@ -34,10 +34,12 @@ void verify(const Arguments& arguments) {
   }
   for (const std::string& finding : findings) std::cerr << finding << '\n';
   if (damaged > 0) {
-    fail(ErrorKind::damaged, quote(arguments.input), " has damage in ", damaged, " of ", counted(steps, "step"));
+    fail(ErrorKind::damaged, quote(arguments.input), " has damage in ", damaged, " of ",
+         counted(steps, "step"));
   }
   std::cerr << concat(quote(arguments.input), " is intact: ", counted(steps, "step"), ", ",
-                      byte_size(static_cast<double>(dataset.statistics().bytes_read)), " checked\n");
+                      byte_size(static_cast<double>(dataset.statistics().bytes_read)),
+                      " checked\n");
 }
 
 }  // namespace wavepatch::cli

@@ -1,6 +1,4 @@
-# Language level and warnings, for every target of this project.
-function(wavepatch_compile_options target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
+function(wavepatch_warnings target)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
                            $<$<BOOL:${WAVEPATCH_WERROR}>:-Werror>)
@@ -24,7 +22,8 @@ function(wavepatch_library name)
   set_target_properties(wavepatch_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_include_directories(wavepatch_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/include)
   target_link_libraries(wavepatch_${name} PRIVATE wavepatch_internals)
-  wavepatch_compile_options(wavepatch_${name})
+  target_compile_features(wavepatch_${name} PUBLIC cxx_std_20)
+  wavepatch_warnings(wavepatch_${name})
 endfunction()
 
 # wavepatch_program(<target> SOURCES ... LINK ...)
@@ -32,5 +31,14 @@ function(wavepatch_program target)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LINK")
   add_executable(${target} ${ARG_SOURCES})
   target_link_libraries(${target} PRIVATE ${ARG_LINK})
-  wavepatch_compile_options(${target})
+  wavepatch_warnings(${target})
+endfunction()
+
+# Links a VTK module of this project to the libraries that follow.
+function(wavepatch_vtk_module module)
+  _vtk_module_real_target(target ${module})
+  target_link_libraries(${target} PRIVATE wavepatch_internals ${ARGN})
+  wavepatch_warnings(${target})
+  # VTK's macros are written with a semicolon that some of them do not need.
+  target_compile_options(${target} PRIVATE -Wno-pedantic)
 endfunction()

@@ -5,6 +5,9 @@ wavepatch_library(reader
   field.cpp
   patch_cache.cpp
   read_plan.cpp
+  refine/level_plan.cpp
+  refine/meshes.cpp
+  refine/viewport.cpp
   step.cpp
   storage.cpp
   stored_step.cpp

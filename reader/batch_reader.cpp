@@ -21,7 +21,8 @@ class BatchReader {
         workspace_(workspace),
         base_level_(field.storage().base_level),
         shape_(shape_of(field.info(), base_level_)) {
-    workspace_.levels.resize(std::max<std::size_t>(workspace_.levels.size(), field.grid().max_level() + 1));
+    workspace_.levels.resize(
+        std::max<std::size_t>(workspace_.levels.size(), field.grid().max_level() + 1));
     for (DecodedLevel& level : workspace_.levels) level.components.resize(field.info().components);
   }
 
@@ -42,7 +43,8 @@ class BatchReader {
 
  private:
   [[nodiscard]] PatchCache::Key key(const PatchRequest& request, int level) const {
-    return {field_.step().record().token, field_.grid_number(), field_.number(), request.patch, level};
+    return {field_.step().record().token, field_.grid_number(), field_.number(), request.patch,
+            level};
   }
 
   [[nodiscard]] Route route_for(const PatchRequest& request) const {

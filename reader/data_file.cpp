@@ -21,20 +21,23 @@ void DataFile::load_directory() {
 template <class Parse>
 void DataFile::load_sections(std::size_t first, std::size_t end, const Parse& parse) {
   load_directory();
-  examining(context_.storage, name_, [&] { expect(end <= sections_.size(), "a section is missing"); });
+  examining(context_.storage, name_,
+            [&] { expect(end <= sections_.size(), "a section is missing"); });
   const std::uint64_t start = sections_[first].offset;
-  const Bytes bytes = context_.storage.read_range(name_, start,
-                                 sections_[end - 1].offset + sections_[end - 1].size - start);
+  const Bytes bytes = context_.storage.read_range(
+      name_, start, sections_[end - 1].offset + sections_[end - 1].size - start);
   examining(context_.storage, name_, [&] {
     for (std::size_t s = first; s < end; ++s) {
-      const ByteSpan section = ByteSpan(bytes).subspan(sections_[s].offset - start, sections_[s].size);
+      const ByteSpan section =
+          ByteSpan(bytes).subspan(sections_[s].offset - start, sections_[s].size);
       expect(checksum(section) == sections_[s].checksum, "its index does not match the checksum");
       parse(s, section);
     }
   });
 }
 
-std::vector<const std::vector<ChunkPlace>*> DataFile::places(const Run& run, int field, int finest) {
+std::vector<const std::vector<ChunkPlace>*> DataFile::places(const Run& run, int field,
+                                                             int finest) {
   const std::lock_guard lock(mutex_);
   const int base_level = step_.storage[run.grid].base_level;
   const std::size_t base = first_section(step_, record_, run.grid, field);
@@ -74,7 +77,8 @@ std::vector<ByteSpan> DataFile::read_chunks(std::span<const ChunkPlace> places, 
     const ByteSpan chunk = chunks.emplace_back(memory + merged.positions[i], places[i].size);
     if (!chunk.empty() && chunk_checksum(chunk) != places[i].checksum) {
       fail(ErrorKind::damaged, quote(context_.storage.locate(name_)), " is damaged: the ",
-           chunk.size(), " bytes at ", data_start_ + places[i].offset, " do not match their checksum");
+           chunk.size(), " bytes at ", data_start_ + places[i].offset,
+           " do not match their checksum");
     }
   }
   return chunks;

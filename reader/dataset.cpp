@@ -27,10 +27,11 @@ std::shared_ptr<const Catalogue> read_catalogue(Storage& storage) {
     if (manifest.steps == 0) return std::make_shared<Catalogue>(Catalogue{manifest, {}});
     const std::string name = log_name(manifest.log);
     try {
-      StepLog log(storage.locate(name), manifest.steps,
-                  [&storage, file = storage.open(name)](std::uint64_t offset, std::span<std::byte> out) {
-                    storage.read(file, offset, out);
-                  });
+      StepLog log(
+          storage.locate(name), manifest.steps,
+          [&storage, file = storage.open(name)](std::uint64_t offset, std::span<std::byte> out) {
+            storage.read(file, offset, out);
+          });
       return std::make_shared<Catalogue>(Catalogue{manifest, std::move(log)});
     } catch (const Error&) {
       // A writer may have replaced the log between the two reads.
@@ -57,13 +58,18 @@ Dataset::Dataset(const std::string& path, const ReadOptions& options) {
   catalogue_ = read_catalogue(context_->storage);
 }
 
-const Attributes& Dataset::attributes() const { return catalogue_->manifest.attributes; }
+const Attributes& Dataset::attributes() const {
+  return catalogue_->manifest.attributes;
+}
 
-std::int64_t Dataset::step_count() const { return catalogue_->log.size(); }
+std::int64_t Dataset::step_count() const {
+  return catalogue_->log.size();
+}
 
 std::vector<StepEntry> Dataset::steps() const {
   std::vector<StepEntry> entries;
-  for (const StepRecord& record : catalogue_->log.all()) entries.push_back({record.step, record.time});
+  for (const StepRecord& record : catalogue_->log.all())
+    entries.push_back({record.step, record.time});
   return entries;
 }
 
@@ -73,29 +79,37 @@ Step Dataset::step(std::int64_t number) const {
   std::string held = "it has none";
   if (log.size() == 1) held = concat("it has only step ", log.at(0).step);
   if (log.size() > 1) {
-    held = concat("its ", log.size(), " steps go from ", log.at(0).step, " to ", log.at(log.size() - 1).step);
+    held = concat("its ", log.size(), " steps go from ", log.at(0).step, " to ",
+                  log.at(log.size() - 1).step);
   }
-  fail(ErrorKind::not_found, quote(context_->storage.locate("")), " has no step ", number, "; ", held);
+  fail(ErrorKind::not_found, quote(context_->storage.locate("")), " has no step ", number, "; ",
+       held);
 }
 
 Step Dataset::step_at(std::int64_t index) const {
   if (index < 0 || index >= step_count()) {
     fail(ErrorKind::not_found, quote(context_->storage.locate("")), " has ",
-         step_count() == 0 ? "no steps yet" : concat(step_count(), " steps, and none at index ", index));
+         step_count() == 0 ? "no steps yet"
+                           : concat(step_count(), " steps, and none at index ", index));
   }
   return Step(open_step(context_, catalogue_->log.at(index)));
 }
 
-Step Dataset::last_step() const { return step_at(step_count() - 1); }
+Step Dataset::last_step() const {
+  return step_at(step_count() - 1);
+}
 
 bool Dataset::refresh() {
   std::shared_ptr<const Catalogue> now = read_catalogue(context_->storage);
-  if (now->manifest.log == catalogue_->manifest.log && now->manifest.steps == step_count()) return false;
+  if (now->manifest.log == catalogue_->manifest.log && now->manifest.steps == step_count())
+    return false;
   catalogue_ = std::move(now);
   return true;
 }
 
-void Dataset::set_cache_bytes(std::size_t bytes) { context_->cache.set_limit(bytes); }
+void Dataset::set_cache_bytes(std::size_t bytes) {
+  context_->cache.set_limit(bytes);
+}
 
 ReadStatistics Dataset::statistics() const {
   return {context_->storage.bytes_read(), context_->storage.reads(), context_->files_opened,

@@ -23,9 +23,15 @@ bool overview_serves(const StoredField& field, const Region& region) {
 
 }  // namespace
 
-const FieldInfo& Field::info() const { return stored_->info(); }
-const GridInfo& Field::grid() const { return stored_->grid(); }
-Box Field::extent() const { return grid().geometry.extent(info().centering); }
+const FieldInfo& Field::info() const {
+  return stored_->info();
+}
+const GridInfo& Field::grid() const {
+  return stored_->grid();
+}
+Box Field::extent() const {
+  return grid().geometry.extent(info().centering);
+}
 
 void Field::check_request(Type type, const Box& box, int level) const {
   if (type != info().type) {
@@ -82,12 +88,16 @@ void Field::read(std::span<const Region> regions) const {
   };
   ReadContext& context = stored_->step().context();
   PatchCache* cache = context.cache.enabled() ? &context.cache : nullptr;
-  const auto batches = plan_batches(from_patches, patches, stored_->patch_map(), stored_->tuple_bytes());
-  parallel_for(batches.size(), context.threads,
-               [&](std::size_t i, int /*worker*/) { read_batch(*stored_, batches[i], cache, copy_out); });
+  const auto batches =
+      plan_batches(from_patches, patches, stored_->patch_map(), stored_->tuple_bytes());
+  parallel_for(batches.size(), context.threads, [&](std::size_t i, int /*worker*/) {
+    read_batch(*stored_, batches[i], cache, copy_out);
+  });
 }
 
-std::int64_t Field::patch_count() const { return stored_->patches().count(); }
+std::int64_t Field::patch_count() const {
+  return stored_->patches().count();
+}
 
 Box Field::patch_box(std::int64_t patch) const {
   if (patch < 0 || patch >= patch_count()) {

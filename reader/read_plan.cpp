@@ -19,7 +19,8 @@ constexpr std::uint64_t kLargestBridgedGap = 256;
 }  // namespace
 
 PatchMap::PatchMap(const StepMetadata& step, int grid)
-    : curve_(curve_order(PatchGrid(step.info.grids[grid], Centering::point).counts(), step.info.order)),
+    : curve_(curve_order(PatchGrid(step.info.grids[grid], Centering::point).counts(),
+                         step.info.order)),
       positions_(curve_.size()) {
   for (std::int32_t i = 0; i < std::ssize(curve_); ++i) positions_[curve_[i]] = i;
   for (int file = 0; file < std::ssize(step.files); ++file) {

@@ -5,7 +5,9 @@ namespace wavepatch {
 
 using namespace detail;
 
-const StepInfo& Step::info() const { return stored_->metadata().info; }
+const StepInfo& Step::info() const {
+  return stored_->metadata().info;
+}
 
 Field Step::field(std::string_view name, std::string_view grid) const {
   const std::vector<GridInfo>& grids = info().grids;

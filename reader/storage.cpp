@@ -61,9 +61,9 @@ Storage::Handle Storage::open(const std::string& name) {
   if (found != open_files_.end()) {
     open_files_.splice(open_files_.begin(), open_files_, found);
   } else {
-    open_files_.emplace_front(name, expecting_file([&] {
-                                return std::make_shared<const File>(root_ / name, File::Access::read);
-                              }));
+    open_files_.emplace_front(
+        name, expecting_file(
+                  [&] { return std::make_shared<const File>(root_ / name, File::Access::read); }));
     if (open_files_.size() > kMostOpenFiles) open_files_.pop_back();
   }
   return open_files_.front().second;

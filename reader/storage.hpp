@@ -50,8 +50,8 @@ auto examining(const Storage& storage, const std::string& name, const Work& work
     return work();
   } catch (const Error& error) {
     const bool damaged = error.kind() == ErrorKind::damaged;
-    fail(error.kind(), quote(storage.locate(name)), damaged ? " is damaged: " : " cannot be read: ",
-         error.what());
+    fail(error.kind(), quote(storage.locate(name)),
+         damaged ? " is damaged: " : " cannot be read: ", error.what());
   }
 }
 

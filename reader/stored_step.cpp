@@ -33,13 +33,15 @@ Overview& StoredStep::overview(int grid, int field) const {
   const OverviewRecord& place = metadata_.storage[grid].overviews[field].value();
   const Bytes packed = storage.read_range(name, place.offset, place.size);
   if (overviews_.empty()) ++context_->files_opened;
-  return examining(storage, name, [&] {
-    expect(checksum(packed) == place.checksum, "it does not match its checksum");
-    const GridInfo& info = metadata_.info.grids[grid];
-    Overview overview(info, info.fields[field], place.level);
-    overview.unpack(packed);
-    return overviews_.emplace(std::pair(grid, field), std::move(overview)).first;
-  })->second;
+  return examining(storage, name,
+                   [&] {
+                     expect(checksum(packed) == place.checksum, "it does not match its checksum");
+                     const GridInfo& info = metadata_.info.grids[grid];
+                     Overview overview(info, info.fields[field], place.level);
+                     overview.unpack(packed);
+                     return overviews_.emplace(std::pair(grid, field), std::move(overview)).first;
+                   })
+      ->second;
 }
 
 }  // namespace wavepatch::detail

@@ -64,7 +64,9 @@ void check_batch(const StoredField& field, const Batch& batch, Findings& finding
   for (const PatchRequest& request : batch.patches) {
     findings.check(concat(" (", describe_field(field.grid().name, field.info().name), ", box ",
                           field.patches().box(request.patch), ")"),
-                   [&] { decode({batch.file, batch.run, {request}}); });
+                   [&] {
+                     decode({batch.file, batch.run, {request}});
+                   });
   }
 }
 
@@ -79,7 +81,8 @@ void check_field(const StoredField& field, Findings& findings,
     findings.check("", [&] { step.file(start.file).ranges(*start.run, field.number()); });
   }
   const Region all{field.patches().extent()};
-  const auto batches = plan_batches({&all, 1}, field.patches(), field.patch_map(), field.tuple_bytes());
+  const auto batches =
+      plan_batches({&all, 1}, field.patches(), field.patch_map(), field.tuple_bytes());
   parallel_for(batches.size(), step.context().threads, [&](std::size_t i, int worker) {
     check_batch(field, batches[i], findings);
     if (worker == 0) progress(static_cast<double>(i + 1) / static_cast<double>(batches.size()));

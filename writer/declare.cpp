@@ -151,7 +151,8 @@ std::vector<LocalBox> checked_boxes(const OutputField& field, const Box& extent)
     LocalBox& local = boxes.emplace_back(LocalBox{box, {}, given.source ? &given.source : nullptr});
     if (given.source) continue;
     std::vector<const std::byte*> pointers;
-    for (const void* pointer : given.pointers) pointers.push_back(static_cast<const std::byte*>(pointer));
+    for (const void* pointer : given.pointers)
+      pointers.push_back(static_cast<const std::byte*>(pointer));
     local.views = component_views<const std::byte>(pointers, box, given.memory, size_of(field.type),
                                                    field.options.components);
   }
@@ -160,7 +161,8 @@ std::vector<LocalBox> checked_boxes(const OutputField& field, const Box& extent)
 
 void attach_boxes(const OutputStep& step, StepWork& work) {
   std::map<std::pair<std::string_view, std::string_view>, FieldWork*> by_name;
-  for (FieldWork& field : work.fields) by_name[{work.grid(field).name, work.info(field).name}] = &field;
+  for (FieldWork& field : work.fields)
+    by_name[{work.grid(field).name, work.info(field).name}] = &field;
   for (const OutputGrid& grid : step.grids) {
     for (const OutputField& field : grid.fields) {
       by_name.at({grid.name, field.name})->boxes = in_context(

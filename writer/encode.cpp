@@ -18,8 +18,8 @@ class Encoder {
     std::size_t buffer_bytes = 0;
     ranks_.all_do([&] {
       for (const FieldWork& field : work_.fields) {
-        buffer_bytes =
-            std::max(buffer_bytes, PatchExchange::buffer_needed(work_, field, options_.buffer_bytes));
+        buffer_bytes = std::max(buffer_bytes,
+                                PatchExchange::buffer_needed(work_, field, options_.buffer_bytes));
         const auto& owners = field.plan->assignment.owners;
         patches_ += std::count(owners.begin(), owners.end(), ranks_.rank());
       }
@@ -36,7 +36,8 @@ class Encoder {
   [[nodiscard]] std::size_t batch_size(const FieldWork& field) const {
     const std::size_t patch_bytes = work_.patches(field).box(0).volume() * work_.tuple_bytes(field);
     const std::size_t threads = scratch_.size();
-    return threads * std::clamp<std::size_t>((threads > 1 ? 4 << 20 : 1 << 20) / patch_bytes, 1, 256);
+    return threads *
+           std::clamp<std::size_t>((threads > 1 ? 4 << 20 : 1 << 20) / patch_bytes, 1, 256);
   }
 
   void encode_field(FieldWork& field, std::span<std::byte> buffer) {
@@ -62,7 +63,8 @@ class Encoder {
     for (const RankBox& piece : task.pieces) {
       if (piece.rank != ranks_.rank() || field.boxes[piece.index].source == nullptr) continue;
       if (out == nullptr) {
-        out = fetched.reserve(work_.patches(field).box(task.patch).volume() * work_.tuple_bytes(field));
+        out = fetched.reserve(work_.patches(field).box(task.patch).volume() *
+                              work_.tuple_bytes(field));
       }
       pack_piece(field, work_.info(field), piece, out);
       out += piece.box.volume() * work_.tuple_bytes(field);
@@ -71,7 +73,8 @@ class Encoder {
 
   void encode_batch(FieldWork& field, std::span<const Job> jobs) {
     if (fetched_.size() < jobs.size()) fetched_.resize(jobs.size());
-    for (std::size_t i = 0; i < jobs.size(); ++i) fetch_from_sources(field, *jobs[i].task, fetched_[i]);
+    for (std::size_t i = 0; i < jobs.size(); ++i)
+      fetch_from_sources(field, *jobs[i].task, fetched_[i]);
 
     Stopwatch stopwatch;
     std::vector<EncodedPatch> encoded(jobs.size());
@@ -79,7 +82,8 @@ class Encoder {
       const PatchShape shape = assemble(field, jobs[i], fetched_[i], scratch_[worker]);
       encoded[i] = encode_patch(shape, work_.info(field).codec, field.tolerances, scratch_[worker]);
     });
-    for (std::size_t i = 0; i < jobs.size(); ++i) field.encoded[jobs[i].task->patch] = std::move(encoded[i]);
+    for (std::size_t i = 0; i < jobs.size(); ++i)
+      field.encoded[jobs[i].task->patch] = std::move(encoded[i]);
     seconds_ += stopwatch.lap();
 
     patches_done_ += std::ssize(jobs);
@@ -112,7 +116,8 @@ class Encoder {
         }
         std::size_t& offset = own ? fetched_bytes : received_bytes;
         const std::size_t component_bytes = piece.box.volume() * width;
-        const std::byte* packed = (own ? fetched.data() : job.pieces) + offset + c * component_bytes;
+        const std::byte* packed =
+            (own ? fetched.data() : job.pieces) + offset + c * component_bytes;
         copy_box(packed_view(packed, piece.box, width), patch, piece.box, width);
         offset += info.components * component_bytes;
       }

@@ -50,7 +50,8 @@ std::map<int, Bytes> expected_descriptions(const StepWork& work, std::span<const
     const int owner = field.plan->assignment.owners[item.patch];
     if (owner == kNobody) continue;
     Bytes& description = descriptions[owner];
-    description.resize(description.size() + 2 * sizeof(std::uint32_t) * (work.base_level(field) + 1) +
+    description.resize(description.size() +
+                       2 * sizeof(std::uint32_t) * (work.base_level(field) + 1) +
                        sizeof(Interval) * ranges_per_patch(work.info(field).components));
   }
   return descriptions;
@@ -71,7 +72,8 @@ std::vector<ByteSpan> chunks_of(const StepWork& work, std::span<const Item> item
 FileLayout lay_out_file(const StepWork& work, std::span<const Item> items,
                         const std::map<int, Bytes>& descriptions, FileRecord& record) {
   std::map<int, ByteReader> readers;
-  for (const auto& [rank, description] : descriptions) readers.emplace(rank, ByteReader(description));
+  for (const auto& [rank, description] : descriptions)
+    readers.emplace(rank, ByteReader(description));
 
   FileLayout layout;
   std::vector<Bytes> sections;
@@ -86,16 +88,19 @@ FileLayout lay_out_file(const StepWork& work, std::span<const Item> items,
       if (owner(i) == kNobody) continue;
       ByteReader& in = readers.at(owner(i));
       for (auto& level : places) level[i] = {0, in.get<std::uint32_t>(), in.get<std::uint32_t>()};
-      for (std::size_t r = 0; r < ranges_each; ++r) ranges[i * ranges_each + r] = in.get<Interval>();
+      for (std::size_t r = 0; r < ranges_each; ++r)
+        ranges[i * ranges_each + r] = in.get<Interval>();
     }
-    for_each_chunk(work.metadata.info.layout, run.size(), base_level, [&](std::size_t i, std::size_t level) {
-      ChunkPlace& place = places[level][i];
-      if (place.size == 0) return;
-      place.offset = data_size;
-      data_size += place.size;
-      layout.extents[owner(i)].push_back({place.offset, place.size});
-    });
-    for (int level = base_level; level >= 0; --level) sections.push_back(serialise_places(places[level]));
+    for_each_chunk(work.metadata.info.layout, run.size(), base_level,
+                   [&](std::size_t i, std::size_t level) {
+                     ChunkPlace& place = places[level][i];
+                     if (place.size == 0) return;
+                     place.offset = data_size;
+                     data_size += place.size;
+                     layout.extents[owner(i)].push_back({place.offset, place.size});
+                   });
+    for (int level = base_level; level >= 0; --level)
+      sections.push_back(serialise_places(places[level]));
     sections.push_back(serialise_ranges(ranges));
   });
 

@@ -24,7 +24,8 @@ void FilePlan::follow_grids(const StepInfo& step) {
   for (std::size_t g = 0; g < curves_.size(); ++g) {
     const Index3 counts = PatchGrid(step.grids[g], Centering::point).counts();
     if (curves_[g].counts != counts) {
-      Curve curve{counts, curve_order(counts, step.order), std::vector<std::int32_t>(volume(counts))};
+      Curve curve{counts, curve_order(counts, step.order),
+                  std::vector<std::int32_t>(volume(counts))};
       for (std::int32_t i = 0; i < volume(counts); ++i) curve.places[curve.patches[i]] = i;
       curves_[g] = std::move(curve);
     }
@@ -56,7 +57,8 @@ void FilePlan::cut(const Ranks& ranks, StepWork& work, const WriteOptions& optio
     follow_grids(work.metadata.info);
     sizes.resize(patches_);
     for (const FieldWork& field : work.fields) {
-      for (const auto& [number, patch] : field.encoded) sizes[position(field, number)] += size_in_file(patch);
+      for (const auto& [number, patch] : field.encoded)
+        sizes[position(field, number)] += size_in_file(patch);
     }
   });
   ranks.sum(sizes);

@@ -45,8 +45,9 @@ std::vector<int> Messages::collect(bool wait) {
   if (idle()) return {};
   std::vector<int> finished(requests_.size());
   int count = 0;
-  check_mpi((wait ? MPI_Waitsome : MPI_Testsome)(static_cast<int>(requests_.size()), requests_.data(),
-                                                 &count, finished.data(), MPI_STATUSES_IGNORE));
+  check_mpi((wait ? MPI_Waitsome : MPI_Testsome)(static_cast<int>(requests_.size()),
+                                                 requests_.data(), &count, finished.data(),
+                                                 MPI_STATUSES_IGNORE));
   finished.clear();
   std::size_t kept = 0;
   for (std::size_t i = 0; i < requests_.size(); ++i) {

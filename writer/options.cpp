@@ -35,7 +35,8 @@ void parse_into(T& value, std::string_view text) {
 
 void parse_into(Index3& patch, std::string_view text) {
   const std::vector<std::int64_t> edges = parse_sizes(text);
-  for (std::size_t axis = 0; axis < 3; ++axis) patch[axis] = edges[std::min(axis, edges.size() - 1)];
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    patch[axis] = edges[std::min(axis, edges.size() - 1)];
 }
 
 void parse_into(std::optional<Number>& fill, std::string_view text) {
@@ -104,7 +105,8 @@ void check_options(const FieldOptions& options) {
     reject("give a tolerance or a relative tolerance, not both");
   }
   for (const double error : options.inherited_error) check_bound(error, "inherited error");
-  if (!options.inherited_error.empty() && std::ssize(options.inherited_error) != options.components) {
+  if (!options.inherited_error.empty() &&
+      std::ssize(options.inherited_error) != options.components) {
     reject("there are ", options.inherited_error.size(), " inherited errors for ",
            options.components, " components");
   }

@@ -61,7 +61,8 @@ std::uint64_t write_overview(const Ranks& ranks, StepWork& work, const fs::path&
   std::optional<File> file;
   std::uint64_t size = 0;
   for (const FieldWork& field : work.fields) {
-    const auto level = Overview::choose_level(work.grid(field), work.info(field), work.base_level(field));
+    const auto level =
+        Overview::choose_level(work.grid(field), work.info(field), work.base_level(field));
     if (!level) continue;
     Bytes mine;
     ranks.all_do([&] { mine = decode_coarsest(work, field, *level); });

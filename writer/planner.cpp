@@ -42,8 +42,9 @@ std::shared_ptr<const RankPlan> make_plan(const Ranks& ranks, const StepWork& wo
     std::copy(all.begin(), all.end(), std::as_writable_bytes(std::span(boxes)).begin());
     all = Bytes();
     const Coverage coverage(work.patches(field), std::move(boxes), work.info(field).centering);
-    Assignment assignment = in_context([&] { return name_of(work, field); },
-                                       [&] { return assign_patches(coverage, ranks.size(), policy); });
+    Assignment assignment =
+        in_context([&] { return name_of(work, field); },
+                   [&] { return assign_patches(coverage, ranks.size(), policy); });
     plan = std::make_shared<RankPlan>(plan_for_rank(coverage, std::move(assignment), ranks.rank()));
   });
   return plan;

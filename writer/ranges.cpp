@@ -39,7 +39,9 @@ void scan_pieces(const StepWork& work, const FieldWork& field, int rank, Interva
   }
 }
 
-double finite(double value) { return std::min(value, std::numeric_limits<double>::max()); }
+double finite(double value) {
+  return std::min(value, std::numeric_limits<double>::max());
+}
 
 }  // namespace
 
@@ -78,7 +80,8 @@ void summarise_fields(const Ranks& ranks, StepWork& work) {
     ranges.resize(first + ranges_per_patch(work.info(field).components));
     std::uint64_t& size = sizes.emplace_back();
     for (const auto& [number, patch] : field.encoded) {
-      for (std::size_t i = 0; i < patch.ranges.size(); ++i) ranges[first + i].include(patch.ranges[i]);
+      for (std::size_t i = 0; i < patch.ranges.size(); ++i)
+        ranges[first + i].include(patch.ranges[i]);
       for (const Bytes& chunk : patch.chunks) size += chunk.size();
     }
   }

@@ -29,8 +29,10 @@ void count_bytes(const Ranks& ranks, const StepWork& work, StepStatistics& stati
 }
 
 StepStatistics::Seconds slowest(const Ranks& ranks, const StepStatistics::Seconds& mine) {
-  std::array all{mine.plan, mine.distribute, mine.encode, mine.aggregate, mine.commit,
-                 mine.plan + mine.distribute + mine.encode + mine.aggregate + mine.commit};
+  std::array all{
+      mine.plan,   mine.distribute,
+      mine.encode, mine.aggregate,
+      mine.commit, mine.plan + mine.distribute + mine.encode + mine.aggregate + mine.commit};
   ranks.max(all);
   return {all[0], all[1], all[2], all[3], all[4], all[5]};
 }
@@ -125,8 +127,12 @@ Writer::~Writer() = default;
 Writer::Writer(Writer&& other) noexcept = default;
 Writer& Writer::operator=(Writer&& other) noexcept = default;
 
-StepStatistics Writer::write(const OutputStep& step) { return pipeline_->write(step); }
+StepStatistics Writer::write(const OutputStep& step) {
+  return pipeline_->write(step);
+}
 
-std::optional<std::int64_t> Writer::last_step() const { return pipeline_->last_step(); }
+std::optional<std::int64_t> Writer::last_step() const {
+  return pipeline_->last_step();
+}
 
 }  // namespace wavepatch

@@ -18,7 +18,8 @@ std::vector<Box> tiles_of(const Box& box, const Field& field, int level, std::in
   const Index3& patch = field.grid().patch;
   const std::int64_t row_bytes = box.at_level(level).size()[0] * tuple_bytes;
   const std::int64_t patch_rows = (patch[1] * std::min(patch[2], box.size()[2]) >> 2 * level) + 1;
-  const std::int64_t height = patch[1] * std::max<std::int64_t>(kTileBytes / row_bytes / patch_rows, 1);
+  const std::int64_t height =
+      patch[1] * std::max<std::int64_t>(kTileBytes / row_bytes / patch_rows, 1);
   std::vector<Box> tiles;
   for (std::int64_t z = box.lo[2] / patch[2] * patch[2]; z < box.hi[2]; z += patch[2]) {
     for (std::int64_t y = box.lo[1] / patch[1] * patch[1]; y < box.hi[1]; y += height) {
@@ -28,9 +29,10 @@ std::vector<Box> tiles_of(const Box& box, const Field& field, int level, std::in
   return tiles;
 }
 
-void write_tiles(const Ranks& ranks, const Field& field, const Box& box, int level, const File& file,
-                 std::uint64_t header_bytes, Progress& progress) {
-  const auto tuple_bytes = static_cast<std::int64_t>(size_of(field.info().type)) * field.info().components;
+void write_tiles(const Ranks& ranks, const Field& field, const Box& box, int level,
+                 const File& file, std::uint64_t header_bytes, Progress& progress) {
+  const auto tuple_bytes =
+      static_cast<std::int64_t>(size_of(field.info().type)) * field.info().components;
   const Box all = box.at_level(level);
   const Index3 strides = packed_strides(all.size(), tuple_bytes);
   const std::vector<Box> tiles = tiles_of(box, field, level, tuple_bytes);
@@ -43,15 +45,17 @@ void write_tiles(const Ranks& ranks, const Field& field, const Box& box, int lev
     field.read({&region, 1});
     const std::size_t plane_bytes = part.size()[1] * strides[1];
     for (std::int64_t z = part.lo[2]; z < part.hi[2]; ++z) {
-      file.write(header_bytes + (z - all.lo[2]) * strides[2] + (part.lo[1] - all.lo[1]) * strides[1],
-                 {buffer.data() + (z - part.lo[2]) * plane_bytes, plane_bytes});
+      file.write(
+          header_bytes + (z - all.lo[2]) * strides[2] + (part.lo[1] - all.lo[1]) * strides[1],
+          {buffer.data() + (z - part.lo[2]) * plane_bytes, plane_bytes});
     }
     progress.show(static_cast<double>(i + 1 - first) / static_cast<double>(end - first));
   }
 }
 
 void refuse_existing(const Arguments& arguments) {
-  if (fs::is_directory(arguments.output)) fail(ErrorKind::exists, quote(arguments.output), " is a directory");
+  if (fs::is_directory(arguments.output))
+    fail(ErrorKind::exists, quote(arguments.output), " is a directory");
   if (path_exists(arguments.output) && arguments.write.mode != Mode::overwrite) {
     fail(ErrorKind::exists, quote(arguments.output), " exists; give --overwrite to replace it");
   }

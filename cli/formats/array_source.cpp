@@ -59,8 +59,10 @@ ArrayLayout npy_layout(const Arguments& arguments, const File& file) {
   const ArrayLayout layout = read_npy_header(file, arguments.components);
   Index3 dims{1, 1, 1};
   std::copy(arguments.dims.begin(), arguments.dims.end(), dims.begin());
-  if ((!arguments.dims.empty() && dims != layout.size) || arguments.type.value_or(layout.type) != layout.type) {
-    reject("it holds ", layout.size, ' ', layout.type, " (x, y, z), which is not what --dims and --type say");
+  if ((!arguments.dims.empty() && dims != layout.size) ||
+      arguments.type.value_or(layout.type) != layout.type) {
+    reject("it holds ", layout.size, ' ', layout.type,
+           " (x, y, z), which is not what --dims and --type say");
   }
   return layout;
 }
@@ -73,7 +75,8 @@ void check_size(const ArrayLayout& layout, std::uint64_t file_size) {
   }
   const std::uint64_t present = file_size - layout.header_bytes;
   if (bytes == static_cast<double>(present)) return;
-  reject("its size is wrong: it has ", present, " bytes of data, but ", layout.size, ' ', layout.type,
+  reject("its size is wrong: it has ", present, " bytes of data, but ", layout.size, ' ',
+         layout.type,
          layout.components > 1 ? concat(" with ", layout.components, " components") : "", " take ",
          bytes < 0x1p63 ? concat(static_cast<std::uint64_t>(bytes)) : concat(bytes));
 }
@@ -128,7 +131,8 @@ void apply_point(const std::vector<double>& given, std::array<double, 3>& point)
 }  // namespace
 
 void check_array_arguments(const Arguments& arguments) {
-  if (arguments.fields.size() > 1) throw UsageError("an array file holds one field, so give --field once");
+  if (arguments.fields.size() > 1)
+    throw UsageError("an array file holds one field, so give --field once");
   if (format_of(arguments.input) != Format::npy) raw_layout(arguments, parse_name(arguments.input));
 }
 

@@ -77,7 +77,8 @@ StepStatistics write_source(const Ranks& ranks, Writer& writer, const Source& so
       OutputField& field = output.add_field(info.name, info.type, options_for(info, arguments));
       const std::size_t tuple_bytes = size_of(info.type) * info.components;
       for (const Box& band : own_bands({grid, info.centering}, tuple_bytes, ranks)) {
-        field.add_box(band, [=, &cache](const Box& box, void* out) { cache.copy(g, f, band, box, out); });
+        field.add_box(band,
+                      [=, &cache](const Box& box, void* out) { cache.copy(g, f, band, box, out); });
       }
     }
   }

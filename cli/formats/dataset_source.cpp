@@ -43,7 +43,8 @@ Box selected_box(const Field& field, const Arguments& arguments) {
     }
     box = box_within(field.grid().geometry, bounds, field.info().centering);
     if (box.empty()) {
-      reject("no sample is within the bounds; the grid spans ", describe_bounds(field.grid().geometry));
+      reject("no sample is within the bounds; the grid spans ",
+             describe_bounds(field.grid().geometry));
     }
   }
   check_request(field.grid(), field.info(), box, arguments.level);
@@ -57,16 +58,17 @@ Box selected_box(const Field& field, const Arguments& arguments) {
 
 Source select_from_step(const Step& step, const Arguments& arguments) {
   std::map<const GridInfo*, std::vector<Field>> by_grid;
-  for (const Field& field : selected_fields(step, arguments)) by_grid[&field.grid()].push_back(field);
+  for (const Field& field : selected_fields(step, arguments))
+    by_grid[&field.grid()].push_back(field);
 
   Source source{step.info(), {}};
   source.info.grids.clear();
   std::vector<std::pair<LevelMesh, std::vector<Field>>> parts;
   for (const auto& [grid, fields] : by_grid) {
     // The box counts points, unless only cell fields are wanted.
-    const Field& ruler = *std::min_element(fields.begin(), fields.end(), [](const Field& a, const Field& b) {
-      return a.info().centering < b.info().centering;
-    });
+    const Field& ruler = *std::min_element(
+        fields.begin(), fields.end(),
+        [](const Field& a, const Field& b) { return a.info().centering < b.info().centering; });
     const LevelMesh mesh = LevelMesh::within(grid->geometry, selected_box(ruler, arguments),
                                              ruler.info().centering, arguments.level);
     source.info.grids.push_back({grid->name, mesh.geometry(grid->geometry), grid->patch, {}});
@@ -84,7 +86,8 @@ Source select_from_step(const Step& step, const Arguments& arguments) {
       stored.lo[axis] += shift[axis];
       stored.hi[axis] += shift[axis];
     }
-    const Region region{at_level_zero(stored, mesh.level), mesh.level,
+    const Region region{at_level_zero(stored, mesh.level),
+                        mesh.level,
                         buffer.reserve(box.volume() * info.components * size_of(info.type)),
                         {.planar = true}};
     field.read({&region, 1});

@@ -57,7 +57,8 @@ std::string tuple(const std::vector<std::int64_t>& shape) {
   return concat('(', text, ')');
 }
 
-void apply_shape(std::vector<std::int64_t> shape, std::optional<int> components, ArrayLayout& layout) {
+void apply_shape(std::vector<std::int64_t> shape, std::optional<int> components,
+                 ArrayLayout& layout) {
   const std::string shown = tuple(shape);
   if (shape.empty() || shape.size() > 4) {
     reject("its shape is ", shown, ", which is neither [z, y, x] nor [z, y, x, component]");
@@ -89,10 +90,12 @@ ArrayLayout read_npy_header(const File& file, std::optional<int> components) {
   }
   const auto version = static_cast<int>(start[6]);
   if (version < 1 || version > 3) reject("it has the unknown .npy version ", version);
-  const std::uint32_t length = version == 1 ? load<std::uint16_t>(&start[8]) : load<std::uint32_t>(&start[8]);
+  const std::uint32_t length =
+      version == 1 ? load<std::uint16_t>(&start[8]) : load<std::uint32_t>(&start[8]);
   ArrayLayout layout;
   layout.header_bytes = std::uint64_t{length} + (version == 1 ? 10 : 12);
-  if (length > kLongestHeader || layout.header_bytes > file.size()) reject("its header is cut short");
+  if (length > kLongestHeader || layout.header_bytes > file.size())
+    reject("its header is cut short");
   Bytes header(length);
   file.read(layout.header_bytes - length, header);
 
@@ -110,7 +113,8 @@ std::string npy_header(const ArrayLayout& layout) {
   std::string text = concat("{'descr': '<", type_code(layout.type),
                             "', 'fortran_order': False, 'shape': ", tuple(shape), "}");
   text.append(63 - (text.size() + 10) % 64, ' ') += '\n';  // The data starts at a multiple of 64.
-  return concat(kMagic, '\1', '\0', static_cast<char>(text.size()), static_cast<char>(text.size() >> 8), text);
+  return concat(kMagic, '\1', '\0', static_cast<char>(text.size()),
+                static_cast<char>(text.size() >> 8), text);
 }
 
 }  // namespace wavepatch::cli

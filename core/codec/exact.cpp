@@ -49,7 +49,8 @@ MethodHeader tune(const PatchShape& shape, const std::byte* bytes) {
       const std::array costs{plane_cost<Model, Predictor::previous>(samples, places, reach),
                              plane_cost<Model, Predictor::linear>(samples, places, reach),
                              plane_cost<Model, Predictor::cubic>(samples, places, reach)};
-      const auto best = places.empty() ? costs.begin() + 1 : std::min_element(costs.begin(), costs.end());
+      const auto best =
+          places.empty() ? costs.begin() + 1 : std::min_element(costs.begin(), costs.end());
       header.predictors |= (best - costs.begin()) << (2 * axis);
       axis_costs[axis] = *best;
     }
@@ -123,12 +124,12 @@ void decode_exact(const LevelInput& input, ByteReader& in, DecodedComponent& out
 
   const Buffer& start = input.coarser != nullptr ? input.coarser->work : scratch.flags;
   with_width(width, [&]<class Word>(Word /*zero*/) {
-    run_passes(passes, start.data<Word>(), out.work, scratch,
-               [&](const Pass& pass, const Word* coarse, Word* fine) {
-                 decode_pass({pass, shape.type, predictor_of(header, pass.axis), coarse, fine,
-                              residuals});
-                 residuals += pass.added() * width;
-               });
+    run_passes(
+        passes, start.data<Word>(), out.work, scratch,
+        [&](const Pass& pass, const Word* coarse, Word* fine) {
+          decode_pass({pass, shape.type, predictor_of(header, pass.axis), coarse, fine, residuals});
+          residuals += pass.added() * width;
+        });
   });
 }
 

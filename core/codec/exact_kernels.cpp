@@ -72,7 +72,8 @@ void run_along(const Pass& pass, Predictor predictor, const Word* coarse, Word* 
                Word* residuals) {
   const std::int64_t odd = pass.odd();
   const bool seamless = odd == pass.coarse;
-  if (seamless) run_span<Model, kEncode, 2>(predictor, coarse, fine + 1, residuals, pass.added(), 1);
+  if (seamless)
+    run_span<Model, kEncode, 2>(predictor, coarse, fine + 1, residuals, pass.added(), 1);
   for (std::int64_t o = 0; o < pass.outer; ++o) {
     if (!seamless) {
       run_span<Model, kEncode, 2>(predictor, coarse, fine + 1, residuals, odd, 1);
@@ -98,15 +99,19 @@ void run_along(const Pass& pass, Predictor predictor, const Word* coarse, Word* 
 template <bool kEncode>
 void run(const ExactPass& job) {
   with_exact_model(job.type, [&]<class Model, class Word>(Model /*model*/, Word /*zero*/) {
-    const auto walk = job.pass.inner == 1 ? run_along<Model, kEncode, Word>
-                                          : run_across<Model, kEncode, Word>;
+    const auto walk =
+        job.pass.inner == 1 ? run_along<Model, kEncode, Word> : run_across<Model, kEncode, Word>;
     walk(job.pass, job.predictor, static_cast<const Word*>(job.coarse),
          static_cast<Word*>(job.fine), static_cast<Word*>(job.residuals));
   });
 }
 
-void encode_exactly(const ExactPass& job) { run<true>(job); }
-void decode_exactly(const ExactPass& job) { run<false>(job); }
+void encode_exactly(const ExactPass& job) {
+  run<true>(job);
+}
+void decode_exactly(const ExactPass& job) {
+  run<false>(job);
+}
 
 template <class Word, bool kSplit>
 void transpose(const std::byte* HWY_RESTRICT from, std::byte* HWY_RESTRICT to, std::int64_t count) {
@@ -138,8 +143,12 @@ HWY_EXPORT(encode_exactly);
 HWY_EXPORT(decode_exactly);
 HWY_EXPORT(transpose_any);
 
-void encode_pass(const ExactPass& job) { HWY_DYNAMIC_DISPATCH(encode_exactly)(job); }
-void decode_pass(const ExactPass& job) { HWY_DYNAMIC_DISPATCH(decode_exactly)(job); }
+void encode_pass(const ExactPass& job) {
+  HWY_DYNAMIC_DISPATCH(encode_exactly)(job);
+}
+void decode_pass(const ExactPass& job) {
+  HWY_DYNAMIC_DISPATCH(decode_exactly)(job);
+}
 
 void split_planes(const std::byte* words, std::byte* planes, std::int64_t count,
                   std::size_t width) {

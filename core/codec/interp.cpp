@@ -46,11 +46,10 @@ class LevelPasses {
   void run(const T* coarser, Buffer& result, const Kernel& kernel) {
     std::int64_t done = 0;
     run_passes(passes_, coarser, result, scratch_, [&](const Pass& pass, const T* coarse, T* fine) {
-      kernel(InterpPass<T>{
-          pass, (header_.predictors & cubic_flag(pass.axis, pass.level)) != 0,
-          static_cast<T>(header_.step) * kStepByLevel[std::min(pass.level, 3)],
-          static_cast<T>(header_.lowest), static_cast<T>(header_.highest), coarse, fine,
-          low_ + done, high_ != nullptr ? high_ + done : nullptr});
+      kernel(InterpPass<T>{pass, (header_.predictors & cubic_flag(pass.axis, pass.level)) != 0,
+                           static_cast<T>(header_.step) * kStepByLevel[std::min(pass.level, 3)],
+                           static_cast<T>(header_.lowest), static_cast<T>(header_.highest), coarse,
+                           fine, low_ + done, high_ != nullptr ? high_ + done : nullptr});
       done += pass.added();
     });
   }

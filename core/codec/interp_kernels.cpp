@@ -235,10 +235,18 @@ HWY_INLINE Coder run(const InterpPass<T>& job) {
   return coder;
 }
 
-bool encode_float(const InterpPass<float>& job) { return run<Encoder<float>>(job).missed(); }
-bool encode_double(const InterpPass<double>& job) { return run<Encoder<double>>(job).missed(); }
-void decode_float(const InterpPass<float>& job) { run<Decoder<float>>(job); }
-void decode_double(const InterpPass<double>& job) { run<Decoder<double>>(job); }
+bool encode_float(const InterpPass<float>& job) {
+  return run<Encoder<float>>(job).missed();
+}
+bool encode_double(const InterpPass<double>& job) {
+  return run<Encoder<double>>(job).missed();
+}
+void decode_float(const InterpPass<float>& job) {
+  run<Decoder<float>>(job);
+}
+void decode_double(const InterpPass<double>& job) {
+  run<Decoder<double>>(job);
+}
 
 }  // namespace wavepatch::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -251,10 +259,18 @@ HWY_EXPORT(encode_double);
 HWY_EXPORT(decode_float);
 HWY_EXPORT(decode_double);
 
-bool encode_pass(const InterpPass<float>& job) { return HWY_DYNAMIC_DISPATCH(encode_float)(job); }
-bool encode_pass(const InterpPass<double>& job) { return HWY_DYNAMIC_DISPATCH(encode_double)(job); }
-void decode_pass(const InterpPass<float>& job) { HWY_DYNAMIC_DISPATCH(decode_float)(job); }
-void decode_pass(const InterpPass<double>& job) { HWY_DYNAMIC_DISPATCH(decode_double)(job); }
+bool encode_pass(const InterpPass<float>& job) {
+  return HWY_DYNAMIC_DISPATCH(encode_float)(job);
+}
+bool encode_pass(const InterpPass<double>& job) {
+  return HWY_DYNAMIC_DISPATCH(encode_double)(job);
+}
+void decode_pass(const InterpPass<float>& job) {
+  HWY_DYNAMIC_DISPATCH(decode_float)(job);
+}
+void decode_pass(const InterpPass<double>& job) {
+  HWY_DYNAMIC_DISPATCH(decode_double)(job);
+}
 
 }  // namespace wavepatch::detail
 #endif

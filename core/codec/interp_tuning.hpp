@@ -5,7 +5,9 @@
 namespace wavepatch::detail {
 
 /// The bit of MethodHeader::predictors that asks for cubic instead of linear prediction.
-inline std::uint8_t cubic_flag(int axis, int level) { return 1 << (axis + (level > 0 ? 3 : 0)); }
+inline std::uint8_t cubic_flag(int axis, int level) {
+  return 1 << (axis + (level > 0 ? 3 : 0));
+}
 constexpr std::uint8_t kSplitResiduals = 1 << 6;
 
 /// Chooses the order of the axes and their predictors from a few hundred samples.

@@ -68,7 +68,8 @@ void decode_level(const PatchShape& shape, ByteSpan chunk, const DecodedLevel* c
   const bool framed = out.components.size() > 1 && !chunk.empty();
   ByteReader in(chunk);
   for (std::size_t c = 0; c < out.components.size(); ++c) {
-    const LevelInput input{shape, out.level, coarser != nullptr ? &coarser->components[c] : nullptr};
+    const LevelInput input{shape, out.level,
+                           coarser != nullptr ? &coarser->components[c] : nullptr};
     decode_component(input, framed ? in.sized() : chunk, out.components[c], scratch);
   }
 }

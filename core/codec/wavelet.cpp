@@ -42,7 +42,8 @@ std::vector<ZfpBand> bands_of(T* samples, const PatchShape& shape, int level, in
 template <class T>
 T* take_subsamples(const T* fine, const Index3& size, int levels, Buffer& coarse) {
   const Box box{{}, size_at_level(size, levels)};
-  const ConstView from = packed_view(reinterpret_cast<const std::byte*>(fine), {{}, size}, sizeof(T));
+  const ConstView from =
+      packed_view(reinterpret_cast<const std::byte*>(fine), {{}, size}, sizeof(T));
   std::byte* to = coarse.reserve(box.volume() * sizeof(T));
   copy_box(subsampled(from, levels), packed_view(to, box, sizeof(T)), box, sizeof(T));
   return coarse.data<T>();
@@ -90,7 +91,6 @@ void find_corrections(const T* original, const T* filtered, std::int64_t count,
     corrections[i] = static_cast<std::int32_t>(usable ? steps + std::copysign(T{0.5}, steps) : 0);
   }
 }
-
 
 template <class T>
 void put_bands(const LossyInput& input, int exponent, LevelStreams& streams, Scratch& scratch) {
@@ -161,8 +161,8 @@ void decode(const LevelInput& input, ByteReader& in, DecodedComponent& out, Scra
     header.step = in.get<T>();
   }
   const Buffer* coarser = input.coarser != nullptr ? &input.coarser->work : nullptr;
-  T* filtered = reconstruct<T>(in, input.shape, input.level, header.zfp_exponent, coarser, out.work,
-                               scratch);
+  T* filtered =
+      reconstruct<T>(in, input.shape, input.level, header.zfp_exponent, coarser, out.work, scratch);
   const std::int64_t count = input.shape.samples(input.level);
   std::int32_t* corrections = nullptr;
   if (input.level == 0) {
@@ -219,7 +219,8 @@ void decode_wavelet(const LevelInput& input, ByteReader& in, DecodedComponent& o
 
 void coarsen_wavelet(const PatchShape& shape, int level, const DecodedComponent& finer,
                      DecodedComponent& out, Scratch& scratch) {
-  with_float(shape.type, [&]<class T>(T /*zero*/) { coarsen<T>(shape, level, finer, out, scratch); });
+  with_float(shape.type,
+             [&]<class T>(T /*zero*/) { coarsen<T>(shape, level, finer, out, scratch); });
 }
 
 }  // namespace wavepatch::detail

@@ -23,8 +23,12 @@ struct ChunkPlace {
   std::uint32_t checksum = 0;
 };
 
-inline int sections_per_field(int base_level) { return base_level + 2; }
-inline int ranges_per_patch(int components) { return components > 1 ? components + 1 : 1; }
+inline int sections_per_field(int base_level) {
+  return base_level + 2;
+}
+inline int ranges_per_patch(int components) {
+  return components > 1 ? components + 1 : 1;
+}
 
 /// The number of a field's first section in a file that has a run of its grid.
 std::size_t first_section(const StepMetadata& step, const FileRecord& file, int grid, int field);

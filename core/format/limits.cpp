@@ -109,9 +109,10 @@ void check_request(const GridInfo& grid, const FieldInfo& field, const Box& box,
     reject("there is no level ", level, "; the levels are 0 to ", grid.max_level());
   }
   const Box extent = grid.geometry.extent(field.centering);
-  if (!extent.contains(box) || box.lo[0] > extent.hi[0] || box.lo[1] > extent.hi[1] || box.lo[2] > extent.hi[2]) {
-    reject("the box ", box, " reaches outside the grid: ", describe_field(grid.name, field.name), " has the ",
-           field.centering, "s ", extent);
+  if (!extent.contains(box) || box.lo[0] > extent.hi[0] || box.lo[1] > extent.hi[1] ||
+      box.lo[2] > extent.hi[2]) {
+    reject("the box ", box, " reaches outside the grid: ", describe_field(grid.name, field.name),
+           " has the ", field.centering, "s ", extent);
   }
   for (int axis = 0; axis < 3; ++axis) {
     if (box.hi[axis] < box.lo[axis]) reject("the box ", box, " ends before it starts");

@@ -15,7 +15,9 @@ std::string StepRecord::directory() const {
   return concat("steps/", padded(concat(step), 6, '0'), '-', hex(token));
 }
 
-std::string log_name(std::uint64_t log) { return concat("steps-", hex(log), ".txt"); }
+std::string log_name(std::uint64_t log) {
+  return concat("steps-", hex(log), ".txt");
+}
 
 std::string format_line(const StepRecord& record, std::int64_t index) {
   const std::string body = concat(padded(concat(record.step), 20), padded(concat(record.time), 25),
@@ -51,11 +53,17 @@ std::vector<StepRecord> StepLog::read_lines(std::int64_t first, std::int64_t cou
   return records;
 }
 
-StepRecord StepLog::at(std::int64_t index) const { return read_lines(index, 1)[0]; }
+StepRecord StepLog::at(std::int64_t index) const {
+  return read_lines(index, 1)[0];
+}
 
-std::vector<StepRecord> StepLog::all() const { return read_lines(0, size_); }
+std::vector<StepRecord> StepLog::all() const {
+  return read_lines(0, size_);
+}
 
-std::optional<StepRecord> StepLog::find(std::int64_t step) const { return search(step, 0, size_); }
+std::optional<StepRecord> StepLog::find(std::int64_t step) const {
+  return search(step, 0, size_);
+}
 
 std::optional<StepRecord> StepLog::search(std::int64_t step, std::int64_t first,
                                           std::int64_t end) const {

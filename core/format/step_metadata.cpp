@@ -14,7 +14,9 @@ Interval interval_from_json(const Json& json) {
   return json.is_null() ? Interval{} : Interval{json.at(0).get<double>(), json.at(1).get<double>()};
 }
 
-std::uint64_t get_size(const Json& json) { return get_integer(json, 0, std::int64_t{1} << 60); }
+std::uint64_t get_size(const Json& json) {
+  return get_integer(json, 0, std::int64_t{1} << 60);
+}
 
 Json stored_field_to_json(const FieldInfo& field, const std::optional<OverviewRecord>& overview) {
   Json json = field_to_json(field);
@@ -93,7 +95,9 @@ void parse_files(const Json& files, StepMetadata& step) {
 
 }  // namespace
 
-std::string data_file_name(std::int64_t file) { return concat("data-", file, ".bin"); }
+std::string data_file_name(std::int64_t file) {
+  return concat("data-", file, ".bin");
+}
 
 PatchShape shape_of(const FieldInfo& field, int base_level) {
   PatchShape shape{.type = field.type, .base_level = base_level};
@@ -136,7 +140,8 @@ StepMetadata parse_step_metadata(ByteSpan text) {
     for (const Json& entry : json.at("grids")) {
       GridInfo& grid = step.info.grids.emplace_back(grid_from_json(entry));
       GridStorage& storage = step.storage.emplace_back();
-      storage.base_level = static_cast<int>(get_integer(entry.at("base_level"), 0, grid.max_level()));
+      storage.base_level =
+          static_cast<int>(get_integer(entry.at("base_level"), 0, grid.max_level()));
       for (const Json& field : entry.at("fields")) parse_field(field, grid, storage);
     }
     parse_files(json.at("files"), step);

@@ -76,7 +76,8 @@ Box box_within(const Geometry& grid, const std::array<Interval, 3>& bounds, Cent
       return std::copysign(0.5, span) * (grid.coordinate(axis, i) + grid.coordinate(axis, next));
     };
     // A bound typed as 0.3 means the point at 3 * 0.1, which is a little more.
-    const double slack = 1e-6 * std::abs(span) / static_cast<double>(std::max<std::int64_t>(last, 1));
+    const double slack =
+        1e-6 * std::abs(span) / static_cast<double>(std::max<std::int64_t>(last, 1));
     const double from = (span < 0 ? -bounds[axis].max : bounds[axis].min) - slack;
     const double to = (span < 0 ? -bounds[axis].min : bounds[axis].max) + slack;
     const std::int64_t count = box.hi[axis];

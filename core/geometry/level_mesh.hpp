@@ -20,6 +20,8 @@ struct LevelMesh {
   /// cells there, as a 2D grid has.
   [[nodiscard]] Box samples(const Geometry& grid, Centering centering) const;
   [[nodiscard]] Geometry geometry(const Geometry& grid) const;
+
+  friend bool operator==(const LevelMesh&, const LevelMesh&) = default;
 };
 
 /// The smallest level-0 box whose samples at `level` are `samples`.

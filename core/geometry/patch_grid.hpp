@@ -17,7 +17,9 @@ void for_each_index(const Box& box, const Visit& visit) {
   }
 }
 
-inline std::int64_t volume(const Index3& size) { return size[0] * size[1] * size[2]; }
+inline std::int64_t volume(const Index3& size) {
+  return size[0] * size[1] * size[2];
+}
 inline Index3 size_at_level(const Index3& size, int level) {
   return Box{{}, size}.at_level(level).hi;
 }

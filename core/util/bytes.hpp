@@ -16,7 +16,9 @@ namespace wavepatch::detail {
 using Bytes = std::vector<std::byte>;
 using ByteSpan = std::span<const std::byte>;
 
-inline ByteSpan bytes_of(std::string_view text) { return std::as_bytes(std::span(text)); }
+inline ByteSpan bytes_of(std::string_view text) {
+  return std::as_bytes(std::span(text));
+}
 
 inline std::string_view text_of(ByteSpan bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
@@ -28,7 +30,9 @@ inline void put_bytes(Bytes& out, const void* data, std::size_t size) {
   if (size > 0) std::memcpy(out.data() + at, data, size);
 }
 
-inline void put_bytes(Bytes& out, ByteSpan bytes) { put_bytes(out, bytes.data(), bytes.size()); }
+inline void put_bytes(Bytes& out, ByteSpan bytes) {
+  put_bytes(out, bytes.data(), bytes.size());
+}
 
 template <class T>
 void put(Bytes& out, const T& value) {

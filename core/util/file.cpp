@@ -126,7 +126,9 @@ bool path_exists(const fs::path& path) {
   return found;
 }
 
-void sync_directory(const fs::path& path) { File(path, File::Access::read).close(true); }
+void sync_directory(const fs::path& path) {
+  File(path, File::Access::read).close(true);
+}
 
 std::uint64_t random_token() {
   std::random_device device;

@@ -2,10 +2,20 @@
 
 namespace wavepatch {
 
-std::string_view to_string(Type type) { return detail::name_of(type); }
-std::string_view to_string(Centering centering) { return detail::name_of(centering); }
-std::string_view to_string(Codec codec) { return detail::name_of(codec); }
-std::string_view to_string(Order order) { return detail::name_of(order); }
-std::string_view to_string(Layout layout) { return detail::name_of(layout); }
+std::string_view to_string(Type type) {
+  return detail::name_of(type);
+}
+std::string_view to_string(Centering centering) {
+  return detail::name_of(centering);
+}
+std::string_view to_string(Codec codec) {
+  return detail::name_of(codec);
+}
+std::string_view to_string(Order order) {
+  return detail::name_of(order);
+}
+std::string_view to_string(Layout layout) {
+  return detail::name_of(layout);
+}
 
 }  // namespace wavepatch

@@ -18,16 +18,26 @@ template <class Work>
 auto with_type(Type type, const Work& work) {
   switch (type) {
     // NOLINTBEGIN(bugprone-branch-clone): the branches differ in type.
-    case Type::int8: return work(std::int8_t{});
-    case Type::uint8: return work(std::uint8_t{});
-    case Type::int16: return work(std::int16_t{});
-    case Type::uint16: return work(std::uint16_t{});
-    case Type::int32: return work(std::int32_t{});
-    case Type::uint32: return work(std::uint32_t{});
-    case Type::int64: return work(std::int64_t{});
-    case Type::uint64: return work(std::uint64_t{});
-    case Type::float32: return work(float{});
-    case Type::float64: return work(double{});
+    case Type::int8:
+      return work(std::int8_t{});
+    case Type::uint8:
+      return work(std::uint8_t{});
+    case Type::int16:
+      return work(std::int16_t{});
+    case Type::uint16:
+      return work(std::uint16_t{});
+    case Type::int32:
+      return work(std::int32_t{});
+    case Type::uint32:
+      return work(std::uint32_t{});
+    case Type::int64:
+      return work(std::int64_t{});
+    case Type::uint64:
+      return work(std::uint64_t{});
+    case Type::float32:
+      return work(float{});
+    case Type::float64:
+      return work(double{});
       // NOLINTEND(bugprone-branch-clone)
   }
   reject("invalid sample type ", static_cast<int>(type));
@@ -42,7 +52,9 @@ auto with_width(std::size_t bytes, const Work& work) {
   return work(std::uint64_t{});
 }
 
-inline bool is_float(Type type) { return type == Type::float32 || type == Type::float64; }
+inline bool is_float(Type type) {
+  return type == Type::float32 || type == Type::float64;
+}
 
 template <class T>
 T load(const void* address) {

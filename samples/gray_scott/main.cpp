@@ -23,8 +23,10 @@ wavepatch::StepStatistics write_step(wavepatch::Writer& writer, const GrayScott&
   wavepatch::OutputStep step{.step = iteration};
   auto& grid = step.add_grid({.points = {size, size, size}});
   const wavepatch::Memory ghosted{.array = solver.array()};
-  grid.add_field<float>("U", {.tolerance = kTolerance}).add_box(solver.box(), solver.u().data(), ghosted);
-  grid.add_field<float>("V", {.tolerance = kTolerance}).add_box(solver.box(), solver.v().data(), ghosted);
+  grid.add_field<float>("U", {.tolerance = kTolerance})
+      .add_box(solver.box(), solver.u().data(), ghosted);
+  grid.add_field<float>("V", {.tolerance = kTolerance})
+      .add_box(solver.box(), solver.v().data(), ghosted);
   return writer.write(step);
 }
 
@@ -60,16 +62,18 @@ void simulate(const Settings& settings, bool speak) {
     const double error = largest_error(settings.path, solver);
     if (error > kTolerance) throw std::runtime_error("the error bound does not hold");
     if (!speak) continue;
-    std::printf("step %5d: %.1f MB to %.3f MB (%.0fx) in %.0f ms; largest error %.6f <= %g\n", iteration,
-                static_cast<double>(written.raw_bytes) / 1e6, static_cast<double>(written.stored_bytes) / 1e6,
-                written.ratio(), written.seconds.total * 1e3, error, kTolerance);
+    std::printf("step %5d: %.1f MB to %.3f MB (%.0fx) in %.0f ms; largest error %.6f <= %g\n",
+                iteration, static_cast<double>(written.raw_bytes) / 1e6,
+                static_cast<double>(written.stored_bytes) / 1e6, written.ratio(),
+                written.seconds.total * 1e3, error, kTolerance);
     std::fflush(stdout);
   }
 }
 
 Settings parse(const std::vector<std::string>& words) {
   constexpr const char* kUsage = "usage: gray_scott OUT.wvp [SIZE [STEPS [ITERATIONS_PER_STEP]]]";
-  if (words.empty() || words.size() > 4 || words[0].starts_with('-')) throw std::invalid_argument(kUsage);
+  if (words.empty() || words.size() > 4 || words[0].starts_with('-'))
+    throw std::invalid_argument(kUsage);
   Settings settings{words[0]};
   const std::array numbers{&settings.size, &settings.steps, &settings.interval};
   for (std::size_t i = 1; i < words.size(); ++i) {

@@ -13,7 +13,8 @@ constexpr float kKill = 0.058F;
 constexpr float kTrace = 1e-20F;
 
 void advance_row(const float* __restrict u, const float* __restrict v, float* __restrict next_u,
-                 float* __restrict next_v, std::int64_t count, std::int64_t row, std::int64_t plane) {
+                 float* __restrict next_v, std::int64_t count, std::int64_t row,
+                 std::int64_t plane) {
   const auto laplacian = [=](const float* a) {
     return a[-1] + a[1] + a[-row] + a[row] + a[-plane] + a[plane] - 6 * a[0];
   };

@@ -14,9 +14,10 @@ Committed read_committed(const fs::path& dataset) {
                                   [&] { return parse_manifest(text); });
   if (committed.manifest.steps > 0) {
     const fs::path log = dataset / log_name(committed.manifest.log);
-    committed.log = {log.string(), committed.manifest.steps,
-                     [file = std::make_shared<File>(log, File::Access::read)](
-                         std::uint64_t offset, std::span<std::byte> out) { file->read(offset, out); }};
+    committed.log = {
+        log.string(), committed.manifest.steps,
+        [file = std::make_shared<File>(log, File::Access::read)](
+            std::uint64_t offset, std::span<std::byte> out) { file->read(offset, out); }};
   }
   return committed;
 }

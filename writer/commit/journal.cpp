@@ -51,7 +51,8 @@ void delete_step(const fs::path& directory) {
 
 void set_aside(const fs::path& dataset, const std::vector<StepRecord>& records, Manifest manifest,
                bool sync) {
-  const fs::path aside = dataset / "set-aside" / concat(records[0].step, '-', hex(manifest.log), ".wvp");
+  const fs::path aside =
+      dataset / "set-aside" / concat(records[0].step, '-', hex(manifest.log), ".wvp");
   make_directories(aside / "steps");
   manifest.steps = std::ssize(records);
   write_log(aside, manifest.log, 0, records, sync);

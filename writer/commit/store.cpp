@@ -46,7 +46,8 @@ void Store::refuse_unless_writable() const {
          " exists and is not a wavepatch dataset, so it is left alone; choose another name");
   }
   if (read_committed(path_).manifest.steps > 0 && options_.mode == Mode::create) {
-    fail(ErrorKind::exists, shown_path_, " exists; append to it, overwrite it or choose another name");
+    fail(ErrorKind::exists, shown_path_,
+         " exists; append to it, overwrite it or choose another name");
   }
 }
 

@@ -105,7 +105,9 @@ void assign_balanced(std::vector<Share> shares, const PatchGrid& patches, int ra
   // Every rank may reach `floor`. What is left above it is `spare`, at most a patch to a rank.
   const std::int64_t whole = weight(0);
   const std::int64_t floor = total / ranks / whole * whole;
-  const auto excess = [&](std::int64_t load) { return std::clamp<std::int64_t>(load - floor, 0, whole); };
+  const auto excess = [&](std::int64_t load) {
+    return std::clamp<std::int64_t>(load - floor, 0, whole);
+  };
   std::int64_t spare = total - floor * ranks;
   for (const std::int64_t load : loads) spare -= excess(load);
 

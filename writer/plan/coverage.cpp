@@ -34,7 +34,10 @@ auto position_of(const Box& box) {
 }  // namespace
 
 Coverage::Coverage(const PatchGrid& patches, std::vector<RankBox> boxes, Centering centering)
-    : patches_(patches), centering_(centering), boxes_(std::move(boxes)), starts_(patches.count() + 2) {
+    : patches_(patches),
+      centering_(centering),
+      boxes_(std::move(boxes)),
+      starts_(patches.count() + 2) {
   std::stable_sort(boxes_.begin(), boxes_.end(), [](const RankBox& a, const RankBox& b) {
     return position_of(a.box) > position_of(b.box);
   });
@@ -53,7 +56,8 @@ Coverage::Coverage(const PatchGrid& patches, std::vector<RankBox> boxes, Centeri
 void Coverage::check_overlap(const RankBox& a, const RankBox& b) const {
   const Box common = a.box.intersection(b.box);
   for (int axis = 0; axis < 3 && centering_ == Centering::point; ++axis) {
-    const bool at_their_ends = a.box.hi[axis] - 1 == b.box.lo[axis] || b.box.hi[axis] - 1 == a.box.lo[axis];
+    const bool at_their_ends =
+        a.box.hi[axis] - 1 == b.box.lo[axis] || b.box.hi[axis] - 1 == a.box.lo[axis];
     if (at_their_ends && a.box.size()[axis] + b.box.size()[axis] > 2) return;
   }
   reject("the box ", b.box, " of rank ", b.rank, " and the box ", a.box, " of rank ", a.rank,

@@ -13,7 +13,8 @@ std::vector<std::int64_t> earliest_starts(const Sums& sums, int files, std::uint
   std::vector<std::int64_t> starts(files + 1, std::ssize(sums) - 1);
   for (int file = files - 1; file >= 0; --file) {
     const std::uint64_t end = sums[starts[file + 1]];
-    starts[file] = std::lower_bound(sums.begin(), sums.end(), end - std::min(end, limit)) - sums.begin();
+    starts[file] =
+        std::lower_bound(sums.begin(), sums.end(), end - std::min(end, limit)) - sums.begin();
   }
   return starts;
 }
@@ -55,7 +56,8 @@ std::vector<std::int64_t> cut_into_files(std::span<const std::uint64_t> sizes, i
 
   Sums sums(patches + 1);
   std::partial_sum(sizes.begin(), sizes.end(), sums.begin() + 1);
-  const std::uint64_t limit = smallest_limit(sums, files, *std::max_element(sizes.begin(), sizes.end()));
+  const std::uint64_t limit =
+      smallest_limit(sums, files, *std::max_element(sizes.begin(), sizes.end()));
   const std::vector<std::int64_t> earliest = earliest_starts(sums, files, limit);
   const auto last_within = [&](std::uint64_t sum) {
     return std::upper_bound(sums.begin(), sums.end(), sum) - sums.begin() - 1;

@@ -8,7 +8,8 @@ RankPlan plan_for_rank(const Coverage& coverage, Assignment assignment, int rank
   std::vector<std::int64_t> patches;
   for (const RankBox& box : coverage.boxes()) {
     if (box.rank != rank) continue;
-    for (const std::int64_t patch : coverage.patches().patches_in(box.box)) patches.push_back(patch);
+    for (const std::int64_t patch : coverage.patches().patches_in(box.box))
+      patches.push_back(patch);
   }
   for (std::int64_t patch = 0; patch < std::ssize(assignment.owners); ++patch) {
     if (assignment.owners[patch] == rank) patches.push_back(patch);

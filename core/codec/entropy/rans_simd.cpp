@@ -85,7 +85,9 @@ HWY_INLINE V load_words(M mask, const std::uint16_t* from) {
 
 #endif
 
-HWY_INLINE V low_bits(V value, int bits) { return value & hn::Set(d, (1 << bits) - 1); }
+HWY_INLINE V low_bits(V value, int bits) {
+  return value & hn::Set(d, (1 << bits) - 1);
+}
 
 HWY_INLINE void push_if(M full, V& state, std::uint16_t*& top) {
   store_words(low_bits(state, 16), full, top);

@@ -12,7 +12,9 @@ using namespace entropy;
 constexpr std::size_t kMostPlainClasses = 8;
 constexpr std::size_t kMostWordsPerValue = 3;
 
-std::size_t blocks_for(std::size_t count) { return (count + kBlock - 1) / kBlock; }
+std::size_t blocks_for(std::size_t count) {
+  return (count + kBlock - 1) / kBlock;
+}
 
 bool all_zero(Classes classes) {
   return std::all_of(classes.begin(), classes.end(), [](int c) { return c == 0; });

@@ -30,7 +30,9 @@ struct Table {
 const Table& table_of(int block_class);
 
 /// Low bits that bypass the table.
-inline int shift_of(int block_class) { return std::max(block_class - kLastUnshiftedClass, 0); }
+inline int shift_of(int block_class) {
+  return std::max(block_class - kLastUnshiftedClass, 0);
+}
 
 inline std::uint32_t zigzag(std::int32_t value) {
   return static_cast<std::uint32_t>(value) << 1 ^ static_cast<std::uint32_t>(value >> 31);

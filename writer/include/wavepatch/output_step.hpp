@@ -44,7 +44,8 @@ struct OutputField {
   template <class T>
   OutputField& add_box(const Box& box, std::initializer_list<T*> components,
                        const Memory& memory = {}) {
-    boxes.push_back({box, type_of<T>(), {components.begin(), components.end()}, memory});
+    const std::vector<const void*> pointers(components.begin(), components.end());
+    boxes.push_back({box, type_of<T>(), pointers, memory});
     return *this;
   }
   /// For samples that are computed or read on demand.

@@ -1,0 +1,13 @@
+find_package(ParaView 5.11 REQUIRED)
+set(BUILD_SHARED_LIBS ON)
+
+paraview_plugin_scan(
+  PLUGIN_FILES ${CMAKE_CURRENT_SOURCE_DIR}/plugin/paraview.plugin
+  PROVIDES_PLUGINS plugins
+  ENABLE_BY_DEFAULT ON)
+paraview_plugin_build(
+  RUNTIME_DESTINATION ${CMAKE_INSTALL_BINDIR}
+  LIBRARY_DESTINATION lib
+  LIBRARY_SUBDIRECTORY paraview-plugins
+  ADD_INSTALL_RPATHS ON
+  PLUGINS ${plugins})

@@ -1,0 +1,172 @@
+// The reader's view-dependent output.
+#include <vtkAbstractTransform.h>
+#include <vtkBox.h>
+#include <vtkExecutive.h>
+#include <vtkInformation.h>
+#include <vtkInformationExecutivePortVectorKey.h>
+#include <vtkMultiProcessController.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+#include "core/util/text.hpp"
+#include "reader/vtk/reader_internals.hpp"
+
+using namespace wavepatch;
+using namespace wavepatch::detail;
+using namespace wavepatch::vtkio;
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+namespace {
+
+/// Around the box, which its widget may have turned.
+std::optional<Bounds> bounds_of(vtkImplicitFunction* function) {
+  vtkBox* box = vtkBox::SafeDownCast(function);
+  if (box == nullptr) return std::nullopt;
+  std::array<double, 6> own{};
+  box->GetBounds(own.data());
+  Bounds bounds;
+  for (int corner = 0; corner < 8; ++corner) {
+    std::array point{own[corner & 1], own[2 + (corner >> 1 & 1)], own[4 + (corner >> 2)]};
+    if (vtkAbstractTransform* transform = box->GetTransform()) {
+      transform->GetInverse()->TransformPoint(point.data(), point.data());
+    }
+    for (int axis = 0; axis < 3; ++axis) bounds[axis].include({point[axis], point[axis]});
+  }
+  return bounds;
+}
+
+bool same_contents(const MeshLoader& a, const MeshLoader& b) {
+  const auto same_name = [](const Field& x, const Field& y) {
+    return x.info().name == y.info().name;
+  };
+  return a.grid.name == b.grid.name && a.fill_as_nan == b.fill_as_nan &&
+         std::equal(a.fields.begin(), a.fields.end(), b.fields.begin(), b.fields.end(), same_name);
+}
+
+/// VTK's writers have no common base class, but they all say what they are.
+bool feeds_writer(vtkAlgorithm* algorithm) {
+  if (std::string_view(algorithm->GetClassName()).find("Writer") != std::string_view::npos)
+    return true;
+  for (int port = 0; port < algorithm->GetNumberOfOutputPorts(); ++port) {
+    vtkInformation* output = algorithm->GetOutputInformation(port);
+    for (int i = 0; i < vtkExecutive::CONSUMERS()->Length(output); ++i) {
+      vtkAlgorithm* consumer = vtkExecutive::CONSUMERS()->GetExecutives(output)[i]->GetAlgorithm();
+      if (consumer != nullptr && feeds_writer(consumer)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+void vtkWavePatchReader::AddViewport(
+    const double numbers[18]) {  // NOLINT(modernize-avoid-c-arrays)
+  Viewport& viewport = this->State->focus.viewports.emplace_back();
+  std::copy_n(numbers, 16, viewport.matrix.begin());
+  viewport.width = numbers[16];
+  viewport.height = numbers[17];
+}
+
+void vtkWavePatchReader::ClearViewports() {
+  this->State->focus.viewports.clear();
+}
+
+void vtkWavePatchReader::AddPlane(double a, double b, double c, double d) {
+  this->State->focus.planes.push_back({a, b, c, d});
+}
+
+void vtkWavePatchReader::ClearPlanes() {
+  this->State->focus.planes.clear();
+}
+void vtkWavePatchReader::SetOneLevel(bool on) {
+  this->State->focus.one_level = on;
+}
+
+vtkMTimeType vtkWavePatchReader::GetMTime() {
+  const vtkMTimeType own = this->Superclass::GetMTime();
+  return this->RefineRegion != nullptr ? std::max(own, this->RefineRegion->GetMTime()) : own;
+}
+
+int vtkWavePatchReader::ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
+                                             vtkInformationVector* outputs, int port,
+                                             vtkMTimeType* time) {
+  const bool refused = this->Progressive && feeds_writer(this);
+  if (refused) {
+    vtkErrorMacro(
+        "Nothing is saved: the data depends on the view and is not the whole. Turn "
+        "Progressive off (\"Fix level\" in the WavePatch panel), and save again.");
+  }
+  return refused ? 0 : this->Superclass::ComputePipelineMTime(request, inputs, outputs, port, time);
+}
+
+void vtkWavePatchReader::UpdateFocus() {
+  Internals& state = *this->State;
+  const MeshLoader& loader = *state.loader;
+  Focus& focus = state.focus;
+  focus.pixels_per_cell = this->PixelsPerCell;
+  focus.budget_bytes = std::min(this->MemoryBudget, 1e12) * (1 << 20) / 2;
+  focus.sample_bytes = loader.sample_bytes();
+  focus.region = bounds_of(this->RefineRegion);
+}
+
+void vtkWavePatchReader::ConfineFocusToValues() {
+  Internals& state = *this->State;
+  const Interval values{std::min(this->ValueInterval[0], this->ValueInterval[1]),
+                        std::max(this->ValueInterval[0], this->ValueInterval[1])};
+  const std::string query =
+      this->ConfineToValues ? concat(values.min, ' ', values.max, ' ', this->ValueField) : "";
+  if (query == state.value_query) return;
+  state.focus.patches.clear();
+  if (this->ConfineToValues) {
+    const Field field =
+        state.timeline->step_at(state.time).field(this->ValueField, state.loader->grid.name);
+    std::vector<bool> wanted(field.patch_count());
+    for (const std::int64_t patch :
+         field.patches_meeting(values, field.info().components > 1 ? kMagnitude : 0)) {
+      wanted[patch] = true;
+    }
+    state.focus.patches = std::move(wanted);
+  }
+  state.value_query = query;
+}
+
+void vtkWavePatchReader::Refine() {
+  Internals& state = *this->State;
+  if (!this->Progressive || !state.is_showing_selection()) return;
+  state.failed = !this->Attempt([&] {
+    this->UpdateFocus();
+    this->ConfineFocusToValues();
+    if (state.view->refine(state.focus)) this->Modified();
+  });
+  state.refined_at = this->GetMTime();
+}
+
+void vtkWavePatchReader::ReadProgressively(vtkInformation* output) {
+  Internals& state = *this->State;
+  this->UpdateFocus();
+  if (!state.is_showing_selection() || !same_contents(state.view->loader(), *state.loader)) {
+    state.view.emplace(*state.loader, state.focus);
+    state.view_step = state.step;
+    state.refined_at = 0;
+    state.focus.patches.clear();
+    state.value_query.clear();
+  }
+  const int pieces = std::max(Pipeline::GetUpdateNumberOfPieces(output), 1);
+  state.timeline->dataset().set_cache_bytes(
+      static_cast<std::size_t>(state.focus.budget_bytes / pieces));
+  vtkPartitionedDataSet* data = vtkPartitionedDataSet::GetData(output);
+  state.failed = true;
+  state.view->produce(data, Pipeline::GetUpdatePiece(output), pieces);
+  state.failed = false;
+  data->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), state.time);
+}
+
+/// ParaView asks only the first rank for the status.
+void vtkWavePatchReader::SumOverRanks(vtkInformation* output) {
+  vtkMultiProcessController* ranks = vtkMultiProcessController::GetGlobalController();
+  const int pieces = Pipeline::GetUpdateNumberOfPieces(output);
+  if (ranks == nullptr || pieces < 2 || ranks->GetNumberOfProcesses() != pieces) return;
+  const std::array mine = this->State->on_this_rank();
+  std::array<double, 2> all{};
+  ranks->AllReduce(mine.data(), all.data(), 2, vtkCommunicator::SUM_OP);
+  this->State->on_other_ranks = {all[0] - mine[0], all[1] - mine[1]};
+}

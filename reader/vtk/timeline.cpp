@@ -1,0 +1,46 @@
+#include "reader/vtk/timeline.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace wavepatch::vtkio {
+
+Timeline::Timeline(const std::string& path, const ReadOptions& options) : dataset_(path, options) {
+  const std::vector<StepEntry> steps = dataset_.steps();
+  for (const StepEntry& step : steps) times_.push_back(step.time);
+  if (std::adjacent_find(times_.begin(), times_.end(), std::greater_equal<>()) != times_.end()) {
+    for (std::size_t i = 0; i < steps.size(); ++i) times_[i] = static_cast<double>(steps[i].step);
+  }
+  if (steps.size() <= 1) ends_.push_back(dataset_.last_step().info());
+  // One damaged step must not keep the others from being opened.
+  for (std::size_t i = 0; ends_.size() < std::min<std::size_t>(steps.size(), 2); ++i) {
+    const std::size_t index = i % 2 == 0 ? i / 2 : steps.size() - 1 - i / 2;
+    try {
+      ends_.push_back(dataset_.step_at(static_cast<std::int64_t>(index)).info());
+    } catch (const Error&) {
+      if (i + 1 >= steps.size() && ends_.empty()) throw;
+      if (i + 1 >= steps.size()) break;
+    }
+  }
+}
+
+std::int64_t Timeline::index_at(double time) const {
+  const auto later = std::upper_bound(times_.begin(), times_.end(), time);
+  // Animations and state files hand times back a rounding error short.
+  if (later != times_.end() && later != times_.begin() &&
+      *later - time < 1e-6 * (*later - later[-1])) {
+    return later - times_.begin();
+  }
+  return std::max<std::int64_t>(later - times_.begin() - 1, 0);
+}
+
+const Step& Timeline::step_at(double time) {
+  const std::int64_t index = index_at(time);
+  if (index != open_index_) {
+    open_step_ = dataset_.step_at(index);
+    open_index_ = index;
+  }
+  return *open_step_;
+}
+
+}  // namespace wavepatch::vtkio

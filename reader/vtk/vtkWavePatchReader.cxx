@@ -1,0 +1,205 @@
+// Properties, and the pipeline's requests for what the dataset holds.
+#include "vtkWavePatchReader.h"
+
+#include <vtkCommand.h>
+#include <vtkDataObjectTypes.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+#include <cmath>
+#include <filesystem>
+
+#include "core/format/manifest.hpp"
+#include "reader/vtk/reader_internals.hpp"
+
+using namespace wavepatch;
+using namespace wavepatch::detail;
+using namespace wavepatch::vtkio;
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+namespace {
+
+const GridInfo* find_grid(const StepInfo& step, const std::string& name) {
+  for (const GridInfo& grid : step.grids) {
+    if (grid.name == name) return &grid;
+  }
+  return name.empty() && !step.grids.empty() ? step.grids.data() : nullptr;
+}
+
+void add_once(vtkStringArray* names, const std::string& name) {
+  for (vtkIdType i = 0; i < names->GetNumberOfValues(); ++i) {
+    if (names->GetValue(i) == name) return;
+  }
+  names->InsertNextValue(name);
+}
+
+}  // namespace
+
+vtkStandardNewMacro(vtkWavePatchReader);
+
+vtkWavePatchReader::vtkWavePatchReader() : State(std::make_unique<Internals>()) {
+  this->SetNumberOfInputPorts(0);
+  for (vtkDataArraySelection* arrays : {this->PointArrays.Get(), this->CellArrays.Get()}) {
+    arrays->AddObserver(vtkCommand::ModifiedEvent, this, &vtkWavePatchReader::OnSelectionChanged);
+  }
+}
+
+vtkWavePatchReader::~vtkWavePatchReader() = default;
+
+void vtkWavePatchReader::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "FileName: " << this->FileName << '\n'
+     << indent << "GridName: " << this->GridName << '\n'
+     << indent << "Level: " << this->Level << '\n'
+     << indent << "Progressive: " << this->Progressive << '\n';
+}
+
+void vtkWavePatchReader::SetText(std::string& member, const char* text) {
+  const std::string value = text != nullptr ? text : "";
+  if (std::exchange(member, value) != value) this->Modified();
+}
+
+void vtkWavePatchReader::SetFileName(const char* path) {
+  if (this->FileName != (path != nullptr ? path : "")) this->Reload();
+  this->SetText(this->FileName, path);
+}
+
+void vtkWavePatchReader::SetGridName(const char* name) {
+  this->SetText(this->GridName, name);
+}
+void vtkWavePatchReader::SetValueField(const char* name) {
+  this->SetText(this->ValueField, name);
+}
+
+void vtkWavePatchReader::Reload() {
+  this->State->view.reset();
+  this->State->loader.reset();
+  this->State->timeline.reset();
+  this->Modified();
+}
+
+int vtkWavePatchReader::CanReadFile(const char* path) {
+  if (path == nullptr) return 0;
+  std::error_code ignored;
+  return std::filesystem::exists(std::filesystem::path(path) / kManifestName, ignored) ? 1 : 0;
+}
+
+void vtkWavePatchReader::OnSelectionChanged() {
+  if (!this->State->listing_arrays) this->Modified();
+}
+
+vtkTypeBool vtkWavePatchReader::ProcessRequest(vtkInformation* request,
+                                               vtkInformationVector** inputs,
+                                               vtkInformationVector* outputs) {
+  vtkInformation* output = outputs->GetInformationObject(0);
+  if (request->Has(Pipeline::REQUEST_DATA_OBJECT()) != 0) {
+    this->State->last_error.clear();
+    this->SetErrorCode(vtkErrorCode::NoError);
+    this->CreateOutput(output);
+    return 1;
+  }
+  if (request->Has(Pipeline::REQUEST_INFORMATION()) != 0) {
+    return this->Attempt([&] { this->ListContents(output); });
+  }
+  if (request->Has(Pipeline::REQUEST_TIME_DEPENDENT_INFORMATION()) != 0) {
+    return this->Attempt([&] { this->DescribeStep(output); });
+  }
+  if (request->Has(Pipeline::REQUEST_DATA()) != 0) {
+    const bool done = this->Attempt([&] {
+      this->Select(output);
+      this->Progressive ? this->ReadProgressively(output) : this->ReadLevel(output);
+    });
+    if (this->Progressive) this->SumOverRanks(output);
+    return done;
+  }
+  return this->Superclass::ProcessRequest(request, inputs, outputs);
+}
+
+/// There is an output even if the dataset cannot be opened, since ParaView relies on one.
+void vtkWavePatchReader::CreateOutput(vtkInformation* output) {
+  Internals& state = *this->State;
+  state.rectilinear = false;
+  this->Attempt([&] {
+    if (this->FileName.empty()) reject("FileName is not set");
+    if (!state.timeline) state.timeline.emplace(this->FileName, ReadOptions{});
+    for (const StepInfo& step : state.timeline->ends()) {
+      const GridInfo* grid = find_grid(step, this->GridName);
+      state.rectilinear = state.rectilinear || (grid != nullptr && grid->geometry.rectilinear());
+    }
+  });
+  const int level_type = state.rectilinear ? VTK_RECTILINEAR_GRID : VTK_IMAGE_DATA;
+  const int type = this->Progressive ? VTK_PARTITIONED_DATA_SET : level_type;
+  vtkDataObject* current = vtkDataObject::GetData(output);
+  if (current != nullptr && current->GetDataObjectType() == type) return;
+  const auto fresh = vtkSmartPointer<vtkDataObject>::Take(vtkDataObjectTypes::NewDataObject(type));
+  output->Set(vtkDataObject::DATA_OBJECT(), fresh);
+}
+
+void vtkWavePatchReader::ListArrays(const GridInfo& grid) {
+  this->State->listing_arrays = true;
+  for (const FieldInfo& field : grid.fields) {
+    (field.centering == Centering::point ? this->PointArrays : this->CellArrays)
+        ->AddArray(field.name.c_str());
+    add_once(this->FieldNames, field.name);
+  }
+  this->State->listing_arrays = false;
+}
+
+void vtkWavePatchReader::ListContents(vtkInformation* output) {
+  if (!this->State->timeline) throw std::runtime_error(this->State->last_error);
+  const Timeline& timeline = *this->State->timeline;
+  this->GridNames->Reset();
+  this->FieldNames->Reset();
+  for (const StepInfo& step : timeline.ends()) {
+    for (const GridInfo& grid : step.grids) {
+      add_once(this->GridNames, grid.name);
+      this->ListArrays(grid);
+    }
+  }
+  const std::vector<double>& times = timeline.times();
+  output->Set(Pipeline::TIME_STEPS(), times.data(), static_cast<int>(times.size()));
+  output->Set(Pipeline::TIME_RANGE(), std::array{times.front(), times.back()}.data(), 2);
+  output->Set(Pipeline::TIME_DEPENDENT_INFORMATION(), 1);
+
+  // The step that is wanted may not be known yet, and the first may be damaged or lack the grid.
+  for (const StepInfo& step : timeline.ends()) {
+    if (const GridInfo* grid = find_grid(step, this->GridName))
+      return this->DescribeGrid(*grid, output);
+  }
+  this->DescribeStep(output);
+}
+
+void vtkWavePatchReader::DescribeStep(vtkInformation* output) {
+  this->Select(output);
+  this->DescribeGrid(this->State->loader->grid, output);
+}
+
+/// Opens the step at the requested time, with the selected grid and fields.
+void vtkWavePatchReader::Select(vtkInformation* output) {
+  Internals& state = *this->State;
+  if (!state.timeline) throw std::runtime_error(state.last_error);
+  const bool timed = output->Has(Pipeline::UPDATE_TIME_STEP()) != 0;
+  state.time = state.timeline->snap(timed ? output->Get(Pipeline::UPDATE_TIME_STEP()) : -HUGE_VAL);
+  const Step& step = state.timeline->step_at(state.time);
+  const GridInfo* grid = find_grid(step.info(), this->GridName);
+  if (grid == nullptr) {
+    reject("step ", step.info().step, " has no grid ", quote(this->GridName),
+           "; its grids: ", list_names(step.info().grids));
+  }
+  if (grid->geometry.rectilinear() && !state.rectilinear) {
+    reject("the grid is rectilinear in step ", step.info().step,
+           " and uniform in the first and last; extract that step to a dataset of its own");
+  }
+  this->ListArrays(*grid);
+  state.step = step.info().step;
+  state.loader = MeshLoader{*grid, {}, state.rectilinear, this->FillAsNaN};
+  for (const FieldInfo& field : grid->fields) {
+    vtkDataArraySelection* arrays =
+        field.centering == Centering::point ? this->PointArrays : this->CellArrays;
+    if (arrays->ArrayIsEnabled(field.name.c_str()) != 0) {
+      state.loader->fields.push_back(step.field(field.name, grid->name));
+    }
+  }
+}

@@ -1,0 +1,60 @@
+"""Runs the built programs and ParaView, which ./run puts on the paths."""
+
+import json
+import os
+import shutil
+import subprocess
+import textwrap
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+XVFB = ["xvfb-run", "-a", "-s", "-screen 0 1400x900x24 -noreset"]
+
+
+def require(program):
+    if shutil.which(program) is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+
+
+def run(*command, ranks=None, display=False, status=0, timeout=240, **options):
+    """Runs a command, under mpiexec if ranks is given, and checks its exit status."""
+    words = [str(word) for word in command]
+    require(words[0])
+    if ranks:
+        require("mpiexec")
+        words = ["mpiexec", "-n", str(ranks), *words]
+    if display:
+        require(XVFB[0])
+        words = [*XVFB, *words]
+    result = subprocess.run(
+        words, capture_output=True, text=True, errors="replace", timeout=timeout, **options
+    )
+    assert result.returncode == status, f"{words}\n{result.stdout}\n{result.stderr}"
+    return result
+
+
+def wavepatch(*arguments, **options):
+    return run("wavepatch", *arguments, **options)
+
+
+def info(dataset):
+    return json.loads(wavepatch("info", dataset, "--json").stdout)
+
+
+def pvpython(script, ranks=None, errors=False, **options):
+    """Runs a script after `from paraview.simple import *`, under pvbatch if ranks is given.
+
+    ParaView reports errors without failing, so they fail the test here unless they are expected.
+    """
+    prelude = "import json\nimport numpy as np\nfrom paraview.simple import *\n"
+    Path("script.py").write_text(prelude + textwrap.dedent(script))
+    result = run("pvbatch" if ranks else "pvpython", "script.py", ranks=ranks, **options)
+    assert errors or ("ERR|" not in result.stderr and "WARN|" not in result.stderr), result.stderr
+    return result
+
+
+def snapshot(directory="."):
+    """Every file and folder with its contents, to show that nothing has changed."""
+    return {path: path.is_file() and path.read_bytes() for path in Path(directory).rglob("*")}
