@@ -1,0 +1,2 @@
+wavepatch_program(codec_benchmark SOURCES codecs.cpp contenders.cpp
+                  LINK wavepatch::writer wavepatch_internals wavepatch_zfp wavepatch_hwy)

@@ -1,0 +1,28 @@
+if(NOT WAVEPATCH_MPI)
+  message(FATAL_ERROR "The tests need the writer: set WAVEPATCH_MPI=ON or WAVEPATCH_TESTS=OFF.")
+endif()
+find_package(GTest REQUIRED)
+include(GoogleTest)
+set(libraries wavepatch::reader wavepatch::writer wavepatch_internals)
+
+wavepatch_program(unit_tests
+  SOURCES unit/codec_conformance_test.cpp unit/damage_test.cpp unit/plan_test.cpp
+          unit/reader_test.cpp unit/refinement_test.cpp unit/residuals_test.cpp unit/steps_test.cpp
+  LINK ${libraries} wavepatch_hwy nlohmann_json::nlohmann_json GTest::gtest_main)
+target_compile_definitions(unit_tests PRIVATE
+  $<TARGET_PROPERTY:wavepatch_core,COMPILE_DEFINITIONS>)
+gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+wavepatch_program(mpi_tests
+  SOURCES mpi/hard_cases_test.cpp mpi/main.cpp mpi/property_test.cpp mpi/writer_test.cpp
+  LINK ${libraries} GTest::gtest)
+foreach(ranks 1 2 3 4 7 8)
+  add_test(NAME mpi_on_${ranks}_ranks
+           COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:mpi_tests>)
+  set_tests_properties(mpi_on_${ranks}_ranks PROPERTIES TIMEOUT 600)
+endforeach()
+
+# Optimising tests takes longer than it saves.
+foreach(target unit_tests mpi_tests)
+  target_compile_options(${target} PRIVATE -O1)
+endforeach()

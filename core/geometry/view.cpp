@@ -3,6 +3,29 @@
 #include <cstring>
 
 namespace wavepatch::detail {
+namespace {
+
+constexpr std::size_t kLine = 64;
+constexpr std::int64_t kRowsAhead = 8;
+
+/// The processor does not foresee the jumps between short rows of a large array.
+inline void prefetch(const std::byte* row, std::size_t bytes) {
+  for (std::size_t at = 0; at < std::min(bytes, 8 * kLine); at += kLine)
+    __builtin_prefetch(row + at);
+}
+
+/// A patch's rows are so short that calling the C library costs as much as copying them.
+inline void copy_row(const std::byte* source, std::byte* target, std::size_t bytes) {
+  if (bytes < kLine || bytes > 16 * kLine) {
+    std::memcpy(target, source, bytes);
+    return;
+  }
+  for (std::size_t at = 0; at + kLine < bytes; at += kLine)
+    std::memcpy(target + at, source + at, kLine);
+  std::memcpy(target + bytes - kLine, source + bytes - kLine, kLine);
+}
+
+}  // namespace
 
 void copy_box(const ConstView& from, const View& to, const Box& box, std::size_t sample_bytes) {
   if (box.empty()) return;
@@ -16,7 +39,11 @@ void copy_box(const ConstView& from, const View& to, const Box& box, std::size_t
         const std::byte* source = from.at({box.lo[0], y, z});
         std::byte* target = to.at({box.lo[0], y, z});
         if (contiguous) {
-          std::memcpy(target, source, length * sizeof(Word));
+          if (y + kRowsAhead < box.hi[1]) {
+            prefetch(source + kRowsAhead * from.strides[1], length * sizeof(Word));
+            prefetch(target + kRowsAhead * to.strides[1], length * sizeof(Word));
+          }
+          copy_row(source, target, length * sizeof(Word));
           continue;
         }
         for (std::int64_t x = 0; x < length; ++x) {

@@ -1,6 +1,16 @@
-set(modules WavePatch::Reader)
-set(module_files ${PROJECT_SOURCE_DIR}/reader/vtk/vtk.module)
+set(modules WavePatch::Reader WavePatch::Proxies)
+set(module_files ${PROJECT_SOURCE_DIR}/reader/vtk/vtk.module
+                 ${PROJECT_SOURCE_DIR}/paraview-plugin/proxy/vtk.module)
 set(proxies reader.xml)
+
+if(PARAVIEW_USE_QT)
+  set(panel ${PROJECT_SOURCE_DIR}/paraview-plugin/panel)
+  set(panel_sources ${panel}/pqWavePatchController.cxx ${panel}/pqWavePatchController.h
+                    ${panel}/pqWavePatchPanel.cxx ${panel}/pqWavePatchPanel.h
+                    ${panel}/status_text.cpp)
+  paraview_plugin_add_dock_window(CLASS_NAME pqWavePatchPanel DOCK_AREA Right
+                                  INTERFACES interfaces SOURCES interface_sources)
+endif()
 
 paraview_add_plugin(WavePatch
   VERSION ${PROJECT_VERSION}
@@ -8,4 +18,14 @@ paraview_add_plugin(WavePatch
   REQUIRED_ON_SERVER
   MODULES ${modules}
   MODULE_FILES ${module_files}
-  SERVER_MANAGER_XML ${proxies})
+  SERVER_MANAGER_XML ${proxies}
+  UI_INTERFACES ${interfaces}
+  SOURCES ${panel_sources} ${interface_sources})
+
+if(PARAVIEW_USE_QT)
+  target_include_directories(WavePatch PRIVATE ${panel})
+  target_link_libraries(WavePatch PRIVATE WavePatch::Proxies ParaView::pqComponents
+                                          ParaView::RemotingAnimation)
+  set_source_files_properties(${panel_sources} PROPERTIES COMPILE_OPTIONS
+                              "-Wall;-Wextra;$<$<BOOL:${WAVEPATCH_WERROR}>:-Werror>")
+endif()

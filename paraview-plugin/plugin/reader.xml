@@ -4,7 +4,7 @@
   </ProxyGroup>
 
   <ProxyGroup name="sources">
-    <SourceProxy name="WavePatchReader" label="WavePatch Reader" class="vtkWavePatchReader">
+    <WavePatchReaderProxy name="WavePatchReader" label="WavePatch Reader" class="vtkWavePatchReader">
       <Documentation short_help="Reads a wavepatch dataset."
                      long_help="Reads a wavepatch dataset at one level, or progressively."/>
 
@@ -154,7 +154,7 @@
         <Documentation>Hand out a float field's declared fill value as NaN.</Documentation>
       </IntVectorProperty>
 
-      <!-- What is drawn, and one pass. The panel or a script sets these; state files leave them out. -->
+      <!-- Refine makes the proxy set the four before it from the views. State files leave them out. -->
       <DoubleVectorProperty name="Viewports" command="AddViewport" clean_command="ClearViewports"
                             repeat_command="1" number_of_elements_per_command="18" argument_is_array="1"
                             is_internal="1" state_ignored="1" panel_visibility="never"/>
@@ -163,14 +163,16 @@
                             is_internal="1" state_ignored="1" panel_visibility="never"/>
       <IntVectorProperty name="OneLevel" command="SetOneLevel" number_of_elements="1" default_values="0"
                          is_internal="1" state_ignored="1" panel_visibility="never"/>
-      <Property name="Refine" command="Refine" is_internal="1" state_ignored="1" panel_visibility="never"/>
-      <StringVectorProperty name="Status" command="GetStatus" information_only="1" is_internal="1"
+      <Property name="PlanPass" command="Refine" is_internal="1" state_ignored="1" panel_visibility="never"/>
+      <Property name="Refine" is_internal="1" state_ignored="1" panel_visibility="never"/>
+      <StringVectorProperty name="Status" command="GetStatus" information_only="1"
                             number_of_elements="1" default_values="{}"/>
 
       <Hints>
         <ReaderFactory extensions="wvp" file_description="WavePatch Dataset" is_directory="1"/>
+        <Representation view="RenderView" type="Surface"/>
         <ReloadFiles property="Reload"/>
       </Hints>
-    </SourceProxy>
+    </WavePatchReaderProxy>
   </ProxyGroup>
 </ServerManagerConfiguration>

@@ -49,6 +49,15 @@ vtkDataSetAttributes* attributes_of(vtkDataSet* mesh, const FieldInfo& field) {
                                                                  : vtkDataObject::CELL);
 }
 
+/// Tells the user, and lets the writer add this bound to its own.
+void add_error_bound(vtkDataSet* mesh, const FieldInfo& field) {
+  if (*std::max_element(field.tolerance.begin(), field.tolerance.end()) == 0) return;
+  const vtkNew<vtkDoubleArray> bound;
+  bound->SetName(("ErrorBound:" + field.name).c_str());
+  for (const double tolerance : field.tolerance) bound->InsertNextValue(tolerance);
+  mesh->GetFieldData()->AddArray(bound);
+}
+
 vtkDataArray* add_array(vtkDataSet* mesh, const FieldInfo& field, std::int64_t samples) {
   const auto array = vtkSmartPointer<vtkDataArray>::Take(
       vtkDataArray::CreateDataArray(kVtkTypes[static_cast<int>(field.type)]));
@@ -58,6 +67,7 @@ vtkDataArray* add_array(vtkDataSet* mesh, const FieldInfo& field, std::int64_t s
   if (array->GetNumberOfTuples() != samples) throw std::bad_alloc();
   vtkDataSetAttributes* data = attributes_of(mesh, field);
   data->AddArray(array);
+  add_error_bound(mesh, field);
   if (field.components == 1 && data->GetScalars() == nullptr) data->SetScalars(array);
   if (field.components == 3 && data->GetVectors() == nullptr) data->SetVectors(array);
   return array;

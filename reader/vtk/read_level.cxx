@@ -75,6 +75,7 @@ void vtkWavePatchReader::DescribeGrid(const GridInfo& grid, vtkInformation* outp
 void vtkWavePatchReader::ReadLevel(vtkInformation* output) {
   Internals& state = *this->State;
   state.view.reset();
+  state.level.reset();
   state.on_other_ranks = {};
   state.timeline->dataset().set_cache_bytes(0);
   const MeshLoader& loader = *state.loader;
@@ -92,5 +93,7 @@ void vtkWavePatchReader::ReadLevel(vtkInformation* output) {
       refuse_size(loader, mesh, available);
     }
   }
+  state.level = mesh.level;
+  state.level_bytes = static_cast<double>(mesh.points.volume()) * loader.sample_bytes();
   data->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), state.time);
 }

@@ -89,13 +89,10 @@ vtkMTimeType vtkWavePatchReader::GetMTime() {
 int vtkWavePatchReader::ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
                                              vtkInformationVector* outputs, int port,
                                              vtkMTimeType* time) {
-  const bool refused = this->Progressive && feeds_writer(this);
-  if (refused) {
-    vtkErrorMacro(
-        "Nothing is saved: the data depends on the view and is not the whole. Turn "
-        "Progressive off (\"Fix level\" in the WavePatch panel), and save again.");
-  }
-  return refused ? 0 : this->Superclass::ComputePipelineMTime(request, inputs, outputs, port, time);
+  // Only a failing RequestData keeps the writer from running, and then the output is to be redone.
+  const bool refusing = this->Progressive && feeds_writer(this);
+  if (std::exchange(this->State->refused_writer, refusing) || refusing) this->Modified();
+  return this->Superclass::ComputePipelineMTime(request, inputs, outputs, port, time);
 }
 
 void vtkWavePatchReader::UpdateFocus() {
@@ -135,13 +132,21 @@ void vtkWavePatchReader::Refine() {
   state.failed = !this->Attempt([&] {
     this->UpdateFocus();
     this->ConfineFocusToValues();
-    if (state.view->refine(state.focus)) this->Modified();
+    if (!state.view->refine(state.focus)) return;
+    ++state.passes;
+    this->Modified();
   });
   state.refined_at = this->GetMTime();
 }
 
 void vtkWavePatchReader::ReadProgressively(vtkInformation* output) {
   Internals& state = *this->State;
+  if (state.refused_writer) {
+    reject(
+        "nothing is saved: the data depends on the view and is not the whole. Turn Progressive off "
+        "(\"Fix level\" in the WavePatch panel) and save again");
+  }
+  state.level.reset();
   this->UpdateFocus();
   if (!state.is_showing_selection() || !same_contents(state.view->loader(), *state.loader)) {
     state.view.emplace(*state.loader, state.focus);
@@ -166,7 +171,7 @@ void vtkWavePatchReader::SumOverRanks(vtkInformation* output) {
   const int pieces = Pipeline::GetUpdateNumberOfPieces(output);
   if (ranks == nullptr || pieces < 2 || ranks->GetNumberOfProcesses() != pieces) return;
   const std::array mine = this->State->on_this_rank();
-  std::array<double, 2> all{};
-  ranks->AllReduce(mine.data(), all.data(), 2, vtkCommunicator::SUM_OP);
-  this->State->on_other_ranks = {all[0] - mine[0], all[1] - mine[1]};
+  Internals::Usage& others = this->State->on_other_ranks;
+  ranks->AllReduce(mine.data(), others.data(), mine.size(), vtkCommunicator::SUM_OP);
+  for (std::size_t i = 0; i < mine.size(); ++i) others[i] -= mine[i];
 }

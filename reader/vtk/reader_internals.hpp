@@ -31,19 +31,30 @@ struct vtkWavePatchReader::Internals {
   /// What focus.patches was found for.
   std::string value_query;
 
-  /// Bytes read and memory in use on the other ranks, as of the last pass.
-  std::array<double, 2> on_other_ranks{};
+  /// Those that changed the output.
+  std::int64_t passes = 0;
+  bool refused_writer = false;
+
+  /// Of the last uniform output.
+  std::optional<int> level;
+  double level_bytes = 0;
+
+  /// Bytes read in all and for this step, files opened, and bytes of memory.
+  using Usage = std::array<std::uint64_t, 4>;
+  /// As of the last progressive output.
+  Usage on_other_ranks{};
+  std::uint64_t read_before_step = 0;
   std::string status;
 
   [[nodiscard]] bool is_showing_selection() const {
     return view && loader && view_step == step && view->loader().grid.name == loader->grid.name;
   }
 
-  [[nodiscard]] std::array<double, 2> on_this_rank() {
-    const wavepatch::ReadStatistics read =
-        timeline ? timeline->dataset().statistics() : wavepatch::ReadStatistics{};
-    return {static_cast<double>(read.bytes_read),
-            static_cast<double>(read.cached_bytes) + (view ? view->bytes() : 0)};
+  [[nodiscard]] Usage on_this_rank() {
+    if (!timeline) return {};
+    const wavepatch::ReadStatistics read = timeline->dataset().statistics();
+    return {read.bytes_read, read.bytes_read - read_before_step, read.files_opened,
+            read.cached_bytes + static_cast<std::uint64_t>(view ? view->bytes() : level_bytes)};
   }
 };
 

@@ -33,7 +33,8 @@ Json describe(const MeshLoader& loader) {
   for (int axis = 0; axis < 3; ++axis) {
     const double first = geometry.coordinate(axis, 0);
     const double last = geometry.coordinate(axis, geometry.points[axis] - 1);
-    json["bounds"].push_back({std::min(first, last), std::max(first, last)});
+    json["bounds"].push_back(std::min(first, last));
+    json["bounds"].push_back(std::max(first, last));
   }
   return json;
 }
@@ -57,13 +58,15 @@ const char* vtkWavePatchReader::GetStatus() {
     const std::array mine = state.on_this_rank();
     json = describe(loader);
     json["step"] = state.step;
-    json["bytes_read"] = mine[0] + state.on_other_ranks[0];
-    json["memory_bytes"] = mine[1] + state.on_other_ranks[1];
+    const std::array names{"bytes_read", "step_bytes_read", "files_opened", "memory_bytes"};
+    for (std::size_t i = 0; i < names.size(); ++i)
+      json[names[i]] = mine[i] + state.on_other_ranks[i];
     json["level_in_budget"] = loader.level_that_fits(all, 0, this->MemoryBudget * (1 << 20))
                                   .value_or(loader.grid.max_level());
     json["progressive"] = this->Progressive;
     json["done"] = true;
-    if (!this->Progressive) json["level"] = this->Level;
+    json["passes"] = state.passes;
+    if (!this->Progressive && state.level) json["level"] = *state.level;
   }
   if (this->Progressive && state.is_showing_selection()) {
     const detail::Refinement& refinement = state.view->state();

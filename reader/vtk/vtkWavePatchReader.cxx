@@ -74,6 +74,7 @@ void vtkWavePatchReader::SetValueField(const char* name) {
 }
 
 void vtkWavePatchReader::Reload() {
+  this->State->step = -1;
   this->State->view.reset();
   this->State->loader.reset();
   this->State->timeline.reset();
@@ -182,6 +183,7 @@ void vtkWavePatchReader::Select(vtkInformation* output) {
   if (!state.timeline) throw std::runtime_error(state.last_error);
   const bool timed = output->Has(Pipeline::UPDATE_TIME_STEP()) != 0;
   state.time = state.timeline->snap(timed ? output->Get(Pipeline::UPDATE_TIME_STEP()) : -HUGE_VAL);
+  const std::uint64_t read_before = state.on_this_rank()[0];
   const Step& step = state.timeline->step_at(state.time);
   const GridInfo* grid = find_grid(step.info(), this->GridName);
   if (grid == nullptr) {
@@ -193,7 +195,8 @@ void vtkWavePatchReader::Select(vtkInformation* output) {
            " and uniform in the first and last; extract that step to a dataset of its own");
   }
   this->ListArrays(*grid);
-  state.step = step.info().step;
+  if (std::exchange(state.step, step.info().step) != step.info().step)
+    state.read_before_step = read_before;
   state.loader = MeshLoader{*grid, {}, state.rectilinear, this->FillAsNaN};
   for (const FieldInfo& field : grid->fields) {
     vtkDataArraySelection* arrays =

@@ -109,7 +109,7 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   const char* GetStatus();
 
   vtkMTimeType GetMTime() override;
-  /// Fails while a writer is connected to view-dependent output.
+  /// Notices a writer downstream, for which view-dependent output is refused.
   int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
                            vtkInformationVector* outputs, int port, vtkMTimeType* time) override;
 

@@ -48,9 +48,10 @@ void encode(const std::int32_t* values, Classes classes, Coders& coders) {
   Group<Lanes> states;
   states.fill(kLowest);
   std::uint16_t* top = coders.top;
+  const Tables tables;
   for (std::size_t block = classes.size(); block-- > 0;) {
     if (classes[block] == 0) continue;
-    const Table& table = table_of(classes[block]);
+    const Table& table = tables[classes[block]];
     const auto escape = static_cast<std::uint32_t>(table.escape);
     const int shift = shift_of(classes[block]);
     for (int offset = kBlock - Lanes; offset >= 0; offset -= Lanes) {
@@ -80,12 +81,13 @@ void decode(std::int32_t* values, Classes classes, Coders& coders) {
   Group<Lanes> states;
   std::copy_n(coders.states.begin(), Lanes, states.begin());
   std::uint16_t* top = coders.top;
+  const Tables tables;
   for (std::size_t block = 0; block < classes.size(); ++block) {
     if (classes[block] == 0) {
       std::memset(values + block * kBlock, 0, kBlock * sizeof *values);
       continue;
     }
-    const Table& table = table_of(classes[block]);
+    const Table& table = tables[classes[block]];
     const auto escape = static_cast<std::uint32_t>(table.escape);
     const int shift = shift_of(classes[block]);
     for (std::size_t first = block * kBlock; first < (block + 1) * kBlock; first += Lanes) {

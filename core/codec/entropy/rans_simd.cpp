@@ -41,9 +41,9 @@ constexpr hn::Rebind<std::uint16_t, D> d_word;
 constexpr int kWidth = hn::MaxLanes(d);
 
 HWY_INLINE unsigned mask_bits(M mask) {
-  std::array<std::uint8_t, 8> bytes{};
-  hn::StoreMaskBits(d, mask, bytes.data());
-  return load<std::uint16_t>(bytes.data());
+  std::uint64_t bits = 0;
+  hn::StoreMaskBits(d, mask, reinterpret_cast<std::uint8_t*>(&bits));
+  return static_cast<std::conditional_t<(kWidth > 8), std::uint16_t, std::uint8_t> >(bits);
 }
 
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
@@ -85,6 +85,22 @@ HWY_INLINE V load_words(M mask, const std::uint16_t* from) {
 
 #endif
 
+/// A gather merges into its destination register. Compilers that see a full mask reuse any
+/// register for it, and so chain the gathers of independent coders; hence the opaque mask.
+HWY_INLINE V look_up(const std::int32_t* table, V indices) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3 && defined(__GNUC__)
+  __mmask16 all = 0xffff;
+  asm("" : "+k"(all));
+  return V{_mm512_mask_i32gather_epi32(hn::Zero(d).raw, all, indices.raw, table, 4)};
+#elif HWY_TARGET == HWY_AVX2 && defined(__GNUC__)
+  __m256i all = hn::Set(d, -1).raw;
+  asm("" : "+x"(all));
+  return V{_mm256_mask_i32gather_epi32(hn::Zero(d).raw, table, indices.raw, all, 4)};
+#else
+  return hn::GatherIndex(d, table, indices);
+#endif
+}
+
 HWY_INLINE V low_bits(V value, int bits) {
   return value & hn::Set(d, (1 << bits) - 1);
 }
@@ -103,7 +119,7 @@ HWY_INLINE void refill(V& state, std::uint16_t*& top) {
 
 HWY_INLINE void encode_symbols(V symbols, const Table& table, V& state, std::uint16_t*& top) {
   const V one = hn::Set(d, 1);
-  const V entry = hn::GatherIndex(d, table.encode.data(), symbols);
+  const V entry = look_up(table.encode.data(), symbols);
   const V frequency = low_bits(entry, 16);
   push_if(state > hn::ShiftLeft<31 - kPrecision>(frequency) - one, state, top);
   // The quotient is below 2^20, so float division is within 1/4 of it. Half less is exact or one
@@ -132,14 +148,16 @@ void encode_with(const std::int32_t* values, Classes classes, Coders& coders) {
   std::array<V, Vectors> states;
   for (V& state : states) state = hn::Set(d, kLowest);
   std::uint16_t* top = coders.top;
+  const Tables tables;
   for (std::size_t block = classes.size(); block-- > 0;) {
     if (classes[block] == 0) continue;
-    const Table& table = table_of(classes[block]);
+    const Table& table = tables[classes[block]];
     const V escape = hn::Set(d, table.escape);
     const int shift = shift_of(classes[block]);
     std::uint64_t escaped = 0;
     for (int offset = kBlock - kLanes; offset >= 0; offset -= kLanes) {
       std::array<V, Vectors> group;
+#pragma GCC unroll 16
       for (int v = 0; v < Vectors; ++v) {
         const V value = hn::LoadU(d, values + block * kBlock + offset + v * kWidth);
         group[v] = hn::ShiftLeft<1>(value) ^ hn::ShiftRight<31>(value);
@@ -147,12 +165,14 @@ void encode_with(const std::int32_t* values, Classes classes, Coders& coders) {
       for (int from = kMostRawBitsAtOnce; from >= 0; from -= kMostRawBitsAtOnce) {
         const int bits = std::min(shift - from, kMostRawBitsAtOnce);
         if (bits <= 0) continue;
+#pragma GCC unroll 16
         for (int v = 0; v < Vectors; ++v) {
           push_if(states[v] > hn::Set(d, (1 << (31 - bits)) - 1), states[v], top);
           states[v] = hn::ShiftLeftSame(states[v], bits) |
                       low_bits(hn::ShiftRightSame(group[v], from), bits);
         }
       }
+#pragma GCC unroll 16
       for (int v = 0; v < Vectors; ++v) {
         const V symbols = hn::Min(hn::ShiftRightSame(group[v], shift), escape);
         escaped |= std::uint64_t{mask_bits(symbols == escape)} << (offset + v * kWidth);
@@ -171,19 +191,21 @@ void decode_with(std::int32_t* values, Classes classes, Coders& coders) {
   std::array<V, Vectors> states;
   for (int v = 0; v < Vectors; ++v) states[v] = hn::Load(d, &coders.states[v * kWidth]);
   std::uint16_t* top = coders.top;
+  const Tables tables;
   for (std::size_t block = 0; block < classes.size(); ++block, values += kBlock) {
     if (classes[block] == 0) {
       for (int i = 0; i < kBlock; i += kWidth) hn::StoreU(hn::Zero(d), d, values + i);
       continue;
     }
-    const Table& table = table_of(classes[block]);
+    const Table& table = tables[classes[block]];
     const V escape = hn::Set(d, table.escape);
     const int shift = shift_of(classes[block]);
     std::uint64_t escaped = 0;
     for (int offset = 0; offset < kBlock; offset += kLanes) {
       std::array<V, Vectors> group;
+#pragma GCC unroll 16
       for (int v = Vectors - 1; v >= 0; --v) {
-        const V entry = hn::GatherIndex(d, table.decode.data(), low_bits(states[v], kPrecision));
+        const V entry = look_up(table.decode.data(), low_bits(states[v], kPrecision));
         const V symbols = low_bits(entry, 8);
         escaped |= std::uint64_t{mask_bits(symbols == escape)} << (offset + v * kWidth);
         group[v] = hn::ShiftLeftSame(symbols, shift);
@@ -193,12 +215,14 @@ void decode_with(std::int32_t* values, Classes classes, Coders& coders) {
       }
       for (int from = 0; from < shift; from += kMostRawBitsAtOnce) {
         const int bits = std::min(shift - from, kMostRawBitsAtOnce);
+#pragma GCC unroll 16
         for (int v = Vectors - 1; v >= 0; --v) {
           group[v] = group[v] | hn::ShiftLeftSame(low_bits(states[v], bits), from);
           states[v] = hn::ShiftRightSame(states[v], bits);
           refill(states[v], top);
         }
       }
+#pragma GCC unroll 16
       for (int v = 0; v < Vectors; ++v) {
         const V value = hn::ShiftRight<1>(group[v]) ^ hn::Neg(low_bits(group[v], 1));
         hn::StoreU(value, d, values + offset + v * kWidth);

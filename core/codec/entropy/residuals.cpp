@@ -26,7 +26,7 @@ int choose_lanes(Classes classes) {
   for (const int block_class : classes) ++blocks[block_class];
   std::size_t bytes = 0;
   for (int c = 1; c <= kLastClass; ++c) {
-    bytes += blocks[c] * (table_of(c).bytes + shift_of(c) * kBlock / 8);
+    bytes += blocks[c] * (Tables()[c].bytes + shift_of(c) * kBlock / 8);
   }
   if (bytes < 100) return 1;
   if (bytes < 1500 && classes.size() - blocks[0] < 256) return 4;
@@ -80,7 +80,7 @@ void put_residuals(Bytes& out, std::int32_t* values, std::size_t count, Buffer& 
   put_sized(out, std::as_bytes(std::span(coders.bottom, coders.top)));
   std::for_each(coders.escapes.rbegin(), coders.escapes.rend(), [&](std::uint32_t at) {
     const int block_class = classes[at / kBlock];
-    put_varint(out, (zigzag(values[at]) >> shift_of(block_class)) - table_of(block_class).escape);
+    put_varint(out, (zigzag(values[at]) >> shift_of(block_class)) - Tables()[block_class].escape);
   });
 }
 

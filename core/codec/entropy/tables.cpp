@@ -60,9 +60,9 @@ std::vector<Table> make_tables() {
 
 }  // namespace
 
-const Table& table_of(int block_class) {
+Tables::Tables() {
   static const std::vector<Table> tables = make_tables();
-  return tables[std::min(block_class - 1, kLastUnshiftedClass)];
+  first_ = tables.data();
 }
 
 }  // namespace wavepatch::detail::entropy

@@ -26,8 +26,17 @@ struct Table {
   int bytes = 0;
 };
 
-/// For classes from 1; class 0 is all zeros and is not coded.
-const Table& table_of(int block_class);
+class Tables {
+ public:
+  Tables();
+  /// For classes from 1; class 0 is all zeros and is not coded.
+  const Table& operator[](int block_class) const {
+    return first_[std::min(block_class - 1, kLastUnshiftedClass)];
+  }
+
+ private:
+  const Table* first_;
+};
 
 /// Low bits that bypass the table.
 inline int shift_of(int block_class) {

@@ -1,0 +1,201 @@
+#include "pqWavePatchPanel.h"
+
+#include <pqActiveObjects.h>
+#include <pqApplicationCore.h>
+#include <pqCoreUtilities.h>
+#include <pqOutputPort.h>
+#include <pqPipelineFilter.h>
+#include <pqUndoStack.h>
+#include <vtkSMPropertyHelper.h>
+
+#include <QCheckBox>
+#include <QDoubleSpinBox>
+#include <QFormLayout>
+#include <QJsonDocument>
+#include <QLabel>
+#include <QMainWindow>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QStatusBar>
+
+#include "pqWavePatchController.h"
+#include "status_text.hpp"
+#include "vtkSMWavePatchReaderProxy.h"
+
+using namespace wavepatch::pv;
+
+namespace {
+
+constexpr const char* kWarningStyle = "background: #ffd75e; color: black; padding: 2px 6px;";
+constexpr const char* kCalmStyle = "padding: 2px 6px;";
+
+/// Object names are how GUI tests find widgets.
+template <class Widget, class... Arguments>
+Widget* named(const char* name, const Arguments&... arguments) {
+  auto* widget = new Widget(arguments...);
+  widget->setObjectName(name);
+  return widget;
+}
+
+QLabel* plain_label(const char* name) {
+  auto* label = named<QLabel>(name);
+  label->setTextFormat(Qt::PlainText);  // Names come from the dataset.
+  return label;
+}
+
+QJsonObject status_of(pqPipelineSource* source) {
+  vtkSMWavePatchReaderProxy* reader = pqWavePatchController::readerOf(source);
+  return reader != nullptr ? QJsonDocument::fromJson(reader->GetStatus()).object() : QJsonObject();
+}
+
+template <class SpinBox, class Value>
+void follow(SpinBox* box, Value value) {
+  const QSignalBlocker quiet(box);
+  if (!box->hasFocus()) box->setValue(value);
+}
+
+}  // namespace
+
+pqWavePatchPanel::pqWavePatchPanel(QWidget* parent)
+    : QDockWidget("WavePatch", parent), Controller(new pqWavePatchController(this)) {
+  auto* contents = named<QWidget>("contents");
+  auto* form = new QFormLayout(contents);
+  this->addReadouts(form);
+  this->addControls(form);
+  auto* scroller = named<QScrollArea>("scroller");
+  scroller->setWidgetResizable(true);
+  scroller->setFrameShape(QFrame::NoFrame);
+  scroller->setMinimumWidth(290);
+  scroller->setWidget(contents);
+  this->setWidget(scroller);
+
+  connect(this->Controller, &pqWavePatchController::readerAdded, this, &QWidget::show);
+  connect(this->Controller, &pqWavePatchController::updated, this, &pqWavePatchPanel::showStatus);
+  this->showStatus();
+}
+
+void pqWavePatchPanel::addReadouts(QFormLayout* form) {
+  form->addRow(this->Name = plain_label("name"));
+  form->addRow(this->Resolution = plain_label("resolution"));
+  form->addRow(this->Progress = named<QProgressBar>("progress"));
+  form->addRow("Levels", this->Levels = plain_label("levels"));
+  form->addRow("Read", this->Reading = plain_label("reading"));
+  form->addRow("Memory", this->Memory = plain_label("memory"));
+  form->addRow("Tolerance", this->Tolerances = plain_label("tolerances"));
+  this->Reading->setToolTip(
+      "Bytes read for this step, of all that its selected fields take on disk");
+}
+
+void pqWavePatchPanel::addControls(QFormLayout* form) {
+  const auto add_number = [&](const char* label, const char* property, const char* unit,
+                              int decimals, double lowest, double step) {
+    auto* box = named<QDoubleSpinBox>(property);
+    box->setDecimals(decimals);
+    box->setRange(lowest, 1e8);
+    box->setSingleStep(step);
+    box->setSuffix(unit);
+    box->setKeyboardTracking(false);
+    box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    form->addRow(label, box);
+    connect(box, qOverload<double>(&QDoubleSpinBox::valueChanged), this,
+            [this, property](double value) {
+              this->setReaderProperties({{property, value}});
+            });
+    return box;
+  };
+  this->Budget = add_number("Budget", "MemoryBudget", " MiB", 0, 1, 256);
+  this->Detail = add_number("Detail", "PixelsPerCell", " pixels a cell", 1, 0.1, 0.5);
+  form->addRow(this->Pause = named<QCheckBox>("pause", "Pause refinement"));
+  connect(this->Pause, &QCheckBox::toggled, this->Controller, &pqWavePatchController::setPaused);
+
+  form->addRow(this->FixLevel = named<QPushButton>("fixLevel", "Fix level"),
+               this->Level = named<QSpinBox>("level"));
+  this->FixLevel->setToolTip("Load the whole grid at this level, for analysis and saving");
+  connect(this->Level, qOverload<int>(&QSpinBox::valueChanged), this,
+          [this] { this->LevelIsChosen = true; });
+  connect(this->FixLevel, &QPushButton::clicked, this, [this] {
+    this->setReaderProperties({{"Level", this->Level->value()}, {"Progressive", 0}});
+  });
+  form->addRow(this->Resume = named<QPushButton>("resume", "Refine with the view"));
+  connect(this->Resume, &QPushButton::clicked, this, [this] {
+    this->setReaderProperties({{"Progressive", 1}});
+  });
+}
+
+void pqWavePatchPanel::setReaderProperties(const QMap<QByteArray, double>& values) {
+  if (this->Source.isNull()) return;
+  BEGIN_UNDO_SET("Change WavePatch reader");
+  for (auto value = values.begin(); value != values.end(); ++value) {
+    vtkSMPropertyHelper(this->Source->getProxy(), value.key().constData()).Set(value.value());
+  }
+  this->Source->getProxy()->UpdateVTKObjects();
+  END_UNDO_SET();
+  pqApplicationCore::instance()->render();
+}
+
+void pqWavePatchPanel::followActiveSource() {
+  pqPipelineSource* source = pqActiveObjects::instance().activeSource();
+  while (auto* filter = qobject_cast<pqPipelineFilter*>(source)) {
+    source = filter->getAnyInput() != nullptr ? filter->getAnyInput()->getSource() : nullptr;
+  }
+  const QList<pqPipelineSource*> readers = pqWavePatchController::readers();
+  if (!readers.contains(source))
+    source = readers.contains(this->Source) ? this->Source.data() : readers.value(0);
+  if (source != this->Source) this->LevelIsChosen = false;
+  this->Source = source;
+}
+
+void pqWavePatchPanel::showStatus() {
+  this->followActiveSource();
+  this->warnInStatusBar();
+  const QJsonObject status = status_of(this->Source);
+  const bool loaded = status.contains("level") || status.contains("patches");
+  const bool progressive = status["progressive"].toBool();
+  this->widget()->setEnabled(loaded);
+  this->Name->setText(this->Source.isNull() ? "No wavepatch dataset is open"
+                                            : this->Source->getSMName());
+  this->Resolution->setText(describe_resolution(status));
+  const char* style = loaded && !is_full_resolution(status) ? kWarningStyle : kCalmStyle;
+  if (this->Resolution->styleSheet() != style) this->Resolution->setStyleSheet(style);
+  this->Progress->setFormat(loaded ? describe_activity(status, this->Pause->isChecked()) : "");
+  this->Progress->setValue(
+      static_cast<int>(100 * status["fraction_done"].toDouble(loaded ? 1 : 0)));
+  this->Levels->setText(describe_levels(status));
+  this->Reading->setText(loaded ? describe_reading(status) : "");
+  this->Memory->setText(loaded ? describe_memory(status) : "");
+  this->Tolerances->setText(describe_tolerances(status));
+  this->Pause->setEnabled(progressive);
+  this->Detail->setEnabled(progressive);
+  this->Resume->setEnabled(!progressive);
+  if (this->Source.isNull()) return;
+
+  follow(this->Budget, vtkSMPropertyHelper(this->Source->getProxy(), "MemoryBudget").GetAsDouble());
+  follow(this->Detail,
+         vtkSMPropertyHelper(this->Source->getProxy(), "PixelsPerCell").GetAsDouble());
+  const QSignalBlocker quiet(this->Level);
+  this->Level->setMaximum(status["max_level"].toInt());
+  if (!this->LevelIsChosen)
+    follow(this->Level, status[progressive ? "level_in_budget" : "level"].toInt());
+}
+
+void pqWavePatchPanel::warnInStatusBar() {
+  QStringList warnings;
+  for (pqPipelineSource* source : pqWavePatchController::readers()) {
+    const QJsonObject status = status_of(source);
+    if ((status.contains("level") || status.contains("patches")) && !is_full_resolution(status)) {
+      warnings.append(source->getSMName() + " - " + describe_resolution(status));
+    }
+  }
+  auto* window = qobject_cast<QMainWindow*>(pqCoreUtilities::mainWidget());
+  if (this->Warning.isNull() && window != nullptr && !warnings.isEmpty()) {
+    this->Warning = plain_label("wavePatchWarning");
+    this->Warning->setStyleSheet(kWarningStyle);
+    window->statusBar()->insertPermanentWidget(0, this->Warning);
+  }
+  if (this->Warning.isNull()) return;
+  this->Warning->setText(warnings.size() > 1
+                             ? warnings[0] + QString(" (and %1 more)").arg(warnings.size() - 1)
+                             : warnings.value(0));
+  this->Warning->setVisible(!warnings.isEmpty());
+}

@@ -1,0 +1,80 @@
+#include "status_text.hpp"
+
+#include <QJsonArray>
+#include <QLocale>
+#include <QStringList>
+
+namespace wavepatch::pv {
+namespace {
+
+QString size(const QJsonValue& bytes) {
+  return QLocale::c().formattedDataSize(static_cast<qint64>(bytes.toDouble()), 1);
+}
+
+QList<int> levels_in_use(const QJsonObject& status) {
+  if (status.contains("level")) return {status["level"].toInt()};
+  QList<int> levels;
+  const QJsonArray counts = status["patches_by_level"].toArray();
+  for (int level = 0; level < counts.size(); ++level) {
+    if (counts[level].toDouble() > 0) levels.append(level);
+  }
+  return levels;
+}
+
+}  // namespace
+
+bool is_full_resolution(const QJsonObject& status) {
+  if (status.contains("level")) return status["level"].toInt() == 0;
+  return status["patches_by_level"].toArray().at(0) == status["patches"];
+}
+
+QString describe_resolution(const QJsonObject& status) {
+  const QList<int> levels = levels_in_use(status);
+  if (levels.isEmpty()) return "Nothing is loaded";
+  if (is_full_resolution(status)) return "Full resolution";
+  if (levels.last() == 0) return "Full resolution, of the visible part only";
+  if (levels.size() == 1) return QString("Below full resolution: level %1").arg(levels.first());
+  return QString("Below full resolution: levels %1 to %2").arg(levels.first()).arg(levels.last());
+}
+
+QString describe_activity(const QJsonObject& status, bool paused) {
+  if (!status["progressive"].toBool()) return "Fixed level";
+  if (status["failed"].toBool()) return "Stopped by an error";
+  if (paused) return "Paused";
+  if (!status["done"].toBool()) return "Refining: %p%";
+  return status["limited_by_budget"].toBool() ? "Memory budget reached"
+                                              : "As sharp as the view needs";
+}
+
+QString describe_levels(const QJsonObject& status) {
+  QStringList lines;
+  for (const int level : levels_in_use(status)) {
+    const QJsonValue count = status["patches_by_level"].toArray().at(level);
+    lines.append(count.isUndefined() ? QString("%1 everywhere").arg(level)
+                                     : QString("%1 in %2 of %3 patches")
+                                           .arg(level)
+                                           .arg(count.toInt())
+                                           .arg(status["patches"].toInt()));
+  }
+  return lines.join('\n');
+}
+
+QString describe_reading(const QJsonObject& status) {
+  return size(status["step_bytes_read"]) + " of " + size(status["stored_bytes"]);
+}
+
+QString describe_memory(const QJsonObject& status) {
+  return size(status["memory_bytes"]);
+}
+
+QString describe_tolerances(const QJsonObject& status) {
+  QStringList lines;
+  for (const QJsonValue entry : status["fields"].toArray()) {
+    const double tolerance = entry["tolerance"].toDouble();
+    lines.append(entry["name"].toString() +
+                 (tolerance > 0 ? ": within " + QString::number(tolerance, 'g', 4) : ": exact"));
+  }
+  return lines.join('\n');
+}
+
+}  // namespace wavepatch::pv

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <QJsonObject>
+#include <QString>
+
+// The reader's status in words.
+namespace wavepatch::pv {
+
+/// False if any part of the grid is left out or below full resolution.
+bool is_full_resolution(const QJsonObject& status);
+
+QString describe_resolution(const QJsonObject& status);
+QString describe_activity(const QJsonObject& status, bool paused);
+QString describe_levels(const QJsonObject& status);
+QString describe_reading(const QJsonObject& status);
+QString describe_memory(const QJsonObject& status);
+QString describe_tolerances(const QJsonObject& status);
+
+}  // namespace wavepatch::pv

@@ -1,0 +1,48 @@
+#ifndef vtkSMWavePatchReaderProxy_h
+#define vtkSMWavePatchReaderProxy_h
+
+#include <vtkSMSourceProxy.h>
+
+#include <memory>
+
+#include "vtkWavePatchProxiesModule.h"
+
+/**
+ * @class vtkSMWavePatchReaderProxy
+ * @brief Tells a progressive reader what the views show. It has no Qt in it.
+ *
+ * The panel calls Refine(); a script invokes the property of that name.
+ */
+class VTKWAVEPATCHPROXIES_EXPORT vtkSMWavePatchReaderProxy : public vtkSMSourceProxy {
+ public:
+  static vtkSMWavePatchReaderProxy* New();
+  vtkTypeMacro(vtkSMWavePatchReaderProxy, vtkSMSourceProxy);
+  vtkSMWavePatchReaderProxy(const vtkSMWavePatchReaderProxy&) = delete;
+  void operator=(const vtkSMWavePatchReaderProxy&) = delete;
+
+  /// One pass, for the views that show this reader or anything made from it. True if they need
+  /// rendering.
+  bool Refine();
+  /// True if Refine() may have something to do.
+  bool NeedsRefinement();
+  /// True if the views have changed since the last call.
+  bool ViewsAreMoving();
+  /// The reader's GetStatus(). It asks the server only if the data has been updated since.
+  const char* GetStatus();
+
+ protected:
+  vtkSMWavePatchReaderProxy();
+  ~vtkSMWavePatchReaderProxy() override;
+
+  void PostUpdateData(bool using_cache) override;
+
+ private:
+  struct Internals;
+
+  void OnPropertyUpdated(vtkObject* caller, unsigned long event, void* name);
+  bool ExtendColourRanges();
+
+  std::unique_ptr<Internals> State;
+};
+
+#endif
