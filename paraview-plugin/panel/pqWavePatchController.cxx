@@ -2,13 +2,13 @@
 
 #include <pqAnimationScene.h>
 #include <pqApplicationCore.h>
+#include <pqDataRepresentation.h>
 #include <pqObjectBuilder.h>
 #include <pqPipelineSource.h>
 #include <pqServer.h>
 #include <pqServerManagerModel.h>
 #include <pqUndoStack.h>
 #include <pqView.h>
-#include <vtkSMAnimationScene.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMSession.h>
 
@@ -18,6 +18,7 @@
 
 namespace {
 
+constexpr auto kPlayOverload = qOverload<vtkObject*, unsigned long, void*, void*>;
 constexpr int kIdleMilliseconds = 100;
 /// Long enough for a pending render and for input to be handled between two passes.
 constexpr int kBusyMilliseconds = 15;
@@ -26,12 +27,8 @@ pqServerManagerModel* model() {
   return pqApplicationCore::instance()->getServerManagerModel();
 }
 
-/// ParaView runs the event loop from inside pipeline updates, animations and dialogs that save.
+/// ParaView runs the event loop from inside pipeline updates and dialogs that save.
 bool is_busy(pqPipelineSource* source) {
-  for (pqAnimationScene* scene : model()->findItems<pqAnimationScene*>()) {
-    auto* clock = vtkSMAnimationScene::SafeDownCast(scene->getProxy()->GetClientSideObject());
-    if (clock != nullptr && clock->GetInPlay()) return true;
-  }
   return source->getServer()->session()->GetPendingProgress() ||
          QApplication::activeModalWidget() != nullptr ||
          QApplication::mouseButtons() != Qt::NoButton;
@@ -47,9 +44,17 @@ pqWavePatchController::pqWavePatchController(QObject* parent) : QObject(parent) 
             if (readerOf(source) == nullptr) return;
             vtkSMPropertyHelper(source->getProxy(), "Progressive").Set(1);
             source->getProxy()->UpdateVTKObjects();
+            connect(source, &pqPipelineSource::representationAdded, source,
+                    [](pqPipelineSource* reader, pqDataRepresentation* shown) {
+                      readerOf(reader)->ShowAsPicture(shown->getProxy());
+                    });
           });
   connect(model(), &pqServerManagerModel::sourceAdded, this, [this](pqPipelineSource* source) {
     if (readerOf(source) == nullptr) return;
+    for (pqAnimationScene* scene : model()->findItems<pqAnimationScene*>()) {
+      connect(scene, kPlayOverload(&pqAnimationScene::beginPlay), this, &pqWavePatchController::onBeginPlay, Qt::UniqueConnection);
+      connect(scene, kPlayOverload(&pqAnimationScene::endPlay), this, &pqWavePatchController::onEndPlay, Qt::UniqueConnection);
+    }
     this->Timer.start(kIdleMilliseconds);
     Q_EMIT this->readerAdded();
   });
@@ -76,7 +81,7 @@ void pqWavePatchController::tick() {
   for (pqPipelineSource* source : sources) {
     vtkSMWavePatchReaderProxy* reader = readerOf(source);
     reachable = reachable && !source->getServer()->session()->GetPendingProgress();
-    if (is_busy(source) || this->Paused || reader->ViewsAreMoving() || !reader->NeedsRefinement())
+    if (is_busy(source) || this->Playing || this->Paused || reader->ViewsAreMoving() || !reader->NeedsRefinement())
       continue;
     const pqScopedUndoExclude not_an_edit;
     if (reader->Refine()) {

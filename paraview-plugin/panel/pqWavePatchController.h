@@ -29,9 +29,12 @@ class pqWavePatchController : public QObject {
 
  private:
   void tick();
+  void onBeginPlay() { this->Playing = true; }
+  void onEndPlay() { this->Playing = false; }
 
   QTimer Timer;
   bool Paused = false;
+  bool Playing = false;
 };
 
 #endif

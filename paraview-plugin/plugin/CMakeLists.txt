@@ -24,8 +24,7 @@ paraview_add_plugin(WavePatch
 
 if(PARAVIEW_USE_QT)
   target_include_directories(WavePatch PRIVATE ${panel})
-  target_link_libraries(WavePatch PRIVATE WavePatch::Proxies ParaView::pqComponents
-                                          ParaView::RemotingAnimation)
+  target_link_libraries(WavePatch PRIVATE WavePatch::Proxies ParaView::pqComponents)
   set_source_files_properties(${panel_sources} PROPERTIES COMPILE_OPTIONS
                               "-Wall;-Wextra;$<$<BOOL:${WAVEPATCH_WERROR}>:-Werror>")
 endif()

@@ -11,7 +11,6 @@
       <StringVectorProperty name="FileName" command="SetFileName" number_of_elements="1"
                             animateable="0" panel_visibility="never">
         <FileListDomain name="files"/>
-        <Hints><UseDirectoryName/></Hints>
         <Documentation>The dataset's directory.</Documentation>
       </StringVectorProperty>
       <Property name="Reload" command="Reload" panel_visibility="never"/>
@@ -170,7 +169,8 @@
 
       <Hints>
         <ReaderFactory extensions="wvp" file_description="WavePatch Dataset" is_directory="1"/>
-        <Representation view="RenderView" type="Surface"/>
+        <!-- A double click in the file dialog enters the directory instead of opening it. -->
+        <ReaderFactory filename_patterns="manifest.json" file_description="WavePatch Manifest"/>
         <ReloadFiles property="Reload"/>
       </Hints>
     </WavePatchReaderProxy>

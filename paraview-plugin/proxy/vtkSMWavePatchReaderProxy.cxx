@@ -1,11 +1,21 @@
 #include "vtkSMWavePatchReaderProxy.h"
 
 #include <vtkCommand.h>
+#include <vtkDataObject.h>
 #include <vtkObjectFactory.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMRenderViewProxy.h>
+#include <vtkSMRepresentationProxy.h>
 #include <vtkSMTransferFunctionManager.h>
 #include <vtkSMTransferFunctionProxy.h>
+
+#if __has_include(<vtkSMColorMapEditorHelper.h>)
+#include <vtkSMColorMapEditorHelper.h>
+using Colouring = vtkSMColorMapEditorHelper;
+#else
+#include <vtkSMPVRepresentationProxy.h>
+using Colouring = vtkSMPVRepresentationProxy;
+#endif
 
 #include <map>
 #include <nlohmann/json.hpp>
@@ -104,6 +114,17 @@ bool vtkSMWavePatchReaderProxy::Refine() {
   this->GetStatus();
   const bool recoloured = this->ExtendColourRanges();
   return recoloured || this->State->status.value("passes", Value()) != passes;
+}
+
+void vtkSMWavePatchReaderProxy::ShowAsPicture(vtkSMProxy* representation) {
+  const char* style = vtkSMPropertyHelper(representation, "Representation", true).GetAsString();
+  if (style == nullptr || std::string_view(style) != "Outline") return;
+  vtkSMRepresentationProxy::SetRepresentationType(representation, "Surface");
+  this->GetStatus();
+  const Value fields = this->State->status.value("fields", Value::array());
+  if (fields.empty()) return;
+  Colouring::SetScalarColoring(representation, fields[0]["name"].get<std::string>().c_str(),
+                               fields[0]["centering"] == "cell" ? vtkDataObject::CELL : vtkDataObject::POINT);
 }
 
 /// The reader's arrays declare their true ranges, but those that filters make from them do not.

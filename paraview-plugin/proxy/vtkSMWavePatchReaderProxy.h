@@ -29,6 +29,8 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkSMWavePatchReaderProxy : public vtkSMSourceP
   bool ViewsAreMoving();
   /// The reader's GetStatus(). It asks the server only if the data has been updated since.
   const char* GetStatus();
+  /// Turns the outline that ParaView starts a volume with into a surface, coloured by a field.
+  void ShowAsPicture(vtkSMProxy* representation);
 
  protected:
   vtkSMWavePatchReaderProxy();

@@ -10,6 +10,7 @@
 
 #include <cmath>
 #include <filesystem>
+#include <fstream>
 
 #include "core/format/manifest.hpp"
 #include "reader/vtk/reader_internals.hpp"
@@ -83,8 +84,12 @@ void vtkWavePatchReader::Reload() {
 
 int vtkWavePatchReader::CanReadFile(const char* path) {
   if (path == nullptr) return 0;
-  std::error_code ignored;
-  return std::filesystem::exists(std::filesystem::path(path) / kManifestName, ignored) ? 1 : 0;
+  std::filesystem::path manifest = path;
+  if (manifest.filename() != kManifestName) manifest /= kManifestName;
+  // Other programs have files of that name too. Damage further in is for the reader to report.
+  std::string start(13, ' ');
+  std::ifstream(manifest).read(start.data(), std::ssize(start));
+  return manifest != path || start == R"({"checksum": )" ? 1 : 0;
 }
 
 void vtkWavePatchReader::OnSelectionChanged() {
