@@ -26,3 +26,5 @@ endforeach()
 foreach(target unit_tests mpi_tests)
   target_compile_options(${target} PRIVATE -O1)
 endforeach()
+
+wavepatch_program(make_test_datasets SOURCES support/make_datasets.cpp LINK ${libraries})

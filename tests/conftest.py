@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from programs import run
 
 
 @pytest.fixture(autouse=True)
@@ -15,3 +16,17 @@ def public_data():
     if "WAVEPATCH_TEST_DATA" not in os.environ:
         pytest.skip("WAVEPATCH_TEST_DATA is not set")
     return Path(os.environ["WAVEPATCH_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def _datasets(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("datasets")
+    run("make_test_datasets", cwd=directory)
+    return directory
+
+
+@pytest.fixture
+def datasets(_datasets):
+    """Links small.wvp, large.wvp and series.wvp (see make_datasets.cpp) into the directory."""
+    for dataset in _datasets.iterdir():
+        Path(dataset.name).symlink_to(dataset)

@@ -52,8 +52,10 @@ pqWavePatchController::pqWavePatchController(QObject* parent) : QObject(parent) 
   connect(model(), &pqServerManagerModel::sourceAdded, this, [this](pqPipelineSource* source) {
     if (readerOf(source) == nullptr) return;
     for (pqAnimationScene* scene : model()->findItems<pqAnimationScene*>()) {
-      connect(scene, kPlayOverload(&pqAnimationScene::beginPlay), this, &pqWavePatchController::onBeginPlay, Qt::UniqueConnection);
-      connect(scene, kPlayOverload(&pqAnimationScene::endPlay), this, &pqWavePatchController::onEndPlay, Qt::UniqueConnection);
+      connect(scene, kPlayOverload(&pqAnimationScene::beginPlay), this,
+              &pqWavePatchController::onBeginPlay, Qt::UniqueConnection);
+      connect(scene, kPlayOverload(&pqAnimationScene::endPlay), this,
+              &pqWavePatchController::onEndPlay, Qt::UniqueConnection);
     }
     this->Timer.start(kIdleMilliseconds);
     Q_EMIT this->readerAdded();
@@ -81,7 +83,8 @@ void pqWavePatchController::tick() {
   for (pqPipelineSource* source : sources) {
     vtkSMWavePatchReaderProxy* reader = readerOf(source);
     reachable = reachable && !source->getServer()->session()->GetPendingProgress();
-    if (is_busy(source) || this->Playing || this->Paused || reader->ViewsAreMoving() || !reader->NeedsRefinement())
+    if (is_busy(source) || this->Playing || this->Paused || reader->ViewsAreMoving() ||
+        !reader->NeedsRefinement())
       continue;
     const pqScopedUndoExclude not_an_edit;
     if (reader->Refine()) {

@@ -163,7 +163,7 @@
       <IntVectorProperty name="OneLevel" command="SetOneLevel" number_of_elements="1" default_values="0"
                          is_internal="1" state_ignored="1" panel_visibility="never"/>
       <Property name="PlanPass" command="Refine" is_internal="1" state_ignored="1" panel_visibility="never"/>
-      <Property name="Refine" is_internal="1" state_ignored="1" panel_visibility="never"/>
+      <Property name="Refine" state_ignored="1" panel_visibility="never"/>
       <StringVectorProperty name="Status" command="GetStatus" information_only="1"
                             number_of_elements="1" default_values="{}"/>
 

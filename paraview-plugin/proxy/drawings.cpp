@@ -22,12 +22,6 @@ Triple triple(vtkSMProxy* proxy, const char* name, Triple otherwise = {}) {
   return otherwise;
 }
 
-std::string_view style_of(const Drawing& drawing) {
-  const char* style =
-      vtkSMPropertyHelper(drawing.representation, "Representation", true).GetAsString();
-  return style != nullptr ? style : "";
-}
-
 std::vector<vtkSMProxy*> consumers_of(vtkSMProxy* proxy) {
   std::vector<vtkSMProxy*> consumers;
   for (unsigned i = 0; i < proxy->GetNumberOfConsumers(); ++i) {
@@ -39,12 +33,16 @@ std::vector<vtkSMProxy*> consumers_of(vtkSMProxy* proxy) {
   return consumers;
 }
 
+bool is_filter(vtkSMProxy* consumer, vtkSMProxy* producer) {
+  return consumer != producer && consumer->IsA("vtkSMSourceProxy") != 0 &&
+         consumer->IsA("vtkSMRepresentationProxy") == 0;
+}
+
 void collect(vtkSMProxy* producer, vtkSMProxy* filter, std::vector<Drawing>& drawings) {
   for (vtkSMProxy* consumer : consumers_of(producer)) {
     if (vtkSMRepresentationProxy::SafeDownCast(consumer) == nullptr) {
-      const bool is_filter =
-          consumer != producer && vtkSMSourceProxy::SafeDownCast(consumer) != nullptr;
-      if (is_filter) collect(consumer, filter != nullptr ? filter : consumer, drawings);
+      if (is_filter(consumer, producer))
+        collect(consumer, filter != nullptr ? filter : consumer, drawings);
       continue;
     }
     if (vtkSMPropertyHelper(consumer, "Visibility", true).GetAsInt() == 0) continue;
@@ -113,7 +111,9 @@ std::vector<double> slice_planes(vtkSMProxy* filter) {
   const double d = -(n[0] * origin[0] + n[1] * origin[1] + n[2] * origin[2]) -
                    vtkSMPropertyHelper(function, "Offset", true).GetAsDouble() * length;
   std::vector<double> planes;
-  for (const double offset : vtkSMPropertyHelper(filter, "ContourValues").GetDoubleArray()) {
+  std::vector<double> offsets = vtkSMPropertyHelper(filter, "ContourValues").GetDoubleArray();
+  if (offsets.empty()) offsets.push_back(0);
+  for (const double offset : offsets) {
     planes.insert(planes.end(), {n[0], n[1], n[2], d - offset});
   }
   return planes;
@@ -123,7 +123,7 @@ std::vector<double> slice_planes(vtkSMProxy* filter) {
 std::vector<double> planes_of(const Drawing& drawing, vtkTransform* actor,
                               const std::array<double, 6>& bounds) {
   if (drawing.filter != nullptr) return slice_planes(drawing.filter);
-  const bool opaque = style_of(drawing).starts_with("Surface") &&
+  const bool opaque = drawing.style().starts_with("Surface") &&
                       vtkSMPropertyHelper(drawing.representation, "Opacity").GetAsDouble() == 1;
   return opaque ? front_faces(drawing.view->GetActiveCamera(), actor, bounds)
                 : std::vector<double>();
@@ -131,14 +131,27 @@ std::vector<double> planes_of(const Drawing& drawing, vtkTransform* actor,
 
 }  // namespace
 
+std::string_view Drawing::style() const {
+  const char* name = vtkSMPropertyHelper(representation, "Representation", true).GetAsString();
+  return name != nullptr ? name : "";
+}
+
 std::vector<Drawing> drawings_of(vtkSMProxy* reader) {
   std::vector<Drawing> drawings;
   collect(reader, nullptr, drawings);
   return drawings;
 }
 
+bool feeds_writer(vtkSMProxy* producer) {
+  const std::vector<vtkSMProxy*> consumers = consumers_of(producer);
+  return std::any_of(consumers.begin(), consumers.end(), [&](vtkSMProxy* consumer) {
+    return consumer->IsA("vtkSMWriterProxy") != 0 ||
+           (is_filter(consumer, producer) && feeds_writer(consumer));
+  });
+}
+
 Sight sight_of(const std::vector<Drawing>& drawings, const std::array<double, 6>& bounds) {
-  const auto is_outline = [](const Drawing& drawing) { return style_of(drawing) == "Outline"; };
+  const auto is_outline = [](const Drawing& drawing) { return drawing.style() == "Outline"; };
   const bool only_outlines = std::all_of(drawings.begin(), drawings.end(), is_outline);
   Sight sight;
   bool all_flat = true;
@@ -151,8 +164,7 @@ Sight sight_of(const std::vector<Drawing>& drawings, const std::array<double, 6>
     sight.planes.insert(sight.planes.end(), planes.begin(), planes.end());
     all_flat = all_flat && !planes.empty();
     // The volume mapper compiles and runs once per block, and takes seconds for a few dozen.
-    sight.one_level =
-        sight.one_level || (drawing.filter == nullptr && style_of(drawing) == "Volume");
+    sight.one_level = sight.one_level || (drawing.filter == nullptr && drawing.style() == "Volume");
   }
   if (!all_flat) sight.planes.clear();
   return sight;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <string_view>
 #include <vector>
 
 class vtkSMProxy;
@@ -14,10 +15,16 @@ struct Drawing {
   vtkSMRenderViewProxy* view;
   /// The filter right after the reader; null where the reader itself is shown.
   vtkSMProxy* filter;
+
+  /// Such as "Surface".
+  [[nodiscard]] std::string_view style() const;
 };
 
 /// The visible representations, in render views, of the reader and of all that is made from it.
 std::vector<Drawing> drawings_of(vtkSMProxy* reader);
+
+/// True if a writer takes the output of `producer`, or anything made from it.
+bool feeds_writer(vtkSMProxy* producer);
 
 /// The values of the reader's properties of the same names.
 struct Sight {

@@ -1,13 +1,17 @@
 #include "vtkSMWavePatchReaderProxy.h"
 
+#include <vtkClientServerStream.h>
 #include <vtkCommand.h>
 #include <vtkDataObject.h>
 #include <vtkObjectFactory.h>
+#include <vtkPVProgressHandler.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMRenderViewProxy.h>
 #include <vtkSMRepresentationProxy.h>
+#include <vtkSMSession.h>
 #include <vtkSMTransferFunctionManager.h>
 #include <vtkSMTransferFunctionProxy.h>
+#include <vtkWeakPointer.h>
 
 #if __has_include(<vtkSMColorMapEditorHelper.h>)
 #include <vtkSMColorMapEditorHelper.h>
@@ -26,6 +30,9 @@ using namespace wavepatch::pv;
 using Value = nlohmann::json;  // VTK has a macro named Json.
 
 struct vtkSMWavePatchReaderProxy::Internals {
+  vtkWeakPointer<vtkObject> progress;
+  unsigned long progress_observer = 0;
+  bool feeds_writer = false;
   bool status_is_stale = true;
   Value status = Value::object();
   Sight refined_for;
@@ -65,7 +72,30 @@ vtkSMWavePatchReaderProxy::vtkSMWavePatchReaderProxy() : State(std::make_unique<
                     &vtkSMWavePatchReaderProxy::OnPropertyUpdated);
 }
 
-vtkSMWavePatchReaderProxy::~vtkSMWavePatchReaderProxy() = default;
+vtkSMWavePatchReaderProxy::~vtkSMWavePatchReaderProxy() {
+  if (this->State->progress != nullptr)
+    this->State->progress->RemoveObserver(this->State->progress_observer);
+}
+
+/// No event says that a writer was connected, but each one starts progress just before it runs.
+void vtkSMWavePatchReaderProxy::CreateVTKObjects() {
+  this->Superclass::CreateVTKObjects();
+  if (this->State->progress != nullptr || this->GetSession() == nullptr || this->GetLocation() == 0)
+    return;
+  this->State->progress = this->GetSession()->GetProgressHandler();
+  this->State->progress_observer = this->State->progress->AddObserver(
+      vtkCommand::StartEvent, this, &vtkSMWavePatchReaderProxy::WatchForWriters);
+}
+
+void vtkSMWavePatchReaderProxy::WatchForWriters() {
+  const bool feeds = vtkSMPropertyHelper(this, "Progressive").GetAsInt() != 0 && feeds_writer(this);
+  if (std::exchange(this->State->feeds_writer, feeds) == feeds) return;
+  vtkClientServerStream call;
+  call << vtkClientServerStream::Invoke << VTKOBJECT(this) << "SetFeedsWriter" << (feeds ? 1 : 0)
+       << vtkClientServerStream::End;
+  this->ExecuteStream(call);
+  this->MarkModified(this);
+}
 
 void vtkSMWavePatchReaderProxy::OnPropertyUpdated(vtkObject* /*caller*/, unsigned long /*event*/,
                                                   void* name) {
@@ -76,6 +106,7 @@ void vtkSMWavePatchReaderProxy::OnPropertyUpdated(vtkObject* /*caller*/, unsigne
 void vtkSMWavePatchReaderProxy::PostUpdateData(bool using_cache) {
   this->State->status_is_stale = true;
   this->Superclass::PostUpdateData(using_cache);
+  if (this->State->feeds_writer) this->NeedsUpdate = true;  // The update has been refused.
 }
 
 const char* vtkSMWavePatchReaderProxy::GetStatus() {
@@ -93,6 +124,7 @@ bool vtkSMWavePatchReaderProxy::ViewsAreMoving() {
 
 bool vtkSMWavePatchReaderProxy::NeedsRefinement() {
   if (vtkSMPropertyHelper(this, "Progressive").GetAsInt() == 0) return false;
+  this->WatchForWriters();
   const Sight now = this->State->look(this);
   const Value& status = this->State->status;
   if (!status.contains("patches")) return false;  // Nothing has been loaded, as before Apply.
@@ -101,6 +133,7 @@ bool vtkSMWavePatchReaderProxy::NeedsRefinement() {
 
 bool vtkSMWavePatchReaderProxy::Refine() {
   if (vtkSMPropertyHelper(this, "Progressive").GetAsInt() == 0) return false;
+  if (this->FixLevelForSlices()) return true;
   // The plan starts from what is shown, at the time that is shown.
   for (const Drawing& drawing : drawings_of(this)) drawing.view->Update();
   const Sight sight = this->State->refined_for = this->State->look(this);
@@ -116,6 +149,20 @@ bool vtkSMWavePatchReaderProxy::Refine() {
   return recoloured || this->State->status.value("passes", Value()) != passes;
 }
 
+/// The Slice representation picks a plane by its index in one image, which cannot change level.
+bool vtkSMWavePatchReaderProxy::FixLevelForSlices() {
+  std::vector<Drawing> slices = drawings_of(this);
+  std::erase_if(slices, [](const Drawing& drawing) {
+    return drawing.filter != nullptr || drawing.style() != "Slice";
+  });
+  if (slices.empty()) return false;
+  this->GetStatus();
+  vtkSMPropertyHelper(this, "Level").Set(this->State->status.value("level_in_budget", 0));
+  vtkSMPropertyHelper(this, "Progressive").Set(0);
+  this->UpdateVTKObjects();
+  return true;
+}
+
 void vtkSMWavePatchReaderProxy::ShowAsPicture(vtkSMProxy* representation) {
   const char* style = vtkSMPropertyHelper(representation, "Representation", true).GetAsString();
   if (style == nullptr || std::string_view(style) != "Outline") return;
@@ -123,8 +170,9 @@ void vtkSMWavePatchReaderProxy::ShowAsPicture(vtkSMProxy* representation) {
   this->GetStatus();
   const Value fields = this->State->status.value("fields", Value::array());
   if (fields.empty()) return;
-  Colouring::SetScalarColoring(representation, fields[0]["name"].get<std::string>().c_str(),
-                               fields[0]["centering"] == "cell" ? vtkDataObject::CELL : vtkDataObject::POINT);
+  Colouring::SetScalarColoring(
+      representation, fields[0]["name"].get<std::string>().c_str(),
+      fields[0]["centering"] == "cell" ? vtkDataObject::CELL : vtkDataObject::POINT);
 }
 
 /// The reader's arrays declare their true ranges, but those that filters make from them do not.

@@ -36,12 +36,15 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkSMWavePatchReaderProxy : public vtkSMSourceP
   vtkSMWavePatchReaderProxy();
   ~vtkSMWavePatchReaderProxy() override;
 
+  void CreateVTKObjects() override;
   void PostUpdateData(bool using_cache) override;
 
  private:
   struct Internals;
 
   void OnPropertyUpdated(vtkObject* caller, unsigned long event, void* name);
+  void WatchForWriters();
+  bool FixLevelForSlices();
   bool ExtendColourRanges();
 
   std::unique_ptr<Internals> State;

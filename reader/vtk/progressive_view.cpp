@@ -74,7 +74,7 @@ bool ProgressiveView::refine(const Focus& focus) {
   return changed;
 }
 
-void ProgressiveView::produce(vtkPartitionedDataSet* output, int piece, int pieces) {
+void ProgressiveView::produce(vtkDataObject* output, int piece, int pieces) {
   const Box positions = positions_of({loader_.grid, Centering::point}, piece, pieces);
   std::vector<Block> kept;
   std::vector<LevelMesh> missing;
@@ -89,8 +89,18 @@ void ProgressiveView::produce(vtkPartitionedDataSet* output, int piece, int piec
     annotate(loaded[i], missing[i].level, loader_.fields);
     blocks_.push_back({missing[i], loaded[i]});
   }
-  output->SetNumberOfPartitions(blocks_.size());
-  for (unsigned i = 0; i < blocks_.size(); ++i) output->SetPartition(i, blocks_[i].data);
+  if (auto* partitions = vtkPartitionedDataSet::SafeDownCast(output)) {
+    partitions->SetNumberOfPartitions(blocks_.size());
+    for (unsigned i = 0; i < blocks_.size(); ++i) partitions->SetPartition(i, blocks_[i].data);
+  } else if (!blocks_.empty()) {
+    output->ShallowCopy(blocks_[0].data);
+  }
+}
+
+Box ProgressiveView::points() const {
+  const Box all{{}, PatchGrid(loader_.grid, Centering::point).counts()};
+  const std::vector<LevelMesh> meshes = meshes_for(loader_.grid, state_.levels, all, true);
+  return meshes.empty() ? Box{} : meshes[0].points;
 }
 
 double ProgressiveView::bytes() const {

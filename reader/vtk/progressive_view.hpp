@@ -16,10 +16,14 @@ class ProgressiveView {
   /// Plans one more pass. True if the output will change.
   bool refine(const detail::Focus& focus);
   /// Fills `output` with one piece's blocks, and loads only those that are new.
-  void produce(vtkPartitionedDataSet* output, int piece, int pieces);
+  void produce(vtkDataObject* output, int piece, int pieces);
 
   [[nodiscard]] const MeshLoader& loader() const { return loader_; }
   [[nodiscard]] const detail::Refinement& state() const { return state_; }
+  /// ParaView's volume mapper takes a rectilinear grid only alone, and not as a partition.
+  [[nodiscard]] bool is_bare_grid() const { return one_level_ && loader_.rectilinear; }
+  /// Of a view at one level, the points of all pieces.
+  [[nodiscard]] Box points() const;
   /// What this piece's blocks take.
   [[nodiscard]] double bytes() const;
 

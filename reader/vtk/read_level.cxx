@@ -54,22 +54,32 @@ void vtkWavePatchReader::DescribeGrid(const GridInfo& grid, vtkInformation* outp
     output->Remove(Pipeline::UPDATE_EXTENT());
     output->Remove(CAN_PRODUCE_SUB_EXTENT());
     output->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
+    if (!this->State->shows_bare_grid()) return;
+    output->Set(Pipeline::WHOLE_EXTENT(), to_extent(this->State->view->points()).data(), 6);
+    output->Set(Pipeline::UNRESTRICTED_UPDATE_EXTENT(), 1);
     return;
   }
   const LevelMesh mesh = this->WholeMesh(grid);
   const std::array whole = to_extent(mesh.points);
-  // A request for all of one step's extent stands for all of the next step's.
-  if (output->Has(Pipeline::WHOLE_EXTENT()) != 0 && output->Has(Pipeline::UPDATE_EXTENT()) != 0 &&
-      from_extent(output->Get(Pipeline::UPDATE_EXTENT())) ==
-          from_extent(output->Get(Pipeline::WHOLE_EXTENT()))) {
-    output->Set(Pipeline::UPDATE_EXTENT(), whole.data(), 6);
-  }
+  std::vector<Box>& announced = this->State->announced;
+  if (std::find(announced.begin(), announced.end(), mesh.points) == announced.end())
+    announced.push_back(mesh.points);
   output->Set(Pipeline::WHOLE_EXTENT(), whole.data(), 6);
   output->Set(Pipeline::UNRESTRICTED_UPDATE_EXTENT(), 1);
   output->Remove(CAN_HANDLE_PIECE_REQUEST());
   output->Set(CAN_PRODUCE_SUB_EXTENT(), 1);
   output->Set(vtkDataObject::ORIGIN(), grid.geometry.origin.data(), 3);
   output->Set(vtkDataObject::SPACING(), mesh.geometry(grid.geometry).spacing.data(), 3);
+}
+
+/// Filters do not hear of a whole extent that changes with time, and go on asking for the old one.
+void vtkWavePatchReader::FollowWholeExtent(vtkInformation* output) {
+  if (this->Progressive || output->Has(Pipeline::UPDATE_EXTENT()) == 0) return;
+  const Box wanted = from_extent(output->Get(Pipeline::UPDATE_EXTENT()));
+  const std::vector<Box>& announced = this->State->announced;
+  if (std::find(announced.begin(), announced.end(), wanted) != announced.end()) {
+    output->Set(Pipeline::UPDATE_EXTENT(), output->Get(Pipeline::WHOLE_EXTENT()), 6);
+  }
 }
 
 void vtkWavePatchReader::ReadLevel(vtkInformation* output) {

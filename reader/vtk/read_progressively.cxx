@@ -1,9 +1,7 @@
 // The reader's view-dependent output.
 #include <vtkAbstractTransform.h>
 #include <vtkBox.h>
-#include <vtkExecutive.h>
 #include <vtkInformation.h>
-#include <vtkInformationExecutivePortVectorKey.h>
 #include <vtkMultiProcessController.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
@@ -42,20 +40,6 @@ bool same_contents(const MeshLoader& a, const MeshLoader& b) {
          std::equal(a.fields.begin(), a.fields.end(), b.fields.begin(), b.fields.end(), same_name);
 }
 
-/// VTK's writers have no common base class, but they all say what they are.
-bool feeds_writer(vtkAlgorithm* algorithm) {
-  if (std::string_view(algorithm->GetClassName()).find("Writer") != std::string_view::npos)
-    return true;
-  for (int port = 0; port < algorithm->GetNumberOfOutputPorts(); ++port) {
-    vtkInformation* output = algorithm->GetOutputInformation(port);
-    for (int i = 0; i < vtkExecutive::CONSUMERS()->Length(output); ++i) {
-      vtkAlgorithm* consumer = vtkExecutive::CONSUMERS()->GetExecutives(output)[i]->GetAlgorithm();
-      if (consumer != nullptr && feeds_writer(consumer)) return true;
-    }
-  }
-  return false;
-}
-
 }  // namespace
 
 void vtkWavePatchReader::AddViewport(
@@ -84,15 +68,6 @@ void vtkWavePatchReader::SetOneLevel(bool on) {
 vtkMTimeType vtkWavePatchReader::GetMTime() {
   const vtkMTimeType own = this->Superclass::GetMTime();
   return this->RefineRegion != nullptr ? std::max(own, this->RefineRegion->GetMTime()) : own;
-}
-
-int vtkWavePatchReader::ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
-                                             vtkInformationVector* outputs, int port,
-                                             vtkMTimeType* time) {
-  // Only a failing RequestData keeps the writer from running, and then the output is to be redone.
-  const bool refusing = this->Progressive && feeds_writer(this);
-  if (std::exchange(this->State->refused_writer, refusing) || refusing) this->Modified();
-  return this->Superclass::ComputePipelineMTime(request, inputs, outputs, port, time);
 }
 
 void vtkWavePatchReader::UpdateFocus() {
@@ -141,7 +116,7 @@ void vtkWavePatchReader::Refine() {
 
 void vtkWavePatchReader::ReadProgressively(vtkInformation* output) {
   Internals& state = *this->State;
-  if (state.refused_writer) {
+  if (this->FeedsWriter) {
     reject(
         "nothing is saved: the data depends on the view and is not the whole. Turn Progressive off "
         "(\"Fix level\" in the WavePatch panel) and save again");
@@ -158,7 +133,7 @@ void vtkWavePatchReader::ReadProgressively(vtkInformation* output) {
   const int pieces = std::max(Pipeline::GetUpdateNumberOfPieces(output), 1);
   state.timeline->dataset().set_cache_bytes(
       static_cast<std::size_t>(state.focus.budget_bytes / pieces));
-  vtkPartitionedDataSet* data = vtkPartitionedDataSet::GetData(output);
+  vtkDataObject* data = vtkDataObject::GetData(output);
   state.failed = true;
   state.view->produce(data, Pipeline::GetUpdatePiece(output), pieces);
   state.failed = false;

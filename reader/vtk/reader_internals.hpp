@@ -13,9 +13,14 @@
 struct vtkWavePatchReader::Internals {
   std::optional<wavepatch::vtkio::Timeline> timeline;
   bool listing_arrays = false;
+  /// For point and cell arrays: some were named before any was listed, so only those are wanted.
+  std::optional<std::array<bool, 2>> chosen_early;
   bool rectilinear = false;
   /// So that one cause is not reported for every stage.
   std::string last_error;
+
+  /// The whole extents of the steps since the last change of a property.
+  std::vector<wavepatch::Box> announced;
 
   // Of the step that Select() chose.
   std::int64_t step = -1;
@@ -33,7 +38,6 @@ struct vtkWavePatchReader::Internals {
 
   /// Those that changed the output.
   std::int64_t passes = 0;
-  bool refused_writer = false;
 
   /// Of the last uniform output.
   std::optional<int> level;
@@ -46,6 +50,7 @@ struct vtkWavePatchReader::Internals {
   std::uint64_t read_before_step = 0;
   std::string status;
 
+  [[nodiscard]] bool shows_bare_grid() const { return rectilinear && view && view->is_bare_grid(); }
   [[nodiscard]] bool is_showing_selection() const {
     return view && loader && view_step == step && view->loader().grid.name == loader->grid.name;
   }

@@ -14,7 +14,8 @@ Json describe(const FieldInfo& field) {
   for (const Interval& range : field.range)
     ranges.push_back(range.empty() ? Json() : Json{range.min, range.max});
   const Interval& magnitude = field.magnitude_range;
-  return {{"name", field.name}, {"centering", to_string(field.centering)},
+  return {{"name", field.name},
+          {"centering", to_string(field.centering)},
           {"tolerance", *std::max_element(field.tolerance.begin(), field.tolerance.end())},
           {"ranges", ranges},
           {"magnitude_range", magnitude.empty() ? Json() : Json{magnitude.min, magnitude.max}}};

@@ -13,6 +13,7 @@
 #include <fstream>
 
 #include "core/format/manifest.hpp"
+#include "core/geometry/patch_grid.hpp"
 #include "reader/vtk/reader_internals.hpp"
 
 using namespace wavepatch;
@@ -63,7 +64,10 @@ void vtkWavePatchReader::SetText(std::string& member, const char* text) {
 }
 
 void vtkWavePatchReader::SetFileName(const char* path) {
-  if (this->FileName != (path != nullptr ? path : "")) this->Reload();
+  if (this->FileName != (path != nullptr ? path : "")) {
+    this->Reload();
+    if (this->State->chosen_early) this->State->chosen_early = {false, false};
+  }
   this->SetText(this->FileName, path);
 }
 
@@ -112,6 +116,7 @@ vtkTypeBool vtkWavePatchReader::ProcessRequest(vtkInformation* request,
   if (request->Has(Pipeline::REQUEST_TIME_DEPENDENT_INFORMATION()) != 0) {
     return this->Attempt([&] { this->DescribeStep(output); });
   }
+  if (request->Has(Pipeline::REQUEST_UPDATE_EXTENT()) != 0) this->FollowWholeExtent(output);
   if (request->Has(Pipeline::REQUEST_DATA()) != 0) {
     const bool done = this->Attempt([&] {
       this->Select(output);
@@ -136,7 +141,8 @@ void vtkWavePatchReader::CreateOutput(vtkInformation* output) {
     }
   });
   const int level_type = state.rectilinear ? VTK_RECTILINEAR_GRID : VTK_IMAGE_DATA;
-  const int type = this->Progressive ? VTK_PARTITIONED_DATA_SET : level_type;
+  const int type =
+      this->Progressive && !state.shows_bare_grid() ? VTK_PARTITIONED_DATA_SET : level_type;
   vtkDataObject* current = vtkDataObject::GetData(output);
   if (current != nullptr && current->GetDataObjectType() == type) return;
   const auto fresh = vtkSmartPointer<vtkDataObject>::Take(vtkDataObjectTypes::NewDataObject(type));
@@ -144,10 +150,15 @@ void vtkWavePatchReader::CreateOutput(vtkInformation* output) {
 }
 
 void vtkWavePatchReader::ListArrays(const GridInfo& grid) {
+  auto& chosen_early = this->State->chosen_early;
+  if (!chosen_early)
+    chosen_early = {this->PointArrays->GetNumberOfArraysEnabled() > 0,
+                    this->CellArrays->GetNumberOfArraysEnabled() > 0};
   this->State->listing_arrays = true;
   for (const FieldInfo& field : grid.fields) {
-    (field.centering == Centering::point ? this->PointArrays : this->CellArrays)
-        ->AddArray(field.name.c_str());
+    const bool on_points = field.centering == Centering::point;
+    (on_points ? this->PointArrays : this->CellArrays)
+        ->AddArray(field.name.c_str(), !(*chosen_early)[on_points ? 0 : 1]);
     add_once(this->FieldNames, field.name);
   }
   this->State->listing_arrays = false;
@@ -156,6 +167,7 @@ void vtkWavePatchReader::ListArrays(const GridInfo& grid) {
 void vtkWavePatchReader::ListContents(vtkInformation* output) {
   if (!this->State->timeline) throw std::runtime_error(this->State->last_error);
   const Timeline& timeline = *this->State->timeline;
+  this->State->announced.clear();
   this->GridNames->Reset();
   this->FieldNames->Reset();
   for (const StepInfo& step : timeline.ends()) {
@@ -169,12 +181,17 @@ void vtkWavePatchReader::ListContents(vtkInformation* output) {
   output->Set(Pipeline::TIME_RANGE(), std::array{times.front(), times.back()}.data(), 2);
   output->Set(Pipeline::TIME_DEPENDENT_INFORMATION(), 1);
 
-  // The step that is wanted may not be known yet, and the first may be damaged or lack the grid.
+  // The step that is wanted is not known yet. Some filters crop to the extent that they hear of
+  // now, so it is the larger one.
+  const GridInfo* largest = nullptr;
+  const auto size = [](const GridInfo* grid) {
+    return grid != nullptr ? volume(grid->geometry.points) : 0;
+  };
   for (const StepInfo& step : timeline.ends()) {
-    if (const GridInfo* grid = find_grid(step, this->GridName))
-      return this->DescribeGrid(*grid, output);
+    const GridInfo* grid = find_grid(step, this->GridName);
+    if (size(grid) > size(largest)) largest = grid;
   }
-  this->DescribeStep(output);
+  largest != nullptr ? this->DescribeGrid(*largest, output) : this->DescribeStep(output);
 }
 
 void vtkWavePatchReader::DescribeStep(vtkInformation* output) {

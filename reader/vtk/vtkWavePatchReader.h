@@ -102,6 +102,9 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   /// One block at one level over the visible box, as volume rendering needs.
   void SetOneLevel(bool on);
 
+  /// While it is on, progressive output fails, so that it is not saved as if it were the whole.
+  vtkSetMacro(FeedsWriter, bool);
+
   /// Plans the next pass, and modifies the reader if that changes the output.
   void Refine();
 
@@ -109,9 +112,6 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   const char* GetStatus();
 
   vtkMTimeType GetMTime() override;
-  /// Notices a writer downstream, for which view-dependent output is refused.
-  int ComputePipelineMTime(vtkInformation* request, vtkInformationVector** inputs,
-                           vtkInformationVector* outputs, int port, vtkMTimeType* time) override;
 
   vtkTypeBool ProcessRequest(vtkInformation* request, vtkInformationVector** inputs,
                              vtkInformationVector* outputs) override;
@@ -133,6 +133,7 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   void DescribeStep(vtkInformation* output);
   void DescribeGrid(const wavepatch::GridInfo& grid, vtkInformation* output);
   wavepatch::detail::LevelMesh WholeMesh(const wavepatch::GridInfo& grid) const;
+  void FollowWholeExtent(vtkInformation* output);
   void ReadLevel(vtkInformation* output);
   void ReadProgressively(vtkInformation* output);
   void Select(vtkInformation* output);
@@ -147,6 +148,7 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   double MemoryBudget = 1024;
   double PixelsPerCell = 1;
   bool Progressive = false;
+  bool FeedsWriter = false;
   bool ConfineToValues = false;
   bool UseRegion = false;
   bool FillAsNaN = false;

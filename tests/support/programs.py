@@ -11,6 +11,13 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 XVFB = ["xvfb-run", "-a", "-s", "-screen 0 1400x900x24 -noreset"]
+PRELUDE = f"""
+import json, sys
+sys.path.insert(0, {str(ROOT / "tests/support")!r})
+import numpy as np
+from paraview.simple import *
+from in_paraview import *
+"""
 
 
 def require(program):
@@ -48,8 +55,7 @@ def pvpython(script, ranks=None, errors=False, **options):
 
     ParaView reports errors without failing, so they fail the test here unless they are expected.
     """
-    prelude = "import json\nimport numpy as np\nfrom paraview.simple import *\n"
-    Path("script.py").write_text(prelude + textwrap.dedent(script))
+    Path("script.py").write_text(PRELUDE + textwrap.dedent(script))
     result = run("pvbatch" if ranks else "pvpython", "script.py", ranks=ranks, **options)
     assert errors or ("ERR|" not in result.stderr and "WARN|" not in result.stderr), result.stderr
     return result

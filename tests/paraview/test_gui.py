@@ -1,0 +1,135 @@
+"""The real ParaView window, played by its test recorder's events."""
+
+import socket
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+from xml.sax.saxutils import quoteattr
+
+import numpy as np
+import pytest
+from programs import require, run, wavepatch
+
+WINDOW = "pqClientMainWindow"
+PANEL = f"{WINDOW}/pqWavePatchPanel/scroller/qt_scrollarea_viewport/contents"
+VIEW = f"{WINDOW}/centralwidget/MultiViewWidget/CoreWidget/qt_tabwidget_stackedwidget/MultiViewWidget1/Container/Frame.0/CentralWidgetFrame/Viewport"  # noqa: E501
+
+
+def event(target, command, arguments=""):
+    return f"<pqevent object={quoteattr(target)} command={quoteattr(command)} arguments={quoteattr(arguments)}/>"
+
+
+def check(target, expected, name="text"):
+    return f"<pqcheck object={quoteattr(target)} property={quoteattr(name)} arguments={quoteattr(expected)}/>"
+
+
+def file_menu(action, dialog, path):
+    return [
+        event(f"{WINDOW}/menubar", "activate", "menu_File"),
+        event(f"{WINDOW}/menubar/menu_File", "activate", action),
+        event(f"{WINDOW}/{dialog}", "filesSelected", str(Path(path).resolve())),
+    ]
+
+
+# Each of these gives the panel's timer a turn, so a slow machine takes longer but gets as far.
+SETTLE = [event(WINDOW, "process_events", "110")] * 12
+
+
+def play(events, *options):
+    lines = "\n".join(events)
+    Path("gui.xml").write_text(f"<pqevents>\n{lines}\n</pqevents>")
+    result = run("paraview", "--dr", "--test-script=gui.xml", "--exit", *options, display=True, timeout=120)
+    assert "ERR|" not in result.stderr, result.stderr
+
+
+def open_and_apply():
+    return [
+        *file_menu("actionFileOpen", "FileOpenDialog", "waves.wvp"),
+        event(f"{WINDOW}/propertiesDock/propertiesPanel/Accept", "activate"),
+        *SETTLE,
+    ]
+
+
+def levels(*counts):
+    return check(f"{PANEL}/levels", "\n".join(f"{level} in {count} of 216 patches" for level, count in counts))
+
+
+@pytest.fixture(autouse=True)
+def _waves(_in_empty_directory):
+    z, y, x = np.indices((192, 192, 192), sparse=True)
+    np.save("T.npy", (np.sin(x / 3) * np.cos(y / 5) + z / 100).astype("f4"))
+    wavepatch("convert", "T.npy", "waves.wvp", "--tolerance", "0.01", "--patch", "32")
+
+
+def test_open_refine_zoom_and_the_panel():
+    zoom = [
+        event(VIEW, "mousePress", "(0.5,0.1,2,2,0)"),
+        event(VIEW, "mouseMove", "(0.5,0.7,0,2,0)"),
+        event(VIEW, "mouseRelease", "(0.5,0.7,2,0,0)"),
+    ]
+    play(
+        [
+            *open_and_apply(),
+            # Only the face that the camera sees is refined.
+            levels((0, 36), (1, 180)),
+            check(f"{PANEL}/progress", "As sharp as the view needs"),
+            check(f"{PANEL}/tolerances", "T: within 0.01"),
+            check(f"{WINDOW}/statusbar/wavePatchWarning", "waves.wvp - Below full resolution: levels 0 to 1"),
+            event(f"{PANEL}/pause", "set_boolean", "true"),
+            *zoom,
+            *SETTLE,
+            levels((0, 36), (1, 180)),
+            event(f"{PANEL}/pause", "set_boolean", "false"),
+            *SETTLE,
+            levels((0, 4), (1, 212)),
+            event(f"{PANEL}/PixelsPerCell", "set_double", "500"),
+            *SETTLE,
+            levels((1, 216)),
+            event(f"{PANEL}/PixelsPerCell", "set_double", "1"),
+            event(f"{PANEL}/MemoryBudget", "set_double", "1"),
+            *SETTLE,
+            check(f"{PANEL}/progress", "Memory budget reached"),
+            event(f"{PANEL}/MemoryBudget", "set_double", "1024"),
+            *SETTLE,
+            event(f"{PANEL}/fixLevel", "activate"),
+            *SETTLE,
+            check(f"{PANEL}/resolution", "Full resolution"),
+            check(f"{WINDOW}/statusbar/wavePatchWarning", "false", "visible"),
+            event(f"{PANEL}/resume", "activate"),
+            *SETTLE,
+            levels((0, 4), (1, 212)),
+            *file_menu("actionFileSaveServerState", "FileSaveServerStateDialog", "state.pvsm"),
+        ]
+    )
+    play([*SETTLE, *SETTLE, levels((0, 4), (1, 212))], "--state=state.pvsm")
+
+
+@contextmanager
+def parallel_server():
+    require("pvserver")
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = ["xvfb-run", "-a", "mpiexec", "-n", "3", "pvserver", f"--server-port={port}"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert any("Accepting connection" in line for line in server.stdout)
+            yield f"cs://127.0.0.1:{port}"
+            server.wait(60)
+        finally:
+            server.kill()
+
+
+def test_against_a_parallel_server():
+    with parallel_server() as url:
+        play(
+            [
+                *open_and_apply(),
+                *SETTLE,
+                levels((0, 36), (1, 180)),
+                event(f"{PANEL}/fixLevel", "activate"),
+                *SETTLE,
+                check(f"{PANEL}/resolution", "Full resolution"),
+            ],
+            f"--url={url}",
+        )

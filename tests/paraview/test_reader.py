@@ -1,0 +1,105 @@
+"""The reader in scripts: one uniform level."""
+
+import resource
+
+import numpy as np
+import pytest
+from programs import pvpython, wavepatch
+
+pytestmark = pytest.mark.usefixtures("datasets")
+
+
+def test_every_level_is_a_valid_mesh_with_each_value_at_its_place():
+    pvpython("""
+        reader = OpenDataFile("small.wvp")
+        assert reader.Level == 0 and not reader.Progressive
+        assert list(reader.GetProperty("GridNames")) == ["8", "9", "13", "stretched", "flat"]
+        sizes = {"8": (8, 8, 8), "9": (9, 9, 9), "13": (13, 13, 13)}
+        for grid, size in (sizes | {"stretched": (13, 9, 8), "flat": (13, 9, 1)}).items():
+            for level in range(5):
+                reader.Grid, reader.Level = grid, level
+                mesh = output(reader)
+                assert mesh.IsA("vtkRectilinearGrid" if grid == "stretched" else "vtkImageData")
+                assert mesh.CheckAttributes() == 0
+                k, j, i = np.meshgrid(*[range(0, n, 2**level) for n in size[::-1]], indexing="ij")
+                index = i + 100 * j + 10000 * k
+                assert (vtk_to_numpy(mesh.GetPointData().GetArray("index")) == index.ravel()).all()
+                first_corners = index[tuple(slice(max(n - 1, 1)) for n in index.shape)]
+                cells = vtk_to_numpy(mesh.GetCellData().GetArray("cell_index"))
+                assert np.array_equal(cells, first_corners.ravel())
+                where = np.stack([i, j, k], -1).reshape(-1, 3)
+                if grid in sizes:
+                    where = where * [1, 2, 5] + [1, 2, 3]
+                elif grid == "stretched":
+                    where = (where + 4) ** 1.2 / 2
+                assert np.allclose([mesh.GetPoint(p) for p in range(len(where))], where)
+    """)
+
+
+def test_steps_arrays_regions_and_fill():
+    pvpython("""
+        reader = OpenDataFile("series.wvp/manifest.json", PointArrays=["index"])
+        reader.CellArrays = []
+        assert np.allclose(reader.TimestepValues, [0, 0.1, 0.2])
+        gradient = Gradient(reader, ScalarArray=["POINTS", "index"])
+        for time, step in [(0.2, 2), (0, 0), (0.19, 1), (0.2 - 1e-12, 2)]:
+            mesh = output(gradient, time)
+            assert mesh.GetDimensions() == (104 + 8 * step, 101, 101), (time, mesh.GetDimensions())
+            assert mesh.GetBounds()[0] == step
+            assert mesh.GetPointData().GetArray("index").GetValue(0) == 0.25 * step
+        mesh = output(reader)
+        assert mesh.GetPointData().GetNumberOfArrays() == 1
+        assert mesh.GetCellData().GetNumberOfArrays() == 0
+
+        part = WavePatchReader(FileName="series.wvp", Level=1, UseRegion=1, Region=[3, 9, 0, 4, 6, 6])
+        mesh = output(part)
+        assert mesh.GetBounds() == (4, 8, 0, 4, 6, 6)
+        assert mesh.GetPointData().GetArray("index").GetValue(0) == 60004
+        assert mesh.GetFieldData().GetArray("ErrorBound:distance").GetValue(0) == 1e-3
+        assert status(part)["bytes_read"] < status(part)["stored_bytes"] / 50
+
+        part = WavePatchReader(FileName="small.wvp", FillAsNaN=1)
+        assert np.isnan(vtk_to_numpy(output(part).GetPointData().GetArray("index"))).sum() == 1
+    """)
+
+
+def test_values_equal_the_librarys_for_every_type():
+    types = ["i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8"]
+    for name in types:
+        np.save(name, np.random.default_rng(1).integers(0, 256, 480 * 8, "u1").view(name)[:480].reshape(6, 8, 10))
+        wavepatch("convert", f"{name}.npy", f"{name}.wvp")
+    pvpython(f"""
+        for name in {types}:
+            read = vtk_to_numpy(output(OpenDataFile(name + ".wvp")).GetPointData().GetArray(name))
+            assert read.dtype == np.dtype(name) and read.tobytes() == np.load(name + ".npy").tobytes()
+    """)
+
+
+def test_errors_name_the_cause():
+    errors = pvpython(
+        """
+        WavePatchReader(FileName="missing.wvp").UpdatePipeline()
+        reader = OpenDataFile("small.wvp")
+        for name, value in [("Level", 9), ("Grid", "other")]:
+            setattr(reader, name, value)
+            reader.UpdatePipeline()
+        reader.Level, reader.Grid = 1, "9"
+        assert output(reader).GetNumberOfPoints() == 125
+        """,
+        errors=True,
+    ).stderr
+    for cause in ["'missing.wvp' does not exist", "no level 9", "no grid 'other'"]:
+        assert cause in errors
+
+
+def test_a_level_that_cannot_fit_suggests_one_that_does():
+    with open("zeros_1024x1024x1024_float32.raw", "wb") as sparse:  # noqa: PTH123
+        sparse.truncate(4 << 30)
+    wavepatch("convert", "zeros_1024x1024x1024_float32.raw", "zeros.wvp")
+    errors = pvpython(
+        "OpenDataFile('zeros.wvp').UpdatePipeline()",
+        errors=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (3 << 30, 3 << 30)),
+    ).stderr
+    assert "level 0 needs 4.29 GB" in errors
+    assert "set Level to 1" in errors
