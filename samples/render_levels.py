@@ -1,4 +1,4 @@
-"""Renders an isosurface of a dataset's last step from coarse to fine, side by side.
+"""Renders a cut and an isosurface of a dataset's last step from coarse to fine, side by side.
 
 pvpython render_levels.py DATASET PICTURE.png [FIELD VALUE]
 """
@@ -20,8 +20,14 @@ def add_view(dataset: str, level: int, field: str, value: float) -> object:
     reader.PointArrays, reader.Level = [field], level
     view.ViewTime = reader.TimestepValues[-1] if hasattr(reader.TimestepValues, "__len__") else 0
     reader.UpdatePipeline(view.ViewTime)
-    surface = simple.Contour(reader, ContourBy=["POINTS", field], Isosurfaces=[value], ComputeScalars=0)
-    simple.Show(surface, view, ColorArrayName=["POINTS", ""], DiffuseColor=[0.35, 0.62, 0.85], Specular=0.3)
+    x, y, z = reader.GetDataInformation().GetExtent()[1::2]
+    block = simple.ExtractSubset(reader, VOI=[0, x, 0, y // 2, 0, z])
+    shown = simple.Show(block, view, Representation="Surface", Ambient=0.3, Diffuse=0.75)
+    simple.ColorBy(shown, ("POINTS", field))
+    simple.GetColorTransferFunction(field).ApplyPreset("Viridis (matplotlib)", True)
+    back = simple.ExtractSubset(reader, VOI=[0, x, y // 2, y, 0, z // 2])
+    surface = simple.Contour(back, ContourBy=["POINTS", field], Isosurfaces=[value])
+    simple.Show(surface, view, ColorArrayName=["POINTS", ""], DiffuseColor=[1, 0.75, 0.35])
 
     reader.SMProxy.UpdatePropertyInformation()
     status = json.loads(reader.GetPropertyValue("Status"))
@@ -30,8 +36,8 @@ def add_view(dataset: str, level: int, field: str, value: float) -> object:
     simple.Show(label, view, Color=[0, 0, 0], FontSize=20, WindowLocation="Lower Center")
 
     size = max(status["bounds"])
-    view.CameraFocalPoint = [size / 2, size * 0.44, size / 2]
-    view.CameraPosition = [size * 2.1, size * 1.6, size * 3.2]
+    view.CameraFocalPoint = [size / 2, size * 0.36, size / 2]
+    view.CameraPosition = [size * 1.8, size * 2.4, size * 3.2]
     return view
 
 

@@ -77,17 +77,18 @@ vtkSMWavePatchReaderProxy::~vtkSMWavePatchReaderProxy() {
     this->State->progress->RemoveObserver(this->State->progress_observer);
 }
 
-/// No event says that a writer was connected, but each one starts progress just before it runs.
+/// No event says that a writer was connected downstream, but every update starts progress first.
 void vtkSMWavePatchReaderProxy::CreateVTKObjects() {
   this->Superclass::CreateVTKObjects();
   if (this->State->progress != nullptr || this->GetSession() == nullptr || this->GetLocation() == 0)
     return;
   this->State->progress = this->GetSession()->GetProgressHandler();
   this->State->progress_observer = this->State->progress->AddObserver(
-      vtkCommand::StartEvent, this, &vtkSMWavePatchReaderProxy::WatchForWriters);
+      vtkCommand::StartEvent, this, &vtkSMWavePatchReaderProxy::BeforeUpdate);
 }
 
-void vtkSMWavePatchReaderProxy::WatchForWriters() {
+void vtkSMWavePatchReaderProxy::BeforeUpdate() {
+  this->FixLevelForSlices();
   const bool feeds = vtkSMPropertyHelper(this, "Progressive").GetAsInt() != 0 && feeds_writer(this);
   if (std::exchange(this->State->feeds_writer, feeds) == feeds) return;
   vtkClientServerStream call;
@@ -124,7 +125,7 @@ bool vtkSMWavePatchReaderProxy::ViewsAreMoving() {
 
 bool vtkSMWavePatchReaderProxy::NeedsRefinement() {
   if (vtkSMPropertyHelper(this, "Progressive").GetAsInt() == 0) return false;
-  this->WatchForWriters();
+  this->BeforeUpdate();
   const Sight now = this->State->look(this);
   const Value& status = this->State->status;
   if (!status.contains("patches")) return false;  // Nothing has been loaded, as before Apply.
@@ -133,7 +134,6 @@ bool vtkSMWavePatchReaderProxy::NeedsRefinement() {
 
 bool vtkSMWavePatchReaderProxy::Refine() {
   if (vtkSMPropertyHelper(this, "Progressive").GetAsInt() == 0) return false;
-  if (this->FixLevelForSlices()) return true;
   // The plan starts from what is shown, at the time that is shown.
   for (const Drawing& drawing : drawings_of(this)) drawing.view->Update();
   const Sight sight = this->State->refined_for = this->State->look(this);
@@ -150,17 +150,17 @@ bool vtkSMWavePatchReaderProxy::Refine() {
 }
 
 /// The Slice representation picks a plane by its index in one image, which cannot change level.
-bool vtkSMWavePatchReaderProxy::FixLevelForSlices() {
+void vtkSMWavePatchReaderProxy::FixLevelForSlices() {
+  if (vtkSMPropertyHelper(this, "Progressive").GetAsInt() == 0) return;
   std::vector<Drawing> slices = drawings_of(this);
   std::erase_if(slices, [](const Drawing& drawing) {
     return drawing.filter != nullptr || drawing.style() != "Slice";
   });
-  if (slices.empty()) return false;
+  if (slices.empty()) return;
   this->GetStatus();
   vtkSMPropertyHelper(this, "Level").Set(this->State->status.value("level_in_budget", 0));
   vtkSMPropertyHelper(this, "Progressive").Set(0);
   this->UpdateVTKObjects();
-  return true;
 }
 
 void vtkSMWavePatchReaderProxy::ShowAsPicture(vtkSMProxy* representation) {

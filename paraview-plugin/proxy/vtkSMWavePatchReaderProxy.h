@@ -43,8 +43,8 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkSMWavePatchReaderProxy : public vtkSMSourceP
   struct Internals;
 
   void OnPropertyUpdated(vtkObject* caller, unsigned long event, void* name);
-  void WatchForWriters();
-  bool FixLevelForSlices();
+  void BeforeUpdate();
+  void FixLevelForSlices();
   bool ExtendColourRanges();
 
   std::unique_ptr<Internals> State;

@@ -63,9 +63,9 @@ def _waves(_in_empty_directory):
 
 def test_open_refine_zoom_and_the_panel():
     zoom = [
-        event(VIEW, "mousePress", "(0.5,0.1,2,2,0)"),
-        event(VIEW, "mouseMove", "(0.5,0.7,0,2,0)"),
-        event(VIEW, "mouseRelease", "(0.5,0.7,2,0,0)"),
+        event(VIEW, "mousePress", "(0.5,0.62,2,2,0)"),
+        event(VIEW, "mouseMove", "(0.5,0.4,0,2,0)"),
+        event(VIEW, "mouseRelease", "(0.5,0.4,2,0,0)"),
     ]
     play(
         [
