@@ -1,19 +1,28 @@
-wavepatch_program(wavepatch_cli
-  SOURCES
-    arguments.cpp
-    formats/array_sink.cpp
-    formats/array_source.cpp
-    formats/dataset_sink.cpp
-    formats/dataset_source.cpp
-    formats/npy.cpp
-    info.cpp
-    main.cpp
-    progress.cpp
-    report.cpp
-    transfer.cpp
-    verify.cpp
-  LINK wavepatch::reader wavepatch::writer wavepatch_internals CLI11::CLI11
-       nlohmann_json::nlohmann_json)
+# A library, since ParaView's ranks run `extract` too.
+wavepatch_library(commands
+  arguments.cpp
+  check_formats.cpp
+  formats/array_sink.cpp
+  formats/array_source.cpp
+  formats/dataset_sink.cpp
+  formats/dataset_source.cpp
+  formats/npy.cpp
+  formats/staged_files.cpp
+  formats/vtk_sink.cpp
+  formats/vtk_source.cpp
+  formats/vtk_xml.cpp
+  info.cpp
+  progress.cpp
+  report.cpp
+  run.cpp
+  transfer.cpp
+  verify.cpp)
+target_link_libraries(wavepatch_commands
+  PUBLIC wavepatch::reader wavepatch::writer
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+set_source_files_properties(arguments.cpp PROPERTIES
+  COMPILE_DEFINITIONS WAVEPATCH_VERSION="${PROJECT_VERSION}")
+
+wavepatch_program(wavepatch_cli SOURCES main.cpp LINK wavepatch::commands wavepatch_internals)
 set_target_properties(wavepatch_cli PROPERTIES OUTPUT_NAME wavepatch)
-target_compile_definitions(wavepatch_cli PRIVATE WAVEPATCH_VERSION="${PROJECT_VERSION}")
 install(TARGETS wavepatch_cli)

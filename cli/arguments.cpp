@@ -85,6 +85,9 @@ class Parser {
     option("--grid", "NAME", grid, [this](const std::string& name) { a_.grid = name; });
     command_->add_option("--field", a_.fields, field)->type_name("NAME")->allow_extra_args(false);
     number<std::int64_t>("--step", "N", step, a_.step, 0);
+    option("--steps", "FIRST:LAST", "A dataset's step numbers, ends included; \":\" is all",
+           [this](const std::string& text) { a_.steps = parse_steps(text); })
+        ->excludes("--step");
   }
 
   void define_output(const char* help, const char* options_group) {
@@ -106,9 +109,10 @@ class Parser {
   }
 
   void define_convert() {
-    begin(Command::convert, "convert", "Write an array file, or another dataset, as a dataset",
-          "A .raw or .npy file, or a dataset");
-    define_names("Name of the grid", "Name of the field (default: from the file's name)",
+    begin(Command::convert, "convert", "Write a file, or another dataset, as a dataset",
+          "A dataset, .raw or .npy; with VTK also .vti, .vtr, .pvti, .pvtr, .nrrd or .mhd");
+    define_names("Name of the grid",
+                 "Name of the field (default: from the file's name), or which of several to take",
                  "Step number (default: 0, or the next when appending; all of a dataset)");
     number("--time", "T", "Time of the step (default: its number)", a_.time, -HUGE_VAL);
     define_output("The dataset, such as run.wvp", "Compression and storage");
@@ -127,7 +131,7 @@ class Parser {
   void define_extract() {
     begin(Command::extract, "extract", "Read a region of a dataset at any level", "The dataset");
     define_names("Which grid (default: the one with the field)",
-                 "Which field (default: the only one; all for a .wvp)",
+                 "Which field (default: the only one; all for a .wvp or VTK file)",
                  "Step number (default: the last)");
     option("--box", "X0:X1,Y0:Y1,Z0:Z1", "Level-0 indices, ends excluded (default: everything)",
            [this](const std::string& text) { a_.box = parse_ranges<std::int64_t>(text); })
@@ -135,7 +139,8 @@ class Parser {
             option("--bounds", "X0:X1,Y0:Y1,Z0:Z1", "World coordinates, ends included",
                    [this](const std::string& text) { a_.bounds = parse_ranges<double>(text); }));
     number("--level", "K", "Every 2^K-th sample (default: 0, full resolution)", a_.level, 0);
-    define_output("A .raw or .npy file, or a new dataset", "Where OUT is a dataset");
+    define_output("A new dataset, .raw, .npy, .vti, .vtr, .pvti, .pvtr or, for several steps, .pvd",
+                  "Where OUT is a dataset");
   }
 
   void define_info() {

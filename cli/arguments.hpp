@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -36,6 +37,8 @@ struct Arguments {
   std::optional<std::string> grid;
   std::vector<std::string> fields;
   std::optional<std::int64_t> step;
+  /// The first and the last step number that are wanted.
+  std::optional<std::array<std::int64_t, 2>> steps;
   std::optional<double> time;
   std::optional<Ranges<std::int64_t>> box;
   std::optional<Ranges<double>> bounds;

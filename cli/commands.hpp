@@ -5,11 +5,16 @@
 
 namespace wavepatch::cli {
 
+/// A whole command line, on the ranks of `communicator` or, with MPI_COMM_NULL, alone. It prints on
+/// rank 0 and returns the exit status. Collective.
+int run(int argc, const char* const* argv, MPI_Comm communicator);
+
 /// `convert` and `extract`, which differ only in their defaults. Collective.
 void transfer(const detail::Ranks& ranks, Arguments arguments);
 void info(const Arguments& arguments);
 void verify(const Arguments& arguments);
 
+bool reads_dataset(const Arguments& arguments);
 /// Throws UsageError if IN and OUT, or they and the options, do not go together.
 void check_formats(const Arguments& arguments);
 

@@ -46,6 +46,12 @@ std::string describe_contents(const std::vector<StepStatistics>& steps) {
                 describe_bound(field));
 }
 
+std::string describe_reading(const ReadStatistics& read, double seconds) {
+  return concat("read ", byte_size(static_cast<double>(read.bytes_read)), " from ",
+                counted(static_cast<std::int64_t>(read.files_opened), "file"), ", ",
+                significant(seconds, 2), " s");
+}
+
 }  // namespace
 
 std::string counted(std::int64_t count, std::string_view noun) {
@@ -93,9 +99,27 @@ void report_array(const Arguments& arguments, const StepInfo& step, const FieldI
   }
   std::cerr << concat("Wrote ", quote(arguments.output), ": step ", step.step, ", ",
                       quote(field.name), " at level ", arguments.level, ", ", size, ' ', field.type,
-                      "; read ", byte_size(static_cast<double>(read.bytes_read)), " from ",
-                      counted(static_cast<std::int64_t>(read.files_opened), "file"), ", ",
-                      significant(seconds, 2), " s\n");
+                      "; ", describe_reading(read, seconds), '\n');
+}
+
+void report_vtk(const Arguments& arguments, const std::vector<std::int64_t>& steps,
+                const VtkOutput& output, const ReadStatistics& read, double seconds) {
+  if (arguments.json) {
+    Json json = start_json(read, seconds);
+    json.update({{"steps", steps},
+                 {"fields", output.fields},
+                 {"level", arguments.level},
+                 {"points", output.points},
+                 {"files", output.files}});
+    // A path need not be UTF-8.
+    std::cout << json.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+    return;
+  }
+  std::cerr << concat(
+      "Wrote ", quote(arguments.output), ": ",
+      steps.size() == 1 ? concat("step ", steps[0]) : counted(std::ssize(steps), "step"), ", ",
+      counted(std::ssize(output.fields), "field"), " at level ", arguments.level, ", ",
+      output.points, " points; ", describe_reading(read, seconds), '\n');
 }
 
 }  // namespace wavepatch::cli

@@ -1,9 +1,13 @@
+#include <iostream>
+
 #include "cli/commands.hpp"
 #include "cli/formats/array_sink.hpp"
 #include "cli/formats/array_source.hpp"
 #include "cli/formats/dataset_sink.hpp"
 #include "cli/formats/dataset_source.hpp"
 #include "cli/formats/format.hpp"
+#include "cli/formats/vtk_sink.hpp"
+#include "cli/formats/vtk_source.hpp"
 #include "cli/report.hpp"
 #include "core/util/file.hpp"
 #include "core/util/stopwatch.hpp"
@@ -12,13 +16,6 @@ namespace wavepatch::cli {
 namespace {
 
 using namespace detail;
-
-bool reads_dataset(const Arguments& arguments) {
-  std::error_code ignored;
-  const Format format = format_of(arguments.input);
-  return arguments.command == Command::extract || format == Format::dataset ||
-         (format == Format::unknown && fs::is_directory(arguments.input, ignored));
-}
 
 ReadStatistics total_read(const Ranks& ranks, const std::optional<Dataset>& dataset) {
   const ReadStatistics mine = dataset ? dataset->statistics() : ReadStatistics{};
@@ -33,8 +30,20 @@ std::vector<std::int64_t> selected_steps(const Ranks& ranks, const Dataset& data
   if (arguments.step) return {*arguments.step};
   Bytes numbers;
   ranks.first_does([&] {
-    if (!all || dataset.step_count() == 0) return put(numbers, dataset.last_step().info().step);
-    for (const StepEntry& entry : dataset.steps()) put(numbers, entry.step);
+    if ((!all && !arguments.steps) || dataset.step_count() == 0) {
+      return put(numbers, dataset.last_step().info().step);
+    }
+    const std::vector<StepEntry> entries = dataset.steps();
+    const auto [first, last] =
+        arguments.steps.value_or(std::array{entries[0].step, entries.back().step});
+    for (const StepEntry& entry : entries) {
+      if (first <= entry.step && entry.step <= last) put(numbers, entry.step);
+    }
+    if (numbers.empty()) {
+      fail(ErrorKind::not_found, "no step is within --steps; the dataset has ",
+           counted(std::ssize(entries), "step"), ", from ", entries[0].step, " to ",
+           entries.back().step);
+    }
   });
   ranks.broadcast(numbers);
   std::vector<std::int64_t> steps;
@@ -56,11 +65,17 @@ class Transfer {
     ranks.all_do([&] {
       if (!dataset_) open();
     });
-    const bool copies_all = arguments_.command == Command::convert && writes_dataset();
+    const bool copies_all = (arguments_.command == Command::convert && writes_dataset()) ||
+                            format_of(arguments_.output) == Format::pvd;
     steps_ = selected_steps(ranks, *dataset_, arguments_, copies_all);
   }
 
-  void run() { writes_dataset() ? to_dataset() : to_array(); }
+  void run() {
+    const Format input = format_of(arguments_.input);
+    if (!dataset_ && (is_vtk_grid(input) || is_volume(input))) return from_vtk();
+    if (writes_dataset()) return to_dataset();
+    is_array(format_of(arguments_.output)) ? to_array() : to_vtk();
+  }
 
  private:
   [[nodiscard]] bool writes_dataset() const {
@@ -86,6 +101,34 @@ class Transfer {
     if (!speaks()) return;
     report_array(arguments_, step->info(), field->info(), box.at_level(arguments_.level).size(),
                  read, stopwatch_.lap());
+  }
+
+  void to_vtk() {
+    VtkOutput output;
+    {
+      Progress progress("Extracting", speaks(), arguments_.progress);
+      output = write_vtk_files(ranks_, *dataset_, steps_, arguments_, progress);
+    }
+    const ReadStatistics read = total_read(ranks_, dataset_);
+    if (speaks()) report_vtk(arguments_, steps_, output, read, stopwatch_.lap());
+  }
+
+  void from_vtk() {
+    VtkConversion result;
+    {
+      Progress progress("Writing", speaks(), arguments_.progress);
+      Arguments arguments = arguments_;
+      arguments.write.progress = [&](double fraction) { progress.show(fraction); };
+      result = convert_with_vtk(ranks_, arguments);
+    }
+    std::array counts{result.bytes_read, result.files_opened};
+    ranks_.sum(counts);
+    if (!speaks()) return;
+    for (const std::string& warning : result.warnings) {
+      std::cerr << concat("wavepatch: warning: ", warning, '\n');
+    }
+    report_dataset(arguments_, {result.statistics},
+                   {.bytes_read = counts[0], .files_opened = counts[1]}, stopwatch_.lap());
   }
 
   [[nodiscard]] Source open_source(std::size_t index) const {
@@ -115,6 +158,10 @@ class Transfer {
     const std::size_t count = std::max<std::size_t>(steps_.size(), 1);
     if (arguments_.time && count > 1)
       reject("--time needs --step, since the input has several steps");
+    // A selection that a later step lacks must not leave half an output, or replace a whole one.
+    ranks_.first_does([&] {
+      for (std::size_t i = 1; i < count; ++i) select_grids(dataset_->step(steps_[i]), arguments_);
+    });
     std::vector<StepStatistics> written;
     {
       Source source = open_source(0);
@@ -146,37 +193,6 @@ class Transfer {
 };
 
 }  // namespace
-
-void check_formats(const Arguments& arguments) {
-  const Format output = format_of(arguments.output);
-  if (output == Format::unknown) {
-    throw UsageError("the name ", quote(arguments.output), " must end in .wvp",
-                     reads_dataset(arguments) ? ", .raw or .npy" : "");
-  }
-  if (reads_dataset(arguments)) {
-    if (!arguments.dims.empty() || arguments.type || arguments.components ||
-        !arguments.origin.empty() || !arguments.spacing.empty()) {
-      throw UsageError(
-          "--dims, --type, --components, --origin and --spacing are for array files, "
-          "and the input is a dataset");
-    }
-  } else if (output != Format::dataset) {
-    throw UsageError("an array file converts to a dataset, whose name ends in .wvp");
-  } else if (format_of(arguments.input) == Format::unknown && arguments.dims.empty()) {
-    throw UsageError(
-        "the format of ", quote(arguments.input),
-        " is not known: name a .raw, .npy or .wvp, or give --dims and --type for raw samples");
-  } else {
-    check_array_arguments(arguments);
-  }
-  if (output == Format::dataset) return;
-  if (arguments.fields.size() > 1)
-    throw UsageError("an array file holds one field, so give --field once");
-  if (arguments.write.mode == Mode::append) throw UsageError("--append needs a dataset as OUT");
-  for (const std::string& option : arguments.given) {
-    if (option != "threads") throw UsageError("--", option, " needs a dataset as OUT");
-  }
-}
 
 void transfer(const Ranks& ranks, Arguments arguments) {
   Transfer(ranks, std::move(arguments)).run();

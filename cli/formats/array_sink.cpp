@@ -2,6 +2,7 @@
 
 #include "cli/formats/format.hpp"
 #include "cli/formats/npy.hpp"
+#include "cli/formats/staged_files.hpp"
 #include "core/geometry/view.hpp"
 #include "core/util/buffer.hpp"
 
@@ -29,12 +30,28 @@ std::vector<Box> tiles_of(const Box& box, const Field& field, int level, std::in
   return tiles;
 }
 
-void write_tiles(const Ranks& ranks, const Field& field, const Box& box, int level,
-                 const File& file, std::uint64_t header_bytes, Progress& progress) {
+void write_tile(const ConstView& tile, const Box& box, const SampleTarget& target) {
+  const Box part = box.intersection(target.samples);
+  if (part.empty()) return;
+  const Index3 strides = packed_strides(target.samples.size(), tile.strides[0]);
+  const Index3& corner = target.samples.lo;
+  const auto plane_bytes = static_cast<std::size_t>(part.size()[0] * part.size()[1] * strides[0]);
+  File file(target.path, File::Access::update);
+  for (Index3 at = part.lo; at[2] < part.hi[2]; ++at[2]) {
+    std::uint64_t offset = target.offset;
+    for (int axis = 0; axis < 3; ++axis) offset += (at[axis] - corner[axis]) * strides[axis];
+    file.write(offset, {tile.at(at), plane_bytes});
+  }
+  file.close(false);
+}
+
+}  // namespace
+
+void write_samples(const Ranks& ranks, const Field& field, const Box& box, int level,
+                   const std::vector<SampleTarget>& targets,
+                   const std::function<void(double)>& progress) {
   const auto tuple_bytes =
       static_cast<std::int64_t>(size_of(field.info().type)) * field.info().components;
-  const Box all = box.at_level(level);
-  const Index3 strides = packed_strides(all.size(), tuple_bytes);
   const std::vector<Box> tiles = tiles_of(box, field, level, tuple_bytes);
   const std::size_t first = tiles.size() * ranks.rank() / ranks.size();
   const std::size_t end = tiles.size() * (ranks.rank() + 1) / ranks.size();
@@ -43,54 +60,29 @@ void write_tiles(const Ranks& ranks, const Field& field, const Box& box, int lev
     const Box part = tiles[i].at_level(level);
     const Region region{tiles[i], level, buffer.reserve(part.volume() * tuple_bytes)};
     field.read({&region, 1});
-    const std::size_t plane_bytes = part.size()[1] * strides[1];
-    for (std::int64_t z = part.lo[2]; z < part.hi[2]; ++z) {
-      file.write(
-          header_bytes + (z - all.lo[2]) * strides[2] + (part.lo[1] - all.lo[1]) * strides[1],
-          {buffer.data() + (z - part.lo[2]) * plane_bytes, plane_bytes});
+    for (const SampleTarget& target : targets) {
+      write_tile(packed_view(buffer.data(), part, tuple_bytes), part, target);
     }
-    progress.show(static_cast<double>(i + 1 - first) / static_cast<double>(end - first));
+    progress(static_cast<double>(i + 1 - first) / static_cast<double>(end - first));
   }
 }
-
-void refuse_existing(const Arguments& arguments) {
-  if (fs::is_directory(arguments.output))
-    fail(ErrorKind::exists, quote(arguments.output), " is a directory");
-  if (path_exists(arguments.output) && arguments.write.mode != Mode::overwrite) {
-    fail(ErrorKind::exists, quote(arguments.output), " exists; give --overwrite to replace it");
-  }
-}
-
-}  // namespace
 
 void write_array_file(const Ranks& ranks, const Field& field, const Box& box,
                       const Arguments& arguments, Progress& progress) {
   const ArrayLayout layout{field.info().type, box.at_level(arguments.level).size(),
                            field.grid().geometry.dimensions, field.info().components};
   const std::string header = format_of(arguments.output) == Format::npy ? npy_header(layout) : "";
-  std::string partial;
-  ranks.first_does([&] {
-    refuse_existing(arguments);
-    partial = concat(arguments.output, ".partial-", hex(random_token()).substr(8));
-    write_new_file(partial, {}, false);
+  const StagedFiles staged(ranks, {arguments.output}, arguments.write.mode);
+  const SampleTarget target{staged.stand_in(arguments.output), header.size(),
+                            box.at_level(arguments.level)};
+  ranks.all_do([&] {
+    File file(target.path, File::Access::update);
+    if (ranks.rank() == 0) file.write(0, bytes_of(header));
+    file.close(false);
+    write_samples(ranks, field, box, arguments.level, {target},
+                  [&](double fraction) { progress.show(fraction); });
   });
-  ranks.broadcast(partial);
-  try {
-    ranks.all_do([&] {
-      File file(partial, File::Access::update);
-      if (ranks.rank() == 0) file.write(0, bytes_of(header));
-      write_tiles(ranks, field, box, arguments.level, file, header.size(), progress);
-      file.close(false);
-    });
-    ranks.first_does([&] {
-      refuse_existing(arguments);
-      rename_file(partial, arguments.output);
-    });
-  } catch (const Error&) {
-    std::error_code ignored;
-    fs::remove(partial, ignored);
-    throw;
-  }
+  staged.publish();
 }
 
 }  // namespace wavepatch::cli

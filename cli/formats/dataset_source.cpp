@@ -4,7 +4,6 @@
 #include <map>
 
 #include "core/format/limits.hpp"
-#include "core/geometry/level_mesh.hpp"
 
 namespace wavepatch::cli {
 namespace {
@@ -14,6 +13,8 @@ using namespace detail;
 std::vector<Field> selected_fields(const Step& step, const Arguments& arguments) {
   std::vector<Field> fields;
   for (const std::string& name : arguments.fields) {
+    const auto is_named = [&](const Field& field) { return field.info().name == name; };
+    if (std::any_of(fields.begin(), fields.end(), is_named)) continue;
     fields.push_back(step.field(name, arguments.grid.value_or("")));
   }
   if (!fields.empty()) return fields;
@@ -56,14 +57,12 @@ Box selected_box(const Field& field, const Arguments& arguments) {
   return box;
 }
 
-Source select_from_step(const Step& step, const Arguments& arguments) {
+std::vector<GridSelection> select_grids(const Step& step, const Arguments& arguments) {
   std::map<const GridInfo*, std::vector<Field>> by_grid;
   for (const Field& field : selected_fields(step, arguments))
     by_grid[&field.grid()].push_back(field);
 
-  Source source{step.info(), {}};
-  source.info.grids.clear();
-  std::vector<std::pair<LevelMesh, std::vector<Field>>> parts;
+  std::vector<GridSelection> grids;
   for (const auto& [grid, fields] : by_grid) {
     // The box counts points, unless only cell fields are wanted.
     const Field& ruler = *std::min_element(
@@ -71,14 +70,25 @@ Source select_from_step(const Step& step, const Arguments& arguments) {
         [](const Field& a, const Field& b) { return a.info().centering < b.info().centering; });
     const LevelMesh mesh = LevelMesh::within(grid->geometry, selected_box(ruler, arguments),
                                              ruler.info().centering, arguments.level);
-    source.info.grids.push_back({grid->name, mesh.geometry(grid->geometry), grid->patch, {}});
-    for (const Field& field : fields) source.info.grids.back().fields.push_back(field.info());
-    parts.emplace_back(mesh, fields);
+    if (mesh.points.empty()) reject("the box holds no point of level ", arguments.level);
+    grids.push_back({mesh, fields});
+  }
+  return grids;
+}
+
+Source select_from_step(const Step& step, const Arguments& arguments) {
+  const std::vector<GridSelection> parts = select_grids(step, arguments);
+  Source source{step.info(), {}};
+  source.info.grids.clear();
+  for (const GridSelection& part : parts) {
+    const GridInfo& grid = part.info();
+    source.info.grids.push_back({grid.name, part.mesh.geometry(grid.geometry), grid.patch, {}});
+    for (const Field& field : part.fields) source.info.grids.back().fields.push_back(field.info());
   }
 
   source.load = [parts](int grid, int number, const Box& box, Buffer& buffer) {
-    const LevelMesh& mesh = parts[grid].first;
-    const Field& field = parts[grid].second[number];
+    const LevelMesh& mesh = parts[grid].mesh;
+    const Field& field = parts[grid].fields[number];
     const FieldInfo& info = field.info();
     const Index3 shift = mesh.samples(field.grid().geometry, info.centering).lo;
     Box stored = box;

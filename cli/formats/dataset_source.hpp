@@ -2,6 +2,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/source.hpp"
+#include "core/geometry/level_mesh.hpp"
 #include "wavepatch/reader.hpp"
 
 namespace wavepatch::cli {
@@ -10,7 +11,18 @@ namespace wavepatch::cli {
 /// outside the field or has no samples at --level.
 Box selected_box(const Field& field, const Arguments& arguments);
 
-/// The grids, fields, box and level that the arguments select, each grid as a mesh of its own.
+struct GridSelection {
+  detail::LevelMesh mesh;
+  /// Not empty.
+  std::vector<Field> fields;
+
+  [[nodiscard]] const GridInfo& info() const { return fields[0].grid(); }
+};
+
+/// The grids, fields, box and level that the arguments select.
+std::vector<GridSelection> select_grids(const Step& step, const Arguments& arguments);
+
+/// The same, each grid as a mesh of its own.
 Source select_from_step(const Step& step, const Arguments& arguments);
 
 }  // namespace wavepatch::cli

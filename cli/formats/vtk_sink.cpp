@@ -1,0 +1,159 @@
+#include "cli/formats/vtk_sink.hpp"
+
+#include "cli/formats/array_sink.hpp"
+#include "cli/formats/format.hpp"
+#include "cli/formats/staged_files.hpp"
+#include "cli/formats/vtk_xml.hpp"
+#include "core/util/file.hpp"
+
+namespace wavepatch::cli {
+namespace {
+
+using namespace detail;
+
+struct StepFiles {
+  StepEntry entry;
+  GridSelection grid;
+  bool rectilinear = false;
+  std::vector<VtkPiece> pieces;
+};
+
+bool has_pieces(Format format) {
+  return format == Format::pvti || format == Format::pvtr;
+}
+
+GridSelection only_grid(const Step& step, const Arguments& arguments) {
+  std::vector<GridSelection> grids = select_grids(step, arguments);
+  if (grids.empty()) reject("step ", step.info().step, " has no fields");
+  if (grids.size() > 1) {
+    reject("a VTK file holds one grid, so name one with --grid: ", list_names(step.info().grids));
+  }
+  return std::move(grids[0]);
+}
+
+/// Slabs that share their faces, across the slowest axis in use.
+std::vector<LevelMesh> slabs_of(const LevelMesh& mesh, std::int64_t most) {
+  const Index3 size = mesh.points.size();
+  const int axis = size[2] > 1 ? 2 : (size[1] > 1 ? 1 : 0);
+  const std::int64_t cells = size[axis] - 1;
+  const std::int64_t count = std::clamp<std::int64_t>(cells, 1, most);
+  std::vector<LevelMesh> slabs(count, mesh);
+  for (std::int64_t i = 0; i < count; ++i) {
+    slabs[i].points.lo[axis] = mesh.points.lo[axis] + cells * i / count;
+    slabs[i].points.hi[axis] = mesh.points.lo[axis] + cells * (i + 1) / count + 1;
+  }
+  return slabs;
+}
+
+StepFiles plan_files(const Step& step, const Arguments& arguments, int ranks) {
+  const Format format = format_of(arguments.output);
+  StepFiles files{{step.info().step, step.info().time}, only_grid(step, arguments), false, {}};
+  const bool stretched = files.grid.info().geometry.rectilinear();
+  if (stretched && (format == Format::vti || format == Format::pvti)) {
+    reject("the grid is rectilinear, so the output's name must end in ",
+           format == Format::vti ? ".vtr" : ".pvtr");
+  }
+  files.rectilinear = stretched || format == Format::vtr || format == Format::pvtr;
+  const auto beside_output = [&](std::int64_t number) {
+    return concat(fs::path(arguments.output).replace_extension().string(), '_', number,
+                  files.rectilinear ? ".vtr" : ".vti");
+  };
+  if (has_pieces(format)) {
+    for (const LevelMesh& slab : slabs_of(files.grid.mesh, ranks)) {
+      files.pieces.push_back({beside_output(std::ssize(files.pieces)), slab});
+    }
+  } else {
+    files.pieces.push_back(
+        {format == Format::pvd ? beside_output(files.entry.step) : arguments.output,
+         files.grid.mesh});
+  }
+  return files;
+}
+
+void write_parts(const std::string& path, const decltype(VtkFrame::parts)& parts) {
+  File file(path, File::Access::update);
+  for (const auto& [offset, bytes] : parts) file.write(offset, bytes_of(bytes));
+  file.close(false);
+}
+
+/// Each sample is read once, and goes to every piece that has it.
+void write_pieces(const Ranks& ranks, const StepFiles& files, const StagedFiles& staged,
+                  const std::function<void(double)>& progress) {
+  const GridSelection& grid = files.grid;
+  std::vector<std::vector<SampleTarget>> targets(grid.fields.size());
+  for (int p = 0; p < std::ssize(files.pieces); ++p) {
+    const VtkPiece& piece = files.pieces[p];
+    const VtkFrame frame = vtk_frame(grid, piece.mesh, files.rectilinear, files.entry.time);
+    if (p == ranks.rank()) write_parts(staged.stand_in(piece.path), frame.parts);
+    for (std::size_t f = 0; f < targets.size(); ++f) {
+      targets[f].push_back(
+          {staged.stand_in(piece.path), frame.offsets[f],
+           piece.mesh.samples(grid.info().geometry, grid.fields[f].info().centering)});
+    }
+  }
+  for (std::size_t f = 0; f < targets.size(); ++f) {
+    const Box samples = grid.mesh.samples(grid.info().geometry, grid.fields[f].info().centering);
+    write_samples(
+        ranks, grid.fields[f], at_level_zero(samples, grid.mesh.level), grid.mesh.level, targets[f],
+        [&](double fraction) {
+          progress((static_cast<double>(f) + fraction) / static_cast<double>(targets.size()));
+        });
+  }
+}
+
+/// Step numbers stand in for times that do not rise, as in the ParaView reader.
+std::string series_text(const std::vector<StepFiles>& steps) {
+  const bool rising = std::adjacent_find(steps.begin(), steps.end(), [](auto& a, auto& b) {
+                        return a.entry.time >= b.entry.time;
+                      }) == steps.end();
+  std::vector<std::string> paths;
+  std::vector<double> times;
+  for (const StepFiles& step : steps) {
+    paths.push_back(step.pieces[0].path);
+    times.push_back(rising ? step.entry.time : static_cast<double>(step.entry.step));
+  }
+  return vtk_series(paths, times);
+}
+
+}  // namespace
+
+VtkOutput write_vtk_files(const Ranks& ranks, const Dataset& dataset,
+                          const std::vector<std::int64_t>& steps, const Arguments& arguments,
+                          Progress& progress) {
+  const Format format = format_of(arguments.output);
+  VtkOutput output{.fields = {}, .files = {arguments.output}};
+  std::vector<StepFiles> plans;
+  ranks.all_do([&] {
+    for (const std::int64_t step : steps) {
+      plans.push_back(plan_files(dataset.step(step), arguments, ranks.size()));
+      for (const VtkPiece& piece : plans.back().pieces) {
+        if (piece.path != arguments.output) output.files.push_back(piece.path);
+      }
+    }
+  });
+  const StepFiles& last = plans.back();
+  output.points = last.grid.mesh.points.size();
+  for (const Field& field : last.grid.fields) output.fields.push_back(field.info().name);
+
+  const StagedFiles staged(ranks, output.files, arguments.write.mode);
+  ranks.first_does([&] {
+    const std::string index = staged.stand_in(arguments.output);
+    if (format == Format::pvd) write_parts(index, {{0, series_text(plans)}});
+    if (has_pieces(format)) {
+      write_parts(index,
+                  {{0, vtk_summary(last.grid, last.pieces, last.rectilinear, last.entry.time)}});
+    }
+  });
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    ranks.all_do([&] {
+      write_pieces(ranks, plans[i], staged, [&](double fraction) {
+        progress.show((static_cast<double>(i) + fraction) / static_cast<double>(plans.size()));
+      });
+    });
+    plans[i].grid.fields.clear();  // Lets go of the step's indexes and open files.
+  }
+  staged.publish();
+  return output;
+}
+
+}  // namespace wavepatch::cli

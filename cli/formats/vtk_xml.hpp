@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/formats/dataset_source.hpp"
+
+// The text of VTK's XML files. Their samples are raw and at known offsets, so that ranks can fill
+// one file together in bounded memory, which VTK's own writers cannot do.
+namespace wavepatch::cli {
+
+/// A .vti or .vtr file without its samples.
+struct VtkFrame {
+  /// The bytes around the samples, each with its offset.
+  std::vector<std::pair<std::uint64_t, std::string>> parts;
+  /// Where the samples of each field go.
+  std::vector<std::uint64_t> offsets;
+};
+
+struct VtkPiece {
+  std::string path;
+  detail::LevelMesh mesh;
+};
+
+VtkFrame vtk_frame(const GridSelection& grid, const detail::LevelMesh& mesh, bool rectilinear,
+                   double time);
+
+/// A .pvti or .pvtr file, for the folder that has the pieces.
+std::string vtk_summary(const GridSelection& grid, const std::vector<VtkPiece>& pieces,
+                        bool rectilinear, double time);
+
+/// A .pvd file, for the folder that has the steps' files.
+std::string vtk_series(const std::vector<std::string>& paths, const std::vector<double>& times);
+
+}  // namespace wavepatch::cli

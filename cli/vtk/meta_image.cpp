@@ -1,0 +1,70 @@
+#include "cli/formats/format.hpp"
+#include "cli/vtk/text_header.hpp"
+#include "cli/vtk/volume.hpp"
+
+namespace wavepatch::cli {
+namespace {
+
+using namespace detail;
+
+Type type_named(const std::string& name) {
+  using enum Type;
+  // MetaImage's long has 32 bits on every system.
+  const std::map<std::string, Type> types{
+      {"met_char", int8},         {"met_uchar", uint8},   {"met_short", int16},
+      {"met_ushort", uint16},     {"met_int", int32},     {"met_uint", uint32},
+      {"met_long", int32},        {"met_ulong", uint32},  {"met_long_long", int64},
+      {"met_ulong_long", uint64}, {"met_float", float32}, {"met_double", float64}};
+  std::string plain = lower_case(name);
+  if (plain.ends_with("_array")) plain.resize(plain.rfind('_'));
+  if (!types.contains(plain)) reject("the ElementType ", quote(name), " is not known");
+  return types.at(plain);
+}
+
+bool flag(const TextHeader& header, TextHeader::Key key, bool otherwise) {
+  const std::optional<std::string> text = header.text(key);
+  if (!text) return otherwise;
+  const std::string value = lower_case(*text);
+  if (value == "true" || value == "1") return true;
+  if (value == "false" || value == "0") return false;
+  reject(quote(*key.begin()), " is True or False, not ", quote(*text));
+}
+
+void place(const TextHeader& header, std::size_t axes, Volume& volume) {
+  const std::vector<double> origin = header.numbers({"Offset", "Position", "Origin"}, axes);
+  std::copy(origin.begin(), origin.end(), volume.origin.begin());
+  const std::vector<double> matrix =
+      header.numbers({"TransformMatrix", "Rotation", "Orientation"}, axes * axes);
+  for (std::size_t i = 0; i < matrix.size(); ++i) volume.steps[i / axes][i % axes] = matrix[i];
+  const std::vector<double> spacing = header.numbers({"ElementSpacing", "ElementSize"}, axes);
+  for (std::size_t axis = 0; axis < spacing.size(); ++axis) {
+    for (double& part : volume.steps[axis]) part *= spacing[axis];
+  }
+}
+
+}  // namespace
+
+Volume read_meta_header(const fs::path& path) {
+  const TextHeader header(path, '=', "ElementDataFile");
+  const auto axes = static_cast<std::size_t>(header.counts({"NDims"}, 1, 1)[0]);
+  if (axes > 3) fail(ErrorKind::unsupported, "it has ", axes, " axes, and a grid has 1 to 3");
+  Volume volume;
+  const std::vector<std::int64_t> sizes = header.counts({"DimSize"}, axes, 1);
+  std::copy(sizes.begin(), sizes.end(), volume.size.begin());
+  volume.type = type_named(header.required({"ElementType"}));
+  volume.components = header.count_or({"ElementNumberOfChannels"}, 1, 1);
+  place(header, axes, volume);
+
+  if (!flag(header, {"BinaryData"}, true)) volume.encoding = Volume::Encoding::text;
+  if (flag(header, {"CompressedData"}, false)) volume.encoding = Volume::Encoding::deflated;
+  volume.big_endian = flag(header, {"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}, false);
+  const std::string name = header.required({"ElementDataFile"});
+  const bool local = lower_case(name) == "local";
+  volume.data_file = local ? path : data_file_named(path, name);
+  const std::int64_t skip = header.count_or({"HeaderSize"}, 0, -1);
+  volume.at_end = skip < 0;
+  volume.offset = skip > 0 ? skip : (local ? header.size() : 0);
+  return volume;
+}
+
+}  // namespace wavepatch::cli

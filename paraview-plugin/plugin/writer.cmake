@@ -1,0 +1,6 @@
+# The parts of the plugin that need MPI.
+list(APPEND modules WavePatch::Writer WavePatch::Extraction)
+list(APPEND module_files
+  ${PROJECT_SOURCE_DIR}/writer/vtk/vtk.module
+  ${PROJECT_SOURCE_DIR}/paraview-plugin/extraction/vtk.module)
+list(APPEND proxies writer.xml)

@@ -1,0 +1,143 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="writers">
+    <WriterProxy name="WavePatchWriter" label="WavePatch Writer" class="vtkWavePatchWriter"
+                 supports_parallel="1">
+      <Documentation short_help="Writes a wavepatch dataset."
+                     long_help="Writes images, rectilinear grids and collections of them."/>
+
+      <!-- Any mesh is let in, so that the writer can say what to do with one that is no grid. -->
+      <InputProperty name="Input" command="SetInputConnection" panel_visibility="never">
+        <DataTypeDomain name="input_type" composite_data_supported="1">
+          <DataType value="vtkDataSet"/>
+          <DataType value="vtkCompositeDataSet"/>
+        </DataTypeDomain>
+      </InputProperty>
+      <StringVectorProperty name="FileName" command="SetFileName" number_of_elements="1"
+                            panel_visibility="never">
+        <Documentation>The dataset's directory.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="ErrorMessage" command="GetErrorMessage" information_only="1"
+                            number_of_elements="1" default_values=""/>
+
+      <DoubleVectorProperty name="Tolerance" command="SetNumberOption" initial_string="tolerance"
+                            number_of_elements="1" default_values="0" panel_visibility="default">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Documentation>The largest error of any sample; 0 is lossless.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="RelativeTolerance" command="SetNumberOption" initial_string="relative-tolerance"
+                            number_of_elements="1" default_values="0" panel_visibility="default">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Documentation>The same, as a fraction of each component's range.</Documentation>
+      </DoubleVectorProperty>
+      <StringVectorProperty name="Codec" command="SetOption" initial_string="codec"
+                            number_of_elements="1" default_values="interp" panel_visibility="default">
+        <StringListDomain name="list">
+          <String value="interp"/><String value="zfp"/><String value="none"/>
+        </StringListDomain>
+        <Documentation>The compression method.</Documentation>
+      </StringVectorProperty>
+      <IntVectorProperty name="WriteTimeSteps" command="SetWriteTimeSteps" number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>Write all time steps instead of the current one.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Append" command="SetAppend" number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>Add steps to the dataset if it exists.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Overwrite" command="SetOverwrite" number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>Replace the dataset if it exists.</Documentation>
+      </IntVectorProperty>
+
+      <IntVectorProperty name="Step" command="SetStep" number_of_elements="1" default_values="-1"
+                         panel_visibility="advanced">
+        <Documentation>The first step's number; -1 follows the dataset's last.</Documentation>
+      </IntVectorProperty>
+      <DoubleVectorProperty name="Fill" command="AddToOption" initial_string="fill"
+                            clean_command="ClearFill" repeat_command="1"
+                            number_of_elements_per_command="1" panel_visibility="advanced">
+        <Documentation>A value that marks missing samples, and is kept exactly.</Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="AllowGaps" command="SetAllowGaps" number_of_elements="1" default_values="0"
+                         panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>Samples that no piece has read as the fill value, NaN or 0.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Patch" command="AddToOption" initial_string="patch"
+                         clean_command="ClearPatch" repeat_command="1"
+                         number_of_elements_per_command="1" panel_visibility="advanced">
+        <Documentation>The patch edge, or one per axis: powers of two, 64 by default.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Files" command="SetNumberOption" initial_string="files"
+                         number_of_elements="1" default_values="0" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>Data files per step; 0 chooses by size.</Documentation>
+      </IntVectorProperty>
+      <StringVectorProperty name="Order" command="SetOption" initial_string="order"
+                            number_of_elements="1" default_values="hilbert" panel_visibility="advanced">
+        <StringListDomain name="list">
+          <String value="hilbert"/><String value="morton"/><String value="row"/>
+        </StringListDomain>
+        <Documentation>The order of patches in the files.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="Layout" command="SetOption" initial_string="layout"
+                            number_of_elements="1" default_values="level" panel_visibility="advanced">
+        <StringListDomain name="list">
+          <String value="level"/><String value="patch"/>
+        </StringListDomain>
+        <Documentation>The order of chunks in a file.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="Repeat" command="SetOption" initial_string="repeat"
+                            number_of_elements="1" default_values="refuse" panel_visibility="advanced">
+        <StringListDomain name="list">
+          <String value="refuse"/><String value="replace"/><String value="rewind"/>
+        </StringListDomain>
+        <Documentation>What appending does with a step number that exists.</Documentation>
+      </StringVectorProperty>
+      <IntVectorProperty name="Sync" command="SetNumberOption" initial_string="sync"
+                         number_of_elements="1" default_values="1" panel_visibility="advanced">
+        <BooleanDomain name="bool"/>
+        <Documentation>Wait for the disk before committing a step.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="BufferBytes" command="SetNumberOption" initial_string="buffer-bytes"
+                         number_of_elements="1" default_values="33554432" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>Memory per rank for data in transit.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Threads" command="SetNumberOption" initial_string="threads"
+                         number_of_elements="1" default_values="1" panel_visibility="advanced">
+        <IntRangeDomain name="range" min="0"/>
+        <Documentation>Threads per rank; 0 is all its cores.</Documentation>
+      </IntVectorProperty>
+      <StringVectorProperty name="Distribution" command="SetOption" initial_string="distribution"
+                            number_of_elements="1" default_values="balanced" panel_visibility="advanced">
+        <StringListDomain name="list">
+          <String value="balanced"/><String value="published"/><String value="greedy"/>
+        </StringListDomain>
+        <Documentation>Who encodes a patch that ranks share.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="Aggregation" command="SetOption" initial_string="aggregation"
+                            number_of_elements="1" default_values="bytes" panel_visibility="advanced">
+        <StringListDomain name="list">
+          <String value="bytes"/><String value="patches"/>
+        </StringListDomain>
+        <Documentation>What the files have equally much of.</Documentation>
+      </StringVectorProperty>
+
+      <Hints>
+        <WriterFactory extensions="wvp" file_description="WavePatch Dataset"/>
+      </Hints>
+    </WriterProxy>
+  </ProxyGroup>
+
+  <ProxyGroup name="misc">
+    <Proxy name="WavePatchExtraction" class="vtkWavePatchExtraction" processes="dataserver">
+      <Documentation>Extracts a region on all ranks, for extract_region.py.</Documentation>
+      <StringVectorProperty name="Arguments" command="AddArgument" clean_command="ClearArguments"
+                            repeat_command="1" number_of_elements_per_command="1"/>
+      <Property name="Run" command="Run"/>
+      <IntVectorProperty name="ExitStatus" command="GetExitStatus" information_only="1"
+                         number_of_elements="1" default_values="1"/>
+    </Proxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>

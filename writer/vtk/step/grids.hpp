@@ -1,0 +1,16 @@
+#pragma once
+
+#include "writer/vtk/step/lattice.hpp"
+
+// Which pieces make which grids. There is no VTK or MPI in this, and every rank gets one answer.
+namespace wavepatch::vtkio {
+
+/// The partitions of a block are one grid if their points line up. Blocks with the same arrays
+/// join if they fill a box without overlapping. Where several grids remain, they get names.
+std::vector<PlacedGrid> assemble_grids(std::span<const PieceShape> shapes);
+
+/// The samples that `piece` supplies. Where pieces overlap, the one that starts higher counts.
+std::vector<Box> supplied_boxes(const PlacedGrid& grid, const PlacedPiece& piece,
+                                Centering centering);
+
+}  // namespace wavepatch::vtkio

@@ -1,0 +1,70 @@
+#include "writer/vtk/step/piece_shape.hpp"
+
+namespace wavepatch::vtkio {
+namespace {
+
+using namespace detail;
+
+/// Lists the members once, for both directions.
+template <class Shape, class Visit>
+void for_members(Shape& shape, const Visit& visit) {
+  auto& geometry = shape.geometry;
+  visit(shape.block, shape.block_name, geometry.points, geometry.origin, geometry.spacing,
+        geometry.coordinates, shape.points.lo, shape.points.hi, shape.cells.lo, shape.cells.hi,
+        shape.arrays, shape.hides);
+}
+
+template <class T>
+void pack(Bytes& bytes, const T& value) {
+  if constexpr (std::is_scalar_v<T>) {
+    put_bytes(bytes, std::as_bytes(std::span(&value, 1)));
+  } else if constexpr (std::is_same_v<T, ArrayShape>) {
+    pack(bytes, value.name);
+    pack(bytes, value.centering);
+    pack(bytes, value.type);
+    pack(bytes, value.components);
+  } else {
+    pack(bytes, value.size());
+    for (const auto& item : value) pack(bytes, item);
+  }
+}
+
+template <class T>
+void unpack(ByteReader& in, T& value) {
+  if constexpr (std::is_scalar_v<T>) {
+    value = in.get<T>();
+  } else if constexpr (std::is_same_v<T, ArrayShape>) {
+    unpack(in, value.name);
+    unpack(in, value.centering);
+    unpack(in, value.type);
+    unpack(in, value.components);
+  } else {
+    [[maybe_unused]] const auto size = in.get<std::size_t>();
+    if constexpr (requires { value.resize(size); }) value.resize(size);
+    for (auto& item : value) unpack(in, item);
+  }
+}
+
+}  // namespace
+
+void put_shape(Bytes& bytes, const PieceShape& shape) {
+  for_members(shape, [&](const auto&... members) { (pack(bytes, members), ...); });
+}
+
+PieceShape get_shape(ByteReader& in) {
+  PieceShape shape;
+  for_members(shape, [&](auto&... members) { (unpack(in, members), ...); });
+  return shape;
+}
+
+void put_text(Bytes& bytes, const std::string& text) {
+  pack(bytes, text);
+}
+
+std::string get_text(ByteReader& in) {
+  std::string text;
+  unpack(in, text);
+  return text;
+}
+
+}  // namespace wavepatch::vtkio

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/util/bytes.hpp"
+#include "wavepatch/info.hpp"
+
+namespace wavepatch::vtkio {
+
+struct ArrayShape {
+  std::string name;
+  Centering centering = Centering::point;
+  Type type = Type::float32;
+  int components = 1;
+
+  friend auto operator<=>(const ArrayShape&, const ArrayShape&) = default;
+};
+
+/// What every rank knows of each image or rectilinear grid in the input.
+struct PieceShape {
+  /// The same for the partitions of one block, on whichever rank they are.
+  std::vector<unsigned> block;
+  std::string block_name;
+  /// Of all its points, ghosts included.
+  Geometry geometry;
+  /// Those that are no ghosts, counted from its first point.
+  Box points;
+  Box cells;
+  /// Sorted, and without the ghost arrays.
+  std::vector<ArrayShape> arrays;
+  /// By centering: some samples are blanked.
+  std::array<bool, 2> hides{};
+};
+
+void put_shape(detail::Bytes& bytes, const PieceShape& shape);
+PieceShape get_shape(detail::ByteReader& in);
+
+void put_text(detail::Bytes& bytes, const std::string& text);
+std::string get_text(detail::ByteReader& in);
+
+}  // namespace wavepatch::vtkio

@@ -1,0 +1,206 @@
+#include "vtkWavePatchWriter.h"
+
+#include <vtkCommand.h>
+#include <vtkDataObject.h>
+#include <vtkErrorCode.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkObjectFactory.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+#include <cmath>
+#include <utility>
+
+#include "core/util/text.hpp"
+#include "writer/vtk/step/communicator.hpp"
+#include "writer/vtk/step/write_step.hpp"
+
+using namespace wavepatch;
+using namespace wavepatch::detail;
+using namespace wavepatch::vtkio;
+using Pipeline = vtkStreamingDemandDrivenPipeline;
+
+namespace {
+
+void apply_options(const std::map<std::string, std::string>& given, WriteOptions& write,
+                   FieldOptions& field) {
+  const std::vector<NamedOption>& known = named_options();
+  for (const auto& entry : given) {
+    const auto option = std::find_if(known.begin(), known.end(), [&](const NamedOption& named) {
+      return named.name == entry.first;
+    });
+    if (option == known.end()) {
+      reject("there is no option ", quote(entry.first), "; the options: ", list_names(known));
+    }
+    option->set(entry.second, write, field);
+  }
+}
+
+/// Options that count things take no exponent.
+std::string number_text(double value) {
+  const bool whole = std::abs(value) < 0x1p63 && value == std::trunc(value);
+  return whole ? concat(static_cast<std::int64_t>(value)) : concat(value);
+}
+
+/// Rank 0's, since all ranks must write the same steps.
+std::vector<std::optional<double>> times_of(const Ranks& ranks, vtkInformation* input) {
+  Bytes bytes;
+  for (int i = 0; i < input->Length(Pipeline::TIME_STEPS()); ++i) {
+    put(bytes, input->Get(Pipeline::TIME_STEPS(), i));
+  }
+  ranks.broadcast(bytes);
+  std::vector<std::optional<double>> times;
+  for (ByteReader in(bytes); !in.done();) times.emplace_back(in.get<double>());
+  if (times.empty()) times.emplace_back();
+  return times;
+}
+
+/// A rank without data may have no time either.
+std::optional<double> time_of(const Ranks& ranks, vtkDataObject* data) {
+  double time = -HUGE_VAL;
+  if (data != nullptr && data->GetInformation()->Has(vtkDataObject::DATA_TIME_STEP()) != 0) {
+    time = data->GetInformation()->Get(vtkDataObject::DATA_TIME_STEP());
+  }
+  ranks.max({&time, 1});
+  return time == -HUGE_VAL ? std::nullopt : std::optional(time);
+}
+
+}  // namespace
+
+vtkStandardNewMacro(vtkWavePatchWriter);
+
+vtkWavePatchWriter::vtkWavePatchWriter()
+    : Controller(vtkMultiProcessController::GetGlobalController()) {}
+
+vtkWavePatchWriter::~vtkWavePatchWriter() = default;
+
+void vtkWavePatchWriter::PrintSelf(ostream& os, vtkIndent indent) {
+  this->Superclass::PrintSelf(os, indent);
+  os << indent << "FileName: " << this->FileName << '\n';
+  for (const auto& [name, value] : this->Options) os << indent << name << ": " << value << '\n';
+}
+
+void vtkWavePatchWriter::SetFileName(const char* path) {
+  this->FileName = path != nullptr ? path : "";
+  this->Modified();
+}
+
+void vtkWavePatchWriter::SetOption(const char* name, const char* value) {
+  if (name == nullptr) return;
+  this->Options[name] = value != nullptr ? value : "";
+  if (this->Options[name].empty()) this->Options.erase(name);
+  this->Modified();
+}
+
+void vtkWavePatchWriter::SetNumberOption(const char* name, double value) {
+  this->SetOption(name, number_text(value).c_str());
+}
+
+void vtkWavePatchWriter::AddToOption(const char* name, double value) {
+  if (name == nullptr) return;
+  const std::string list = this->Options[name];
+  this->SetOption(name, concat(list, list.empty() ? "" : ",", number_text(value)).c_str());
+}
+
+void vtkWavePatchWriter::ClearOption(const char* name) {
+  this->SetOption(name, nullptr);
+}
+
+int vtkWavePatchWriter::FillInputPortInformation(int /*port*/, vtkInformation* info) {
+  info->Set(INPUT_REQUIRED_DATA_TYPE(), "vtkDataObject");
+  return 1;
+}
+
+vtkTypeBool vtkWavePatchWriter::ProcessRequest(vtkInformation* request,
+                                               vtkInformationVector** inputs,
+                                               vtkInformationVector* outputs) {
+  const bool asks_for_extent = request->Has(Pipeline::REQUEST_UPDATE_EXTENT()) != 0;
+  if (asks_for_extent || request->Has(Pipeline::REQUEST_UPDATE_TIME()) != 0) {
+    vtkInformation* input = inputs[0]->GetInformationObject(0);
+    if (this->RequestedTime) input->Set(Pipeline::UPDATE_TIME_STEP(), *this->RequestedTime);
+    if (!asks_for_extent) return 1;
+    const bool alone = this->Controller == nullptr;
+    input->Set(Pipeline::UPDATE_PIECE_NUMBER(), alone ? 0 : this->Controller->GetLocalProcessId());
+    input->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(),
+               alone ? 1 : this->Controller->GetNumberOfProcesses());
+    input->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), 0);
+    if (input->Has(Pipeline::WHOLE_EXTENT()) != 0) {
+      input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
+    }
+    return 1;
+  }
+  if (this->Writing && request->Has(Pipeline::REQUEST_DATA()) != 0) return 1;
+  return this->Superclass::ProcessRequest(request, inputs, outputs);
+}
+
+/// The pipeline skips a writer on a rank whose input fails, and the other ranks would wait for it.
+/// So Write() only updates through the pipeline, and writes outside it.
+int vtkWavePatchWriter::Write() {
+  this->Writing = true;
+  this->InvokeEvent(vtkCommand::StartEvent);
+  const bool done = this->Attempt(true);
+  this->InvokeEvent(vtkCommand::EndEvent);
+  this->Writing = false;
+  this->RequestedTime.reset();
+  return done ? 1 : 0;
+}
+
+void vtkWavePatchWriter::WriteData() {
+  this->Attempt(false);
+}
+
+bool vtkWavePatchWriter::Attempt(bool update_input) {
+  this->ErrorMessage.clear();
+  this->SetErrorCode(vtkErrorCode::NoError);
+  try {
+    this->WriteSteps(update_input);
+    return true;
+  } catch (const std::exception& error) {
+    this->ErrorMessage = error.what();
+    this->SetErrorCode(vtkErrorCode::UserError);
+    if (this->Controller == nullptr || this->Controller->GetLocalProcessId() == 0) {
+      vtkErrorMacro(<< "Cannot write " << quote(this->FileName) << ": " << error.what());
+    }
+    return false;
+  }
+}
+
+void vtkWavePatchWriter::UpdateInput(std::optional<double> time) {
+  this->RequestedTime = time;
+  this->Modified();
+  if (this->GetExecutive()->Update() == 0) {
+    fail(ErrorKind::io, "the input could not be updated; an earlier message has the cause");
+  }
+}
+
+void vtkWavePatchWriter::WriteSteps(bool update_input) {
+  Ranks::with(communicator_of(this->Controller), [&](const Ranks& ranks) {
+    WriteOptions options;
+    StepRequest request;
+    std::vector<std::optional<double>> times(1);
+    ranks.all_do([&] {
+      if (this->GetNumberOfInputConnections(0) == 0) reject("the writer has no input");
+      if (this->Append && this->Overwrite) reject("turn on Append or Overwrite, not both");
+      if (this->Append) options.mode = Mode::append;
+      if (this->Overwrite) options.mode = Mode::overwrite;
+      request.options.allow_gaps = this->AllowGaps;
+      apply_options(this->Options, options, request.options);
+    });
+    if (update_input && this->WriteTimeSteps) {
+      this->UpdateInformation();
+      times = times_of(ranks, this->GetInputInformation());
+    }
+    Writer writer = open_writer(ranks, this->FileName, options);
+    std::set<std::string> warned;
+    for (std::int64_t i = 0; i < std::ssize(times); ++i) {
+      if (update_input) ranks.all_do([&] { this->UpdateInput(times[i]); });
+      vtkDataObject* data = this->GetInputDataObject(0, 0);
+      request.time = times[i] ? times[i] : time_of(ranks, data);
+      if (this->Step >= 0) request.step = this->Step + i;
+      for (const std::string& warning : write_step(ranks, writer, data, request).warnings) {
+        if (ranks.rank() == 0 && warned.insert(warning).second) vtkWarningMacro(<< warning);
+      }
+      this->UpdateProgress(static_cast<double>(i + 1) / static_cast<double>(times.size()));
+    }
+  });
+}
