@@ -5,8 +5,11 @@
 The options and exit statuses are those of `wavepatch extract`; -h lists them.
 """
 
+import os
 import sys
+from typing import NoReturn
 
+from paraview.modules.vtkRemotingCore import vtkProcessModule
 from paraview.simple import servermanager
 
 
@@ -29,5 +32,13 @@ def extract(arguments: list[str]) -> int:
     return int(extraction.GetProperty("ExitStatus").GetElement(0))
 
 
+def exit_all_ranks(status: int) -> NoReturn:
+    """sys.exit() alone would leave the other ranks waiting, for mpiexec to kill them noisily."""
+    sys.stderr.flush()
+    vtkProcessModule.Finalize()
+    os._exit(status)
+
+
 if __name__ == "__main__":
-    sys.exit(extract(sys.argv[1:]))
+    if failure := extract(sys.argv[1:]):
+        exit_all_ranks(failure)

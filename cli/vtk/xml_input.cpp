@@ -46,8 +46,17 @@ class FirstError : public vtkOutputWindow {
   std::string message_;
 };
 
+/// VTK reads raw samples past the end of a file without a word.
+bool has_closing_tag(const fs::path& path) {
+  const File file(path, File::Access::read);
+  Bytes tail(std::min<std::uint64_t>(file.size(), 4096));
+  file.read(file.size() - tail.size(), tail);
+  return text_of(tail).find("</VTKFile>") != std::string_view::npos;
+}
+
 vtkSmartPointer<vtkDataObject> read_file_piece(const fs::path& path, bool image, int piece,
                                                int pieces, const FirstError& errors) {
+  expect(has_closing_tag(path), "it is cut short or no VTK file: it does not end in </VTKFile>");
   const auto reader = vtkSmartPointer<vtkXMLReader>::Take(
       image ? static_cast<vtkXMLReader*>(vtkXMLImageDataReader::New())
             : vtkXMLRectilinearGridReader::New());
@@ -96,7 +105,6 @@ InputShare read_pieces(const fs::path& path, bool image, int rank, int ranks,
   for (std::size_t i = entries.size() * rank / ranks; i < entries.size() * (rank + 1) / ranks;
        ++i) {
     const fs::path file = path.parent_path() / entries[i]->GetAttribute("Source");
-    const File readable(file, File::Access::read);
     const auto piece = in_context([&] { return concat("its piece ", quote(file.string())); },
                                   [&] { return read_file_piece(file, image, 0, 1, errors); });
     if (image) place_piece(summary, entries[i], vtkImageData::SafeDownCast(piece));

@@ -54,7 +54,7 @@
         <Documentation>The first step's number; -1 follows the dataset's last.</Documentation>
       </IntVectorProperty>
       <DoubleVectorProperty name="Fill" command="AddToOption" initial_string="fill"
-                            clean_command="ClearFill" repeat_command="1"
+                            clean_command="ClearOption" repeat_command="1"
                             number_of_elements_per_command="1" panel_visibility="advanced">
         <Documentation>A value that marks missing samples, and is kept exactly.</Documentation>
       </DoubleVectorProperty>
@@ -64,7 +64,7 @@
         <Documentation>Samples that no piece has read as the fill value, NaN or 0.</Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="Patch" command="AddToOption" initial_string="patch"
-                         clean_command="ClearPatch" repeat_command="1"
+                         clean_command="ClearOption" repeat_command="1"
                          number_of_elements_per_command="1" panel_visibility="advanced">
         <Documentation>The patch edge, or one per axis: powers of two, 64 by default.</Documentation>
       </IntVectorProperty>

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "core/util/text.hpp"
+#include "writer/vtk/input_checks.hpp"
 #include "writer/vtk/step/communicator.hpp"
 #include "writer/vtk/step/write_step.hpp"
 
@@ -195,6 +196,7 @@ void vtkWavePatchWriter::WriteSteps(bool update_input) {
     for (std::int64_t i = 0; i < std::ssize(times); ++i) {
       if (update_input) ranks.all_do([&] { this->UpdateInput(times[i]); });
       vtkDataObject* data = this->GetInputDataObject(0, 0);
+      require_whole_input(ranks, this, this->AllowGaps);
       request.time = times[i] ? times[i] : time_of(ranks, data);
       if (this->Step >= 0) request.step = this->Step + i;
       for (const std::string& warning : write_step(ranks, writer, data, request).warnings) {

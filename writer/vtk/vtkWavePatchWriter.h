@@ -52,8 +52,6 @@ class VTKWAVEPATCHWRITER_EXPORT vtkWavePatchWriter : public vtkWriter {
   /// Adds a number to a list, such as the edges of "patch".
   void AddToOption(const char* name, double value);
   void ClearOption(const char* name);
-  void ClearFill() { this->ClearOption("fill"); }
-  void ClearPatch() { this->ClearOption("patch"); }
 
   /// The global controller by default. With none, one process writes and MPI need not be running.
   vtkSetSmartPointerMacro(Controller, vtkMultiProcessController);

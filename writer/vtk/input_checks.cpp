@@ -1,0 +1,63 @@
+#include "writer/vtk/input_checks.hpp"
+
+#include <vtkAlgorithm.h>
+#include <vtkDataObject.h>
+#include <vtkInformation.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
+
+#include <cmath>
+
+#include "core/util/text.hpp"
+
+namespace wavepatch::vtkio {
+namespace {
+
+using namespace detail;
+
+void require_no_errors_before(vtkAlgorithm* consumer) {
+  for (int port = 0; port < consumer->GetNumberOfInputPorts(); ++port) {
+    for (int i = 0; i < consumer->GetNumberOfInputConnections(port); ++i) {
+      vtkAlgorithm* producer = consumer->GetInputAlgorithm(port, i);
+      if (producer == nullptr) continue;
+      if (producer->GetErrorCode() != 0) {
+        fail(ErrorKind::io, producer->GetClassName(), " failed; an earlier message has the cause");
+      }
+      require_no_errors_before(producer);
+    }
+  }
+}
+
+/// The extent around all ranks' extents, with the lower ends negated.
+std::array<double, 6> reach(const Ranks& ranks, const int* extent) {
+  std::array<double, 6> ends{};
+  for (int i = 0; i < 6; ++i) {
+    ends[i] = extent == nullptr ? -HUGE_VAL : (i % 2 == 0 ? -1.0 : 1.0) * extent[i];
+  }
+  ranks.max(ends);
+  return ends;
+}
+
+}  // namespace
+
+void require_whole_input(const Ranks& ranks, vtkAlgorithm* writer, bool allow_gaps) {
+  vtkDataObject* data = writer->GetInputDataObject(0, 0);
+  const bool empty = data == nullptr || data->GetNumberOfElements(vtkDataObject::POINT) == 0;
+  // An error code alone may be left over from another time step.
+  ranks.all_do([&] {
+    if (empty) require_no_errors_before(writer);
+  });
+  const bool structured = !empty && data->GetExtentType() == VTK_3D_EXTENT;
+  const std::array held = reach(
+      ranks, structured ? data->GetInformation()->Get(vtkDataObject::DATA_EXTENT()) : nullptr);
+  const std::array whole =
+      reach(ranks, structured ? writer->GetInputInformation()->Get(
+                                    vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT())
+                              : nullptr);
+  if (!allow_gaps && !std::equal(held.begin(), held.end(), whole.begin(), std::greater_equal<>())) {
+    reject(
+        "the input's pieces do not reach its whole extent, as when a reader has failed; turn on "
+        "AllowGaps to write what there is");
+  }
+}
+
+}  // namespace wavepatch::vtkio

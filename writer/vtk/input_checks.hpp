@@ -1,0 +1,14 @@
+#pragma once
+
+#include "writer/ranks.hpp"
+
+class vtkAlgorithm;
+
+namespace wavepatch::vtkio {
+
+/// Throws if a part of the writer's input is missing. An algorithm that has failed leaves an empty
+/// piece, and later updates succeed with it, so that a smaller grid would pass for the whole.
+/// Collective.
+void require_whole_input(const detail::Ranks& ranks, vtkAlgorithm* writer, bool allow_gaps);
+
+}  // namespace wavepatch::vtkio
