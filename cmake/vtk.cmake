@@ -2,10 +2,8 @@
 if(WAVEPATCH_PARAVIEW)
   find_package(ParaView 5.11 REQUIRED)
 else()
-  find_package(VTK 9.2 REQUIRED
-    COMPONENTS CommonCore CommonDataModel CommonExecutionModel CommonMisc CommonTransforms IOCore
-               IOXML IOXMLParser ParallelCore vtksys zlib
-    OPTIONAL_COMPONENTS ParallelMPI)
+  # With COMPONENTS, the VTK inside Debian's ParaView does not find all that its targets link.
+  find_package(VTK 9.2 REQUIRED)
 endif()
 
 if(WAVEPATCH_MPI)

@@ -35,7 +35,12 @@ def extract(arguments: list[str]) -> int:
 def exit_all_ranks(status: int) -> NoReturn:
     """sys.exit() alone would leave the other ranks waiting, for mpiexec to kill them noisily."""
     sys.stderr.flush()
-    vtkProcessModule.Finalize()
+    process = vtkProcessModule.GetProcessModule()
+    controller = process.GetGlobalController()
+    if controller.GetNumberOfProcesses() > 1 and not process.GetSymmetricMPIMode():
+        controller.TriggerBreakRMIs()
+    controller.Barrier()  # The other ranks pass one as ParaView ends.
+    controller.Finalize()
     os._exit(status)
 
 

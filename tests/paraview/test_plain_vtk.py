@@ -12,7 +12,7 @@ pytestmark = pytest.mark.slow
 PROJECT = """
 cmake_minimum_required(VERSION 3.22)
 project(user C CXX)
-find_package(VTK REQUIRED COMPONENTS CommonDataModel ImagingCore)
+find_package(VTK REQUIRED)
 add_subdirectory("${WAVEPATCH_SOURCE}" wavepatch)
 add_executable(round_trip main.cpp)
 target_link_libraries(round_trip WavePatch::Reader WavePatch::Writer VTK::ImagingCore)
