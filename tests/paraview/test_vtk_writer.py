@@ -92,7 +92,7 @@ def mark(mesh):
 # A programmable source imports all of NumPy's names, `save` and `source` among them.
 PRELUDE = """
 def produce(expression):
-    kind = "vtkMultiBlockDataSet" if expression.startswith("blocks") else "vtkPartitionedDataSet"
+    kind = "vtkMultiblockDataSet" if expression.startswith("blocks") else "vtkPartitionedDataSet"
     script = (
         "def make(self):\\n"
         "    names = {}\\n"
