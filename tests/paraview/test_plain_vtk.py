@@ -74,7 +74,7 @@ def test_modules_and_command_line_build_against_plain_vtk():
     assert origin == -10 and written > 100 and read == pytest.approx(written, abs=0.501)
     run("build/wavepatch/bin/wavepatch", "extract", "plain.wvp", "plain.vti")
     result = run("build/wavepatch/bin/wavepatch", "convert", "plain.vti", "again.wvp")
-    assert '"RTData" 21 x 21 x 21' in result.stderr
+    assert "'RTData' 21 x 21 x 21" in result.stderr
 
 
 def test_the_plugin_reads_without_mpi():
