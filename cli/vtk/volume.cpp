@@ -122,7 +122,7 @@ void place(const Volume& volume, vtkImageData* image) {
 }  // namespace
 
 fs::path data_file_named(const fs::path& header, const std::string& name) {
-  const fs::path path = header.parent_path() / name;
+  fs::path path = header.parent_path() / name;
   if (!path_exists(path) && (name.starts_with("LIST") || name.find('%') != std::string::npos)) {
     fail(ErrorKind::unsupported, "its samples are in several files (", quote(name),
          "); join them, or open it in ParaView and use Save Data");
