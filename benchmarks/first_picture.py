@@ -82,7 +82,12 @@ def measure(path: str, zoom: bool) -> dict[str, float]:
             passes.append(time.perf_counter() - start)
             status = json.loads(reader.GetPropertyValue("Status"))
     finest = json.loads(reader.GetPropertyValue("Status"))["patches_by_level"][0]
-    return {"level-0 patches": finest, "passes": len(passes), "longest pass (s)": max(passes), "growth (GiB)": peak_gib() - before}
+    return {
+        "level-0 patches": finest,
+        "passes": len(passes),
+        "longest pass (s)": max(passes),
+        "growth (GiB)": peak_gib() - before,
+    }
 
 
 def in_pvpython(path: Path, mode: str) -> dict[str, float]:
@@ -96,7 +101,9 @@ def main(source: str, scratch: str, edge: str = "1024") -> None:
     directory.mkdir(exist_ok=True)
     write_inputs(Path(source), directory, int(edge))
     names = ("f.vti", "f.wvp")
-    runs = [{name: in_pvpython(directory / name, "first") for name in names} for _ in range(REPEATS)]
+    runs = [
+        {name: in_pvpython(directory / name, "first") for name in names} for _ in range(REPEATS)
+    ]
     for stage in ("load", "picture"):
         vti, wvp = (statistics.median(run[name][stage] for run in runs) for name in names)
         print(f"{stage}: .vti {vti:.3f} s, .wvp {wvp:.3f} s, {vti / wvp:.0f} times sooner")

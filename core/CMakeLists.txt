@@ -34,7 +34,7 @@ wavepatch_library(core
   util/sample.cpp
   util/text.cpp)
 target_link_libraries(wavepatch_core PRIVATE
-  wavepatch_zfp wavepatch_hwy nlohmann_json::nlohmann_json Threads::Threads)
+  wavepatch_zfp wavepatch_hwy nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 # The kernels keep vectors in arrays, which needs a width that is known when compiling.
 target_compile_definitions(wavepatch_core PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

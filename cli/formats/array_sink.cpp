@@ -15,16 +15,19 @@ constexpr std::int64_t kTileBytes = 32 << 20;
 
 /// Parts of the box that end at patch boundaries, so that each patch is decoded once, and that
 /// span whole rows, so that they are a few long runs of the file.
-std::vector<Box> tiles_of(const Box& box, const Field& field, int level, std::int64_t tuple_bytes) {
+std::vector<Box> tiles_of(const Box& box, const Field& field, int level, std::int64_t tuple_bytes,
+                          int ranks) {
   const Index3& patch = field.grid().patch;
   const std::int64_t row_bytes = box.at_level(level).size()[0] * tuple_bytes;
   const std::int64_t patch_rows = (patch[1] * std::min(patch[2], box.size()[2]) >> 2 * level) + 1;
   const std::int64_t height =
       patch[1] * std::max<std::int64_t>(kTileBytes / row_bytes / patch_rows, 1);
+  const std::int64_t layers = std::min(height / box.size()[1], box.size()[2] / patch[2] / ranks);
+  const std::int64_t depth = patch[2] * std::max<std::int64_t>(layers, 1);
   std::vector<Box> tiles;
-  for (std::int64_t z = box.lo[2] / patch[2] * patch[2]; z < box.hi[2]; z += patch[2]) {
+  for (std::int64_t z = box.lo[2] / patch[2] * patch[2]; z < box.hi[2]; z += depth) {
     for (std::int64_t y = box.lo[1] / patch[1] * patch[1]; y < box.hi[1]; y += height) {
-      tiles.push_back(box.intersection({{0, y, z}, {box.hi[0], y + height, z + patch[2]}}));
+      tiles.push_back(box.intersection({{0, y, z}, {box.hi[0], y + height, z + depth}}));
     }
   }
   return tiles;
@@ -52,7 +55,7 @@ void write_samples(const Ranks& ranks, const Field& field, const Box& box, int l
                    const std::function<void(double)>& progress) {
   const auto tuple_bytes =
       static_cast<std::int64_t>(size_of(field.info().type)) * field.info().components;
-  const std::vector<Box> tiles = tiles_of(box, field, level, tuple_bytes);
+  const std::vector<Box> tiles = tiles_of(box, field, level, tuple_bytes, ranks.size());
   const std::size_t first = tiles.size() * ranks.rank() / ranks.size();
   const std::size_t end = tiles.size() * (ranks.rank() + 1) / ranks.size();
   Buffer buffer;

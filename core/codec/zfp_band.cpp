@@ -1,5 +1,6 @@
 #include "core/codec/zfp_band.hpp"
 
+#include <dlfcn.h>
 #include <zfp.h>
 
 #include <algorithm>
@@ -11,6 +12,52 @@
 
 namespace wavepatch::detail {
 namespace {
+
+// CFITSIO, which ParaView loads first, also exports stream_open, stream_close, stream_flush and
+// stream_size. So the first two are looked up in zfp itself, and zfp_compress and zfp_decompress,
+// which would call the others, give way to loops over blocks.
+template <class Function>
+Function* zfp_own(const char* name, Function* linked) {
+  Dl_info zfp{};
+  if (dladdr(reinterpret_cast<void*>(&zfp_stream_open), &zfp) == 0) return linked;
+  void* library = dlopen(zfp.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  void* own = library != nullptr ? dlsym(library, name) : nullptr;
+  return own != nullptr ? reinterpret_cast<Function*>(own) : linked;
+}
+
+bitstream* open_bits(void* buffer, std::size_t size) {
+  static const auto open = zfp_own("stream_open", stream_open);
+  return open(buffer, size);
+}
+
+void close_bits(bitstream* bits) {
+  static const auto close = zfp_own("stream_close", stream_close);
+  close(bits);
+}
+
+/// Calls one of zfp's functions for blocks of one, two or three axes on each block, in zfp's order.
+template <class T, class One, class Two, class Three>
+void for_blocks(zfp_stream* zfp, const zfp_field& f, One one, Two two, Three three) {
+  const auto edge = [](std::size_t size, std::size_t at) {
+    return std::min<std::size_t>(size - at, 4);
+  };
+  for (std::size_t z = 0; z < std::max<std::size_t>(f.nz, 1); z += 4) {
+    for (std::size_t y = 0; y < std::max<std::size_t>(f.ny, 1); y += 4) {
+      for (std::size_t x = 0; x < f.nx; x += 4) {
+        T* block = static_cast<T*>(f.data) + x * f.sx + y * f.sy + z * f.sz;
+        if (f.nz > 0) {
+          three(zfp, block, edge(f.nx, x), edge(f.ny, y), edge(f.nz, z), f.sx, f.sy, f.sz);
+        } else if (f.ny > 0) {
+          two(zfp, block, edge(f.nx, x), edge(f.ny, y), f.sx, f.sy);
+        } else {
+          one(zfp, block, edge(f.nx, x), f.sx);
+        }
+      }
+    }
+  }
+}
+
+constexpr std::size_t kWordBytes = 8;
 
 /// zfp's objects for one band, with a stream over `scratch` that holds the largest possible output.
 class Session {
@@ -38,11 +85,40 @@ class Session {
     zfp_field_set_stride_3d(field(), s[0], s[1], s[2]);
     zfp_stream_set_accuracy(zfp(), std::ldexp(1.0, band.exponent));
 
-    const std::size_t room = zfp_stream_maximum_size(zfp(), field());
+    const std::size_t room = zfp_stream_maximum_size(zfp(), field()) + kWordBytes;
     bytes_ = {scratch.reserve(room), room};
-    bits_.reset(stream_open(bytes_.data(), room));
+    bits_.reset(open_bits(bytes_.data(), room));
     if (!bits_) throw std::bad_alloc();
     zfp_stream_set_bit_stream(zfp(), bits_.get());
+  }
+
+  /// Returns the bytes written, as decode() returns those read.
+  std::size_t encode() {
+    if (field_->type == zfp_type_float) {
+      for_blocks<float>(zfp(), *field_, zfp_encode_partial_block_strided_float_1,
+                        zfp_encode_partial_block_strided_float_2,
+                        zfp_encode_partial_block_strided_float_3);
+    } else {
+      for_blocks<double>(zfp(), *field_, zfp_encode_partial_block_strided_double_1,
+                         zfp_encode_partial_block_strided_double_2,
+                         zfp_encode_partial_block_strided_double_3);
+    }
+    const std::size_t size = (stream_wtell(bits_.get()) + 7) / 8;
+    stream_pad(bits_.get(), 8 * kWordBytes);  // Pushes out the last word.
+    return size;
+  }
+
+  std::size_t decode() {
+    if (field_->type == zfp_type_float) {
+      for_blocks<float>(zfp(), *field_, zfp_decode_partial_block_strided_float_1,
+                        zfp_decode_partial_block_strided_float_2,
+                        zfp_decode_partial_block_strided_float_3);
+    } else {
+      for_blocks<double>(zfp(), *field_, zfp_decode_partial_block_strided_double_1,
+                         zfp_decode_partial_block_strided_double_2,
+                         zfp_decode_partial_block_strided_double_3);
+    }
+    return (stream_rtell(bits_.get()) + 7) / 8;
   }
 
   zfp_field* field() { return field_.get(); }
@@ -51,7 +127,7 @@ class Session {
 
  private:
   std::unique_ptr<zfp_field, decltype(&zfp_field_free)> field_{zfp_field_alloc(), zfp_field_free};
-  std::unique_ptr<bitstream, decltype(&stream_close)> bits_{nullptr, stream_close};
+  std::unique_ptr<bitstream, decltype(&close_bits)> bits_{nullptr, close_bits};
   std::unique_ptr<zfp_stream, decltype(&zfp_stream_close)> zfp_{zfp_stream_open(nullptr),
                                                                 zfp_stream_close};
   std::span<std::byte> bytes_;
@@ -74,7 +150,7 @@ std::uint64_t round_trip_checksum() {
 
 void put_band(Bytes& out, const ZfpBand& band, Buffer& scratch) {
   Session session(band, scratch);
-  ByteSpan stream = session.bytes().first(zfp_compress(session.zfp(), session.field()));
+  ByteSpan stream = session.bytes().first(session.encode());
   // Builds of zfp pad to words of different sizes; without trailing zeros they all agree.
   while (!stream.empty() && stream.back() == std::byte{0}) stream = stream.first(stream.size() - 1);
   put_sized(out, stream);
@@ -87,8 +163,7 @@ void get_band(ByteReader& in, const ZfpBand& band, Buffer& scratch) {
   const std::span<std::byte> padded = session.bytes();
   expect(stream.size() <= padded.size(), "a zfp stream is too long");
   std::fill(std::copy(stream.begin(), stream.end(), padded.begin()), padded.end(), std::byte{0});
-  expect(zfp_decompress(session.zfp(), session.field()) >= stream.size(),
-         "a zfp stream does not end where it should");
+  expect(session.decode() >= stream.size(), "a zfp stream does not end where it should");
 }
 
 void require_standard_zfp() {

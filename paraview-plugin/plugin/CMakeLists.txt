@@ -2,6 +2,9 @@ set(modules WavePatch::Reader WavePatch::Proxies)
 set(module_files ${PROJECT_SOURCE_DIR}/reader/vtk/vtk.module
                  ${PROJECT_SOURCE_DIR}/paraview-plugin/proxy/vtk.module)
 set(proxies reader.xml)
+if(WAVEPATCH_MPI)
+  include(writer.cmake)
+endif()
 
 if(PARAVIEW_USE_QT)
   set(panel ${PROJECT_SOURCE_DIR}/paraview-plugin/panel)

@@ -34,12 +34,20 @@ def test_four_ranks_keep_the_bound(public_data, name, codec):
 
 
 def test_sizes_beside_zfp_and_shuffled_zstd(public_data):
-    table = run("codec_benchmark", "--repeats", 1, *sorted((public_data / "grids").iterdir())).stdout
+    table = run(
+        "codec_benchmark", "--repeats", 1, *sorted((public_data / "grids").iterdir())
+    ).stdout
     rows = re.findall(r"^(\w+) +([\d.]+) +(\D+?) +([\d.]+) ", table, re.MULTILINE)
-    ratios = {(name, float(tolerance), codec): float(ratio) for name, tolerance, codec, ratio in rows}
+    ratios = {
+        (name, float(tolerance), codec): float(ratio) for name, tolerance, codec, ratio in rows
+    }
     assert len(ratios) == 5 * (3 * 3 + 2)
     for (name, tolerance, codec), ratio in ratios.items():
-        assert ratio >= ratios[name, tolerance, "plain zfp" if tolerance else "shuffle+zstd"], (name, tolerance, codec)
+        assert ratio >= ratios[name, tolerance, "plain zfp" if tolerance else "shuffle+zstd"], (
+            name,
+            tolerance,
+            codec,
+        )
     assert float(re.search(r"mean, interp .*?\(([\d.]+)x\)", table)[1]) >= 2
 
 
@@ -47,7 +55,16 @@ def test_files_are_balanced_by_bytes(public_data):
     path, _ = find(public_data, "density")
     excess = {}
     for policy in ("bytes", "patches"):
-        options = ["--patch", 16, "--files", 8, "--relative-tolerance", 1e-3, "--aggregation", policy]
+        options = [
+            "--patch",
+            16,
+            "--files",
+            8,
+            "--relative-tolerance",
+            1e-3,
+            "--aggregation",
+            policy,
+        ]
         wavepatch("convert", path, f"{policy}.wvp", *options, ranks=8)
         sizes = [file.stat().st_size for file in Path(f"{policy}.wvp").rglob("data-*.bin")]
         assert len(sizes) == 8

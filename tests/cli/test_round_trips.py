@@ -23,7 +23,16 @@ def extract(dataset, *options, ranks=None):
 def test_a_raw_file_comes_back_within_the_bound_by_box_and_level(ranks):
     array = field((37, 50, 70))
     array.tofile("my T_70x50x37_float32.raw")
-    said = wavepatch("convert", "my T_70x50x37_float32.raw", "é 1.wvp", "--tolerance", "0.01", "--patch", "16", ranks=ranks)
+    said = wavepatch(
+        "convert",
+        "my T_70x50x37_float32.raw",
+        "é 1.wvp",
+        "--tolerance",
+        "0.01",
+        "--patch",
+        "16",
+        ranks=ranks,
+    )
     assert said.stdout == ""
     assert said.stderr.count("\n") == 1
     assert "'my T' 70 x 50 x 37 float32 within 0.01" in said.stderr
@@ -38,7 +47,12 @@ def test_a_raw_file_comes_back_within_the_bound_by_box_and_level(ranks):
 @pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0)])
 @pytest.mark.parametrize("order", ["C", "F"])
 def test_npy_files_as_numpy_writes_them(version, order):
-    for shape, dtype in [((9, 20, 35), ">f8"), ((20, 35), "<i2"), ((9, 20, 35, 3), ">f4"), ((1, 20, 35), "u1")]:
+    for shape, dtype in [
+        ((9, 20, 35), ">f8"),
+        ((20, 35), "<i2"),
+        ((9, 20, 35, 3), ">f4"),
+        ((1, 20, 35), "u1"),
+    ]:
         array = np.asarray(field(shape, dtype), order=order)
         with Path("a.npy").open("wb") as file:
             np.lib.format.write_array(file, array, version)
@@ -57,10 +71,16 @@ def test_x_is_the_last_numpy_axis_and_bounds_are_in_the_world():
 
 
 def test_steps_are_appended_replaced_and_listed():
-    for value, options in enumerate([[], [], ["--step", "50", "--time", "2.5"], ["--step", "1", "--repeat", "replace"]]):
+    for value, options in enumerate(
+        [[], [], ["--step", "50", "--time", "2.5"], ["--step", "1", "--repeat", "replace"]]
+    ):
         np.save("a.npy", np.full((3, 4), value))
         wavepatch("convert", "a.npy", "a.wvp", "--append", *options)
-    assert [(step["step"], step["time"]) for step in info("a.wvp")["steps"]] == [(0, 0), (1, 1), (50, 2.5)]
+    assert [(step["step"], step["time"]) for step in info("a.wvp")["steps"]] == [
+        (0, 0),
+        (1, 1),
+        (50, 2.5),
+    ]
     assert (extract("a.wvp")[0, 0], extract("a.wvp", "--step", "1")[0, 0]) == (2, 3)
     assert "3 steps (0, 1, 50)" in wavepatch("info", "a.wvp").stdout
     wavepatch("convert", "a.wvp", "copy.wvp")
@@ -82,9 +102,25 @@ def test_a_new_dataset_is_lossless_and_records_the_sum_of_the_bounds():
 
 @pytest.mark.usefixtures("datasets")
 def test_point_and_cell_fields_of_a_rectilinear_grid_stay_together():
-    wavepatch("extract", "small.wvp", "a.wvp", "--grid", "stretched", "--box", "2:13,0:9,0:8", "--level", "1")
-    assert np.allclose(info("a.wvp")["steps"][0]["grids"][0]["coordinates"][0], (np.arange(2, 13, 2) + 4) ** 1.2 / 2)
-    assert np.array_equal(extract("a.wvp", "--field", "cell_index"), extract("a.wvp", "--field", "index")[:-1, :-1, :-1])
+    wavepatch(
+        "extract",
+        "small.wvp",
+        "a.wvp",
+        "--grid",
+        "stretched",
+        "--box",
+        "2:13,0:9,0:8",
+        "--level",
+        "1",
+    )
+    assert np.allclose(
+        info("a.wvp")["steps"][0]["grids"][0]["coordinates"][0],
+        (np.arange(2, 13, 2) + 4) ** 1.2 / 2,
+    )
+    assert np.array_equal(
+        extract("a.wvp", "--field", "cell_index"),
+        extract("a.wvp", "--field", "index")[:-1, :-1, :-1],
+    )
 
 
 def test_verify_names_the_damaged_file_and_box():
@@ -109,13 +145,21 @@ def test_the_samples_run():
     run("first_write", ranks=3)
     assert "level 0: 262144 samples" in run("first_read").stdout
     for ranks in (1, 4):
-        assert run("gray_scott", f"{ranks}.wvp", 40, 2, 30, ranks=ranks).stdout.count("largest error") == 2
+        assert (
+            run("gray_scott", f"{ranks}.wvp", 40, 2, 30, ranks=ranks).stdout.count("largest error")
+            == 2
+        )
     assert np.array_equal(extract("1.wvp", "--field", "V"), extract("4.wvp", "--field", "V"))
 
 
 def test_the_codec_benchmark_runs():
     field((20, 30, 40)).tofile("a_40x30x20_float32.raw")
-    assert run("codec_benchmark", "--repeats", 1, "a_40x30x20_float32.raw").stdout.count("geometric mean") == 5
+    assert (
+        run("codec_benchmark", "--repeats", 1, "a_40x30x20_float32.raw").stdout.count(
+            "geometric mean"
+        )
+        == 5
+    )
 
 
 def test_a_coarse_level_is_a_few_reads_per_file():

@@ -38,7 +38,9 @@ SETTLE = [event(WINDOW, "process_events", "110")] * 12
 def play(events, *options):
     lines = "\n".join(events)
     Path("gui.xml").write_text(f"<pqevents>\n{lines}\n</pqevents>")
-    result = run("paraview", "--dr", "--test-script=gui.xml", "--exit", *options, display=True, timeout=120)
+    result = run(
+        "paraview", "--dr", "--test-script=gui.xml", "--exit", *options, display=True, timeout=120
+    )
     assert "ERR|" not in result.stderr, result.stderr
 
 
@@ -51,7 +53,10 @@ def open_and_apply():
 
 
 def levels(*counts):
-    return check(f"{PANEL}/levels", "\n".join(f"{level} in {count} of 216 patches" for level, count in counts))
+    return check(
+        f"{PANEL}/levels",
+        "\n".join(f"{level} in {count} of 216 patches" for level, count in counts),
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -74,7 +79,10 @@ def test_open_refine_zoom_and_the_panel():
             levels((0, 36), (1, 180)),
             check(f"{PANEL}/progress", "As sharp as the view needs"),
             check(f"{PANEL}/tolerances", "T: within 0.01"),
-            check(f"{WINDOW}/statusbar/wavePatchWarning", "waves.wvp - Below full resolution: levels 0 to 1"),
+            check(
+                f"{WINDOW}/statusbar/wavePatchWarning",
+                "waves.wvp - Below full resolution: levels 0 to 1",
+            ),
             event(f"{PANEL}/pause", "set_boolean", "true"),
             *zoom,
             *SETTLE,

@@ -187,7 +187,10 @@ def test_view_dependent_data_is_not_saved():
         errors=True,
     ).stderr
     assert "depends on the view" in errors
-    assert sorted(path.name for path in Path().glob("*.*") if not path.is_symlink()) == ["level.vti", "script.py"]
+    assert sorted(path.name for path in Path().glob("*.*") if not path.is_symlink()) == [
+        "level.vti",
+        "script.py",
+    ]
 
 
 def test_ranks_share_the_blocks():

@@ -66,7 +66,13 @@ def test_steps_arrays_regions_and_fill():
 def test_values_equal_the_librarys_for_every_type():
     types = ["i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8"]
     for name in types:
-        np.save(name, np.random.default_rng(1).integers(0, 256, 480 * 8, "u1").view(name)[:480].reshape(6, 8, 10))
+        np.save(
+            name,
+            np.random.default_rng(1)
+            .integers(0, 256, 480 * 8, "u1")
+            .view(name)[:480]
+            .reshape(6, 8, 10),
+        )
         wavepatch("convert", f"{name}.npy", f"{name}.wvp")
     pvpython(f"""
         for name in {types}:

@@ -24,7 +24,9 @@ bool is_unused_directory(const fs::path& path) {
 Store::Store(const fs::path& path, const WriteOptions& options)
     : path_(fs::absolute(path)), shown_path_(quote(path.string())), options_(options) {
   refuse_unless_writable();
-  made_directory_ = !path_exists(path_);
+  for (fs::path missing = path_; !path_exists(missing); missing = missing.parent_path()) {
+    if (missing.has_filename()) made_directories_.push_back(missing);
+  }
   make_directories(path_);
   if (!lock_.emplace(path_ / kLockName, File::Access::update).try_lock()) {
     fail(ErrorKind::exists, "another writer has ", shown_path_, " open");
@@ -33,7 +35,9 @@ Store::Store(const fs::path& path, const WriteOptions& options)
   if (!path_exists(path_ / kManifestName)) {
     publish_manifest(path_, {random_token(), 0, options.attributes}, options.sync);
     made_manifest_ = true;
-    if (options.sync && made_directory_) sync_directory(path_ / "..");
+    for (const fs::path& made : made_directories_) {
+      if (options.sync) sync_directory(made.parent_path());
+    }
   }
   settle_journal(path_, options.sync);
   if (options.mode != Mode::append) doomed_log_ = read_committed(path_).manifest.log;
@@ -56,7 +60,7 @@ Store::~Store() {
     if (!made_manifest_ || read_committed(path_).manifest.steps > 0) return;
     for (const char* name : {"steps", kManifestName, kLockName}) remove_file(path_ / name);
     lock_.reset();
-    if (made_directory_) remove_file(path_);
+    for (const fs::path& made : made_directories_) remove_file(made);
   } catch (const std::exception&) {
     return;  // What stays is a valid dataset without steps, which any writer may take over.
   }

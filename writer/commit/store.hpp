@@ -38,7 +38,8 @@ class Store {
   std::string shown_path_;
   const WriteOptions& options_;
   std::optional<File> lock_;
-  bool made_directory_ = false;
+  /// The deepest first.
+  std::vector<fs::path> made_directories_;
   bool made_manifest_ = false;
   /// The log of the steps that the first commit overwrites.
   std::optional<std::uint64_t> doomed_log_;
