@@ -28,7 +28,8 @@ def write_inputs(source: Path, scratch: Path, edge: int) -> None:
     # Raw appended data is the fastest form of .vti to read.
     with raw.open("wb") as plain, (scratch / "f.vti").open("wb") as vti:
         vti.write(
-            '<VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">'
+            '<VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" '
+            'header_type="UInt64">'
             f'<ImageData WholeExtent="{extent}" Origin="0 0 0" Spacing="1 1 1">'
             f'<Piece Extent="{extent}"><PointData Scalars="f">'
             '<DataArray type="Float32" Name="f" format="appended" offset="0"/>'

@@ -4,7 +4,7 @@ import socket
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
-from xml.sax.saxutils import quoteattr
+from xml.etree.ElementTree import Element, ElementTree
 
 import numpy as np
 import pytest
@@ -16,11 +16,11 @@ VIEW = f"{WINDOW}/centralwidget/MultiViewWidget/CoreWidget/qt_tabwidget_stackedw
 
 
 def event(target, command, arguments=""):
-    return f"<pqevent object={quoteattr(target)} command={quoteattr(command)} arguments={quoteattr(arguments)}/>"
+    return Element("pqevent", object=target, command=command, arguments=arguments)
 
 
 def check(target, expected, name="text"):
-    return f"<pqcheck object={quoteattr(target)} property={quoteattr(name)} arguments={quoteattr(expected)}/>"
+    return Element("pqcheck", object=target, property=name, arguments=expected)
 
 
 def file_menu(action, dialog, path):
@@ -36,8 +36,9 @@ SETTLE = [event(WINDOW, "process_events", "110")] * 12
 
 
 def play(events, *options):
-    lines = "\n".join(events)
-    Path("gui.xml").write_text(f"<pqevents>\n{lines}\n</pqevents>")
+    script = Element("pqevents")
+    script.extend(events)
+    ElementTree(script).write("gui.xml")
     result = run(
         "paraview", "--dr", "--test-script=gui.xml", "--exit", *options, display=True, timeout=120
     )

@@ -11,7 +11,8 @@ SCENE = """
         view = CreateRenderView(ViewSize=[300, 300], OrientationAxesVisibility=0)
         def look(position, focus, angle=30):
             Render()
-            view.CameraPosition, view.CameraFocalPoint, view.CameraViewAngle = position, focus, angle
+            view.CameraPosition, view.CameraFocalPoint = position, focus
+            view.CameraViewAngle = angle
 """
 
 
@@ -36,7 +37,7 @@ def test_pictures_start_coarse_and_end_as_the_full_data_looks(grid):
                 shown = Slice(reader)
                 shown.SliceType.Normal, shown.SliceType.Origin = [0.3, 0.2, 1], [60, 52, 48]
             if style == "Contour":
-                shown = Contour(reader, ContourBy="ripple", Isosurfaces=[1.9 if grid != "flat" else 1])
+                shown = Contour(reader, ContourBy="ripple", Isosurfaces=1 if grid == "flat" else 1.9)
             display = Show(shown)
             ColorBy(display, (association, field))
             display.SetRepresentationType("Volume" if style == "Volume" else "Surface")

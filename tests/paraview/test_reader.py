@@ -1,6 +1,7 @@
 """The reader in scripts: one uniform level."""
 
 import resource
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -99,7 +100,7 @@ def test_errors_name_the_cause():
 
 
 def test_a_level_that_cannot_fit_suggests_one_that_does():
-    with open("zeros_1024x1024x1024_float32.raw", "wb") as sparse:  # noqa: PTH123
+    with Path("zeros_1024x1024x1024_float32.raw").open("wb") as sparse:
         sparse.truncate(4 << 30)
     wavepatch("convert", "zeros_1024x1024x1024_float32.raw", "zeros.wvp")
     errors = pvpython(
