@@ -17,6 +17,8 @@ from pathlib import Path
 import numpy as np
 
 REPEATS = 3
+# Without -noreset the server restarts between two connections, and the second may fail.
+XVFB = ["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset"]
 
 
 def write_inputs(source: Path, scratch: Path, edge: int) -> None:
@@ -92,15 +94,16 @@ def measure(path: str, zoom: bool) -> dict[str, float]:
 
 
 def in_pvpython(path: Path, mode: str) -> dict[str, float]:
-    command = ["xvfb-run", "-a", "pvpython", __file__, "--measure", str(path), mode]
+    command = [*XVFB, "pvpython", __file__, "--measure", str(path), mode]
     result: dict[str, float] = json.loads(subprocess.check_output(command).splitlines()[-1])
     return result
 
 
 def main(source: str, scratch: str, edge: str = "1024") -> None:
-    directory = Path(scratch)
-    directory.mkdir(exist_ok=True)
-    write_inputs(Path(source), directory, int(edge))
+    directory = Path(scratch) / f"{Path(source).stem}-{edge}"
+    directory.mkdir(parents=True, exist_ok=True)
+    if not (directory / "f.wvp").exists():
+        write_inputs(Path(source), directory, int(edge))
     names = ("f.vti", "f.wvp")
     runs = [
         {name: in_pvpython(directory / name, "first") for name in names} for _ in range(REPEATS)

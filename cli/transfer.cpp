@@ -9,6 +9,7 @@
 #include "cli/formats/vtk_sink.hpp"
 #include "cli/formats/vtk_source.hpp"
 #include "cli/report.hpp"
+#include "core/format/manifest.hpp"
 #include "core/util/file.hpp"
 #include "core/util/stopwatch.hpp"
 
@@ -49,6 +50,28 @@ std::vector<std::int64_t> selected_steps(const Ranks& ranks, const Dataset& data
   std::vector<std::int64_t> steps;
   for (ByteReader in(numbers); !in.done();) steps.push_back(in.get<std::int64_t>());
   return steps;
+}
+
+/// Steps are committed one by one, so what would stop a later one has to be found before the first.
+void check_series(const Dataset& input, const std::vector<std::int64_t>& steps,
+                  const Arguments& arguments) {
+  if (arguments.time) reject("--time needs --step, since the input has several steps");
+  const bool has_output = path_exists(fs::path(arguments.output) / kManifestName);
+  for (const std::int64_t number : steps) {
+    const Step step = input.step(number);
+    select_grids(step, arguments);
+    if (!has_output || arguments.write.mode == Mode::create) continue;
+    const std::vector<std::string> damage = step.verify();
+    if (!damage.empty()) fail(ErrorKind::damaged, damage[0]);
+  }
+  if (!has_output || arguments.write.mode != Mode::append ||
+      arguments.write.repeat != Repeat::refuse)
+    return;
+  for (const StepEntry& entry : Dataset(arguments.output).steps()) {
+    if (!std::binary_search(steps.begin(), steps.end(), entry.step)) continue;
+    fail(ErrorKind::exists, quote(arguments.output), " already has step ", entry.step,
+         "; choose other --steps, or give --repeat");
+  }
 }
 
 class Transfer {
@@ -156,12 +179,7 @@ class Transfer {
 
   void to_dataset() {
     const std::size_t count = std::max<std::size_t>(steps_.size(), 1);
-    if (arguments_.time && count > 1)
-      reject("--time needs --step, since the input has several steps");
-    // A selection that a later step lacks must not leave half an output, or replace a whole one.
-    ranks_.first_does([&] {
-      for (std::size_t i = 1; i < count; ++i) select_grids(dataset_->step(steps_[i]), arguments_);
-    });
+    if (count > 1) ranks_.first_does([&] { check_series(*dataset_, steps_, arguments_); });
     std::vector<StepStatistics> written;
     {
       Source source = open_source(0);
@@ -176,8 +194,14 @@ class Transfer {
       }
       source.info.time = arguments_.time.value_or(source.info.time);
       while (written.size() < count) {
-        if (!written.empty()) source = open_source(written.size());
-        written.push_back(write_source(ranks_, writer, source, arguments_));
+        try {
+          if (!written.empty()) source = open_source(written.size());
+          written.push_back(write_source(ranks_, writer, source, arguments_));
+        } catch (const Error& error) {
+          if (written.empty()) throw;
+          fail(error.kind(), error.what(), "; the steps up to ", written.back().info.step,
+               " were written");
+        }
       }
     }
     ReadStatistics read = total_read(ranks_, dataset_);

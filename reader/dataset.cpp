@@ -58,7 +58,7 @@ Dataset::Dataset(const std::string& path, const ReadOptions& options) {
   catalogue_ = read_catalogue(context_->storage);
 }
 
-const Attributes& Dataset::attributes() const {
+const Attributes& Dataset::attributes() const& {
   return catalogue_->manifest.attributes;
 }
 

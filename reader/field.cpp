@@ -23,10 +23,10 @@ bool overview_serves(const StoredField& field, const Region& region) {
 
 }  // namespace
 
-const FieldInfo& Field::info() const {
+const FieldInfo& Field::info() const& {
   return stored_->info();
 }
-const GridInfo& Field::grid() const {
+const GridInfo& Field::grid() const& {
   return stored_->grid();
 }
 Box Field::extent() const {

@@ -22,6 +22,7 @@ class PatchCache {
     int field;
     std::int64_t patch;
     int level;
+    // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that the comparison is made with.
     friend auto operator<=>(const Key&, const Key&) = default;
   };
 

@@ -5,7 +5,7 @@ namespace wavepatch {
 
 using namespace detail;
 
-const StepInfo& Step::info() const {
+const StepInfo& Step::info() const& {
   return stored_->metadata().info;
 }
 

@@ -150,6 +150,11 @@ std::vector<LocalBox> checked_boxes(const OutputField& field, const Box& extent)
     if (given.type != field.type) reject("it is ", field.type, ", but an array is ", given.type);
     LocalBox& local = boxes.emplace_back(LocalBox{box, {}, given.source ? &given.source : nullptr});
     if (given.source) continue;
+    for (const std::int64_t stride : given.memory.strides.value_or(Index3{})) {
+      if (stride != 0 && std::abs(stride) < static_cast<std::int64_t>(size_of(field.type))) {
+        reject("a stride of ", stride, " is less than one ", field.type, "; strides count bytes");
+      }
+    }
     std::vector<const std::byte*> pointers;
     for (const void* pointer : given.pointers)
       pointers.push_back(static_cast<const std::byte*>(pointer));

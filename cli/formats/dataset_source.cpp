@@ -83,7 +83,10 @@ Source select_from_step(const Step& step, const Arguments& arguments) {
   for (const GridSelection& part : parts) {
     const GridInfo& grid = part.info();
     source.info.grids.push_back({grid.name, part.mesh.geometry(grid.geometry), grid.patch, {}});
-    for (const Field& field : part.fields) source.info.grids.back().fields.push_back(field.info());
+    for (const Field& field : part.fields) {
+      source.info.grids.back().fields.emplace_back(field.info()).tolerance =
+          error_bounds(field.info(), part.mesh.level);
+    }
   }
 
   source.load = [parts](int grid, int number, const Box& box, Buffer& buffer) {

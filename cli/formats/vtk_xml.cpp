@@ -1,5 +1,6 @@
 #include "cli/formats/vtk_xml.hpp"
 
+#include <cmath>
 #include <filesystem>
 
 #include "core/util/bytes.hpp"
@@ -66,7 +67,11 @@ std::string start_grid(const std::string& type, const GridSelection& grid, const
   }
   text += ">\n<FieldData>\n" + numbers_element("TimeValue", {time});
   for (const Field& field : grid.fields) {
-    const std::vector<double>& bound = field.info().tolerance;
+    if (const auto* fill = field.info().fill ? std::get_if<double>(&*field.info().fill) : nullptr;
+        fill != nullptr && std::isfinite(*fill)) {
+      text += numbers_element("FillValue:" + field.info().name, {*fill});
+    }
+    const std::vector<double> bound = error_bounds(field.info(), mesh.level);
     if (*std::max_element(bound.begin(), bound.end()) == 0) continue;
     text += numbers_element("ErrorBound:" + field.info().name, bound);
   }

@@ -87,7 +87,7 @@ void find_corrections(const T* original, const T* filtered, std::int64_t count,
   const T fill = bound.fill;
   for (std::int64_t i = 0; i < count; ++i) {
     const T steps = (original[i] - filtered[i]) * scale;
-    const bool usable = (std::abs(steps) < kResidualLimit / 2) & (original[i] != fill);
+    const bool usable = (2 * std::abs(steps) < kResidualLimit) & (original[i] != fill);
     corrections[i] = static_cast<std::int32_t>(usable ? steps + std::copysign(T{0.5}, steps) : 0);
   }
 }

@@ -56,6 +56,16 @@ Geometry LevelMesh::geometry(const Geometry& grid) const {
   return mesh;
 }
 
+std::vector<double> error_bounds(const FieldInfo& field, int level) {
+  std::vector<double> bounds = field.tolerance;
+  for (std::size_t c = 0; c < bounds.size() && field.codec == Codec::zfp && level > 0; ++c) {
+    if (bounds[c] == 0 || field.range[c].empty()) continue;
+    bounds[c] = std::min(bounds[c] + (field.range[c].max - field.range[c].min),
+                         std::numeric_limits<double>::max());
+  }
+  return bounds;
+}
+
 Box at_level_zero(const Box& samples, int level) {
   Box box;
   if (samples.empty()) return box;

@@ -24,6 +24,10 @@ struct LevelMesh {
   friend bool operator==(const LevelMesh&, const LevelMesh&) = default;
 };
 
+/// Per component, how far a level's samples can be from those that were written. The filtered
+/// levels of `zfp` are known only to stay within the range.
+std::vector<double> error_bounds(const FieldInfo& field, int level);
+
 /// The smallest level-0 box whose samples at `level` are `samples`.
 Box at_level_zero(const Box& samples, int level);
 

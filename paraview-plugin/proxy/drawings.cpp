@@ -143,10 +143,14 @@ std::vector<Drawing> drawings_of(vtkSMProxy* reader) {
 }
 
 bool feeds_writer(vtkSMProxy* producer) {
+  // Not through consumers_of(): an extractor's writer is a sub-proxy.
+  for (unsigned i = 0; i < producer->GetNumberOfConsumers(); ++i) {
+    vtkSMProxy* consumer = producer->GetConsumerProxy(i);
+    if (consumer != nullptr && consumer->IsA("vtkSMWriterProxy") != 0) return true;
+  }
   const std::vector<vtkSMProxy*> consumers = consumers_of(producer);
   return std::any_of(consumers.begin(), consumers.end(), [&](vtkSMProxy* consumer) {
-    return consumer->IsA("vtkSMWriterProxy") != 0 ||
-           (is_filter(consumer, producer) && feeds_writer(consumer));
+    return is_filter(consumer, producer) && feeds_writer(consumer);
   });
 }
 

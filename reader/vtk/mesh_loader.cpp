@@ -8,6 +8,7 @@
 #include <vtkRectilinearGrid.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "core/util/sample.hpp"
@@ -49,13 +50,21 @@ vtkDataSetAttributes* attributes_of(vtkDataSet* mesh, const FieldInfo& field) {
                                                                  : vtkDataObject::CELL);
 }
 
-/// Tells the user, and lets the writer add this bound to its own.
-void add_error_bound(vtkDataSet* mesh, const FieldInfo& field) {
-  if (*std::max_element(field.tolerance.begin(), field.tolerance.end()) == 0) return;
-  const vtkNew<vtkDoubleArray> bound;
-  bound->SetName(("ErrorBound:" + field.name).c_str());
-  for (const double tolerance : field.tolerance) bound->InsertNextValue(tolerance);
-  mesh->GetFieldData()->AddArray(bound);
+void add_numbers(vtkDataSet* mesh, const std::string& name, const std::vector<double>& numbers) {
+  const vtkNew<vtkDoubleArray> array;
+  array->SetName(name.c_str());
+  for (const double number : numbers) array->InsertNextValue(number);
+  mesh->GetFieldData()->AddArray(array);
+}
+
+/// Tells the user, and lets the writer carry both on.
+void add_bound_and_fill(vtkDataSet* mesh, const FieldInfo& field, int level) {
+  const std::vector<double> bounds = detail::error_bounds(field, level);
+  if (*std::max_element(bounds.begin(), bounds.end()) > 0)
+    add_numbers(mesh, "ErrorBound:" + field.name, bounds);
+  const double* fill = field.fill ? std::get_if<double>(&*field.fill) : nullptr;
+  if (fill != nullptr && std::isfinite(*fill))
+    add_numbers(mesh, "FillValue:" + field.name, {*fill});
 }
 
 vtkDataArray* add_array(vtkDataSet* mesh, const FieldInfo& field, std::int64_t samples) {
@@ -67,7 +76,6 @@ vtkDataArray* add_array(vtkDataSet* mesh, const FieldInfo& field, std::int64_t s
   if (array->GetNumberOfTuples() != samples) throw std::bad_alloc();
   vtkDataSetAttributes* data = attributes_of(mesh, field);
   data->AddArray(array);
-  add_error_bound(mesh, field);
   if (field.components == 1 && data->GetScalars() == nullptr) data->SetScalars(array);
   if (field.components == 3 && data->GetVectors() == nullptr) data->SetVectors(array);
   return array;
@@ -127,6 +135,7 @@ std::vector<vtkSmartPointer<vtkDataSet>> MeshLoader::load(std::span<const LevelM
     for (std::size_t i = 0; i < meshes.size(); ++i) {
       const Box samples = meshes[i].samples(grid.geometry, field.info().centering);
       if (samples.empty()) continue;
+      add_bound_and_fill(results[i], field.info(), meshes[i].level);
       regions.push_back({detail::at_level_zero(samples, meshes[i].level), meshes[i].level,
                          add_array(results[i], field.info(), samples.volume())->GetVoidPointer(0)});
     }

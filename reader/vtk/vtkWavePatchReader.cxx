@@ -69,6 +69,8 @@ void vtkWavePatchReader::SetFileName(const char* path) {
     if (this->State->chosen_early) this->State->chosen_early = {false, false};
   }
   this->SetText(this->FileName, path);
+  // Where the writer, which does not link to this module, looks for the datasets that feed it.
+  this->GetInformation()->Set(vtkDataObject::FIELD_NAME(), this->FileName);
 }
 
 void vtkWavePatchReader::SetGridName(const char* name) {

@@ -81,3 +81,21 @@ def test_under_mpiexec_one_rank_says_it():
 @pytest.mark.parametrize("command", ["convert", "extract", "info", "verify"])
 def test_help(command):
     assert "--step" in wavepatch(command, "--help").stdout
+
+
+def test_a_series_that_would_fail_half_way_does_not_start():
+    for step in (0, 1):
+        wavepatch("convert", RAW, "series.wvp", "--append", "--step", step)
+    wavepatch("convert", RAW, "later.wvp", "--step", 1)
+    before = snapshot("later.wvp")
+    assert (
+        "already has step 1"
+        in wavepatch("convert", "series.wvp", "later.wvp", "--append", status=FAILED).stderr
+    )
+    next(Path("series.wvp/steps").glob("000001-*/data-0.bin")).write_bytes(b"")
+    wavepatch("convert", "series.wvp", "later.wvp", "--overwrite", status=FAILED)
+    assert snapshot("later.wvp") == before
+    assert (
+        "up to 0 were written"
+        in wavepatch("convert", "series.wvp", "new.wvp", status=FAILED).stderr
+    )

@@ -167,3 +167,22 @@ def test_a_coarse_level_is_a_few_reads_per_file():
     wavepatch("convert", "a.npy", "a.wvp", "--patch", "16", "--files", "2")
     read = json.loads(wavepatch("extract", "a.wvp", "out.npy", "--level", "2", "--json").stdout)
     assert read["reads"] <= 12
+
+
+def test_a_filtered_level_does_not_claim_the_tolerance():
+    array = field((20, 30, 40))
+    np.save("a.npy", array)
+    wavepatch("convert", "a.npy", "a.wvp", "--codec", "zfp", "--tolerance", "0.01")
+    wavepatch("extract", "a.wvp", "b.wvp", "--level", "1")
+    bound = info("b.wvp")["steps"][0]["grids"][0]["fields"][0]["tolerance"][0]
+    assert 0.01 < np.abs(extract("b.wvp") - array[::2, ::2, ::2]).max() <= bound
+
+
+def test_the_fill_value_survives_vtk_files():
+    array = np.where(field((9, 9, 9)) > 60, -999, field((9, 9, 9)))
+    np.save("a.npy", array)
+    wavepatch("convert", "a.npy", "a.wvp", "--fill", "-999")
+    wavepatch("extract", "a.wvp", "a.vti")
+    wavepatch("convert", "a.vti", "b.wvp", "--relative-tolerance", "1e-3")
+    assert info("b.wvp")["steps"][0]["grids"][0]["fields"][0]["fill"] == -999
+    assert np.abs(extract("b.wvp") - array).max() < 0.06

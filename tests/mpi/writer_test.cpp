@@ -51,6 +51,9 @@ TEST_F(Writing, BadInputOnOneRankIsTheSameErrorOnAll) {
                  [](auto&, auto& field) { field.boxes[0].box.hi[0] = 31; });
   expect_refused("tolerance must be", [](auto&, auto& field) { field.options.tolerance = NAN; });
   expect_refused("not -1", [](auto&, auto& field) { field.options.relative_tolerance = -1; });
+  expect_refused("strides count bytes", [](auto&, auto& field) {
+    field.boxes[0].memory.strides = {1, 30, 660};
+  });
   expect_refused("is null", [](auto&, auto& field) { field.boxes[0].pointers = {nullptr}; });
   expect_refused("an array is float64",
                  [](auto&, auto& field) { field.boxes[0].type = Type::float64; });

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, ElementTree
 
 import numpy as np
 import pytest
-from programs import require, run, wavepatch
+from programs import XVFB, require, run, wavepatch
 
 WINDOW = "pqClientMainWindow"
 PANEL = f"{WINDOW}/pqWavePatchPanel/scroller/qt_scrollarea_viewport/contents"
@@ -119,7 +119,7 @@ def parallel_server():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    command = ["xvfb-run", "-a", "mpiexec", "-n", "3", "pvserver", f"--server-port={port}"]
+    command = [*XVFB, "mpiexec", "-n", "3", "pvserver", f"--server-port={port}"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert any("Accepting connection" in line for line in server.stdout)

@@ -37,7 +37,8 @@ def test_pictures_start_coarse_and_end_as_the_full_data_looks(grid):
                 shown = Slice(reader)
                 shown.SliceType.Normal, shown.SliceType.Origin = [0.3, 0.2, 1], [60, 52, 48]
             if style == "Contour":
-                shown = Contour(reader, ContourBy="ripple", Isosurfaces=1 if grid == "flat" else 1.9)
+                value = 1 if grid == "flat" else 1.9
+                shown = Contour(reader, ContourBy="ripple", Isosurfaces=[value])
             display = Show(shown)
             ColorBy(display, (association, field))
             display.SetRepresentationType("Volume" if style == "Volume" else "Surface")
@@ -182,6 +183,8 @@ def test_view_dependent_data_is_not_saved():
         SaveData("sphere.vtpd", Contour(reader, ContourBy="distance", Isosurfaces=[10]))
         SaveData("table.csv", reader)
         assert blocks(reader)
+        CreateExtractor("VTPD", reader).Writer.FileName = "extract.vtpd"
+        SaveExtracts(ExtractsOutputDirectory=".")
         reader.Progressive, reader.Level = 0, 2
         SaveData("level.vti", reader)
         """,

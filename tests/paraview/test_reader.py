@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from programs import pvpython, wavepatch
+from programs import info, pvpython, snapshot, wavepatch
 
 pytestmark = pytest.mark.usefixtures("datasets")
 
@@ -52,7 +52,8 @@ def test_steps_arrays_regions_and_fill():
         assert mesh.GetPointData().GetNumberOfArrays() == 1
         assert mesh.GetCellData().GetNumberOfArrays() == 0
 
-        part = WavePatchReader(FileName="series.wvp", Level=1, UseRegion=1, Region=[3, 9, 0, 4, 6, 6])
+        part = WavePatchReader(FileName="series.wvp", Level=1, UseRegion=1)
+        part.Region = [3, 9, 0, 4, 6, 6]
         mesh = output(part)
         assert mesh.GetBounds() == (4, 8, 0, 4, 6, 6)
         assert mesh.GetPointData().GetArray("index").GetValue(0) == 60004
@@ -78,7 +79,8 @@ def test_values_equal_the_librarys_for_every_type():
     pvpython(f"""
         for name in {types}:
             read = vtk_to_numpy(output(OpenDataFile(name + ".wvp")).GetPointData().GetArray(name))
-            assert read.dtype == np.dtype(name) and read.tobytes() == np.load(name + ".npy").tobytes()
+            assert read.dtype == np.dtype(name)
+            assert read.tobytes() == np.load(name + ".npy").tobytes()
     """)
 
 
@@ -110,3 +112,17 @@ def test_a_level_that_cannot_fit_suggests_one_that_does():
     ).stderr
     assert "level 0 needs 4.29 GB" in errors
     assert "set Level to 1" in errors
+
+
+def test_saving_keeps_the_fill_value_and_refuses_to_replace_the_input():
+    wavepatch("convert", "small.wvp", "own.wvp", "--grid", "9")
+    before = snapshot("own.wvp")
+    script = """
+        reader = OpenDataFile("own.wvp")
+        SaveData("own.wvp", Calculator(reader, Function="index"), Overwrite=1, WriteTimeSteps=1)
+        SaveData("copy.wvp", reader)
+    """
+    assert "it is the input" in pvpython(script, errors=True).stderr
+    assert snapshot("own.wvp") == before
+    fields = info("copy.wvp")["steps"][0]["grids"][0]["fields"]
+    assert {field["name"]: field["fill"] for field in fields if "fill" in field} == {"index": 101}

@@ -143,6 +143,14 @@ TEST_F(Reading, RangesPerComponentAndMagnitude) {
   EXPECT_EQ(field.info().magnitude_range, (Interval{5, 10}));
 }
 
+TEST_F(Reading, InformationOutlivesATemporary) {
+  write(kAll.hi, samples_);
+  static_assert(!std::is_reference_v<decltype(open().info())>);
+  std::string names;
+  for (const GridInfo& grid : Dataset(path).last_step().info().grids) names += grid.fields[0].name;
+  EXPECT_EQ(names, "f");
+}
+
 TEST_F(Reading, BadRequestsNameTheCause) {
   write(kAll.hi, samples_);
   const Dataset dataset(path);

@@ -9,6 +9,8 @@
 
 #include "core/util/text.hpp"
 
+#include <filesystem>
+
 namespace wavepatch::vtkio {
 namespace {
 
@@ -58,6 +60,22 @@ void require_whole_input(const Ranks& ranks, vtkAlgorithm* writer, bool allow_ga
         "the input's pieces do not reach its whole extent, as when a reader has failed; turn on "
         "AllowGaps to write what there is");
   }
+}
+
+bool reads_from(vtkAlgorithm* algorithm, const std::string& path) {
+  const char* source = algorithm->GetInformation()->Get(vtkDataObject::FIELD_NAME());
+  if (algorithm->IsA("vtkWavePatchReader") != 0 && source != nullptr) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(source, path, ignored) ||
+           std::filesystem::equivalent(source, path + "/manifest.json", ignored);
+  }
+  for (int port = 0; port < algorithm->GetNumberOfInputPorts(); ++port) {
+    for (int i = 0; i < algorithm->GetNumberOfInputConnections(port); ++i) {
+      vtkAlgorithm* input = algorithm->GetInputAlgorithm(port, i);
+      if (input != nullptr && reads_from(input, path)) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace wavepatch::vtkio

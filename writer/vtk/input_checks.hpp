@@ -11,4 +11,7 @@ namespace wavepatch::vtkio {
 /// Collective.
 void require_whole_input(const detail::Ranks& ranks, vtkAlgorithm* writer, bool allow_gaps);
 
+/// True if `algorithm`, or one upstream of it, reads the dataset at `path`.
+bool reads_from(vtkAlgorithm* algorithm, const std::string& path);
+
 }  // namespace wavepatch::vtkio

@@ -182,6 +182,7 @@ void vtkWavePatchWriter::WriteSteps(bool update_input) {
     ranks.all_do([&] {
       if (this->GetNumberOfInputConnections(0) == 0) reject("the writer has no input");
       if (this->Append && this->Overwrite) reject("turn on Append or Overwrite, not both");
+      if (reads_from(this, this->FileName)) reject("it is the input; write to another dataset");
       if (this->Append) options.mode = Mode::append;
       if (this->Overwrite) options.mode = Mode::overwrite;
       request.options.allow_gaps = this->AllowGaps;

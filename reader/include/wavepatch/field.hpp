@@ -32,8 +32,11 @@ constexpr int kMagnitude = -1;
 /// be used from several threads at once. After an Error the output holds unspecified values.
 class Field {
  public:
-  [[nodiscard]] const FieldInfo& info() const;
-  [[nodiscard]] const GridInfo& grid() const;
+  [[nodiscard]] const FieldInfo& info() const&;
+  [[nodiscard]] const GridInfo& grid() const&;
+  // A temporary gives copies, which outlive it.
+  [[nodiscard]] FieldInfo info() const&& { return info(); }
+  [[nodiscard]] GridInfo grid() const&& { return grid(); }
   /// All its samples at level 0.
   [[nodiscard]] Box extent() const;
   /// The plane across `axis` at `index`, or the nearest one below that `level` has.

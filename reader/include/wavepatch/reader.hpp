@@ -41,7 +41,9 @@ struct ReadStatistics {
 /// A committed step. Cheap to copy; the copies and their fields share the indexes that were read.
 class Step {
  public:
-  [[nodiscard]] const StepInfo& info() const;
+  [[nodiscard]] const StepInfo& info() const&;
+  /// A copy, since a reference into a temporary would dangle in a loop over its grids.
+  [[nodiscard]] StepInfo info() const&& { return info(); }
   /// A name may be left empty where only one field or grid fits.
   [[nodiscard]] Field field(std::string_view name = {}, std::string_view grid = {}) const;
   /// Reads, checks and decodes everything. Returns a message for each thing that is damaged.
@@ -68,7 +70,8 @@ class Dataset {
   /// `path` is the dataset's directory.
   explicit Dataset(const std::string& path, const ReadOptions& options = {});
 
-  [[nodiscard]] const Attributes& attributes() const;
+  [[nodiscard]] const Attributes& attributes() const&;
+  [[nodiscard]] Attributes attributes() const&& { return attributes(); }
   [[nodiscard]] std::int64_t step_count() const;
   /// By rising step number.
   [[nodiscard]] std::vector<StepEntry> steps() const;

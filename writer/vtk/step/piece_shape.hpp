@@ -14,6 +14,7 @@ struct ArrayShape {
   Type type = Type::float32;
   int components = 1;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that the comparison is made with.
   friend auto operator<=>(const ArrayShape&, const ArrayShape&) = default;
 };
 

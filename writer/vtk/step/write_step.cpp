@@ -3,6 +3,7 @@
 #include <vtkDataSetAttributes.h>
 
 #include "core/geometry/view.hpp"
+#include "core/util/sample.hpp"
 #include "writer/vtk/step/grids.hpp"
 #include "writer/vtk/step/pieces.hpp"
 
@@ -10,6 +11,8 @@ namespace wavepatch::vtkio {
 namespace {
 
 using namespace detail;
+
+constexpr const char* kFillPrefix = "FillValue:";
 
 /// Blanking is kept as a field of VTK's own name, so that it applies again when that is read.
 ArrayShape blanking_array(Centering centering) {
@@ -60,6 +63,8 @@ class StepBuilder {
   OutputStep build(std::int64_t number) {
     check_arrays();
     OutputStep step{number, request_.time, annotations_.attributes};
+    std::erase_if(step.attributes,
+                  [](const auto& entry) { return entry.first.starts_with(kFillPrefix); });
     if (const auto time = step.attributes.extract("TimeValue"); time && !step.time) {
       std::visit([&](const auto& value) { step.time = parse_number<double>(concat(value)); },
                  time.mapped());
@@ -131,6 +136,10 @@ class StepBuilder {
     options.components = array.components;
     options.centering = array.centering;
     if (array == blanking_array(array.centering)) options.fill.reset();
+    const auto fill = annotations_.attributes.find(kFillPrefix + array.name);
+    if (!options.fill && is_float(array.type) && fill != annotations_.attributes.end()) {
+      if (const auto* value = std::get_if<double>(&fill->second)) options.fill = *value;
+    }
     const auto bound = annotations_.error_bounds.find(array.name);
     if (bound != annotations_.error_bounds.end() && !bound->second.empty()) {
       const std::vector<double>& errors = bound->second;
