@@ -13,6 +13,8 @@
 #include <vtkSMSession.h>
 
 #include <QApplication>
+#include <QDir>
+#include <QFileInfo>
 
 #include "vtkSMWavePatchReaderProxy.h"
 
@@ -34,21 +36,27 @@ bool is_busy(pqPipelineSource* source) {
          QApplication::mouseButtons() != Qt::NoButton;
 }
 
+/// Scripts do not come through here, so their readers stay at one level.
+void on_file_opened(pqPipelineSource* source, const QStringList& files) {
+  vtkSMWavePatchReaderProxy* reader = pqWavePatchController::readerOf(source);
+  if (reader == nullptr) return;
+  const QFileInfo file(files.value(0));
+  if (file.fileName() == "manifest.json") source->rename(file.absoluteDir().dirName());
+  vtkSMPropertyHelper(reader, "Progressive").Set(1);
+  reader->UpdateVTKObjects();
+  QObject::connect(source, &pqPipelineSource::representationAdded, source,
+                   [reader](pqPipelineSource* /*source*/, pqDataRepresentation* shown) {
+                     reader->ShowAsPicture(shown->getProxy());
+                     reader->PlaceRegionBox();
+                   });
+}
+
 }  // namespace
 
 pqWavePatchController::pqWavePatchController(QObject* parent) : QObject(parent) {
-  // Scripts do not go through the object builder, so their readers stay at one level.
   connect(pqApplicationCore::instance()->getObjectBuilder(),
           qOverload<pqPipelineSource*, const QStringList&>(&pqObjectBuilder::readerCreated), this,
-          [](pqPipelineSource* source) {
-            if (readerOf(source) == nullptr) return;
-            vtkSMPropertyHelper(source->getProxy(), "Progressive").Set(1);
-            source->getProxy()->UpdateVTKObjects();
-            connect(source, &pqPipelineSource::representationAdded, source,
-                    [](pqPipelineSource* reader, pqDataRepresentation* shown) {
-                      readerOf(reader)->ShowAsPicture(shown->getProxy());
-                    });
-          });
+          &on_file_opened);
   connect(model(), &pqServerManagerModel::sourceAdded, this, [this](pqPipelineSource* source) {
     if (readerOf(source) == nullptr) return;
     for (pqAnimationScene* scene : model()->findItems<pqAnimationScene*>()) {

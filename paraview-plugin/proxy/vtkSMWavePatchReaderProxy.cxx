@@ -5,7 +5,9 @@
 #include <vtkDataObject.h>
 #include <vtkObjectFactory.h>
 #include <vtkPVProgressHandler.h>
+#include <vtkSMProperty.h>
 #include <vtkSMPropertyHelper.h>
+#include <vtkSMProxyListDomain.h>
 #include <vtkSMRenderViewProxy.h>
 #include <vtkSMRepresentationProxy.h>
 #include <vtkSMSession.h>
@@ -161,6 +163,23 @@ void vtkSMWavePatchReaderProxy::FixLevelForSlices() {
   vtkSMPropertyHelper(this, "Level").Set(this->State->status.value("level_in_budget", 0));
   vtkSMPropertyHelper(this, "Progressive").Set(0);
   this->UpdateVTKObjects();
+}
+
+void vtkSMWavePatchReaderProxy::PlaceRegionBox() {
+  auto* choices = this->GetProperty("RefineRegion")->FindDomain<vtkSMProxyListDomain>();
+  vtkSMProxy* box = choices != nullptr ? choices->FindProxy("implicit_functions", "Box") : nullptr;
+  this->GetStatus();
+  if (box == nullptr || box == vtkSMPropertyHelper(this, "RefineRegion").GetAsProxy() ||
+      !this->State->status.contains("bounds"))
+    return;
+  const std::array<double, 6> bounds = this->State->status["bounds"];
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    const double length = bounds[2 * axis + 1] - bounds[2 * axis];
+    vtkSMPropertyHelper(box, "Position")
+        .Set(axis, length > 0 ? bounds[2 * axis] + length / 4 : bounds[2 * axis] - 0.5);
+    vtkSMPropertyHelper(box, "Length").Set(axis, length > 0 ? length / 2 : 1.0);
+  }
+  box->UpdateVTKObjects();
 }
 
 void vtkSMWavePatchReaderProxy::ShowAsPicture(vtkSMProxy* representation) {

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, ElementTree
 
 import numpy as np
 import pytest
-from programs import XVFB, require, run, wavepatch
+from programs import XVFB, info, require, run, wavepatch
 
 WINDOW = "pqClientMainWindow"
 PANEL = f"{WINDOW}/pqWavePatchPanel/scroller/qt_scrollarea_viewport/contents"
@@ -35,14 +35,22 @@ def file_menu(action, dialog, path):
 SETTLE = [event(WINDOW, "process_events", "110")] * 12
 
 
-def play(events, *options):
+def play(events, *options, status=0):
     script = Element("pqevents")
     script.extend(events)
     ElementTree(script).write("gui.xml")
     result = run(
-        "paraview", "--dr", "--test-script=gui.xml", "--exit", *options, display=True, timeout=120
+        "paraview",
+        "--dr",
+        "--test-script=gui.xml",
+        "--exit",
+        *options,
+        display=True,
+        timeout=120,
+        status=status,
     )
-    assert "ERR|" not in result.stderr, result.stderr
+    assert status or "ERR|" not in result.stderr, result.stderr
+    return result.stderr
 
 
 def open_and_apply():
@@ -69,9 +77,9 @@ def _waves(_in_empty_directory):
 
 def test_open_refine_zoom_and_the_panel():
     zoom = [
-        event(VIEW, "mousePress", "(0.5,0.62,2,2,0)"),
-        event(VIEW, "mouseMove", "(0.5,0.4,0,2,0)"),
-        event(VIEW, "mouseRelease", "(0.5,0.4,2,0,0)"),
+        event(VIEW, "mousePress", "(0.5,0.3,2,2,0)"),
+        event(VIEW, "mouseMove", "(0.5,0.6,0,2,0)"),
+        event(VIEW, "mouseRelease", "(0.5,0.6,2,0,0)"),
     ]
     play(
         [
@@ -104,6 +112,8 @@ def test_open_refine_zoom_and_the_panel():
             *SETTLE,
             check(f"{PANEL}/resolution", "Full resolution"),
             check(f"{WINDOW}/statusbar/wavePatchWarning", "false", "visible"),
+            *file_menu("actionFileSaveData", "FileSaveDialog", "saved.wvp"),
+            event(f"{WINDOW}/WriterSettingsDialog/widget/OKButton", "activate"),
             event(f"{PANEL}/resume", "activate"),
             *SETTLE,
             levels((0, 4), (1, 212)),
@@ -111,6 +121,7 @@ def test_open_refine_zoom_and_the_panel():
         ]
     )
     play([*SETTLE, *SETTLE, levels((0, 4), (1, 212))], "--state=state.pvsm")
+    assert info("saved.wvp")["steps"][0]["grids"][0]["points"] == [192, 192, 192]
 
 
 @contextmanager
@@ -142,3 +153,14 @@ def test_against_a_parallel_server():
             ],
             f"--url={url}",
         )
+
+
+def test_save_data_refuses_what_depends_on_the_view():
+    save = [
+        *file_menu("actionFileSaveData", "FileSaveDialog", "part.vtpd"),
+        event(f"{WINDOW}/WriterSettingsDialog/widget/OKButton", "activate"),
+    ]
+    # ParaView's test player fails on any error message.
+    said = play([*open_and_apply(), *save], status=1)
+    assert "depends on the view" in said
+    assert not list(Path().glob("part*"))

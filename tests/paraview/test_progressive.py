@@ -24,7 +24,7 @@ def test_pictures_start_coarse_and_end_as_the_full_data_looks(grid):
         grid = {grid!r}
         cases = [("Surface", "POINTS", "ripple"), ("Surface", "CELLS", "cell_ripple"),
                  ("Surface", "POINTS", "velocity"),
-                 ("Contour", "POINTS", "distance" if grid == "flat" else "index")]
+                 ("Contour", "POINTS", "ripple" if grid == "flat" else "index")]
         if grid != "flat":
             cases += [("Slice", "POINTS", "ripple"), ("Slice", "CELLS", "cell_ripple"),
                       ("Volume", "POINTS", "ripple")]
@@ -39,7 +39,7 @@ def test_pictures_start_coarse_and_end_as_the_full_data_looks(grid):
             if style == "Contour":
                 value = 1 if grid == "flat" else 1.9
                 shown = Contour(reader, ContourBy="ripple", Isosurfaces=[value])
-            display = Show(shown)
+            display = Show(shown, LineWidth=3)
             ColorBy(display, (association, field))
             display.SetRepresentationType("Volume" if style == "Volume" else "Surface")
             if grid == "flat":

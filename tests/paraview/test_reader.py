@@ -52,8 +52,8 @@ def test_steps_arrays_regions_and_fill():
         assert mesh.GetPointData().GetNumberOfArrays() == 1
         assert mesh.GetCellData().GetNumberOfArrays() == 0
 
-        part = WavePatchReader(FileName="series.wvp", Level=1, UseRegion=1)
-        part.Region = [3, 9, 0, 4, 6, 6]
+        part = WavePatchReader(FileName="series.wvp", Level=1)
+        part.Region, part.UseRegion = [3, 9, 0, 4, 6, 6], 1
         mesh = output(part)
         assert mesh.GetBounds() == (4, 8, 0, 4, 6, 6)
         assert mesh.GetPointData().GetArray("index").GetValue(0) == 60004
