@@ -43,7 +43,7 @@ class OnRanks : public InScratch {
     OutputStep step;
     step.add_grid({.points = size}).add_field<T>("f", options).add_box(mine, samples.data());
     writer(storage).write(step);
-    const std::vector<T> all = sample<T>({{}, size}, value);
+    std::vector<T> all = sample<T>({{}, size}, value);
     expect_as_if_alone(size, all, options, storage.patch);
     return all;
   }

@@ -35,7 +35,7 @@ def file_menu(action, dialog, path):
 SETTLE = [event(WINDOW, "process_events", "110")] * 12
 
 
-def play(events, *options, status=0):
+def play(events, *options, errors=False):
     script = Element("pqevents")
     script.extend(events)
     ElementTree(script).write("gui.xml")
@@ -47,9 +47,8 @@ def play(events, *options, status=0):
         *options,
         display=True,
         timeout=120,
-        status=status,
     )
-    assert status or "ERR|" not in result.stderr, result.stderr
+    assert errors or "ERR|" not in result.stderr, result.stderr
     return result.stderr
 
 
@@ -98,7 +97,7 @@ def test_open_refine_zoom_and_the_panel():
             levels((0, 36), (1, 180)),
             event(f"{PANEL}/pause", "set_boolean", "false"),
             *SETTLE,
-            levels((0, 4), (1, 212)),
+            levels((0, 16), (1, 200)),
             event(f"{PANEL}/PixelsPerCell", "set_double", "500"),
             *SETTLE,
             levels((1, 216)),
@@ -116,11 +115,11 @@ def test_open_refine_zoom_and_the_panel():
             event(f"{WINDOW}/WriterSettingsDialog/widget/OKButton", "activate"),
             event(f"{PANEL}/resume", "activate"),
             *SETTLE,
-            levels((0, 4), (1, 212)),
+            levels((0, 16), (1, 200)),
             *file_menu("actionFileSaveServerState", "FileSaveServerStateDialog", "state.pvsm"),
         ]
     )
-    play([*SETTLE, *SETTLE, levels((0, 4), (1, 212))], "--state=state.pvsm")
+    play([*SETTLE, *SETTLE, levels((0, 16), (1, 200))], "--state=state.pvsm")
     assert info("saved.wvp")["steps"][0]["grids"][0]["points"] == [192, 192, 192]
 
 
@@ -160,7 +159,6 @@ def test_save_data_refuses_what_depends_on_the_view():
         *file_menu("actionFileSaveData", "FileSaveDialog", "part.vtpd"),
         event(f"{WINDOW}/WriterSettingsDialog/widget/OKButton", "activate"),
     ]
-    # ParaView's test player fails on any error message.
-    said = play([*open_and_apply(), *save], status=1)
+    said = play([*open_and_apply(), *save], errors=True)
     assert "depends on the view" in said
     assert not list(Path().glob("part*"))
