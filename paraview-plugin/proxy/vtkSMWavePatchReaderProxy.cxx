@@ -92,7 +92,7 @@ void vtkSMWavePatchReaderProxy::CreateVTKObjects() {
 void vtkSMWavePatchReaderProxy::BeforeUpdate() {
   this->FixLevelForSlices();
   const bool feeds = vtkSMPropertyHelper(this, "Progressive").GetAsInt() != 0 && feeds_writer(this);
-  if (std::exchange(this->State->feeds_writer, feeds) == feeds) return;
+  if (!std::exchange(this->State->feeds_writer, feeds) && !feeds) return;
   vtkClientServerStream call;
   call << vtkClientServerStream::Invoke << VTKOBJECT(this) << "SetFeedsWriter" << (feeds ? 1 : 0)
        << vtkClientServerStream::End;
@@ -128,6 +128,7 @@ bool vtkSMWavePatchReaderProxy::ViewsAreMoving() {
 bool vtkSMWavePatchReaderProxy::NeedsRefinement() {
   if (vtkSMPropertyHelper(this, "Progressive").GetAsInt() == 0) return false;
   this->BeforeUpdate();
+  if (this->State->feeds_writer) return false;
   const Sight now = this->State->look(this);
   const Value& status = this->State->status;
   if (!status.contains("patches")) return false;  // Nothing has been loaded, as before Apply.

@@ -65,6 +65,11 @@ void vtkWavePatchReader::SetOneLevel(bool on) {
   this->State->focus.one_level = on;
 }
 
+void vtkWavePatchReader::SetFeedsWriter(bool on) {
+  this->FeedsWriter = on;
+  this->Modified();
+}
+
 vtkMTimeType vtkWavePatchReader::GetMTime() {
   const vtkMTimeType own = this->Superclass::GetMTime();
   return this->RefineRegion != nullptr ? std::max(own, this->RefineRegion->GetMTime()) : own;

@@ -103,7 +103,8 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   void SetOneLevel(bool on);
 
   /// While it is on, progressive output fails, so that it is not saved as if it were the whole.
-  vtkSetMacro(FeedsWriter, bool);
+  /// Each call modifies the reader, since VTK takes an output that has failed as up to date.
+  void SetFeedsWriter(bool on);
 
   /// Plans the next pass, and modifies the reader if that changes the output.
   void Refine();

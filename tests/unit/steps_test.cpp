@@ -121,7 +121,8 @@ TEST_F(Steps, AKilledWriterLeavesWholeStepsAndItsSuccessorTidiesUp) {
       Writer writer(path, {.mode = Mode::append, .repeat = Repeat::replace, .sync = false});
       for (std::int64_t i = 2 * before;; ++i) add(writer, i / 2, static_cast<int>(i / 2));
     }
-    usleep(1500 + 97 * trial);
+    while (trial > 0 && Dataset(path).step_count() == before) usleep(100);
+    usleep(37 * trial);
     kill(child, SIGKILL);
     waitpid(child, nullptr, 0);
     Writer writer(path, {.mode = Mode::append, .sync = false});
