@@ -104,10 +104,14 @@ void check_field(const GridInfo& grid, const FieldInfo& field) {
   }
 }
 
-void check_request(const GridInfo& grid, const FieldInfo& field, const Box& box, int level) {
+void check_level(const GridInfo& grid, int level) {
   if (level < 0 || level > grid.max_level()) {
     reject("there is no level ", level, "; the levels are 0 to ", grid.max_level());
   }
+}
+
+void check_request(const GridInfo& grid, const FieldInfo& field, const Box& box, int level) {
+  check_level(grid, level);
   const Box extent = grid.geometry.extent(field.centering);
   if (!extent.contains(box) || box.lo[0] > extent.hi[0] || box.lo[1] > extent.hi[1] ||
       box.lo[2] > extent.hi[2]) {

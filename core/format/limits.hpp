@@ -26,6 +26,7 @@ void check_patch(const Index3& patch);
 /// The geometry and the patch size, without the fields.
 void check_grid(const GridInfo& grid);
 void check_field(const GridInfo& grid, const FieldInfo& field);
+void check_level(const GridInfo& grid, int level);
 /// A level-0 box and a level to be read.
 void check_request(const GridInfo& grid, const FieldInfo& field, const Box& box, int level);
 

@@ -4,6 +4,7 @@
 
 #include <vtksys/SystemInformation.hxx>
 
+#include "core/format/limits.hpp"
 #include "core/util/text.hpp"
 #include "reader/vtk/reader_internals.hpp"
 
@@ -33,9 +34,7 @@ double free_memory() {
 }  // namespace
 
 LevelMesh vtkWavePatchReader::WholeMesh(const GridInfo& grid) const {
-  if (this->Level < 0 || this->Level > grid.max_level()) {
-    reject("there is no level ", this->Level, "; the levels are 0 to ", grid.max_level());
-  }
+  check_level(grid, this->Level);
   const Box all = grid.geometry.extent(Centering::point);
   const Box box = this->UseRegion ? from_extent(this->Region).intersection(all) : all;
   const LevelMesh mesh = LevelMesh::within(grid.geometry, box, Centering::point, this->Level);

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "core/util/text.hpp"
+#include "writer/plan/overlap.hpp"
 
 namespace wavepatch::vtkio {
 namespace {
@@ -79,23 +80,6 @@ void make_names_unique(std::vector<PlacedGrid>& grids) {
   }
 }
 
-std::vector<Box> without(const std::vector<Box>& boxes, const Box& hole) {
-  std::vector<Box> parts;
-  for (Box rest : boxes) {
-    const Box common = rest.intersection(hole);
-    if (common.empty()) parts.push_back(rest);
-    for (int axis = 2; axis >= 0 && !common.empty(); --axis) {
-      Box below = rest;
-      Box above = rest;
-      below.hi[axis] = rest.lo[axis] = common.lo[axis];
-      above.lo[axis] = rest.hi[axis] = common.hi[axis];
-      if (!below.empty()) parts.push_back(below);
-      if (!above.empty()) parts.push_back(above);
-    }
-  }
-  return parts;
-}
-
 }  // namespace
 
 std::vector<PlacedGrid> assemble_grids(Shapes shapes) {
@@ -124,14 +108,13 @@ std::vector<PlacedGrid> assemble_grids(Shapes shapes) {
 std::vector<Box> supplied_boxes(const PlacedGrid& grid, const PlacedPiece& piece,
                                 Centering centering) {
   const auto precedence = [&](const PlacedPiece& of) {
-    const Box& box = of.samples(centering);
-    return std::tie(box.lo[2], box.lo[1], box.lo[0], box.hi[2], box.hi[1], box.hi[0], of.index);
+    return std::pair(position_of(of.samples(centering)), of.index);
   };
   if (piece.samples(centering).empty()) return {};
   std::vector<Box> boxes{piece.samples(centering)};
   for (const PlacedPiece& other : grid.pieces) {
     const Box common = other.samples(centering).intersection(piece.samples(centering));
-    if (!common.empty() && precedence(other) > precedence(piece)) boxes = without(boxes, common);
+    if (!common.empty() && precedence(other) > precedence(piece)) subtract(boxes, common);
   }
   return boxes;
 }
