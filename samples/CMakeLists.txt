@@ -4,4 +4,6 @@ if(WAVEPATCH_MPI)
   wavepatch_program(first_write SOURCES first_write.cpp LINK wavepatch::writer)
   wavepatch_program(gray_scott SOURCES gray_scott/main.cpp gray_scott/solver.cpp
                     LINK wavepatch::writer wavepatch::reader)
+  add_subdirectory(in_situ)
 endif()
+add_subdirectory(bindings)

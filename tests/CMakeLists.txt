@@ -28,3 +28,7 @@ foreach(target unit_tests mpi_tests)
 endforeach()
 
 wavepatch_program(make_test_datasets SOURCES support/make_datasets.cpp LINK ${libraries})
+
+add_subdirectory(bindings)
+add_subdirectory(catalyst)
+add_subdirectory(idx)

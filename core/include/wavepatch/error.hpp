@@ -14,6 +14,7 @@ enum class ErrorKind {
   damaged,           ///< Stored data is missing or does not match its checksum.
   unsupported,       ///< Written by a newer version, or past a stated limit.
   out_of_memory,
+  stale,  ///< A writer has replaced the step since it was listed: refresh the dataset.
 };
 
 /// The one exception that wavepatch throws. `what()` names the cause.

@@ -57,14 +57,35 @@ struct GridInfo {
   [[nodiscard]] int max_level() const;
 };
 
+/// The field that every particle set has: 2 or 3 components of float32 or float64.
+constexpr const char* kPosition = "position";
+
+struct ParticleFileInfo {
+  std::int64_t count = 0;
+  /// Around its particles, with z at 0 in 2D. It meets the box of no other file of the set.
+  std::array<Interval, 3> box{};
+  std::uint64_t stored_bytes = 0;
+};
+
+struct ParticleSetInfo {
+  std::string name;
+  std::int64_t count = 0;
+  /// The position is first, unless no rank had a particle or declared a field. Ranges are those of
+  /// the values that are read back.
+  std::vector<FieldInfo> fields;
+  Attributes attributes;
+  std::vector<ParticleFileInfo> files;
+};
+
 struct StepInfo {
   std::int64_t step = 0;
   double time = 0;
   std::vector<GridInfo> grids;
+  std::vector<ParticleSetInfo> particles;
   Attributes attributes;
   Order order = Order::hilbert;
   Layout layout = Layout::level;
-  /// Data files, and their total size.
+  /// Files of grids and particles, and their total size.
   int files = 0;
   std::uint64_t stored_bytes = 0;
 };

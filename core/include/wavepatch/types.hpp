@@ -58,6 +58,13 @@ struct Interval {
   friend bool operator==(const Interval&, const Interval&) = default;
 };
 
+/// A box in world coordinates, from `lo` up to, but not including, `hi`. The default is everywhere.
+struct Bounds {
+  static constexpr double kFar = std::numeric_limits<double>::infinity();
+  std::array<double, 3> lo{-kFar, -kFar, -kFar};
+  std::array<double, 3> hi{kFar, kFar, kFar};
+};
+
 /// A number that can hold any sample exactly.
 using Number = std::variant<double, std::int64_t, std::uint64_t>;
 

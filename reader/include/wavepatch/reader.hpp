@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "wavepatch/field.hpp"
+#include "wavepatch/particles.hpp"
 
 namespace wavepatch {
 
@@ -23,6 +24,10 @@ struct ReadOptions {
   /// Memory for decoded patches. A finer level then goes on from the coarser ones in the cache,
   /// and neither reads nor decodes them again. The least recently used are dropped.
   std::size_t cache_bytes = 0;
+  /// Sent to the host of an http:// or https:// dataset, and to no other.
+  std::string bearer_token{};
+  /// For a web server to answer, or to go on answering.
+  double timeout_seconds = 30;
 };
 
 /// Since the dataset was opened.
@@ -46,6 +51,8 @@ class Step {
   [[nodiscard]] StepInfo info() const&& { return info(); }
   /// A name may be left empty where only one field or grid fits.
   [[nodiscard]] Field field(std::string_view name = {}, std::string_view grid = {}) const;
+  /// The name may be left empty where the step has only one set.
+  [[nodiscard]] ParticleSet particles(std::string_view name = {}) const;
   /// Reads, checks and decodes everything. Returns a message for each thing that is damaged.
   /// `progress` gets the fraction done, on the caller's thread.
   [[nodiscard]] std::vector<std::string> verify(

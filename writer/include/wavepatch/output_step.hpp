@@ -69,18 +69,72 @@ struct OutputGrid {
   }
 };
 
-/// A rank may leave out the grids and fields of which it has no box. What several ranks declare
-/// must agree.
+/// One field's values for consecutive particles.
+struct ParticleArray {
+  std::int64_t count = 0;
+  Type type;
+  /// One for all components, which then lie side by side, or one for each.
+  std::vector<const void*> pointers{};
+  /// Bytes from a particle to the next, such as the size of a struct. The default is packed.
+  std::optional<std::int64_t> stride{};
+};
+
+/// What each particle carries, such as its position, mass or id.
+struct OutputParticleField {
+  std::string name;
+  Type type;
+  /// `centering` and `allow_gaps` do not apply.
+  FieldOptions options{};
+  /// They follow each other. All fields of a set have the same number of particles in all.
+  std::vector<ParticleArray> arrays{};
+
+  template <class T>
+  OutputParticleField& add_array(std::int64_t count, const T* values,
+                                 std::optional<std::int64_t> stride = {}) {
+    return add_array(count, {values}, stride);
+  }
+  /// With a pointer per component.
+  template <class T>
+  OutputParticleField& add_array(std::int64_t count, std::initializer_list<T*> components,
+                                 std::optional<std::int64_t> stride = {}) {
+    const std::vector<const void*> pointers(components.begin(), components.end());
+    arrays.push_back({count, type_of<T>(), pointers, stride});
+    return *this;
+  }
+};
+
+/// It needs a field named kPosition.
+struct OutputParticles {
+  std::string name;
+  Attributes attributes{};
+  std::deque<OutputParticleField> fields{};
+
+  OutputParticleField& add_field(std::string field_name, Type type, FieldOptions options = {}) {
+    return fields.emplace_back(
+        OutputParticleField{std::move(field_name), type, std::move(options)});
+  }
+  template <class T>
+  OutputParticleField& add_field(std::string field_name, FieldOptions options = {}) {
+    return add_field(std::move(field_name), type_of<T>(), std::move(options));
+  }
+};
+
+/// A rank may leave out the grids, particle sets and fields of which it has nothing. What several
+/// ranks declare must agree.
 struct OutputStep {
   std::int64_t step = 0;
   /// The step's number if it is not set.
   std::optional<double> time{};
   Attributes attributes{};
   std::deque<OutputGrid> grids{};
+  std::deque<OutputParticles> particles{};
 
   /// A step's only grid needs no name. References to grids and fields stay valid as more are added.
   OutputGrid& add_grid(Geometry geometry, std::string name = {}) {
     return grids.emplace_back(OutputGrid{std::move(name), std::move(geometry)});
+  }
+  OutputParticles& add_particles(std::string name) {
+    return particles.emplace_back(OutputParticles{std::move(name)});
   }
 };
 

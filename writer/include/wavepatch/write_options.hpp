@@ -37,8 +37,13 @@ struct WriteOptions {
   Repeat repeat = Repeat::refuse;
   /// A power of two per axis.
   Index3 patch{64, 64, 64};
-  /// Data files per step; 0 chooses by the compressed size and the number of ranks.
+  /// Files for a step's grids, and for each of its particle sets; 0 chooses by size.
   int files = 0;
+  /// Lays a regular grid of files over the region that particles occupy, with this many ranks of
+  /// `rank_grid` to a file along each axis. Without it, space is split by particle count.
+  std::optional<Index3> partition_factor{};
+  /// The simulation's ranks per axis, for `partition_factor`. The default is as even as can be.
+  std::optional<Index3> rank_grid{};
   Order order = Order::hilbert;
   Layout layout = Layout::level;
   Distribution distribution = Distribution::balanced;
@@ -51,7 +56,8 @@ struct WriteOptions {
   bool sync = true;
   /// Of the dataset. When appending, they are added to those that it has.
   Attributes attributes{};
-  /// Called on the caller's thread with the fraction of this rank's patches that are encoded.
+  /// Called by write(), on the caller's thread, with the fraction of this rank's patches that are
+  /// encoded.
   std::function<void(double)> progress{};
 };
 

@@ -41,8 +41,8 @@ struct StepStatistics {
   }
 };
 
-/// Writes steps to a dataset. Constructing it and write() are collective, and throw the same Error
-/// on every rank or on none. The destructor is not collective, and there is nothing to close.
+/// Writes steps to a dataset. The constructor, write(), write_async() and wait() are collective,
+/// and throw the same Error on every rank or on none. The destructor is not collective.
 class Writer {
  public:
   /// `communicator` must be valid during each call. No message is sent on it.
@@ -57,7 +57,15 @@ class Writer {
   /// was, and the writer can go on.
   StepStatistics write(const OutputStep& step);
 
-  /// The highest step number in the dataset, not counting steps that are about to be overwritten.
+  /// On return the arrays are free, and a thread goes on to commit the step. It first waits for
+  /// the previous step, as write() does; if that failed, it throws that Error and writes nothing.
+  void write_async(const OutputStep& step);
+  /// Waits until the step that is under way, if any, is committed, or throws why it was not. The
+  /// destructor waits too, but cannot report a failure.
+  std::optional<StepStatistics> wait();
+
+  /// The highest step number in the dataset, counting one that is under way, but not
+  /// those that are about to be overwritten.
   [[nodiscard]] std::optional<std::int64_t> last_step() const;
 
  private:
