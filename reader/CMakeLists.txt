@@ -1,5 +1,6 @@
 wavepatch_library(reader
   batch_reader.cpp
+  chunk_reader.cpp
   data_file.cpp
   dataset.cpp
   field.cpp

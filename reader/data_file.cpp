@@ -1,7 +1,7 @@
 #include "reader/data_file.hpp"
 
 #include "core/util/checksum.hpp"
-#include "reader/read_plan.hpp"
+#include "reader/chunk_reader.hpp"
 
 namespace wavepatch::detail {
 
@@ -66,22 +66,7 @@ std::vector<Interval> DataFile::ranges(const Run& run, int field) {
 }
 
 std::vector<ByteSpan> DataFile::read_chunks(std::span<const ChunkPlace> places, Buffer& buffer) {
-  const MergedReads merged = merge_reads(places);
-  std::byte* memory = buffer.reserve(merged.bytes);
-  for (const MergedReads::Read& read : merged.reads) {
-    context_.storage.read(context_.storage.open(name_), data_start_ + read.offset,
-                          {memory + read.position, read.size});
-  }
-  std::vector<ByteSpan> chunks;
-  for (std::size_t i = 0; i < places.size(); ++i) {
-    const ByteSpan chunk = chunks.emplace_back(memory + merged.positions[i], places[i].size);
-    if (!chunk.empty() && chunk_checksum(chunk) != places[i].checksum) {
-      fail(ErrorKind::damaged, quote(context_.storage.locate(name_)), " is damaged: the ",
-           chunk.size(), " bytes at ", data_start_ + places[i].offset,
-           " do not match their checksum");
-    }
-  }
-  return chunks;
+  return detail::read_chunks(context_.storage, name_, data_start_, places, buffer);
 }
 
 }  // namespace wavepatch::detail
