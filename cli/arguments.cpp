@@ -12,6 +12,8 @@ namespace {
 
 using namespace detail;
 
+constexpr const char* kDataset = "The dataset: a path, or an http:// or https:// URL";
+
 class Parser {
  public:
   explicit Parser(Arguments& arguments) : a_(arguments) {
@@ -129,7 +131,7 @@ class Parser {
   }
 
   void define_extract() {
-    begin(Command::extract, "extract", "Read a region of a dataset at any level", "The dataset");
+    begin(Command::extract, "extract", "Read a region of a dataset at any level", kDataset);
     define_names("Which grid (default: the one with the field)",
                  "Which field (default: the only one; all for a .wvp or VTK file)",
                  "Step number (default: the last)");
@@ -144,14 +146,14 @@ class Parser {
   }
 
   void define_info() {
-    begin(Command::info, "info", "Describe a dataset", "The dataset");
+    begin(Command::info, "info", "Describe a dataset", kDataset);
     number<std::int64_t>("--step", "N", "Describe this step (default: the last; all in JSON)",
                          a_.step, 0);
     command_->add_flag("--json", a_.json, "Print JSON");
   }
 
   void define_verify() {
-    begin(Command::verify, "verify", "Check and decode every byte of a dataset", "The dataset");
+    begin(Command::verify, "verify", "Check and decode every byte of a dataset", kDataset);
     number<std::int64_t>("--step", "N", "Check only this step", a_.step, 0);
     number("--threads", "N", "Threads (default: all cores)", a_.write.threads, 0);
   }

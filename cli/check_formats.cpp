@@ -59,6 +59,9 @@ bool reads_dataset(const Arguments& arguments) {
 }
 
 void check_formats(const Arguments& arguments) {
+  if (is_url(arguments.output)) {
+    throw UsageError("a URL can only be read; OUT has to be a path on this machine");
+  }
   const Format output = format_of(arguments.output);
   if (output == Format::unknown || is_volume(output)) {
     throw UsageError(

@@ -13,9 +13,17 @@ inline std::string lower_case(std::string text) {
   return text;
 }
 
-/// By the extension, in any case.
+/// Whether the name starts with a scheme, as in "https://".
+inline bool is_url(const std::string& name) {
+  const std::size_t end =
+      lower_case(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789");
+  return end != std::string::npos && end > 1 && name.compare(end, 3, "://") == 0;
+}
+
+/// By the extension, in any case. A URL is a dataset, however it ends.
 inline Format format_of(std::filesystem::path path) {
   using enum Format;
+  if (is_url(path.string())) return dataset;
   constexpr std::array<std::pair<std::string_view, Format>, 12> kExtensions{{{".wvp", dataset},
                                                                              {".raw", raw},
                                                                              {".npy", npy},

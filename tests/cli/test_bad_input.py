@@ -58,6 +58,8 @@ def _files(_in_empty_directory):
         ("extract a.wvp b.raw --field T", FAILED, "no field 'T'; its fields: 'a'"),
         ("extract a.wvp b.raw --step 5", FAILED, "no step 5"),
         ("extract a.wvp nameless.raw", FAILED, "--overwrite"),
+        ("convert a.wvp http://127.0.0.1/b.wvp", USAGE, "a URL can only be read"),
+        ("extract a.wvp HTTPS://127.0.0.1/b.npy?x=1", USAGE, "a URL can only be read"),
         ("info missing.wvp", FAILED, "does not exist"),
         ("verify folder.wvp", FAILED, "not a wavepatch dataset"),
         ("", USAGE, "name a command"),
