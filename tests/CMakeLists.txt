@@ -14,13 +14,17 @@ target_compile_definitions(unit_tests PRIVATE
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 wavepatch_program(mpi_tests
-  SOURCES mpi/hard_cases_test.cpp mpi/main.cpp mpi/property_test.cpp mpi/writer_test.cpp
+  SOURCES mpi/async_test.cpp mpi/disk.cpp mpi/hard_cases_test.cpp mpi/main.cpp mpi/property_test.cpp mpi/writer_test.cpp
   LINK ${libraries} GTest::gtest)
 foreach(ranks 1 2 3 4 7 8)
   add_test(NAME mpi_on_${ranks}_ranks
            COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:mpi_tests>)
   set_tests_properties(mpi_on_${ranks}_ranks PROPERTIES TIMEOUT 600)
 endforeach()
+add_test(NAME mpi_with_communicating_threads
+         COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:mpi_tests>
+                 --thread-multiple --gtest_filter=*Async*)
+set_tests_properties(mpi_with_communicating_threads PROPERTIES TIMEOUT 600)
 
 # Optimising tests takes longer than it saves.
 foreach(target unit_tests mpi_tests)

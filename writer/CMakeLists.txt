@@ -1,5 +1,7 @@
 wavepatch_library(writer
   aggregate.cpp
+  async/background.cpp
+  async/snapshot.cpp
   commit/committed.cpp
   commit/journal.cpp
   commit/store.cpp
@@ -18,7 +20,9 @@ wavepatch_library(writer
   planner.cpp
   ranges.cpp
   ranks.cpp
+  statistics.cpp
+  step_files.cpp
   writer.cpp)
 target_link_libraries(wavepatch_writer
   PUBLIC wavepatch::core MPI::MPI_CXX
-  PRIVATE nlohmann_json::nlohmann_json)
+  PRIVATE nlohmann_json::nlohmann_json Threads::Threads)

@@ -1,9 +1,7 @@
 #include "writer/aggregate.hpp"
 
 #include <array>
-#include <optional>
 
-#include "core/util/file.hpp"
 #include "writer/file_layout.hpp"
 #include "writer/messages.hpp"
 #include "writer/plan/file_cuts.hpp"
@@ -36,11 +34,11 @@ struct Contribution {
 /// time, and the next window fills while one is written.
 class Wave {
  public:
-  Wave(const Ranks& ranks, StepWork& work, const WriteOptions& options)
+  Wave(const Ranks& ranks, StepWork& work, StepFiles& output, const WriteOptions& options)
       : ranks_(ranks),
         work_(work),
-        window_size_(std::min<std::uint64_t>(options.buffer_bytes / 2, 1 << 30)),
-        sync_(options.sync) {}
+        output_(output),
+        window_size_(std::min<std::uint64_t>(options.buffer_bytes / 2, 1 << 30)) {}
 
   void contribute(int aggregator, std::span<const Item> items) {
     std::vector<ByteSpan> chunks = chunks_of(work_, items);
@@ -49,17 +47,17 @@ class Wave {
         {aggregator, describe_items(work_, items), std::move(chunks), std::vector<Extent>(count)});
   }
 
-  void take_file(int file, std::vector<Item> items, const fs::path& directory) {
+  void take_file(int file, std::vector<Item> items) {
     record_ = &work_.metadata.files[file];
     items_ = std::move(items);
     descriptions_ = expected_descriptions(work_, items_);
-    file_.emplace(directory / data_file_name(file), File::Access::create);
+    output_.create(data_file_name(file));
   }
 
   void run() {
     exchange_descriptions();
     ranks_.all_do([&] {
-      if (!file_) return;
+      if (record_ == nullptr) return;
       layout_ = lay_out_file(work_, items_, descriptions_, *record_);
       windows_[0].reserve(std::min(window_size_, record_->size));
       if (record_->size > window_size_) windows_[1].reserve(window_size_);
@@ -134,7 +132,7 @@ class Wave {
   }
 
   void stream_windows() {
-    const std::uint64_t file_size = file_ ? record_->size : 0;
+    const std::uint64_t file_size = record_ != nullptr ? record_->size : 0;
     std::uint64_t end = file_size;
     for (const Contribution& mine : contributions_) {
       end = std::max(end, mine.extents.back().offset + mine.extents.back().size);
@@ -148,21 +146,20 @@ class Wave {
       messages[turn].wait_for_all();
       if (offset >= file_size) continue;
       failure.guard([&] {
-        file_->write(offset, {windows_[turn].data(), std::min(window_size_, file_size - offset)});
+        output_.write(offset, {windows_[turn].data(), std::min(window_size_, file_size - offset)});
       });
     }
-    if (file_) failure.guard([&] { file_->close(sync_); });
+    if (record_ != nullptr) failure.guard([&] { output_.close(); });
     ranks_.agree(failure);
   }
 
   const Ranks& ranks_;
   StepWork& work_;
+  StepFiles& output_;
   std::uint64_t window_size_;
-  bool sync_;
   std::vector<Contribution> contributions_;
 
   // Of the file that this rank writes, if there is one.
-  std::optional<File> file_;
   FileRecord* record_ = nullptr;
   std::vector<Item> items_;
   std::map<int, Bytes> descriptions_;
@@ -187,20 +184,20 @@ void share_records(const Ranks& ranks, StepMetadata& step) {
 
 }  // namespace
 
-void aggregate(const Ranks& ranks, StepWork& work, const FilePlan& plan, const fs::path& directory,
+void aggregate(const Ranks& ranks, StepWork& work, const FilePlan& plan, StepFiles& output,
                const WriteOptions& options) {
   const auto files = static_cast<int>(work.metadata.files.size());
   // An aggregator's files are consecutive and no more than the waves, so each has a wave alone.
   const int waves = (files + ranks.size() - 1) / ranks.size();
   std::map<int, std::vector<Item>> own_items;
   for (int number = 0; number < waves; ++number) {
-    Wave wave(ranks, work, options);
+    Wave wave(ranks, work, output, options);
     ranks.all_do([&] {
       if (number == 0) own_items = plan.own_items(work);
       for (int file = number; file < files; file += waves) {
         const int aggregator = aggregator_of(file, files, ranks.size());
         if (own_items.contains(file)) wave.contribute(aggregator, own_items[file]);
-        if (aggregator == ranks.rank()) wave.take_file(file, plan.items_of(work, file), directory);
+        if (aggregator == ranks.rank()) wave.take_file(file, plan.items_of(work, file));
       }
     });
     wave.run();

@@ -2,7 +2,6 @@
 
 #include "core/format/overview.hpp"
 #include "core/util/checksum.hpp"
-#include "core/util/file.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -55,10 +54,8 @@ Bytes assemble(const StepWork& work, const FieldWork& field, int first_level, By
 
 }  // namespace
 
-std::uint64_t write_overview(const Ranks& ranks, StepWork& work, const fs::path& directory,
-                             bool sync) {
+std::uint64_t write_overview(const Ranks& ranks, StepWork& work, StepFiles& output) {
   if (work.metadata.files.size() <= kMostFilesWithout) return 0;
-  std::optional<File> file;
   std::uint64_t size = 0;
   for (const FieldWork& field : work.fields) {
     const auto level =
@@ -69,15 +66,15 @@ std::uint64_t write_overview(const Ranks& ranks, StepWork& work, const fs::path&
     const Bytes gathered = ranks.concatenate(mine, false);
     ranks.first_does([&] {
       const Bytes packed = assemble(work, field, *level, gathered);
-      if (!file) file.emplace(directory / kOverviewName, File::Access::create);
-      file->write(size, packed);
+      if (size == 0) output.create(kOverviewName);
+      output.write(size, packed);
       work.metadata.storage[field.grid].overviews[field.field] = {*level, size, packed.size(),
                                                                   checksum(packed)};
       size += packed.size();
     });
   }
   ranks.first_does([&] {
-    if (file) file->close(sync);
+    if (size > 0) output.close();
   });
   return size;
 }

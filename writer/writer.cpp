@@ -3,12 +3,15 @@
 #include "core/util/float_environment.hpp"
 #include "core/util/stopwatch.hpp"
 #include "writer/aggregate.hpp"
+#include "writer/async/background.hpp"
+#include "writer/async/snapshot.hpp"
 #include "writer/commit/store.hpp"
 #include "writer/declare.hpp"
 #include "writer/encode.hpp"
 #include "writer/overview_writer.hpp"
 #include "writer/planner.hpp"
 #include "writer/ranges.hpp"
+#include "writer/statistics.hpp"
 
 namespace wavepatch {
 
@@ -16,26 +19,16 @@ using namespace detail;
 
 namespace {
 
-void count_bytes(const Ranks& ranks, const StepWork& work, StepStatistics& statistics) {
-  ranks.sum({&statistics.stored_bytes, 1});
-  statistics.stored_bytes += work.metadata.info.stored_bytes;
-  for (const FileRecord& file : work.metadata.files) {
-    statistics.largest_file_bytes = std::max(statistics.largest_file_bytes, file.size);
-  }
-  for (const FieldWork& field : work.fields) {
-    statistics.raw_bytes += work.patches(field).extent().volume() * work.tuple_bytes(field);
-    statistics.moved_bytes += field.plan->assignment.moved_samples * work.tuple_bytes(field);
-  }
-}
+using namespace std::chrono_literals;
 
-StepStatistics::Seconds slowest(const Ranks& ranks, const StepStatistics::Seconds& mine) {
-  std::array all{
-      mine.plan,   mine.distribute,
-      mine.encode, mine.aggregate,
-      mine.commit, mine.plan + mine.distribute + mine.encode + mine.aggregate + mine.commit};
-  ranks.max(all);
-  return {all[0], all[1], all[2], all[3], all[4], all[5]};
-}
+/// What is kept of a step from its start to its commit.
+struct Flight {
+  StepWork work;
+  std::optional<StepFiles> files;
+  /// With this rank's seconds and its share of the stored bytes, until the end.
+  StepStatistics statistics;
+  bool committed = false;
+};
 
 }  // namespace
 
@@ -43,8 +36,7 @@ class Writer::Pipeline {
  public:
   Pipeline(MPI_Comm communicator, const fs::path& path, WriteOptions options)
       : communicator_(communicator), options_(std::move(options)) {
-    const DefaultFloatEnvironment environment;
-    Ranks::with(communicator_, [&](const Ranks& ranks) {
+    collectively([&](const Ranks& ranks) {
       declare_options(ranks, path, options_);
       ranks.first_does([&] { store_.emplace(path, options_); });
       learn_last_step(ranks);
@@ -52,49 +44,159 @@ class Writer::Pipeline {
   }
 
   StepStatistics write(const OutputStep& step) {
-    const DefaultFloatEnvironment environment;
     StepStatistics statistics;
-    Ranks::with(communicator_, [&](const Ranks& ranks) {
-      Failure failure;
-      failure.guard([&] { run_phases(ranks, step, statistics); });
-      if (store_) store_->tidy();
-      ranks.agree(failure);
+    collectively([&](const Ranks& ranks) {
+      finish_background(ranks);
+      or_abandon(ranks, [&] {
+        prepare(ranks, step, false);
+        compress(ranks, options_);
+        statistics = conclude(ranks);
+      });
     });
-    const bool is_last = options_.repeat == Repeat::rewind || step.step > last_step_;
-    if (is_last) last_step_ = step.step;
+    count_as_written(step.step);
+    return statistics;
+  }
+
+  void write_async(const OutputStep& step) {
+    collectively([&](const Ranks& ranks) {
+      finish_background(ranks);
+      or_abandon(ranks, [&] {
+        prepare(ranks, step, true);
+        std::function<void(const Ranks&)> rest = [this](const Ranks& all) {
+          WriteOptions silent = options_;
+          silent.progress = nullptr;
+          compress(all, silent);
+        };
+        if (threads_may_communicate(ranks)) {
+          ranks.all_do([&] { take_snapshot(flight_->work, snapshot_); });
+        } else {
+          std::exchange(rest, nullptr)(ranks);
+        }
+        background_.start(ranks, std::move(rest), [this] { flush_and_commit(); });
+      });
+    });
+    count_as_written(step.step);
+  }
+
+  std::optional<StepStatistics> wait() {
+    std::optional<StepStatistics> statistics;
+    if (flight_) collectively([&](const Ranks& ranks) { statistics = finish_background(ranks); });
     return statistics;
   }
 
   [[nodiscard]] std::optional<std::int64_t> last_step() const { return last_step_; }
 
  private:
-  void run_phases(const Ranks& ranks, const OutputStep& step, StepStatistics& statistics) {
-    StepStatistics::Seconds seconds;
+  void prepare(const Ranks& ranks, const OutputStep& step, bool hold_back) {
     Stopwatch stopwatch;
-
-    StepWork work = declare_step(ranks, step, options_);
+    auto& [work, files, statistics, committed] = flight_.emplace();
+    work = declare_step(ranks, step, options_);
     statistics.plan_reused = planner_.plan(ranks, work, options_.distribution);
+    count_input(work, statistics);
     std::string directory;
     ranks.first_does([&] { directory = store_->begin_step(step.step); });
     ranks.broadcast(directory);
-    resolve_tolerances(ranks, work);
-    seconds.plan = stopwatch.lap();
+    // Room for a file of the default size, or for this rank's share of a step that does not shrink.
+    const std::uint64_t share = statistics.raw_bytes / ranks.size();
+    const std::uint64_t most_held =
+        std::max(share + share / 8, 2 * static_cast<std::uint64_t>(options_.buffer_bytes));
+    files.emplace(directory, options_.sync, hold_back ? std::optional(most_held) : std::nullopt);
+    statistics.seconds.plan = stopwatch.lap();
+  }
 
-    seconds.encode = distribute_and_encode(ranks, work, options_);
+  void compress(const Ranks& ranks, const WriteOptions& options) {
+    Stopwatch stopwatch;
+    auto& [work, files, statistics, committed] = *flight_;
+    StepStatistics::Seconds& seconds = statistics.seconds;
+    resolve_tolerances(ranks, work);
+    seconds.plan += stopwatch.lap();
+
+    seconds.encode = distribute_and_encode(ranks, work, options);
     seconds.distribute = stopwatch.lap() - seconds.encode;
 
-    file_plan_.cut(ranks, work, options_);
-    aggregate(ranks, work, file_plan_, directory, options_);
-    statistics.stored_bytes = write_overview(ranks, work, directory, options_.sync);
-    seconds.aggregate = stopwatch.lap();
-
+    file_plan_.cut(ranks, work, options);
+    aggregate(ranks, work, file_plan_, *files, options);
+    statistics.stored_bytes = write_overview(ranks, work, *files);
     summarise_fields(ranks, work);
-    ranks.first_does([&] { statistics.stored_bytes += store_->commit(work.metadata); });
-    seconds.commit = stopwatch.lap();
+    work.fields.clear();
+    seconds.aggregate = stopwatch.lap();
+  }
 
-    count_bytes(ranks, work, statistics);
-    statistics.seconds = slowest(ranks, seconds);
-    statistics.info = std::move(work.metadata.info);
+  void commit() {
+    Stopwatch stopwatch;
+    flight_->statistics.stored_bytes += store_->commit(flight_->work.metadata);
+    flight_->committed = true;
+    store_->tidy();
+    flight_->statistics.seconds.commit = stopwatch.lap();
+  }
+
+  /// Without MPI: rank 0 learns from the names of the files that they are whole.
+  void flush_and_commit() {
+    // Ends the wait for a rank that can neither finish nor remove its file.
+    constexpr auto kPatience = 30min;
+    Stopwatch stopwatch;
+    flight_->files->flush();
+    flight_->statistics.seconds.aggregate += stopwatch.lap();
+    if (!store_) return;
+    for (const auto& [name, size] : list_files(flight_->work.metadata)) {
+      for (auto waited = 0ms;;) {
+        const StepFiles::State state = flight_->files->state_of(name);
+        if (state == StepFiles::State::whole) break;
+        const auto pause = std::clamp(waited / 8, 1ms, 500ms);
+        waited += pause;
+        const bool hopeless = state == StepFiles::State::abandoned || waited > kPatience;
+        if (hopeless || !background_.pause(pause)) return;
+      }
+    }
+    commit();
+  }
+
+  /// Once all files are whole.
+  StepStatistics conclude(const Ranks& ranks) {
+    ranks.first_does([&] {
+      if (!flight_->committed) commit();
+    });
+    StepStatistics statistics = sum_up(ranks, flight_->work.metadata, flight_->statistics);
+    flight_.reset();
+    return statistics;
+  }
+
+  std::optional<StepStatistics> finish_background(const Ranks& ranks) {
+    if (!flight_) return std::nullopt;
+    const Failure outcome = background_.finish();
+    const std::int64_t number = flight_->work.metadata.info.step;
+    std::optional<StepStatistics> statistics;
+    try {
+      or_abandon(ranks, [&] {
+        ranks.agree(outcome);
+        statistics = conclude(ranks);
+      });
+    } catch (const Error& error) {
+      last_step_ = last_committed_;
+      fail(error.kind(), "step ", number, " was not written: ", error.what());
+    }
+    return statistics;
+  }
+
+  void collectively(const std::function<void(const Ranks&)>& work) const {
+    const DefaultFloatEnvironment environment;
+    Ranks::with(communicator_, work);
+  }
+
+  /// If `phases` fail, takes away what they left.
+  void or_abandon(const Ranks& ranks, const std::function<void()>& phases) {
+    Failure failure;
+    failure.guard(phases);
+    if (failure.error()) {
+      flight_.reset();
+      if (store_) store_->tidy();
+    }
+    ranks.agree(failure);
+  }
+
+  void count_as_written(std::int64_t step) {
+    last_committed_ = last_step_;
+    if (options_.repeat == Repeat::rewind || step > last_step_) last_step_ = step;
   }
 
   void learn_last_step(const Ranks& ranks) {
@@ -113,6 +215,13 @@ class Writer::Pipeline {
   Planner planner_;
   FilePlan file_plan_;
   std::optional<std::int64_t> last_step_;
+  /// What last_step_ was before the step in flight.
+  std::optional<std::int64_t> last_committed_;
+  std::optional<Flight> flight_;
+  /// Kept from step to step, since touching fresh memory takes longer than the copy.
+  Buffer snapshot_;
+  /// Last, since its thread uses the others.
+  Background background_;
 };
 
 Writer::Writer(MPI_Comm communicator, const std::filesystem::path& path, WriteOptions options) {
@@ -129,6 +238,14 @@ Writer& Writer::operator=(Writer&& other) noexcept = default;
 
 StepStatistics Writer::write(const OutputStep& step) {
   return pipeline_->write(step);
+}
+
+void Writer::write_async(const OutputStep& step) {
+  pipeline_->write_async(step);
+}
+
+std::optional<StepStatistics> Writer::wait() {
+  return pipeline_->wait();
 }
 
 std::optional<std::int64_t> Writer::last_step() const {

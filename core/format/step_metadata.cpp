@@ -99,6 +99,14 @@ std::string data_file_name(std::int64_t file) {
   return concat("data-", file, ".bin");
 }
 
+std::vector<std::pair<std::string, std::uint64_t>> list_files(const StepMetadata& step) {
+  std::vector<std::pair<std::string, std::uint64_t>> files;
+  for (const FileRecord& file : step.files) {
+    files.emplace_back(data_file_name(std::ssize(files)), file.size);
+  }
+  return files;
+}
+
 PatchShape shape_of(const FieldInfo& field, int base_level) {
   PatchShape shape{.type = field.type, .base_level = base_level};
   if (field.fill) shape.fill = to_sample(*field.fill, field.type);

@@ -51,6 +51,9 @@ struct StepMetadata {
   std::vector<FileRecord> files;
 };
 
+/// Of all files of grids and particles, in that order, with their sizes.
+std::vector<std::pair<std::string, std::uint64_t>> list_files(const StepMetadata& step);
+
 Bytes serialise(const StepMetadata& step);
 /// What it returns is consistent: among other things, the runs cover every patch once.
 StepMetadata parse_step_metadata(ByteSpan text);

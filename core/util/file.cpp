@@ -14,6 +14,7 @@ namespace {
 
 int open_flags(File::Access access) {
   if (access == File::Access::read) return O_RDONLY | O_NONBLOCK;  // Do not wait for a pipe.
+  if (access == File::Access::change) return O_RDWR;
   return O_RDWR | O_CREAT | (access == File::Access::create ? O_EXCL : 0);
 }
 

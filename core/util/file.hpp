@@ -18,6 +18,7 @@ class File {
     read,
     create,  ///< Fails if the file exists.
     update,  ///< Creates the file if it is missing, and keeps its contents otherwise.
+    change,  ///< Fails if the file is missing.
   };
 
   File(fs::path path, Access access);

@@ -2,6 +2,7 @@
 
 #include "core/format/limits.hpp"
 #include "core/format/step_metadata.hpp"
+#include "writer/step_files.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -26,7 +27,8 @@ Journal parse_journal(std::string_view text) {
   return journal;
 }
 
-bool is_step_file(const std::string& name) {
+bool is_step_file(std::string_view name) {
+  if (name.ends_with(kPartSuffix)) name.remove_suffix(kPartSuffix.size());
   if (name == kStepMetadataName || name == kOverviewName) return true;
   const std::size_t digits = name.find_first_of("0123456789");
   if (digits == std::string::npos) return false;

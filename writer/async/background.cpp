@@ -1,0 +1,81 @@
+#include "writer/async/background.hpp"
+
+#include <future>
+
+#include "core/util/float_environment.hpp"
+
+namespace wavepatch::detail {
+
+bool threads_may_communicate(const Ranks& ranks) {
+  if (ranks.size() == 1) return true;
+  int level = MPI_THREAD_SINGLE;
+  check_mpi(MPI_Query_thread(&level));
+  std::uint64_t without = level == MPI_THREAD_MULTIPLE ? 0 : 1;
+  ranks.sum({&without, 1});
+  return without == 0;
+}
+
+void Background::start(const Ranks& ranks, std::function<void(const Ranks&)> together,
+                       std::function<void()> alone) {
+  MPI_Comm copy = MPI_COMM_NULL;
+  if (together && ranks.size() > 1) check_mpi(MPI_Comm_dup(ranks.communicator(), &copy));
+  failure_ = {};
+  finishing_ = false;
+  // No thread starts its work before every rank has one.
+  std::promise<bool> go;
+  Failure starting;
+  starting.guard([&] {
+    ranks.all_do([&] {
+      thread_ = std::thread([this, copy, together = std::move(together), alone = std::move(alone),
+                             may_go = go.get_future()]() mutable {
+        if (!may_go.get()) return;
+        const DefaultFloatEnvironment environment;
+        if (together) failure_.guard([&] { Ranks::with(copy, together); });
+        if (copy != MPI_COMM_NULL) MPI_Comm_free(&copy);
+        failure_.guard(alone);
+      });
+      if (copy != MPI_COMM_NULL) hold_up_finalize();
+    });
+  });
+  go.set_value(!starting.error());
+  if (!starting.error()) return;
+  join();
+  if (copy != MPI_COMM_NULL) MPI_Comm_free(&copy);
+  throw Error(*starting.error());
+}
+
+/// MPI_Finalize first deletes the attributes of MPI_COMM_SELF, while MPI still works.
+void Background::hold_up_finalize() {
+  const auto on_delete = [](MPI_Comm /*self*/, int key, void* value, void* /*state*/) {
+    auto& background = *static_cast<Background*>(value);
+    if (background.thread_.joinable()) background.thread_.join();
+    background.finalize_key_ = MPI_KEYVAL_INVALID;
+    return MPI_Comm_free_keyval(&key);
+  };
+  int key = MPI_KEYVAL_INVALID;
+  check_mpi(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_delete, &key, nullptr));
+  check_mpi(MPI_Comm_set_attr(MPI_COMM_SELF, key, this));
+  finalize_key_ = key;
+}
+
+void Background::join() {
+  if (thread_.joinable()) thread_.join();
+  if (finalize_key_ != MPI_KEYVAL_INVALID) MPI_Comm_delete_attr(MPI_COMM_SELF, finalize_key_);
+}
+
+Failure Background::finish() {
+  {
+    const std::lock_guard lock(mutex_);
+    finishing_ = true;
+  }
+  changed_.notify_all();
+  join();
+  return failure_;
+}
+
+bool Background::pause(std::chrono::milliseconds time) {
+  std::unique_lock lock(mutex_);
+  return !changed_.wait_for(lock, time, [&] { return finishing_; });
+}
+
+}  // namespace wavepatch::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+#include "writer/ranks.hpp"
+
+namespace wavepatch::detail {
+
+/// True if a second thread may communicate on all ranks while the caller's does. Collective.
+bool threads_may_communicate(const Ranks& ranks);
+
+/// The thread that finishes an asynchronous step.
+class Background {
+ public:
+  Background() = default;
+  /// Lets the work end by itself.
+  ~Background() { join(); }
+  Background(const Background&) = delete;
+  Background& operator=(const Background&) = delete;
+
+  /// Runs `together`, if given, with a copy of `ranks`, and if that succeeds, `alone`. Collective.
+  void start(const Ranks& ranks, std::function<void(const Ranks&)> together,
+             std::function<void()> alone);
+  /// Cuts every pause() short, waits for the work, and returns how it went.
+  Failure finish();
+  /// For the work. False if finish() has been called.
+  bool pause(std::chrono::milliseconds time);
+
+ private:
+  void join();
+  void hold_up_finalize();
+
+  std::thread thread_;
+  Failure failure_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  bool finishing_ = false;
+  int finalize_key_ = MPI_KEYVAL_INVALID;
+};
+
+}  // namespace wavepatch::detail

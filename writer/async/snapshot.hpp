@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/util/buffer.hpp"
+#include "writer/step_work.hpp"
+
+namespace wavepatch::detail {
+
+/// Copies what this rank has of the step into `memory`, and makes `work` point there instead.
+void take_snapshot(StepWork& work, Buffer& memory);
+
+}  // namespace wavepatch::detail
