@@ -1,8 +1,10 @@
 wavepatch_library(reader
   batch_reader.cpp
+  catalogue.cpp
   chunk_reader.cpp
   data_file.cpp
   dataset.cpp
+  directory_source.cpp
   field.cpp
   patch_cache.cpp
   read_plan.cpp

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "core/util/parallel.hpp"
+
 namespace wavepatch::detail {
 namespace {
 
@@ -26,10 +28,12 @@ class BatchReader {
     for (DecodedLevel& level : workspace_.levels) level.components.resize(field.info().components);
   }
 
-  void run(const Batch& batch, const LevelVisitor& visit) {
+  /// Holds `decoder` while it decodes, but not while it reads.
+  void run(const Batch& batch, const LevelVisitor& visit, std::mutex& decoder) {
     std::vector<Route> routes;
     for (const PatchRequest& request : batch.patches) routes.push_back(route_for(request));
     const std::vector<ByteSpan> chunks = read_chunks(batch, routes);
+    const std::lock_guard lock(decoder);
     const ByteSpan* next_chunk = chunks.data();
     const PatchGrid patches = field_.patches();
     examining(field_.step().context().storage, field_.step().file(batch.file).name(), [&] {
@@ -118,8 +122,20 @@ class BatchReader {
 
 void read_batch(const StoredField& field, const Batch& batch, PatchCache* cache,
                 const LevelVisitor& visit) {
-  field.step().context().workspaces.lend(
-      [&](Workspace& workspace) { BatchReader(field, cache, workspace).run(batch, visit); });
+  read_batches(field, {&batch, 1}, cache, visit);
+}
+
+void read_batches(const StoredField& field, std::span<const Batch> batches, PatchCache* cache,
+                  const LevelVisitor& visit) {
+  ReadContext& context = field.step().context();
+  // More threads may wait for a server than the caller lets decode.
+  std::vector<std::mutex> decoders(std::min<std::size_t>(context.threads, batches.size()));
+  parallel_for(batches.size(), context.reading_threads(), [&](std::size_t i, int worker) {
+    context.workspaces.lend([&](Workspace& workspace) {
+      BatchReader(field, cache, workspace)
+          .run(batches[i], visit, decoders[worker % decoders.size()]);
+    });
+  });
 }
 
 }  // namespace wavepatch::detail

@@ -12,5 +12,8 @@ using LevelVisitor = std::function<void(const PatchRequest&, const DecodedLevel&
 /// Reads and decodes what the batch needs and `cache`, which may be null, does not have.
 void read_batch(const StoredField& field, const Batch& batch, PatchCache* cache,
                 const LevelVisitor& visit);
+/// The same for many, on several threads.
+void read_batches(const StoredField& field, std::span<const Batch> batches, PatchCache* cache,
+                  const LevelVisitor& visit);
 
 }  // namespace wavepatch::detail

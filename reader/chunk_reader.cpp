@@ -8,11 +8,13 @@ namespace wavepatch::detail {
 std::vector<ByteSpan> read_chunks(Storage& storage, const std::string& name,
                                   std::uint64_t data_start, std::span<const ChunkPlace> places,
                                   Buffer& buffer) {
-  const MergedReads merged = merge_reads(places);
+  const MergedReads merged = merge_reads(places, storage.source().tuning());
   std::byte* memory = buffer.reserve(merged.bytes);
+  std::vector<Extent> extents;
   for (const MergedReads::Read& read : merged.reads) {
-    storage.read(storage.open(name), data_start + read.offset, {memory + read.position, read.size});
+    extents.push_back({data_start + read.offset, {memory + read.position, read.size}});
   }
+  storage.read(name, extents);
   std::vector<ByteSpan> chunks;
   for (std::size_t i = 0; i < places.size(); ++i) {
     const ByteSpan chunk = chunks.emplace_back(memory + merged.positions[i], places[i].size);

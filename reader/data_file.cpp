@@ -38,7 +38,7 @@ void DataFile::load_sections(std::size_t first, std::size_t end, const Parse& pa
 
 std::vector<const std::vector<ChunkPlace>*> DataFile::places(const Run& run, int field,
                                                              int finest) {
-  const std::lock_guard lock(mutex_);
+  const auto lock = context_.storage.source().outages.lock(mutex_);
   const int base_level = step_.storage[run.grid].base_level;
   const std::size_t base = first_section(step_, record_, run.grid, field);
   const std::size_t end = base + base_level - finest + 1;
@@ -55,7 +55,7 @@ std::vector<const std::vector<ChunkPlace>*> DataFile::places(const Run& run, int
 }
 
 std::vector<Interval> DataFile::ranges(const Run& run, int field) {
-  const std::lock_guard lock(mutex_);
+  const auto lock = context_.storage.source().outages.lock(mutex_);
   const std::size_t end = first_section(step_, record_, run.grid, field + 1);
   const int each = ranges_per_patch(step_.info.grids[run.grid].fields[field].components);
   std::vector<Interval> ranges;

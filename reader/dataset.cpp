@@ -1,6 +1,6 @@
-#include "core/format/manifest.hpp"
 #include "core/util/float_environment.hpp"
 #include "core/util/parallel.hpp"
+#include "reader/catalogue.hpp"
 #include "reader/stored_step.hpp"
 #include "wavepatch/reader.hpp"
 
@@ -8,39 +8,7 @@ namespace wavepatch {
 
 using namespace detail;
 
-struct detail::Catalogue {
-  Manifest manifest;
-  StepLog log;
-};
-
 namespace {
-
-Manifest read_manifest(Storage& storage) {
-  const Bytes text = storage.read_whole(kManifestName);
-  return examining(storage, kManifestName, [&] { return parse_manifest(text); });
-}
-
-/// The log stays open, so that it outlives being replaced. `storage` outlives the catalogue.
-std::shared_ptr<const Catalogue> read_catalogue(Storage& storage) {
-  const DefaultFloatEnvironment environment;
-  for (Manifest manifest = read_manifest(storage);;) {
-    if (manifest.steps == 0) return std::make_shared<Catalogue>(Catalogue{manifest, {}});
-    const std::string name = log_name(manifest.log);
-    try {
-      StepLog log(
-          storage.locate(name), manifest.steps,
-          [&storage, file = storage.open(name)](std::uint64_t offset, std::span<std::byte> out) {
-            storage.read(file, offset, out);
-          });
-      return std::make_shared<Catalogue>(Catalogue{manifest, std::move(log)});
-    } catch (const Error&) {
-      // A writer may have replaced the log between the two reads.
-      const std::uint64_t missing = manifest.log;
-      manifest = read_manifest(storage);
-      if (manifest.log == missing) throw;
-    }
-  }
-}
 
 std::shared_ptr<const StoredStep> open_step(const std::shared_ptr<ReadContext>& context,
                                             const StepRecord& record) {
@@ -52,10 +20,10 @@ std::shared_ptr<const StoredStep> open_step(const std::shared_ptr<ReadContext>& 
 
 Dataset::Dataset(const std::string& path, const ReadOptions& options) {
   if (options.threads < 0) reject("the number of threads is 0 or more, not ", options.threads);
-  context_ = std::make_shared<ReadContext>(path);
+  context_ = std::make_shared<ReadContext>(path, options);
   context_->threads = options.threads > 0 ? options.threads : available_cores();
   context_->cache.set_limit(options.cache_bytes);
-  catalogue_ = read_catalogue(context_->storage);
+  catalogue_ = std::make_shared<Catalogue>(read_catalogue(context_->storage.source()));
 }
 
 const Attributes& Dataset::attributes() const& {
@@ -100,7 +68,7 @@ Step Dataset::last_step() const {
 }
 
 bool Dataset::refresh() {
-  std::shared_ptr<const Catalogue> now = read_catalogue(context_->storage);
+  auto now = std::make_shared<Catalogue>(read_catalogue(context_->storage.source()));
   if (now->manifest.log == catalogue_->manifest.log && now->manifest.steps == step_count())
     return false;
   catalogue_ = std::move(now);
@@ -112,8 +80,9 @@ void Dataset::set_cache_bytes(std::size_t bytes) {
 }
 
 ReadStatistics Dataset::statistics() const {
-  return {context_->storage.bytes_read(), context_->storage.reads(), context_->files_opened,
-          context_->chunks_decoded, context_->cache.bytes()};
+  const Source& source = context_->storage.source();
+  return {source.bytes_read, source.reads, context_->files_opened, context_->chunks_decoded,
+          context_->cache.bytes()};
 }
 
 }  // namespace wavepatch

@@ -1,7 +1,6 @@
 #include "wavepatch/field.hpp"
 
 #include "core/format/limits.hpp"
-#include "core/util/parallel.hpp"
 #include "reader/batch_reader.hpp"
 
 namespace wavepatch {
@@ -88,11 +87,9 @@ void Field::read(std::span<const Region> regions) const {
   };
   ReadContext& context = stored_->step().context();
   PatchCache* cache = context.cache.enabled() ? &context.cache : nullptr;
-  const auto batches =
-      plan_batches(from_patches, patches, stored_->patch_map(), stored_->tuple_bytes());
-  parallel_for(batches.size(), context.threads, [&](std::size_t i, int /*worker*/) {
-    read_batch(*stored_, batches[i], cache, copy_out);
-  });
+  const auto batches = plan_batches(from_patches, patches, stored_->patch_map(),
+                                    stored_->tuple_bytes(), context.storage.source().tuning());
+  read_batches(*stored_, batches, cache, copy_out);
 }
 
 std::int64_t Field::patch_count() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <memory>
 #include <mutex>
@@ -44,7 +45,13 @@ class WorkspacePool {
 
 /// What all steps and fields of one open dataset share.
 struct ReadContext {
-  explicit ReadContext(const std::string& location) : storage(location) {}
+  ReadContext(const std::string& location, const ReadOptions& options)
+      : storage(location, options) {}
+
+  /// For work that reads more than it computes.
+  [[nodiscard]] int reading_threads() const {
+    return std::max(threads, storage.source().tuning().least_threads);
+  }
 
   Storage storage;
   PatchCache cache;

@@ -10,11 +10,8 @@
 namespace wavepatch::detail {
 namespace {
 
-constexpr std::size_t kBatchBytes = 4 << 20;
 /// What a patch costs at least, since its base level is decoded for any coarser one.
 constexpr std::size_t kLeastSamples = 512;
-/// Reading this much too many is cheaper than another call.
-constexpr std::uint64_t kLargestBridgedGap = 256;
 
 }  // namespace
 
@@ -40,7 +37,8 @@ PatchMap::Place PatchMap::place_of(std::int64_t patch) const {
 }
 
 std::vector<Batch> plan_batches(std::span<const Region> regions, const PatchGrid& patches,
-                                const PatchMap& map, std::size_t tuple_bytes) {
+                                const PatchMap& map, std::size_t tuple_bytes,
+                                const ReadTuning& tuning) {
   std::map<std::int32_t, PatchRequest> along_curve;
   for (int r = 0; r < std::ssize(regions); ++r) {
     const Region& region = regions[r];
@@ -57,7 +55,7 @@ std::vector<Batch> plan_batches(std::span<const Region> regions, const PatchGrid
   std::size_t bytes = 0;
   for (auto& [position, request] : along_curve) {
     const PatchMap::Place place = map.place_of(request.patch);
-    if (batches.empty() || batches.back().run != place.run || bytes >= kBatchBytes) {
+    if (batches.empty() || batches.back().run != place.run || bytes >= tuning.batch_bytes) {
       batches.push_back({place.file, place.run, {}});
       bytes = 0;
     }
@@ -69,7 +67,7 @@ std::vector<Batch> plan_batches(std::span<const Region> regions, const PatchGrid
   return batches;
 }
 
-MergedReads merge_reads(std::span<const ChunkPlace> chunks) {
+MergedReads merge_reads(std::span<const ChunkPlace> chunks, const ReadTuning& tuning) {
   std::vector<std::size_t> order(chunks.size());
   std::iota(order.begin(), order.end(), 0);
   std::sort(order.begin(), order.end(),
@@ -79,8 +77,9 @@ MergedReads merge_reads(std::span<const ChunkPlace> chunks) {
   for (const std::size_t i : order) {
     const ChunkPlace& chunk = chunks[i];
     if (chunk.size == 0) continue;
-    if (merged.reads.empty() ||
-        chunk.offset > merged.reads.back().offset + merged.reads.back().size + kLargestBridgedGap) {
+    if (merged.reads.empty() || chunk.offset > merged.reads.back().offset +
+                                                   merged.reads.back().size +
+                                                   tuning.largest_bridged_gap) {
       merged.reads.push_back({chunk.offset, 0, merged.bytes});
     }
     MergedReads::Read& read = merged.reads.back();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/format/file_index.hpp"
+#include "reader/source.hpp"
 #include "wavepatch/field.hpp"
 
 // From regions to patches, files and byte ranges. No I/O.
@@ -49,9 +50,10 @@ struct Batch {
   std::vector<PatchRequest> patches;
 };
 
-/// The regions lie inside the patches' extent. A batch decodes to a few megabytes.
+/// The regions lie inside the patches' extent.
 std::vector<Batch> plan_batches(std::span<const Region> regions, const PatchGrid& patches,
-                                const PatchMap& map, std::size_t tuple_bytes);
+                                const PatchMap& map, std::size_t tuple_bytes,
+                                const ReadTuning& tuning = {});
 
 struct MergedReads {
   struct Read {
@@ -66,6 +68,6 @@ struct MergedReads {
   std::size_t bytes = 0;
 };
 
-MergedReads merge_reads(std::span<const ChunkPlace> chunks);
+MergedReads merge_reads(std::span<const ChunkPlace> chunks, const ReadTuning& tuning);
 
 }  // namespace wavepatch::detail

@@ -34,16 +34,17 @@ std::vector<Interval> Field::patch_ranges(int component) const {
   const int wanted = component == kMagnitude ? each - 1 : component;
   const PatchMap& map = stored_->patch_map();
   std::vector<Interval> by_patch(patch_count());
-  parallel_for(
-      map.runs().size(), stored_->step().context().threads, [&](std::size_t r, int /*worker*/) {
-        const Run& run = *map.runs()[r].run;
-        const auto ranges = stored_->step().file(map.runs()[r].file).ranges(run, stored_->number());
-        for (std::int64_t i = 0; i < run.count; ++i) {
-          const Interval& range = ranges[i * each + wanted];
-          by_patch[map.patch_at(run.first + i)] =
-              component == kMagnitude && components == 1 ? absolute(range) : range;
-        }
-      });
+  parallel_for(map.runs().size(), stored_->step().context().reading_threads(),
+               [&](std::size_t r, int /*worker*/) {
+                 const Run& run = *map.runs()[r].run;
+                 const auto ranges =
+                     stored_->step().file(map.runs()[r].file).ranges(run, stored_->number());
+                 for (std::int64_t i = 0; i < run.count; ++i) {
+                   const Interval& range = ranges[i * each + wanted];
+                   by_patch[map.patch_at(run.first + i)] =
+                       component == kMagnitude && components == 1 ? absolute(range) : range;
+                 }
+               });
   return by_patch;
 }
 

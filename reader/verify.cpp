@@ -44,7 +44,7 @@ void check_sizes(const StoredStep& step, Findings& findings) {
   for (int f = 0; f < std::ssize(step.metadata().files); ++f) {
     findings.check("", [&] {
       const std::string& name = step.file(f).name();
-      const std::uint64_t size = storage.open(name)->size();
+      const std::uint64_t size = storage.size_of(name);
       if (size != step.metadata().files[f].size) {
         fail(ErrorKind::damaged, quote(storage.locate(name)), " has ", size, " bytes instead of ",
              step.metadata().files[f].size);

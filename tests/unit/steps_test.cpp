@@ -113,6 +113,47 @@ TEST_F(Steps, AReaderSeesAStepOnlyOnceItIsCommitted) {
   }
 }
 
+TEST_F(Steps, AStepThatAWriterTookAwayIsStaleUntilARefresh) {
+  for (const WriteOptions& options : {WriteOptions{.mode = Mode::append, .repeat = Repeat::replace},
+                                      WriteOptions{.mode = Mode::append, .repeat = Repeat::rewind},
+                                      WriteOptions{.mode = Mode::overwrite}}) {
+    add(run_, {.mode = Mode::overwrite});
+    Dataset dataset(path);
+    const Step opened = dataset.step(100);
+    const auto value_in = [](const Step& step) {
+      return step.field().read<int>({{}, {1, 1, 1}})[0];
+    };
+    const auto is_stale = [](const std::function<void()>& work) {
+      return fails_with(ErrorKind::stale, "refresh", work);
+    };
+    add({{100, 9}}, options);
+    EXPECT_TRUE(is_stale([&] { value_in(opened); }));
+    EXPECT_TRUE(is_stale([&] { std::ignore = opened.field().patch_ranges(); }));
+    EXPECT_TRUE(is_stale([&] { std::ignore = opened.verify(); }));
+    EXPECT_TRUE(fails_with(ErrorKind::stale, "step 100", [&] { std::ignore = dataset.step(100); }));
+    if (options.repeat == Repeat::replace) {
+      EXPECT_EQ(value_in(dataset.step(150)), 4);
+    } else {
+      EXPECT_TRUE(is_stale([&] { std::ignore = dataset.step(150); }));
+    }
+    EXPECT_TRUE(dataset.refresh());
+    EXPECT_EQ(value_in(dataset.step(100)), 9);
+  }
+}
+
+TEST_F(Steps, AFileMissingFromACommittedStepIsDamageThoughOthersWereReplaced) {
+  add({{0, 1}}, {});
+  const fs::path first = fs::directory_iterator(path + "/steps")->path();
+  add({{1, 2}}, {.mode = Mode::append});
+  const Dataset dataset(path);
+  add({{1, 3}}, {.mode = Mode::append, .repeat = Repeat::replace});
+  fs::remove(first / "data-0.bin");
+  EXPECT_TRUE(fails_with(ErrorKind::damaged, "data-0.bin",
+                         [&] { std::ignore = dataset.step(0).field().patch_ranges(); }));
+  fs::remove(first / "step.json");
+  EXPECT_TRUE(fails_with(ErrorKind::damaged, "step.json", [&] { std::ignore = dataset.step(0); }));
+}
+
 TEST_F(Steps, AKilledWriterLeavesWholeStepsAndItsSuccessorTidiesUp) {
   for (int trial = 0; trial < 40; ++trial) {
     const std::int64_t before = trial > 0 ? Dataset(path).step_count() : 0;

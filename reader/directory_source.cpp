@@ -1,0 +1,79 @@
+#include "core/format/limits.hpp"
+#include "core/format/manifest.hpp"
+#include "core/util/file.hpp"
+#include "reader/recently_used.hpp"
+#include "reader/source.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+class DirectorySource final : public Source {
+ public:
+  explicit DirectorySource(const std::string& location) : shown_root_(location) {
+    if (!path_exists(shown_root_)) fail(ErrorKind::not_found, quote(location), " does not exist");
+    // Some file dialogs can pick only files.
+    if (shown_root_.filename() == kManifestName) shown_root_ = shown_root_.parent_path();
+    root_ = fs::absolute(shown_root_.empty() ? "." : shown_root_);
+    if (!fs::is_directory(root_) || !path_exists(root_ / kManifestName)) {
+      fail(ErrorKind::not_found, quote(location),
+           " is not a wavepatch dataset, which is a directory with a ", kManifestName);
+    }
+  }
+
+  [[nodiscard]] std::string locate(const std::string& name) const override {
+    return (name.empty() ? shown_root_ : shown_root_ / name).string();
+  }
+  [[nodiscard]] ReadTuning tuning() const override { return {}; }
+
+  Bytes read_whole(const std::string& name) override {
+    Bytes bytes = read_file(root_ / name, kMostMetadataBytes);
+    bytes_read += bytes.size();
+    ++reads;
+    return bytes;
+  }
+
+  /// The log stays open, so that it outlives being replaced.
+  StepLog::Read open_log(const std::string& name, std::uint64_t /*size*/) override {
+    return [this, file = open(name)](std::uint64_t offset, std::span<std::byte> out) {
+      read_from(*file, {offset, out});
+    };
+  }
+
+  std::uint64_t size_of(const std::string& name) override { return open(name)->size(); }
+
+  Bytes read_range(const std::string& name, std::uint64_t offset, std::uint64_t size) override {
+    const auto file = open(name);
+    examining(*this, name, [&] { expect(offset + size <= file->size(), "it is cut short"); });
+    Bytes bytes(size);
+    read_from(*file, {offset, bytes});
+    return bytes;
+  }
+
+  void read(const std::string& name, std::span<const Extent> extents) override {
+    for (const Extent& extent : extents) read_from(*open(name), extent);
+  }
+
+ private:
+  std::shared_ptr<const File> open(const std::string& name) {
+    return open_files_.get(
+        name, [&] { return std::make_shared<const File>(root_ / name, File::Access::read); });
+  }
+
+  void read_from(const File& file, const Extent& extent) {
+    file.read(extent.offset, extent.out);
+    bytes_read += extent.out.size();
+    ++reads;
+  }
+
+  fs::path shown_root_;
+  fs::path root_;
+  RecentlyUsed<const File> open_files_;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_directory(const std::string& location) {
+  return std::make_unique<DirectorySource>(location);
+}
+
+}  // namespace wavepatch::detail
