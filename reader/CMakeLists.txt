@@ -17,3 +17,4 @@ wavepatch_library(reader
   value_query.cpp
   verify.cpp)
 target_link_libraries(wavepatch_reader PUBLIC wavepatch::core)
+add_subdirectory(http)

@@ -1,9 +1,21 @@
 #include "reader/storage.hpp"
 
+#include "core/util/file.hpp"
 #include "reader/catalogue.hpp"
+#include "reader/http/web_source.hpp"
+#include "reader/location.hpp"
 
 namespace wavepatch::detail {
 namespace {
+
+std::unique_ptr<Source> open_source(const std::string& location, const ReadOptions& options) {
+  if (is_web_url(location)) return open_url(location, options);
+  if (const std::string scheme = scheme_of(location); !scheme.empty() && !path_exists(location)) {
+    fail(ErrorKind::unsupported, "a dataset is read from a path or an http(s) URL, not from ",
+         scheme, "://");
+  }
+  return open_directory(location);
+}
 
 template <class Work>
 auto reading_step_file(Source& source, const std::string& name, const Work& work) {
@@ -16,8 +28,8 @@ auto reading_step_file(Source& source, const std::string& name, const Work& work
 
 }  // namespace
 
-Storage::Storage(const std::string& location, const ReadOptions& /*options*/)
-    : source_(open_directory(location)) {}
+Storage::Storage(const std::string& location, const ReadOptions& options)
+    : source_(open_source(location, options)) {}
 
 std::uint64_t Storage::size_of(const std::string& name) {
   return reading_step_file(*source_, name, [&] { return source_->size_of(name); });

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "core/util/text.hpp"
+
+// Tells URLs from paths, with or without libcurl.
+namespace wavepatch::detail {
+
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+/// In lower case, and empty for a path. One letter is a drive.
+inline std::string scheme_of(std::string_view location) {
+  location = trimmed(location);
+  const std::size_t end = location.find("://");
+  if (end == std::string_view::npos || end < 2) return {};
+  const std::string scheme = lower_case(location.substr(0, end));
+  const auto fits = [](char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'); };
+  return std::all_of(scheme.begin(), scheme.end(), fits) ? scheme : "";
+}
+
+inline bool is_web_url(std::string_view location) {
+  const std::string scheme = scheme_of(location);
+  return scheme == "http" || scheme == "https";
+}
+
+/// START[CREDENTIALS@]HOST PATH QUERY, where START ends with "://" and QUERY starts with '?'.
+struct UrlParts {
+  std::string start;
+  std::string_view credentials{};
+  std::string_view host{};
+  std::string_view path{};
+  std::string_view query{};
+};
+
+inline UrlParts split_url(std::string_view url) {
+  const auto cut_at = [](std::string_view& text, std::string_view marks) {
+    const std::string_view rest = text.substr(std::min(text.find_first_of(marks), text.size()));
+    text.remove_suffix(rest.size());
+    return rest;
+  };
+  UrlParts parts{scheme_of(url) + "://"};
+  parts.host = trimmed(url).substr(parts.start.size());
+  parts.path = cut_at(parts.host, "/?#");
+  cut_at(parts.path, "#");
+  parts.query = cut_at(parts.path, "?");
+  if (const std::size_t at = parts.host.rfind('@'); at != std::string_view::npos) {
+    parts.credentials = parts.host.substr(0, at);
+    parts.host.remove_prefix(at + 1);
+  }
+  return parts;
+}
+
+/// A path as it is; a URL without credentials, and without the query, which may hold some.
+inline std::string shown_location(std::string_view location) {
+  if (scheme_of(location).empty()) return std::string(location);
+  const UrlParts parts = split_url(location);
+  return concat(parts.start, parts.host, parts.path);
+}
+
+}  // namespace wavepatch::detail

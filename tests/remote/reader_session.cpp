@@ -1,0 +1,98 @@
+// Lets a test keep a dataset open while it changes the server: a JSON call per line in, and its
+// result or error out.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <iostream>
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "core/util/checksum.hpp"
+#include "wavepatch/reader.hpp"
+
+namespace {
+
+using namespace wavepatch;
+using Json = nlohmann::json;
+
+std::string name_of(ErrorKind kind) {
+  if (kind == ErrorKind::invalid_argument) return "invalid_argument";
+  if (kind == ErrorKind::not_found) return "not_found";
+  if (kind == ErrorKind::io) return "io";
+  if (kind == ErrorKind::damaged) return "damaged";
+  if (kind == ErrorKind::unsupported) return "unsupported";
+  return kind == ErrorKind::stale ? "stale" : "other";
+}
+
+class Session {
+ public:
+  Json answer(const Json& call) {
+    const std::string name = call.at("call");
+    if (name == "open") {
+      dataset_.emplace(call.at("location"),
+                       ReadOptions{.threads = 1,
+                                   .bearer_token = call.value("token", ""),
+                                   .timeout_seconds = call.value("timeout", 30.0)});
+      return {};
+    }
+    Dataset& dataset = dataset_.value();
+    if (name == "refresh") return dataset.refresh();
+    if (name == "statistics") return {dataset.statistics().reads, dataset.statistics().bytes_read};
+    if (name == "steps") {
+      Json numbers = Json::array();
+      for (const StepEntry& entry : dataset.steps()) numbers.push_back(entry.step);
+      return numbers;
+    }
+    if (name == "step") {
+      step_ = call.contains("number") ? dataset.step(call.at("number")) : dataset.last_step();
+      return step_->info().step;
+    }
+    if (name == "verify") return step_.value().verify();
+    const Field field = step_.value().field();
+    if (name == "patches_meeting") return field.patches_meeting({call.at("min"), call.at("max")});
+    Box box = field.extent();
+    if (call.contains("box")) box = {call.at("box").at(0), call.at("box").at(1)};
+    const auto read = [&] {
+      const std::vector<float> samples = field.read<float>(box, call.value("level", 0));
+      return detail::checksum(std::as_bytes(std::span(samples)));
+    };
+    return name == "read_in_child" ? in_child(read) : Json(read());
+  }
+
+ private:
+  /// As a worker of Python's multiprocessing does.
+  template <class Read>
+  static Json in_child(const Read& read) {
+    const std::uint64_t expected = read();
+    const pid_t child = fork();
+    if (child == 0) _exit(read() == expected ? 0 : 1);
+    int status = -1;
+    waitpid(child, &status, 0);
+    return status == 0 && read() == expected;
+  }
+
+  std::optional<Dataset> dataset_;
+  std::optional<Step> step_;
+};
+
+Json reply_to(Session& session, const std::string& line) {
+  try {
+    return {{"result", session.answer(Json::parse(line))}};
+  } catch (const Error& error) {
+    return {{"kind", name_of(error.kind())}, {"message", error.what()}};
+  }
+}
+
+}  // namespace
+
+int main() {
+  try {
+    Session session;
+    for (std::string line; std::getline(std::cin, line);) {
+      std::cout << reply_to(session, line) << std::endl;
+    }
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}
