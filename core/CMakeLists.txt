@@ -21,6 +21,7 @@ wavepatch_library(core
   format/limits.cpp
   format/manifest.cpp
   format/overview.cpp
+  format/particle_metadata.cpp
   format/step_log.cpp
   format/step_metadata.cpp
   geometry/curve.cpp
@@ -28,6 +29,8 @@ wavepatch_library(core
   geometry/level_mesh.cpp
   geometry/patch_grid.cpp
   geometry/view.cpp
+  particles/column_codec.cpp
+  particles/sample_order.cpp
   util/file.cpp
   util/names.cpp
   util/parallel.cpp

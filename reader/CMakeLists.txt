@@ -16,5 +16,6 @@ wavepatch_library(reader
   stored_step.cpp
   value_query.cpp
   verify.cpp)
+add_subdirectory(particles)
 target_link_libraries(wavepatch_reader PUBLIC wavepatch::core)
 add_subdirectory(http)

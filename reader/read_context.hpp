@@ -15,6 +15,8 @@ namespace wavepatch::detail {
 struct Workspace {
   Scratch scratch;
   Buffer chunks;
+  /// One component of a chunk of particles.
+  Buffer column;
   /// By level, where no cache keeps them.
   std::vector<DecodedLevel> levels;
 };

@@ -1,4 +1,4 @@
-#include "reader/stored_step.hpp"
+#include "reader/particles/stored_particles.hpp"
 #include "wavepatch/reader.hpp"
 
 namespace wavepatch {
@@ -47,6 +47,20 @@ Field Step::field(std::string_view name, std::string_view grid) const {
     matches = {*unnamed};
   }
   return Field(std::make_shared<StoredField>(stored_, matches[0].grid, matches[0].field));
+}
+
+ParticleSet Step::particles(std::string_view name) const {
+  const std::vector<ParticleSetInfo>& sets = info().particles;
+  if (name.empty() && sets.size() > 1) {
+    reject("step ", info().step, " has several particle sets, so name one: ", list_names(sets));
+  }
+  const auto found =
+      name.empty() ? sets.begin() : std::ranges::find(sets, name, &ParticleSetInfo::name);
+  if (found == sets.end()) {
+    fail(ErrorKind::not_found, "step ", info().step, " has no particle",
+         name.empty() ? "s" : concat(" set ", quote(name), "; its sets: ", list_names(sets)));
+  }
+  return ParticleSet(std::make_shared<StoredParticles>(stored_, found - sets.begin()));
 }
 
 }  // namespace wavepatch

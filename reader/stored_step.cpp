@@ -16,6 +16,14 @@ StoredStep::StoredStep(std::shared_ptr<ReadContext> context, const StepRecord& r
   for (const FileRecord& file : metadata_.files) {
     files_.emplace_back(*context_, metadata_, file, directory + data_file_name(std::ssize(files_)));
   }
+  for (std::int64_t s = 0; s < std::ssize(metadata_.particle_files); ++s) {
+    const ParticleSetInfo& set = metadata_.info.particles[s];
+    std::deque<ParticleFile>& files = particle_files_.emplace_back();
+    for (std::int64_t f = 0; f < std::ssize(set.files); ++f) {
+      files.emplace_back(*context_, set, set.files[f], metadata_.particle_files[s][f],
+                         directory + particle_file_name(s, f));
+    }
+  }
 }
 
 const PatchMap& StoredStep::patch_map(int grid) const {

@@ -8,6 +8,7 @@
 #include "core/format/overview.hpp"
 #include "core/format/step_log.hpp"
 #include "reader/data_file.hpp"
+#include "reader/particles/particle_file.hpp"
 #include "reader/read_plan.hpp"
 
 namespace wavepatch::detail {
@@ -21,6 +22,9 @@ class StoredStep {
   [[nodiscard]] const StepRecord& record() const { return record_; }
   [[nodiscard]] const StepMetadata& metadata() const { return metadata_; }
   [[nodiscard]] DataFile& file(int number) const { return files_[number]; }
+  [[nodiscard]] ParticleFile& particle_file(int set, std::size_t number) const {
+    return particle_files_[set][number];
+  }
   [[nodiscard]] const PatchMap& patch_map(int grid) const;
   /// For a field that has one.
   [[nodiscard]] Overview& overview(int grid, int field) const;
@@ -30,6 +34,7 @@ class StoredStep {
   StepRecord record_;
   StepMetadata metadata_;
   mutable std::deque<DataFile> files_;
+  mutable std::deque<std::deque<ParticleFile>> particle_files_;
   mutable std::mutex mutex_;
   mutable std::map<int, PatchMap> patch_maps_;
   mutable std::map<std::pair<int, int>, Overview> overviews_;

@@ -1,4 +1,5 @@
 #include <mutex>
+#include <numeric>
 
 #include "core/format/limits.hpp"
 #include "core/util/parallel.hpp"
@@ -41,13 +42,13 @@ class Findings {
 
 void check_sizes(const StoredStep& step, Findings& findings) {
   Storage& storage = step.context().storage;
-  for (int f = 0; f < std::ssize(step.metadata().files); ++f) {
+  for (const auto& file : list_files(step.metadata())) {
     findings.check("", [&] {
-      const std::string& name = step.file(f).name();
+      const std::string name = concat(step.record().directory(), '/', file.first);
       const std::uint64_t size = storage.size_of(name);
-      if (size != step.metadata().files[f].size) {
+      if (size != file.second) {
         fail(ErrorKind::damaged, quote(storage.locate(name)), " has ", size, " bytes instead of ",
-             step.metadata().files[f].size);
+             file.second);
       }
     });
   }
@@ -89,12 +90,29 @@ void check_field(const StoredField& field, Findings& findings,
   });
 }
 
+void check_particle_file(const ParticleSetInfo& set, ParticleFile& file, Findings& findings) {
+  constexpr std::size_t kChunksAtOnce = 64;
+  for (int field = 0; field < std::ssize(set.fields); ++field) {
+    const std::string where = concat(" (", describe_field({}, set.fields[field].name), " of ",
+                                     describe_set(set.name), ")");
+    findings.check(where, [&] { file.ranges(field); });
+    findings.check(where, [&] {
+      std::vector<std::size_t> chunks(file.layout().chunks.size());
+      std::iota(chunks.begin(), chunks.end(), 0);
+      for (std::size_t first = 0; first < chunks.size(); first += kChunksAtOnce) {
+        const std::span some(&chunks[first], std::min(kChunksAtOnce, chunks.size() - first));
+        findings.check(where, [&] { file.decode(field, some, [](auto... /*values*/) {}); });
+      }
+    });
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> Step::verify(const std::function<void(double)>& progress) const {
   Findings findings;
   check_sizes(*stored_, findings);
-  double fields = 0;
+  auto fields = static_cast<double>(info().particles.size());
   for (const GridInfo& grid : info().grids) fields += static_cast<double>(grid.fields.size());
   double done = 0;
   for (int g = 0; g < std::ssize(info().grids); ++g) {
@@ -103,6 +121,14 @@ std::vector<std::string> Step::verify(const std::function<void(double)>& progres
         if (progress) progress((done + fraction) / fields);
       });
     }
+  }
+  for (int s = 0; s < std::ssize(info().particles); ++s, ++done) {
+    const ParticleSetInfo& set = info().particles[s];
+    parallel_for(set.files.size(), stored_->context().threads, [&](std::size_t f, int worker) {
+      check_particle_file(set, stored_->particle_file(s, f), findings);
+      const double fraction = static_cast<double>(f + 1) / static_cast<double>(set.files.size());
+      if (worker == 0 && progress) progress((done + fraction) / fields);
+    });
   }
   return findings.messages();
 }

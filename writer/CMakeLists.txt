@@ -6,17 +6,30 @@ wavepatch_library(writer
   commit/journal.cpp
   commit/store.cpp
   declare.cpp
+  declare_field.cpp
   encode.cpp
   file_layout.cpp
   file_plan.cpp
   messages.cpp
   options.cpp
   overview_writer.cpp
+  particles/chunk_encoder.cpp
+  particles/declare_particles.cpp
+  particles/exchange.cpp
+  particles/file_writer.cpp
+  particles/leaves.cpp
+  particles/positions.cpp
+  particles/records.cpp
+  particles/routes.cpp
+  particles/write_particles.cpp
   patch_exchange.cpp
   plan/assignment.cpp
   plan/coverage.cpp
   plan/file_cuts.cpp
+  plan/particle_files.cpp
   plan/rank_plan.cpp
+  plan/space_split.cpp
+  plan/space_tree.cpp
   planner.cpp
   ranges.cpp
   ranks.cpp

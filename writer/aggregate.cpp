@@ -11,14 +11,15 @@ namespace {
 
 /// Calls `visit(extent's index, bytes to skip in it, part)` for the parts of `extents` in `window`.
 template <class Visit>
-void for_each_part(const std::vector<Extent>& extents, const Extent& window, const Visit& visit) {
-  auto extent = std::partition_point(extents.begin(), extents.end(), [&](const Extent& e) {
+void for_each_part(const std::vector<FileRange>& extents, const FileRange& window,
+                   const Visit& visit) {
+  auto extent = std::partition_point(extents.begin(), extents.end(), [&](const FileRange& e) {
     return e.offset + e.size <= window.offset;
   });
   for (; extent != extents.end() && extent->offset < window.offset + window.size; ++extent) {
     const std::uint64_t first = std::max(extent->offset, window.offset);
     const std::uint64_t end = std::min(extent->offset + extent->size, window.offset + window.size);
-    visit(extent - extents.begin(), first - extent->offset, Extent{first, end - first});
+    visit(extent - extents.begin(), first - extent->offset, FileRange{first, end - first});
   }
 }
 
@@ -27,7 +28,7 @@ struct Contribution {
   int aggregator;
   Bytes description;
   std::vector<ByteSpan> chunks;
-  std::vector<Extent> extents;
+  std::vector<FileRange> extents;
 };
 
 /// Writes at most one file per rank. Files pass through the aggregators' memory a window at a
@@ -43,8 +44,8 @@ class Wave {
   void contribute(int aggregator, std::span<const Item> items) {
     std::vector<ByteSpan> chunks = chunks_of(work_, items);
     const std::size_t count = chunks.size();
-    contributions_.push_back(
-        {aggregator, describe_items(work_, items), std::move(chunks), std::vector<Extent>(count)});
+    contributions_.push_back({aggregator, describe_items(work_, items), std::move(chunks),
+                              std::vector<FileRange>(count)});
   }
 
   void take_file(int file, std::vector<Item> items) {
@@ -100,12 +101,14 @@ class Wave {
   }
 
   void start_window(std::uint64_t offset, Buffer& memory, Messages& messages) {
-    const Extent window{offset, window_size_};
-    const auto place = [&](const Extent& part) { return memory.data() + (part.offset - offset); };
+    const FileRange window{offset, window_size_};
+    const auto place = [&](const FileRange& part) {
+      return memory.data() + (part.offset - offset);
+    };
     for (const auto& [rank, extents] : layout_.extents) {
       if (is_me(rank)) continue;
       std::vector<std::span<std::byte>> parts;
-      for_each_part(extents, window, [&](std::size_t, std::size_t, const Extent& part) {
+      for_each_part(extents, window, [&](std::size_t, std::size_t, const FileRange& part) {
         if (!parts.empty() && std::to_address(parts.back().end()) == place(part)) {
           parts.back() = {parts.back().data(), parts.back().size() + part.size};
         } else {
@@ -116,13 +119,14 @@ class Wave {
     }
     for (const Contribution& mine : contributions_) {
       std::vector<ByteSpan> parts;
-      for_each_part(mine.extents, window, [&](std::size_t i, std::size_t skip, const Extent& part) {
-        if (is_me(mine.aggregator)) {
-          std::memcpy(place(part), mine.chunks[i].data() + skip, part.size);
-        } else {
-          parts.push_back(mine.chunks[i].subspan(skip, part.size));
-        }
-      });
+      for_each_part(mine.extents, window,
+                    [&](std::size_t i, std::size_t skip, const FileRange& part) {
+                      if (is_me(mine.aggregator)) {
+                        std::memcpy(place(part), mine.chunks[i].data() + skip, part.size);
+                      } else {
+                        parts.push_back(mine.chunks[i].subspan(skip, part.size));
+                      }
+                    });
       if (!parts.empty()) messages.send(parts, mine.aggregator);
     }
     if (offset < layout_.index.size()) {

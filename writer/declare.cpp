@@ -6,7 +6,9 @@
 
 #include "core/format/json.hpp"
 #include "core/format/limits.hpp"
+#include "writer/declare_field.hpp"
 #include "writer/options.hpp"
+#include "writer/particles/declare_particles.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -22,7 +24,7 @@ std::string shown(const Json& value) {
   return text.size() > 100 ? text.substr(0, 100) + "..." : text;
 }
 
-/// Adds what only `theirs` has to `ours`. Grids and fields are matched by name.
+/// Adds what only `theirs` has to `ours`. Grids, particle sets and fields are matched by name.
 void merge(Json& ours, const Json& theirs, const std::string& owner) {
   for (const auto& member : theirs.items()) {
     const std::string& key = member.key();
@@ -30,7 +32,8 @@ void merge(Json& ours, const Json& theirs, const std::string& owner) {
       ours[key] = member.value();
     } else if (key == "attributes" && member.value().is_object() && ours[key] != member.value()) {
       merge(ours[key], member.value(), " among the attributes" + owner);
-    } else if ((key == "grids" || key == "fields") && member.value().is_array()) {
+    } else if ((key == "grids" || key == "particles" || key == "fields") &&
+               member.value().is_array()) {
       std::map<std::string, std::size_t> places;
       for (const Json& item : ours[key]) places.emplace(item["name"], places.size());
       for (const Json& item : member.value()) {
@@ -39,7 +42,8 @@ void merge(Json& ours, const Json& theirs, const std::string& owner) {
           ours[key].push_back(item);
           continue;
         }
-        const std::string kind = key.substr(0, key.size() - 1);
+        const std::string kind =
+            key == "particles" ? "particle set" : key.substr(0, key.size() - 1);
         merge(ours[key][places[name]], item,
               name.empty() ? " of the grid" : concat(" of ", kind, ' ', quote(name)));
       }
@@ -58,26 +62,6 @@ Bytes merge_all(const Ranks& ranks, Bytes mine) {
   });
 }
 
-Json declare_field(const GridInfo& grid, const OutputField& field) {
-  const FieldOptions& options = field.options;
-  check_options(options);
-  FieldInfo info;
-  info.name = field.name;
-  info.type = field.type;
-  info.components = options.components;
-  info.centering = options.centering;
-  info.codec = options.codec;
-  info.fill = options.fill;
-  info.attributes = options.attributes;
-  check_field(grid, info);
-  Json json = in_context([] { return "the fill value"; }, [&] { return field_to_json(info); });
-  json["tolerance"] = options.tolerance;
-  json["relative_tolerance"] = options.relative_tolerance;
-  json["allow_gaps"] = options.allow_gaps;
-  json["inherited_error"] = options.inherited_error;
-  return json;
-}
-
 Json declare_locally(const OutputStep& step, const WriteOptions& options) {
   const double time = step.time.value_or(static_cast<double>(step.step));
   if (step.step < 0) reject("a step's number is 0 or more, not ", step.step);
@@ -86,7 +70,8 @@ Json declare_locally(const OutputStep& step, const WriteOptions& options) {
   Json json{{"step", step.step},
             {"time", time},
             {"attributes", attributes_to_json(step.attributes)},
-            {"grids", Json::array()}};
+            {"grids", Json::array()},
+            {"particles", declare_particles(step)}};
   std::set<std::string_view> grid_names;
   for (const OutputGrid& grid : step.grids) {
     const GridInfo info{grid.name, grid.geometry, options.patch, {}};
@@ -99,7 +84,9 @@ Json declare_locally(const OutputStep& step, const WriteOptions& options) {
       in_context([&] { return describe_field(grid.name, field.name); },
                  [&] {
                    if (!field_names.insert(field.name).second) reject("it is added twice");
-                   entry["fields"].push_back(declare_field(info, field));
+                   const Json declared = declare_field(field.name, field.type, field.options);
+                   check_field(info, field_from_json(declared));
+                   entry["fields"].push_back(declared);
                  });
     }
   }
@@ -120,14 +107,11 @@ StepWork start_work(const Json& json, const WriteOptions& options) {
       FieldWork& field = work.fields.emplace_back();
       field.grid = static_cast<int>(step.grids.size() - 1);
       field.field = static_cast<int>(grid.fields.size());
-      FieldInfo& info = grid.fields.emplace_back(field_from_json(declared, grid));
-      if (is_float(info.type) && info.codec != Codec::none) {
-        field.tolerance = declared["tolerance"];
-        field.relative_tolerance = declared["relative_tolerance"];
-      }
-      field.allow_gaps = declared["allow_gaps"];
-      declared["inherited_error"].get_to(info.tolerance);
-      info.tolerance.resize(info.components);
+      const DeclaredField parsed = declared_field(declared);
+      grid.fields.push_back(parsed.info);
+      field.tolerance = parsed.tolerance;
+      field.relative_tolerance = parsed.relative_tolerance;
+      field.allow_gaps = parsed.allow_gaps;
     }
     work.metadata.storage.push_back({choose_base_level(grid), {}});
     work.metadata.storage.back().overviews.resize(grid.fields.size());
@@ -135,7 +119,8 @@ StepWork start_work(const Json& json, const WriteOptions& options) {
   return work;
 }
 
-std::vector<LocalBox> checked_boxes(const OutputField& field, const Box& extent) {
+std::vector<LocalBox> checked_boxes(const OutputField& field, const FieldInfo& info,
+                                    const Box& extent) {
   std::vector<LocalBox> boxes;
   for (const OutputBox& given : field.boxes) {
     const Box& box = given.box;
@@ -147,19 +132,9 @@ std::vector<LocalBox> checked_boxes(const OutputField& field, const Box& extent)
       reject("the box ", box, " is not inside the grid's ", extent.hi, ' ', field.options.centering,
              's');
     }
-    if (given.type != field.type) reject("it is ", field.type, ", but an array is ", given.type);
     LocalBox& local = boxes.emplace_back(LocalBox{box, {}, given.source ? &given.source : nullptr});
-    if (given.source) continue;
-    for (const std::int64_t stride : given.memory.strides.value_or(Index3{})) {
-      if (stride != 0 && std::abs(stride) < static_cast<std::int64_t>(size_of(field.type))) {
-        reject("a stride of ", stride, " is less than one ", field.type, "; strides count bytes");
-      }
-    }
-    std::vector<const std::byte*> pointers;
-    for (const void* pointer : given.pointers)
-      pointers.push_back(static_cast<const std::byte*>(pointer));
-    local.views = component_views<const std::byte>(pointers, box, given.memory, size_of(field.type),
-                                                   field.options.components);
+    if (given.source && given.type == field.type) continue;
+    local.views = checked_views(info, given.type, given.pointers, box, given.memory);
   }
   return boxes;
 }
@@ -170,9 +145,12 @@ void attach_boxes(const OutputStep& step, StepWork& work) {
     by_name[{work.grid(field).name, work.info(field).name}] = &field;
   for (const OutputGrid& grid : step.grids) {
     for (const OutputField& field : grid.fields) {
-      by_name.at({grid.name, field.name})->boxes = in_context(
-          [&] { return describe_field(grid.name, field.name); },
-          [&] { return checked_boxes(field, grid.geometry.extent(field.options.centering)); });
+      FieldWork& mine = *by_name.at({grid.name, field.name});
+      mine.boxes = in_context([&] { return describe_field(grid.name, field.name); },
+                              [&] {
+                                return checked_boxes(field, work.info(mine),
+                                                     grid.geometry.extent(field.options.centering));
+                              });
     }
   }
 }
@@ -190,6 +168,8 @@ void declare_options(const Ranks& ranks, const std::filesystem::path& path,
                      {"repeat", name_of(options.repeat)},
                      {"patch", options.patch},
                      {"files", options.files},
+                     {"partition_factor", options.partition_factor.value_or(Index3{})},
+                     {"rank_grid", options.rank_grid.value_or(Index3{})},
                      {"order", name_of(options.order)},
                      {"layout", name_of(options.layout)},
                      {"distribution", name_of(options.distribution)},
@@ -207,9 +187,17 @@ StepWork declare_step(const Ranks& ranks, const OutputStep& step, const WriteOpt
   const Bytes merged = merge_all(ranks, std::move(mine));
   StepWork work;
   ranks.all_do([&] {
-    work = start_work(Json::parse(text_of(merged)), options);
+    const Json declared = Json::parse(text_of(merged));
+    work = start_work(declared, options);
     attach_boxes(step, work);
+    start_particles(declared["particles"], step, work);
   });
+  std::vector<std::uint64_t> counts;
+  for (const ParticleWork& set : work.particles) counts.push_back(set.local_count());
+  ranks.sum(counts);
+  for (const ParticleWork& set : work.particles) {
+    work.metadata.info.particles[set.set].count = static_cast<std::int64_t>(counts[set.set]);
+  }
   return work;
 }
 

@@ -110,7 +110,7 @@ FileLayout lay_out_file(const StepWork& work, std::span<const Item> items,
   for (const Bytes& section : sections) put_bytes(layout.index, section);
   record.size = layout.index.size() + data_size;
   for (auto& [rank, extents] : layout.extents) {
-    for (Extent& extent : extents) extent.offset += layout.index.size();
+    for (FileRange& extent : extents) extent.offset += layout.index.size();
   }
   return layout;
 }

@@ -10,7 +10,7 @@
 // builds the index and answers with an offset for each of the contributor's chunks.
 namespace wavepatch::detail {
 
-struct Extent {
+struct FileRange {
   std::uint64_t offset;
   std::uint64_t size;
 };
@@ -24,7 +24,7 @@ struct FileLayout {
   /// The directory and the sections.
   Bytes index;
   /// By contributor, beside its chunks_of().
-  std::map<int, std::vector<Extent>> extents;
+  std::map<int, std::vector<FileRange>> extents;
 };
 
 /// By contributor, room for the description that it will send.

@@ -39,6 +39,10 @@ void parse_into(Index3& patch, std::string_view text) {
     patch[axis] = edges[std::min(axis, edges.size() - 1)];
 }
 
+void parse_into(std::optional<Index3>& size, std::string_view text) {
+  parse_into(size.emplace(), text);
+}
+
 void parse_into(std::optional<Number>& fill, std::string_view text) {
   if (const auto whole = parse_number<std::int64_t>(text)) {
     fill = *whole;
@@ -90,6 +94,11 @@ void check_options(const WriteOptions& options) {
   if (options.files < 0 || options.files > kMostFiles) {
     reject("a step has 1 to ", kMostFiles, " files (0 chooses), not ", options.files);
   }
+  for (const auto& size : {options.partition_factor, options.rank_grid}) {
+    if (size && (std::ranges::min(*size) < 1 || std::ranges::max(*size) > kMostFiles)) {
+      reject("a partition factor or rank grid has 1 to ", kMostFiles, " per axis, not ", *size);
+    }
+  }
   if (options.threads < 0 || options.threads > kMostThreads) {
     reject("there can be 1 to ", kMostThreads, " threads (0 chooses), not ", options.threads);
   }
@@ -124,7 +133,12 @@ const std::vector<NamedOption>& named_options() {
       option("fill", &FieldOptions::fill, "Value that marks missing samples; kept exactly", "V"),
       option("codec", &FieldOptions::codec, "Compression method (default: interp)"),
       option("patch", &WriteOptions::patch, "Patch edge, a power of two (default: 64)", "N|X,Y,Z"),
-      option("files", &WriteOptions::files, "Data files per step (default: by size)", "F"),
+      option("files", &WriteOptions::files,
+             "Files for the grids, and for each particle set (default: by size)", "F"),
+      option("partition-factor", &WriteOptions::partition_factor,
+             "Ranks per particle file along each axis (default: split by count)", "N|X,Y,Z"),
+      option("rank-grid", &WriteOptions::rank_grid,
+             "Ranks along each axis, for the partition factor (default: even)", "X,Y,Z"),
       option("order", &WriteOptions::order, "Order of patches in the files (default: hilbert)"),
       option("layout", &WriteOptions::layout, "Order of chunks in a file (default: level)"),
       option("repeat", &WriteOptions::repeat,

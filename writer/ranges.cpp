@@ -9,13 +9,6 @@
 namespace wavepatch::detail {
 namespace {
 
-void include_all_ranks(const Ranks& ranks, std::vector<Interval>& ranges) {
-  std::vector<double> ends;
-  for (const Interval& range : ranges) ends.insert(ends.end(), {-range.min, range.max});
-  ranks.max(ends);
-  for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] = {-ends[2 * i], ends[2 * i + 1]};
-}
-
 /// Goes by pieces, not boxes, so that the losing side of a shared face does not count.
 void scan_pieces(const StepWork& work, const FieldWork& field, int rank, Interval* ranges) {
   Buffer buffer;
@@ -45,6 +38,22 @@ double finite(double value) {
 
 }  // namespace
 
+void include_all_ranks(const Ranks& ranks, std::vector<Interval>& ranges) {
+  std::vector<double> ends;
+  for (const Interval& range : ranges) ends.insert(ends.end(), {-range.min, range.max});
+  ranks.max(ends);
+  for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] = {-ends[2 * i], ends[2 * i + 1]};
+}
+
+double resolve(double tolerance, double relative_tolerance, const Interval& range,
+               double& recorded) {
+  if (relative_tolerance > 0) {
+    tolerance = finite(relative_tolerance * (range.empty() ? 0 : finite(range.max - range.min)));
+  }
+  recorded = finite(recorded + tolerance);
+  return tolerance;
+}
+
 void resolve_tolerances(const Ranks& ranks, StepWork& work) {
   std::vector<Interval> ranges;
   ranks.all_do([&] {
@@ -60,14 +69,9 @@ void resolve_tolerances(const Ranks& ranks, StepWork& work) {
   auto range = ranges.begin();
   for (FieldWork& field : work.fields) {
     for (double& recorded : work.info(field).tolerance) {
-      double tolerance = field.tolerance;
-      if (field.relative_tolerance > 0) {
-        const double width = range->empty() ? 0 : finite(range->max - range->min);
-        tolerance = finite(field.relative_tolerance * width);
-        ++range;
-      }
-      field.tolerances.push_back(tolerance);
-      recorded = finite(recorded + tolerance);
+      const Interval whole = field.relative_tolerance > 0 ? *range++ : Interval();
+      field.tolerances.push_back(
+          resolve(field.tolerance, field.relative_tolerance, whole, recorded));
     }
   }
 }

@@ -7,6 +7,9 @@ void count_input(const StepWork& work, StepStatistics& statistics) {
     statistics.raw_bytes += work.patches(field).extent().volume() * work.tuple_bytes(field);
     statistics.moved_bytes += field.plan->assignment.moved_samples * work.tuple_bytes(field);
   }
+  for (const ParticleWork& set : work.particles) {
+    statistics.raw_bytes += work.metadata.info.particles[set.set].count * set.record_bytes;
+  }
 }
 
 StepStatistics sum_up(const Ranks& ranks, const StepMetadata& step, StepStatistics mine) {

@@ -7,6 +7,7 @@
 #include "core/codec/patch_codec.hpp"
 #include "core/format/step_metadata.hpp"
 #include "wavepatch/output_step.hpp"
+#include "writer/particles/particle_work.hpp"
 #include "writer/plan/rank_plan.hpp"
 
 // A step on its way through the phases. Each phase fills in more of it.
@@ -39,6 +40,8 @@ struct StepWork {
   StepMetadata metadata;
   /// Of all grids, in the metadata's order.
   std::vector<FieldWork> fields;
+  /// Beside the metadata's sets.
+  std::vector<ParticleWork> particles;
 
   [[nodiscard]] const GridInfo& grid(const FieldWork& work) const {
     return metadata.info.grids[work.grid];

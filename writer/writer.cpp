@@ -9,6 +9,7 @@
 #include "writer/declare.hpp"
 #include "writer/encode.hpp"
 #include "writer/overview_writer.hpp"
+#include "writer/particles/write_particles.hpp"
 #include "writer/planner.hpp"
 #include "writer/ranges.hpp"
 #include "writer/statistics.hpp"
@@ -120,6 +121,8 @@ class Writer::Pipeline {
     summarise_fields(ranks, work);
     work.fields.clear();
     seconds.aggregate = stopwatch.lap();
+
+    write_particles(ranks, work, *files, options, statistics);
   }
 
   void commit() {

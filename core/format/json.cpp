@@ -49,10 +49,22 @@ std::int64_t get_integer(const Json& value, std::int64_t lowest, std::int64_t hi
   return number;
 }
 
+std::uint64_t get_byte_count(const Json& value) {
+  return get_integer(value, 0, std::int64_t{1} << 60);
+}
+
 std::uint64_t get_hex(const Json& value) {
   const std::optional<std::uint64_t> number = parse_hex(value.get<std::string>());
   expect(number.has_value(), "16 hexadecimal digits are expected");
   return *number;
+}
+
+Json interval_to_json(const Interval& range) {
+  return range.empty() ? Json() : Json{range.min, range.max};
+}
+
+Interval interval_from_json(const Json& json) {
+  return json.is_null() ? Interval{} : Interval{json.at(0).get<double>(), json.at(1).get<double>()};
 }
 
 Json attributes_to_json(const Attributes& attributes) {
@@ -115,7 +127,7 @@ Json field_to_json(const FieldInfo& field) {
           {"attributes", attributes_to_json(field.attributes)}};
 }
 
-FieldInfo field_from_json(const Json& json, const GridInfo& grid) {
+FieldInfo field_from_json(const Json& json) {
   FieldInfo field;
   json.at("name").get_to(field.name);
   field.type = get_enum<Type>(json.at("type"));
@@ -124,8 +136,42 @@ FieldInfo field_from_json(const Json& json, const GridInfo& grid) {
   field.codec = get_enum<Codec>(json.at("codec"));
   if (!json.at("fill").is_null()) field.fill = to_number(get_hex(json.at("fill")), field.type);
   field.attributes = attributes_from_json(json.at("attributes"));
-  check_field(grid, field);
+  check_field(field);
   return field;
+}
+
+Json stored_field_to_json(const FieldInfo& field) {
+  Json json = field_to_json(field);
+  json["tolerance"] = field.tolerance;
+  json["bytes"] = field.stored_bytes;
+  for (const Interval& range : field.range) json["range"].push_back(interval_to_json(range));
+  if (field.components > 1) json["magnitude_range"] = interval_to_json(field.magnitude_range);
+  return json;
+}
+
+FieldInfo stored_field_from_json(const Json& json) {
+  FieldInfo field = field_from_json(json);
+  json.at("tolerance").get_to(field.tolerance);
+  field.stored_bytes = get_byte_count(json.at("bytes"));
+  for (const Json& range : json.at("range")) field.range.push_back(interval_from_json(range));
+  expect(std::ssize(field.tolerance) == field.components &&
+             std::ssize(field.range) == field.components,
+         "a field needs a tolerance and a range for each component");
+  if (field.components > 1) field.magnitude_range = interval_from_json(json.at("magnitude_range"));
+  return field;
+}
+
+Json file_record_to_json(const FileRecord& file) {
+  return {{"size", file.size},
+          {"directory_size", file.directory_size},
+          {"directory_checksum", hex(file.directory_checksum)}};
+}
+
+FileRecord file_record_from_json(const Json& json) {
+  return {get_byte_count(json.at("size")),
+          get_byte_count(json.at("directory_size")),
+          get_hex(json.at("directory_checksum")),
+          {}};
 }
 
 }  // namespace wavepatch::detail

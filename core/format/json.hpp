@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/format/step_metadata.hpp"
 #include "core/util/bytes.hpp"
 #include "core/util/names.hpp"
 #include "wavepatch/info.hpp"
@@ -30,12 +31,17 @@ auto parse_stored(const Work& work) {
 }
 
 std::int64_t get_integer(const Json& value, std::int64_t lowest, std::int64_t highest);
+std::uint64_t get_byte_count(const Json& value);
 std::uint64_t get_hex(const Json& value);
 
 template <class Enum>
 Enum get_enum(const Json& value) {
   return parse_enum<Enum>(value.get<std::string>(), ErrorKind::unsupported);
 }
+
+/// Null if it is empty.
+Json interval_to_json(const Interval& range);
+Interval interval_from_json(const Json& json);
 
 Json attributes_to_json(const Attributes& attributes);
 Attributes attributes_from_json(const Json& json);
@@ -45,6 +51,12 @@ Attributes attributes_from_json(const Json& json);
 Json grid_to_json(const GridInfo& grid);
 GridInfo grid_from_json(const Json& json);
 Json field_to_json(const FieldInfo& field);
-FieldInfo field_from_json(const Json& json, const GridInfo& grid);
+FieldInfo field_from_json(const Json& json);
+
+Json stored_field_to_json(const FieldInfo& field);
+FieldInfo stored_field_from_json(const Json& json);
+// Without its runs.
+Json file_record_to_json(const FileRecord& file);
+FileRecord file_record_from_json(const Json& json);
 
 }  // namespace wavepatch::detail

@@ -5,6 +5,7 @@
 
 #include "core/geometry/patch_grid.hpp"
 #include "core/util/names.hpp"
+#include "core/util/sample.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -88,7 +89,7 @@ void check_grid(const GridInfo& grid) {
   }
 }
 
-void check_field(const GridInfo& grid, const FieldInfo& field) {
+void check_field(const FieldInfo& field) {
   if (field.name.empty()) reject("a field needs a name");
   check_name(field.name, "a field");
   check_attributes(field.attributes);
@@ -98,10 +99,42 @@ void check_field(const GridInfo& grid, const FieldInfo& field) {
   if (field.components < 1 || field.components > kMostComponents) {
     reject("a field has 1 to ", kMostComponents, " components, not ", field.components);
   }
+}
+
+void check_field(const GridInfo& grid, const FieldInfo& field) {
+  check_field(field);
   const auto sample_bytes = static_cast<std::int64_t>(size_of(field.type));
   if (largest_patch(grid) * field.components * sample_bytes > kMostPatchBytes) {
     reject("a patch with all components passes the limit of 1 GiB, so use smaller patches");
   }
+}
+
+void check_particle_set(const ParticleSetInfo& set) {
+  if (set.name.empty()) reject("a particle set needs a name");
+  check_name(set.name, "a particle set");
+  check_attributes(set.attributes);
+  if (set.fields.empty() && set.count == 0) return;
+  if (set.fields.empty() || set.fields[0].name != kPosition) {
+    reject(describe_set(set.name), " has no field ", quote(kPosition),
+           "; its fields: ", list_names(set.fields));
+  }
+  const FieldInfo& position = set.fields[0];
+  if (!is_float(position.type) || position.components < 2 || position.components > 3) {
+    reject("the position of ", describe_set(set.name),
+           " needs 2 or 3 components of float32 or float64, not ", position.components, " of ",
+           position.type);
+  }
+  if (position.fill) reject("the position of ", describe_set(set.name), " has a fill value");
+  if (record_bytes(set) > kLargestParticle) {
+    reject("a particle of ", describe_set(set.name), " has ", record_bytes(set),
+           " bytes; the limit is ", kLargestParticle);
+  }
+}
+
+std::size_t record_bytes(const ParticleSetInfo& set) {
+  std::size_t bytes = 0;
+  for (const FieldInfo& field : set.fields) bytes += size_of(field.type) * field.components;
+  return bytes;
 }
 
 void check_level(const GridInfo& grid, int level) {
@@ -121,6 +154,10 @@ void check_request(const GridInfo& grid, const FieldInfo& field, const Box& box,
   for (int axis = 0; axis < 3; ++axis) {
     if (box.hi[axis] < box.lo[axis]) reject("the box ", box, " ends before it starts");
   }
+}
+
+std::string describe_set(std::string_view set) {
+  return concat("particle set ", quote(set));
 }
 
 std::string describe_field(std::string_view grid, std::string_view field) {

@@ -17,6 +17,9 @@ constexpr std::int64_t kMostPatchBytes = 1 << 30;
 constexpr int kMostComponents = 4096;
 constexpr std::size_t kLongestName = 4096;
 constexpr int kMostFiles = 1 << 20;
+constexpr std::int64_t kMostParticles = std::int64_t{1} << 44;
+constexpr std::int64_t kMostParticlesPerFile = UINT32_MAX;
+constexpr std::size_t kLargestParticle = 1 << 15;
 constexpr std::uint64_t kMostMetadataBytes = 1 << 28;
 
 // Each throws ErrorKind::invalid_argument.
@@ -25,11 +28,18 @@ void check_attributes(const Attributes& attributes);
 void check_patch(const Index3& patch);
 /// The geometry and the patch size, without the fields.
 void check_grid(const GridInfo& grid);
+void check_field(const FieldInfo& field);
 void check_field(const GridInfo& grid, const FieldInfo& field);
+/// Without the checks of each field.
+void check_particle_set(const ParticleSetInfo& set);
 void check_level(const GridInfo& grid, int level);
 /// A level-0 box and a level to be read.
 void check_request(const GridInfo& grid, const FieldInfo& field, const Box& box, int level);
 
+/// Of one particle with all its fields.
+std::size_t record_bytes(const ParticleSetInfo& set);
+
+std::string describe_set(std::string_view set);
 /// Such as "field 'T'", with the grid if it has a name.
 std::string describe_field(std::string_view grid, std::string_view field);
 

@@ -2,28 +2,13 @@
 
 #include "core/format/json.hpp"
 #include "core/format/limits.hpp"
+#include "core/format/particle_metadata.hpp"
 
 namespace wavepatch::detail {
 namespace {
 
-Json interval_to_json(const Interval& range) {
-  return range.empty() ? Json() : Json{range.min, range.max};
-}
-
-Interval interval_from_json(const Json& json) {
-  return json.is_null() ? Interval{} : Interval{json.at(0).get<double>(), json.at(1).get<double>()};
-}
-
-std::uint64_t get_size(const Json& json) {
-  return get_integer(json, 0, std::int64_t{1} << 60);
-}
-
-Json stored_field_to_json(const FieldInfo& field, const std::optional<OverviewRecord>& overview) {
-  Json json = field_to_json(field);
-  json["tolerance"] = field.tolerance;
-  json["bytes"] = field.stored_bytes;
-  for (const Interval& range : field.range) json["range"].push_back(interval_to_json(range));
-  if (field.components > 1) json["magnitude_range"] = interval_to_json(field.magnitude_range);
+Json grid_field_to_json(const FieldInfo& field, const std::optional<OverviewRecord>& overview) {
+  Json json = stored_field_to_json(field);
   if (overview) {
     json["overview"] = {{"level", overview->level},
                         {"offset", overview->offset},
@@ -34,20 +19,12 @@ Json stored_field_to_json(const FieldInfo& field, const std::optional<OverviewRe
 }
 
 void parse_field(const Json& json, GridInfo& grid, GridStorage& storage) {
-  FieldInfo field = field_from_json(json, grid);
-  json.at("tolerance").get_to(field.tolerance);
-  field.stored_bytes = get_size(json.at("bytes"));
-  for (const Json& range : json.at("range")) field.range.push_back(interval_from_json(range));
-  expect(std::ssize(field.tolerance) == field.components &&
-             std::ssize(field.range) == field.components,
-         "a field needs a tolerance and a range for each component");
-  if (field.components > 1) field.magnitude_range = interval_from_json(json.at("magnitude_range"));
-  grid.fields.push_back(std::move(field));
+  check_field(grid, grid.fields.emplace_back(stored_field_from_json(json)));
 
   std::optional<OverviewRecord>& overview = storage.overviews.emplace_back();
   if (const auto found = json.find("overview"); found != json.end()) {
     overview = {static_cast<int>(get_integer(found->at("level"), 0, grid.max_level())),
-                get_size(found->at("offset")), get_size(found->at("size")),
+                get_byte_count(found->at("offset")), get_byte_count(found->at("size")),
                 get_hex(found->at("checksum"))};
   }
 }
@@ -60,20 +37,16 @@ Json file_to_json(const FileRecord& file) {
                     {"count", run.count},
                     {"box", Json::array({run.box.lo, run.box.hi})}});
   }
-  return {{"size", file.size},
-          {"directory_size", file.directory_size},
-          {"directory_checksum", hex(file.directory_checksum)},
-          {"runs", runs}};
+  Json json = file_record_to_json(file);
+  json["runs"] = std::move(runs);
+  return json;
 }
 
 void parse_files(const Json& files, StepMetadata& step) {
   const std::vector<GridInfo>& grids = step.info.grids;
   std::vector<std::int64_t> covered(grids.size());
   for (const Json& json : files) {
-    FileRecord& file = step.files.emplace_back();
-    file.size = get_size(json.at("size"));
-    file.directory_size = get_size(json.at("directory_size"));
-    file.directory_checksum = get_hex(json.at("directory_checksum"));
+    FileRecord& file = step.files.emplace_back(file_record_from_json(json));
     for (const Json& entry : json.at("runs")) {
       const int lowest = file.runs.empty() ? 0 : file.runs.back().grid + 1;
       Run& run = file.runs.emplace_back();
@@ -99,10 +72,20 @@ std::string data_file_name(std::int64_t file) {
   return concat("data-", file, ".bin");
 }
 
+std::string particle_file_name(std::int64_t set, std::int64_t file) {
+  return concat("particles-", set, '-', file, ".bin");
+}
+
 std::vector<std::pair<std::string, std::uint64_t>> list_files(const StepMetadata& step) {
   std::vector<std::pair<std::string, std::uint64_t>> files;
   for (const FileRecord& file : step.files) {
     files.emplace_back(data_file_name(std::ssize(files)), file.size);
+  }
+  for (std::int64_t set = 0; set < std::ssize(step.particle_files); ++set) {
+    std::int64_t number = 0;
+    for (const FileRecord& file : step.particle_files[set]) {
+      files.emplace_back(particle_file_name(set, number++), file.size);
+    }
   }
   return files;
 }
@@ -128,11 +111,12 @@ Bytes serialise(const StepMetadata& step) {
     grid["fields"] = Json::array();
     for (std::size_t f = 0; f < info.grids[g].fields.size(); ++f) {
       grid["fields"].push_back(
-          stored_field_to_json(info.grids[g].fields[f], step.storage[g].overviews[f]));
+          grid_field_to_json(info.grids[g].fields[f], step.storage[g].overviews[f]));
     }
     json["grids"].push_back(std::move(grid));
   }
   for (const FileRecord& file : step.files) json["files"].push_back(file_to_json(file));
+  json["particles"] = particles_to_json(step);
   return seal(json);
 }
 
@@ -153,6 +137,7 @@ StepMetadata parse_step_metadata(ByteSpan text) {
       for (const Json& field : entry.at("fields")) parse_field(field, grid, storage);
     }
     parse_files(json.at("files"), step);
+    parse_particles(json.value("particles", Json::array()), step);
     return step;
   });
 }

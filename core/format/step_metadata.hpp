@@ -13,6 +13,7 @@ namespace wavepatch::detail {
 constexpr const char* kStepMetadataName = "step.json";
 constexpr const char* kOverviewName = "overview.bin";
 std::string data_file_name(std::int64_t file);
+std::string particle_file_name(std::int64_t set, std::int64_t file);
 
 /// Consecutive patches along one grid's curve.
 struct Run {
@@ -49,6 +50,8 @@ struct StepMetadata {
   /// Beside `info.grids`.
   std::vector<GridStorage> storage;
   std::vector<FileRecord> files;
+  /// Beside `info.particles` and their files. They have no runs.
+  std::vector<std::vector<FileRecord>> particle_files;
 };
 
 /// Of all files of grids and particles, in that order, with their sizes.

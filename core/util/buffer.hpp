@@ -24,6 +24,12 @@ class Buffer {
     return data<T>();
   }
 
+  /// The same, with some to spare, for sizes that vary a little from use to use.
+  template <class T = std::byte>
+  T* reserve_about(std::size_t count) {
+    return reserve<T>(memory_ && count * sizeof(T) <= capacity_ ? count : count + count / 8);
+  }
+
   template <class T = std::byte>
   [[nodiscard]] T* data() {
     return reinterpret_cast<T*>(memory_.get() + kSlack);

@@ -28,7 +28,7 @@ double bytes_of(const Box& box, int level, const Focus& focus) {
              : static_cast<double>(box.at_level(level).volume()) * focus.sample_bytes;
 }
 
-bool crosses(const std::array<double, 4>& plane, const Bounds& bounds) {
+bool crosses(const std::array<double, 4>& plane, const Hull& bounds) {
   double centre = plane[3];
   double reach = 0;
   for (int axis = 0; axis < 3; ++axis) {
@@ -40,7 +40,7 @@ bool crosses(const std::array<double, 4>& plane, const Bounds& bounds) {
 
 /// The size on screen of a patch's level-0 cells; 0 if it is out of focus.
 double cell_pixels(const GridInfo& grid, const Box& box, const Focus& focus) {
-  Bounds bounds;
+  Hull bounds;
   std::array<double, 3> cell{};
   for (int axis = 0; axis < 3; ++axis) {
     const double first = grid.geometry.coordinate(axis, box.lo[axis]);

@@ -19,7 +19,7 @@ struct Focus {
   /// Of a point with all selected fields.
   double sample_bytes = 0;
   /// Only patches that touch this are refined.
-  std::optional<Bounds> region{};
+  std::optional<Hull> region{};
   /// Likewise, if there are any: one of these planes, a x + b y + c z + d = 0.
   std::vector<std::array<double, 4>> planes{};
   /// Likewise, unless it is empty: those that are flagged.

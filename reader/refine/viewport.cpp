@@ -4,7 +4,7 @@
 
 namespace wavepatch::detail {
 
-double Viewport::cell_pixels(const Bounds& bounds, const std::array<double, 3>& cell) const {
+double Viewport::cell_pixels(const Hull& bounds, const std::array<double, 3>& cell) const {
   // The range of w + sign * row over the bounds.
   const auto range_of = [&](int row, double sign) {
     const auto entry = [&](int column) {

@@ -6,7 +6,8 @@
 
 namespace wavepatch::detail {
 
-using Bounds = std::array<Interval, 3>;
+/// A closed box in world coordinates.
+using Hull = std::array<Interval, 3>;
 
 struct Viewport {
   /// From the grid's coordinates to clip coordinates, row by row. The row for depth is not used:
@@ -17,7 +18,7 @@ struct Viewport {
 
   /// How many pixels the longest edge of a cell of this size takes, where `bounds` come nearest to
   /// the camera. 0 if they are out of sight.
-  [[nodiscard]] double cell_pixels(const Bounds& bounds, const std::array<double, 3>& cell) const;
+  [[nodiscard]] double cell_pixels(const Hull& bounds, const std::array<double, 3>& cell) const;
 };
 
 }  // namespace wavepatch::detail

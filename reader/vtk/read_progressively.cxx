@@ -16,12 +16,12 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 namespace {
 
 /// Around the box, which its widget may have turned.
-std::optional<Bounds> bounds_of(vtkImplicitFunction* function) {
+std::optional<Hull> bounds_of(vtkImplicitFunction* function) {
   vtkBox* box = vtkBox::SafeDownCast(function);
   if (box == nullptr) return std::nullopt;
   std::array<double, 6> own{};
   box->GetBounds(own.data());
-  Bounds bounds;
+  Hull bounds;
   for (int corner = 0; corner < 8; ++corner) {
     std::array point{own[corner & 1], own[2 + (corner >> 1 & 1)], own[4 + (corner >> 2)]};
     if (vtkAbstractTransform* transform = box->GetTransform()) {

@@ -87,7 +87,7 @@ TEST_F(Refining, KeepsToARegionToPlanesAndToFlaggedPatches) {
     settle();
     return std::count(levels_.begin(), levels_.end(), 0);
   };
-  focus_.region = Bounds{{{70, 130}, {70, 80}, {1, 200}}};
+  focus_.region = Hull{{{70, 130}, {70, 80}, {1, 200}}};
   EXPECT_EQ(finest(), 2 * 1 * 4);
   focus_.planes = {{0, 0, 1, -100}};
   EXPECT_EQ(finest(), 2);

@@ -1,6 +1,7 @@
 #include "writer/async/snapshot.hpp"
 
 #include "core/geometry/patch_grid.hpp"
+#include "writer/particles/records.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -28,7 +29,8 @@ void take_snapshot(StepWork& work, Buffer& memory) {
   for (const FieldWork& field : work.fields) {
     for (const LocalBox& local : field.boxes) bytes += local.box.volume() * work.tuple_bytes(field);
   }
-  std::byte* next = memory.reserve(bytes);
+  for (const ParticleWork& set : work.particles) bytes += set.local_count() * set.record_bytes;
+  std::byte* next = memory.reserve_about(bytes);
 
   for (FieldWork& field : work.fields) {
     const std::size_t width = size_of(work.info(field).type);
@@ -43,6 +45,10 @@ void take_snapshot(StepWork& work, Buffer& memory) {
       }
       local = {local.box, {copies.begin(), copies.end()}};
     }
+  }
+  for (ParticleWork& set : work.particles) {
+    const std::byte* records = std::exchange(next, pack_records(set, next));
+    set.segments = segments_of(set, records, set.local_count());
   }
 }
 

@@ -30,10 +30,14 @@ Journal parse_journal(std::string_view text) {
 bool is_step_file(std::string_view name) {
   if (name.ends_with(kPartSuffix)) name.remove_suffix(kPartSuffix.size());
   if (name == kStepMetadataName || name == kOverviewName) return true;
-  const std::size_t digits = name.find_first_of("0123456789");
-  if (digits == std::string::npos) return false;
-  const auto number = parse_number<std::int64_t>(name.substr(digits, name.rfind('.') - digits));
-  return number && name == data_file_name(*number);
+  const std::size_t first = name.find('-') + 1;
+  const std::size_t last = name.rfind('-') + 1;
+  const auto number = [&](std::size_t start) {
+    const std::string_view digits = name.substr(start, name.find_first_of("-.", start) - start);
+    return parse_number<std::int64_t>(digits).value_or(0);
+  };
+  return name == data_file_name(number(last)) ||
+         name == particle_file_name(number(first), number(last));
 }
 
 /// Whatever else someone has put into the step's directory stays.

@@ -93,6 +93,7 @@ class ParticleSet {
 
  private:
   friend class Step;
+  friend class detail::StoredParticles;
   explicit ParticleSet(std::shared_ptr<const detail::StoredParticles> stored)
       : stored_(std::move(stored)) {}
 

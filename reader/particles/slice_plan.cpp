@@ -1,0 +1,95 @@
+#include "reader/particles/slice_plan.hpp"
+
+#include <numeric>
+
+#include "core/util/parallel.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+bool may_hold(const ParticleFileInfo& file, const FieldInfo& position,
+              std::span<const Condition> conditions) {
+  return std::ranges::all_of(conditions, [&](const Condition& condition) {
+    return condition.field > 0 || condition.component == position.components ||
+           file.box[condition.component].meets(condition.rounded());
+  });
+}
+
+/// The leaves' sizes, with 0 for those whose ranges rule them out.
+std::vector<std::int64_t> candidate_leaves(const StoredParticles& set, ParticleFile& file,
+                                           std::span<const Condition> conditions) {
+  std::vector<std::int64_t> sizes = file.layout().leaves;
+  for (const Condition& condition : conditions) {
+    const std::vector<Interval>& ranges = file.ranges(condition.field);
+    const int each = ranges_per_patch(set.info().fields[condition.field].components);
+    // A scalar has no range of its magnitude.
+    if (condition.component == each) continue;
+    const Interval wanted = condition.rounded();
+    for (std::size_t leaf = 0; leaf < sizes.size(); ++leaf) {
+      if (!ranges[leaf * each + condition.component].meets(wanted)) sizes[leaf] = 0;
+    }
+  }
+  return sizes;
+}
+
+/// Of a file: its particles in the query's range, and those that fall to this part.
+struct FileShare {
+  Slice range;
+  Slice part;
+};
+
+void plan_file(const StoredParticles& set, const FileShare& share,
+               std::span<const Condition> conditions, FileSlices& plan) {
+  ParticleFile& file = set.file(plan.file);
+  const std::vector<std::int64_t> candidates = candidate_leaves(set, file, conditions);
+  const std::vector<std::int64_t> firsts = share_out(share.range.first, file.layout().leaves);
+  const std::vector<std::int64_t> ends = share_out(share.range.end, file.layout().leaves);
+  // The candidates are stretched over the file, and each goes to the part that has its middle.
+  const std::uint64_t all = std::reduce(candidates.begin(), candidates.end());
+  const std::uint64_t count = set.info().files[plan.file].count;
+  std::uint64_t before = 0;
+  plan.slices.resize(candidates.size());
+  for (std::size_t leaf = 0; leaf < candidates.size(); before += candidates[leaf++]) {
+    if (candidates[leaf] == 0) continue;
+    const auto middle = static_cast<std::int64_t>((before + candidates[leaf] / 2) * count / all);
+    if (middle >= share.part.first && middle < share.part.end) {
+      plan.slices[leaf] = {firsts[leaf], ends[leaf]};
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<FileSlices> plan_slices(const StoredParticles& set, const ParticleQuery& query,
+                                    std::span<const Condition> conditions) {
+  const std::vector<ParticleFileInfo>& files = set.info().files;
+  std::vector<std::int64_t> counts;
+  std::vector<std::int64_t> candidates;
+  for (const ParticleFileInfo& file : files) {
+    counts.push_back(file.count);
+    candidates.push_back(may_hold(file, set.info().fields[0], conditions) ? file.count : 0);
+  }
+  const std::vector<std::int64_t> firsts = share_out(query.range.first, counts);
+  const std::vector<std::int64_t> ends = share_out(query.range.end, counts);
+  const std::int64_t all = std::reduce(candidates.begin(), candidates.end());
+  const auto start_of = [&](std::int64_t part) {
+    return all / query.parts * part + all % query.parts * part / query.parts;
+  };
+
+  std::vector<FileSlices> plan;
+  std::vector<FileShare> shares;
+  std::int64_t before = 0;
+  for (std::size_t file = 0; file < files.size(); before += candidates[file++]) {
+    const Slice part{std::max<std::int64_t>(start_of(query.part) - before, 0),
+                     std::min(start_of(query.part + 1) - before, candidates[file])};
+    if (part.count() <= 0 || firsts[file] == ends[file]) continue;
+    plan.push_back({file});
+    shares.push_back({{firsts[file], ends[file]}, part});
+  }
+  parallel_for(plan.size(), set.threads(), [&](std::size_t i, int /*worker*/) {
+    plan_file(set, shares[i], conditions, plan[i]);
+  });
+  return plan;
+}
+
+}  // namespace wavepatch::detail

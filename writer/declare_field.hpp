@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/format/json.hpp"
+#include "core/geometry/view.hpp"
+#include "wavepatch/write_options.hpp"
+
+// What declaring a field takes, on a grid or on particles.
+namespace wavepatch::detail {
+
+/// Checks it, and returns what ranks must agree on.
+Json declare_field(const std::string& name, Type type, const FieldOptions& options);
+
+struct DeclaredField {
+  /// Its tolerances are still the inherited errors.
+  FieldInfo info;
+  /// 0 where the type or the codec is exact.
+  double tolerance = 0;
+  double relative_tolerance = 0;
+  bool allow_gaps = false;
+};
+
+DeclaredField declared_field(const Json& json);
+
+/// A view per component of one of the caller's arrays.
+std::vector<ConstView> checked_views(const FieldInfo& field, Type type,
+                                     const std::vector<const void*>& pointers, const Box& box,
+                                     const Memory& memory);
+
+}  // namespace wavepatch::detail

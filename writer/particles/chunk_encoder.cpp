@@ -1,0 +1,141 @@
+#include "writer/particles/chunk_encoder.hpp"
+
+#include "core/codec/scan.hpp"
+#include "core/particles/columns.hpp"
+#include "core/util/checksum.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+/// A filter that is open at one end has to find them.
+template <class T>
+void include_infinities(const T* values, std::int64_t count, Interval& range) {
+  using Word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  constexpr T kInfinity = std::numeric_limits<T>::infinity();
+  // The top bit is set if any exponent is all ones. Unlike a comparison, this vectorises.
+  Word carries = 0;
+  for (std::int64_t i = 0; i < count; ++i) {
+    carries |= (load<Word>(values + i) & std::bit_cast<Word>(kInfinity)) +
+               std::bit_cast<Word>(std::numeric_limits<T>::min());
+  }
+  for (std::int64_t i = 0; carries >> (8 * sizeof(T) - 1) != 0 && i < count; ++i) {
+    if (std::isinf(values[i])) range.include({values[i], values[i]});
+  }
+}
+
+void record_ranges(const ColumnCoding& coding, const std::byte* values, std::size_t which,
+                   const Leaves& leaves, const ChunkShape& chunk,
+                   ChunkEncoder::EncodedField& field) {
+  for (std::int64_t leaf = chunk.first_leaf; leaf < chunk.end_leaf; ++leaf) {
+    const std::int64_t count = slice_of(chunk.tier, leaves.sizes()[leaf]).count();
+    if (count == 0) continue;
+    Interval range = scan_range(coding.type, values, count, coding.fill);
+    field.ranges[which].include(range);
+    if (is_float(coding.type)) {
+      with_float(coding.type, [&]<class T>(T /*zero*/) {
+        include_infinities(reinterpret_cast<const T*>(values), count, range);
+      });
+    }
+    field.leaf_ranges[leaf * field.ranges.size() + which].include(range);
+    values += count * size_of(coding.type);
+  }
+}
+
+}  // namespace
+
+void ChunkEncoder::gather(const ParticleWork& work, const std::byte* records, const Leaves& leaves,
+                          const ChunkShape& chunk) {
+  sources_.clear();
+  for (std::int64_t leaf = chunk.first_leaf; leaf < chunk.end_leaf; ++leaf) {
+    const Slice slice = slice_of(chunk.tier, leaves.sizes()[leaf]);
+    for (std::int64_t i = slice.first; i < slice.end; ++i) {
+      sources_.push_back(records + leaves.records_of(leaf)[i] * work.record_bytes);
+    }
+  }
+  for (std::size_t c = 0; c < work.columns.size(); ++c) {
+    values_[c].reserve_about(sources_.size() * work.columns[c].width);
+  }
+  // The records are scattered, so the next block's are fetched while one is taken apart.
+  constexpr std::size_t kBlock = 16;
+  const std::byte* const* sources = sources_.data();
+  for (std::size_t first = 0; first < sources_.size(); first += kBlock) {
+    const std::size_t end = std::min(first + kBlock, sources_.size());
+    for (std::size_t i = end; i < std::min(end + kBlock, sources_.size()); ++i) {
+      __builtin_prefetch(sources[i]);
+      __builtin_prefetch(sources[i] + work.record_bytes / 2);
+      __builtin_prefetch(sources[i] + work.record_bytes - 1);
+    }
+    for (std::size_t c = 0; c < work.columns.size(); ++c) {
+      with_width(work.columns[c].width, [&]<class Word>(Word /*zero*/) {
+        Word* values = values_[c].data<Word>();
+        const std::size_t offset = work.columns[c].offset;
+        for (std::size_t i = first; i < end; ++i) values[i] = load<Word>(sources[i] + offset);
+      });
+    }
+  }
+}
+
+void ChunkEncoder::encode_field(std::span<const Column> columns, std::size_t first_column,
+                                const Leaves& leaves, const ChunkShape& chunk) {
+  EncodedField& field = fields_[columns[0].field];
+  std::byte* const start = field.bytes.data() + field.size;
+  std::byte* end = start;
+  magnitudes_.assign(columns.size() > 1 ? chunk.count : 0, 0);
+  for (std::size_t c = 0; c < columns.size() && chunk.count > 0; ++c) {
+    const ColumnCoding& coding = columns[c].coding;
+    std::byte* values = values_[first_column + c].data();
+    end = encode_column(coding, values, chunk.count, end, scratch_);
+    record_ranges(coding, values, c, leaves, chunk, field);
+    add_squares(coding.type, values, coding.fill, magnitudes_);
+  }
+  // Of the squares, until all chunks are done.
+  if (!magnitudes_.empty()) {
+    record_ranges({Type::float64}, std::as_bytes(std::span(magnitudes_)).data(), columns.size(),
+                  leaves, chunk, field);
+  }
+  const ByteSpan bytes(start, end);
+  field.places.push_back(
+      {field.size, static_cast<std::uint32_t>(bytes.size()), chunk_checksum(bytes)});
+  field.size += bytes.size();
+}
+
+void ChunkEncoder::encode(const ParticleWork& work, const ParticleSetInfo& set,
+                          const std::byte* records, const Leaves& leaves,
+                          std::span<const ChunkShape> chunks) {
+  values_.resize(work.columns.size());
+  fields_.resize(set.fields.size());
+  for (std::size_t f = 0; f < fields_.size(); ++f) {
+    const FieldInfo& info = set.fields[f];
+    std::size_t room = 0;
+    for (const ChunkShape& chunk : chunks) room += largest_column(info.type, chunk.count);
+    EncodedField& field = fields_[f];
+    field.bytes.reserve_about(room * info.components);
+    field.size = 0;
+    field.places.clear();
+    field.ranges.assign(ranges_per_patch(info.components), {});
+    field.leaf_ranges.assign(leaves.sizes().size() * field.ranges.size(), {});
+  }
+
+  for (const ChunkShape& chunk : chunks) {
+    gather(work, records, leaves, chunk);
+    std::size_t column = 0;
+    for (const FieldInfo& info : set.fields) {
+      encode_field(std::span(work.columns).subspan(column, info.components), column, leaves, chunk);
+      column += info.components;
+    }
+  }
+
+  const auto take_root = [](Interval& range) {
+    if (!range.empty()) range = {std::sqrt(range.min), std::sqrt(range.max)};
+  };
+  for (EncodedField& field : fields_) {
+    const std::size_t each = field.ranges.size();
+    if (each == 1) continue;
+    take_root(field.ranges.back());
+    for (std::size_t i = each - 1; i < field.leaf_ranges.size(); i += each) {
+      take_root(field.leaf_ranges[i]);
+    }
+  }
+}
+
+}  // namespace wavepatch::detail

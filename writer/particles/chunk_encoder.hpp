@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/format/file_index.hpp"
+#include "core/particles/sample_order.hpp"
+#include "writer/particles/leaves.hpp"
+
+namespace wavepatch::detail {
+
+/// Encodes consecutive chunks of a file, for all fields. Each thread has one, and keeps it from
+/// file to file.
+class ChunkEncoder {
+ public:
+  struct EncodedField {
+    /// Its chunks, one after the other; the offsets count from here.
+    Buffer bytes;
+    std::size_t size = 0;
+    std::vector<ChunkPlace> places;
+    /// By leaf, and then by component and for the magnitude. Infinities count.
+    std::vector<Interval> leaf_ranges;
+    /// The same over all leaves, without infinities.
+    std::vector<Interval> ranges;
+  };
+
+  void encode(const ParticleWork& work, const ParticleSetInfo& set, const std::byte* records,
+              const Leaves& leaves, std::span<const ChunkShape> chunks);
+  [[nodiscard]] const EncodedField& field(std::size_t number) const { return fields_[number]; }
+
+ private:
+  void gather(const ParticleWork& work, const std::byte* records, const Leaves& leaves,
+              const ChunkShape& chunk);
+  void encode_field(std::span<const Column> columns, std::size_t first_column, const Leaves& leaves,
+                    const ChunkShape& chunk);
+
+  std::vector<EncodedField> fields_;
+  std::vector<const std::byte*> sources_;
+  /// By column, of the chunk at hand.
+  std::vector<Buffer> values_;
+  std::vector<double> magnitudes_;
+  Buffer scratch_;
+};
+
+}  // namespace wavepatch::detail

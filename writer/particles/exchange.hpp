@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "writer/messages.hpp"
+#include "writer/particles/routes.hpp"
+
+namespace wavepatch::detail {
+
+/// Brings particles to their aggregators, in waves that give a rank at most one file. They are
+/// packed as they leave, so a sender needs no copy of them.
+class ParticleExchange {
+ public:
+  ParticleExchange(const Ranks& ranks, const ParticleWork& work, const Routes& routes,
+                   std::int64_t buffer_bytes);
+
+  [[nodiscard]] int waves() const { return waves_; }
+  /// Collective. Returns the file that this rank now has, if any.
+  std::optional<int> run(int wave);
+  /// Of that file, in the order of the ranks.
+  [[nodiscard]] const std::byte* records() const { return records_.data(); }
+  [[nodiscard]] std::int64_t particles_sent() const { return sent_; }
+
+ private:
+  [[nodiscard]] int aggregator(int file) const;
+  /// By rank, how many particles it has for `own_file`.
+  std::map<int, std::int64_t> exchange_counts(int wave, std::optional<int> own_file) const;
+  void send(int file, Messages& sends, Failure& failure);
+
+  const Ranks& ranks_;
+  const ParticleWork& work_;
+  const Routes& routes_;
+  int files_;
+  int waves_;
+  /// Particles in a message.
+  std::int64_t piece_;
+  std::vector<int> free_slots_;
+  Buffer slots_;
+  Buffer records_;
+  std::int64_t sent_ = 0;
+};
+
+}  // namespace wavepatch::detail

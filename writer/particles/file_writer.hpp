@@ -1,0 +1,31 @@
+#pragma once
+
+#include "writer/particles/chunk_encoder.hpp"
+#include "writer/step_files.hpp"
+
+namespace wavepatch::detail {
+
+/// Turns the records that an aggregator has of a file into that file.
+class ParticleFileWriter {
+ public:
+  /// `set` gets the ranges and sizes of the files that this rank writes.
+  ParticleFileWriter(const ParticleWork& work, ParticleSetInfo& set, int threads)
+      : work_(work), set_(set), threads_(threads) {}
+
+  void encode(int file, const std::byte* records);
+  /// Writes what was last encoded.
+  FileRecord write(int file, StepFiles& output);
+
+ private:
+  /// Adds the field's two sections. Its chunks start at `data_size`, which it moves past them.
+  void describe_field(std::size_t field, std::uint64_t& data_size, std::vector<Bytes>& sections,
+                      ParticleFileInfo& file);
+
+  const ParticleWork& work_;
+  ParticleSetInfo& set_;
+  int threads_;
+  Leaves leaves_;
+  std::vector<ChunkEncoder> encoders_;
+};
+
+}  // namespace wavepatch::detail

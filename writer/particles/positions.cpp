@@ -1,0 +1,73 @@
+#include "writer/particles/positions.hpp"
+
+#include "core/codec/bound.hpp"
+#include "core/particles/quantiser.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+/// False if any is not finite. In 2D, z is left as it is.
+bool load_positions(const ParticleWork& work, const Segment& segment, std::int64_t first,
+                    std::span<Point> points) {
+  return with_float(work.columns[0].coding.type, [&]<class T>(T /*zero*/) {
+    bool finite = true;
+    for (int axis = 0; axis < work.dimensions; ++axis) {
+      const Strided from{segment.columns[axis].at(first), segment.columns[axis].stride};
+      for (std::int64_t i = 0; i < std::ssize(points); ++i) {
+        points[i][axis] = load<T>(from.at(i));
+        finite &= std::isfinite(points[i][axis]);
+      }
+      const double tolerance = work.columns[axis].coding.tolerance;
+      if (tolerance == 0) continue;
+      const Quantiser<T> quantiser(tolerance, std::nullopt);
+      for (Point& point : points) {
+        auto value = static_cast<T>(point[axis]);
+        quantiser.snap(value);
+        point[axis] = value;
+      }
+    }
+    return finite;
+  });
+}
+
+[[noreturn]] void reject_first_not_finite(const ParticleWork& work, const Segment& segment) {
+  Point point{};
+  std::int64_t index = 0;
+  while (load_positions(work, segment, index, {&point, 1})) ++index;
+  reject("particle ", segment.start + index, " (counting from 0) is at ", point[0], ", ", point[1],
+         work.dimensions == 3 ? concat(", ", point[2]) : "", "; a position must be finite");
+}
+
+}  // namespace
+
+std::vector<SamplePoint> sample_positions(const ParticleWork& work,
+                                          std::span<const Segment> segments, std::int64_t every,
+                                          Random& random) {
+  std::vector<SamplePoint> sample;
+  auto segment = segments.begin();
+  for (std::int64_t start = 0;; start += every) {
+    const auto index = start + static_cast<std::int64_t>(random.below(every));
+    while (segment != segments.end() && index >= segment->start + segment->count) ++segment;
+    if (segment == segments.end()) return sample;
+    Point point{};
+    if (load_positions(work, *segment, index - segment->start, {&point, 1})) {
+      sample.push_back({point});
+    }
+  }
+}
+
+void locate_particles(const ParticleWork& work, const Segment& segment, const SpaceTree& tree,
+                      std::int32_t* cells) {
+  constexpr std::int64_t kBlock = 64;
+  std::array<Point, kBlock> memory{};
+  for (std::int64_t first = 0; first < segment.count; first += kBlock) {
+    const std::span points(memory.data(), std::min(kBlock, segment.count - first));
+    if (!load_positions(work, segment, first, points)) reject_first_not_finite(work, segment);
+    for (std::int64_t i = first + kBlock; i < std::min(first + 2 * kBlock, segment.count); ++i) {
+      __builtin_prefetch(segment.columns[0].at(i));
+    }
+    tree.locate(points, cells + first);
+  }
+}
+
+}  // namespace wavepatch::detail

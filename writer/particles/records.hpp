@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "writer/particles/particle_work.hpp"
+
+// Copies particles between the caller's arrays and packed records.
+namespace wavepatch::detail {
+
+/// Writes the records of the particles `chosen` from the segment, and returns their end.
+std::byte* pack_records(const ParticleWork& work, const Segment& segment,
+                        std::span<const std::uint16_t> chosen, std::byte* out);
+/// The same for all of this rank's particles.
+std::byte* pack_records(const ParticleWork& work, std::byte* out);
+
+std::vector<Segment> segments_of(const ParticleWork& work, const std::byte* records,
+                                 std::int64_t count);
+
+/// Of this rank's values, without NaN, infinities and the fill value.
+Interval scan_column(const ParticleWork& work, std::size_t column);
+
+}  // namespace wavepatch::detail
