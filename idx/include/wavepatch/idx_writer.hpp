@@ -1,0 +1,90 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "wavepatch/error.hpp"
+#include "wavepatch/output_step.hpp"
+
+namespace wavepatch {
+
+enum class IdxCompression { raw, zip };
+
+/// The same on every rank, except for `threads` and `progress`.
+struct IdxOptions {
+  Mode mode = Mode::create;
+  /// `refuse` or `replace`.
+  Repeat repeat = Repeat::refuse;
+  /// A power of two. A dataset keeps the sizes of blocks and files that its first step had.
+  std::int64_t samples_per_block = 1 << 15;
+  std::int64_t blocks_per_file = 128;
+  IdxCompression compression = IdxCompression::raw;
+  /// Without aggregation, a baseline for benchmarks, each rank writes its own runs of raw samples.
+  bool aggregate = true;
+  /// What an aggregator holds at once, or one block if that is more.
+  std::int64_t buffer_bytes = 64 << 20;
+  /// Per rank, for zip; 0 is every core that the rank may use.
+  int threads = 1;
+  /// Blocks reach the disk before the .idx file lists their step.
+  bool sync = true;
+  /// Of the dataset. When appending, they are added to those that it has.
+  Attributes attributes{};
+  /// Called by write(), on the caller's thread, with the fraction of the step that is written.
+  std::function<void(double)> progress{};
+};
+
+/// The same on every rank.
+struct IdxStatistics {
+  /// Each is the slowest rank's.
+  struct Seconds {
+    double plan = 0;
+    double encode = 0;
+    double aggregate = 0;
+    double write = 0;
+    double total = 0;
+  };
+
+  std::uint64_t raw_bytes = 0;
+  std::uint64_t stored_bytes = 0;
+  std::uint64_t files = 0;
+  /// Separate writes of samples, by all ranks.
+  std::uint64_t writes = 0;
+  /// The fields whose names IDX cannot hold, with the names that they have there.
+  std::map<std::string, std::string> renamed;
+  Seconds seconds;
+};
+
+/// Writes steps as an IDX dataset, version 6, which OpenVisus reads. Each step has the same uniform
+/// grid and the same fields, all on points or all on cells, with no tolerance and no particles.
+/// The constructor and write() are collective, and throw the same Error on every rank or on none.
+class IdxWriter {
+ public:
+  /// `path` ends in .idx; the blocks go into a folder beside it. `communicator` must be valid
+  /// during each call. No message is sent on it.
+  IdxWriter(MPI_Comm communicator, const std::filesystem::path& path, IdxOptions options = {});
+  /// For one process. MPI need not be initialised.
+  explicit IdxWriter(const std::filesystem::path& path, IdxOptions options = {});
+
+  /// On return the .idx file lists the step, and the arrays are free. After an Error the writer can
+  /// go on. The boxes that a field takes from a SampleSource are all in memory at once.
+  IdxStatistics write(const OutputStep& step);
+
+  /// The highest step number in the dataset, not counting those that are about to be overwritten.
+  [[nodiscard]] std::optional<std::int64_t> last_step() const { return last_step_; }
+
+ private:
+  void open();
+
+  MPI_Comm communicator_ = MPI_COMM_NULL;
+  std::filesystem::path path_;
+  IdxOptions options_;
+  std::optional<std::int64_t> last_step_;
+};
+
+}  // namespace wavepatch

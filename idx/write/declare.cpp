@@ -1,0 +1,91 @@
+#include "writer/declare.hpp"
+
+#include <bit>
+
+#include "core/format/limits.hpp"
+#include "idx/write/describe.hpp"
+#include "writer/options.hpp"
+
+namespace wavepatch::idx {
+namespace {
+
+using namespace detail;
+
+void check_idx_options(const std::filesystem::path& path, const IdxOptions& options) {
+  if (path.extension() != ".idx") reject("the name ", quote(path.string()), " must end in .idx");
+  if (options.samples_per_block < 2 ||
+      !std::has_single_bit(static_cast<std::uint64_t>(options.samples_per_block))) {
+    reject("the samples per block are a power of two from 2 up, not ", options.samples_per_block);
+  }
+  if (options.blocks_per_file < 1 || options.blocks_per_file > kMostBlocksPerFile) {
+    reject("a file has 1 to ", kMostBlocksPerFile, " blocks, not ", options.blocks_per_file);
+  }
+  if (options.compression != IdxCompression::raw && options.compression != IdxCompression::zip) {
+    reject("the compression is neither raw nor zip");
+  }
+  if (options.compression == IdxCompression::zip && !options.aggregate) {
+    reject("zip needs aggregation, since a block is compressed whole");
+  }
+  if (options.repeat == Repeat::rewind) reject("IDX cannot set steps aside; replace them instead");
+}
+
+void refuse_extras(const OutputStep& step) {
+  if (!step.particles.empty()) {
+    reject("IDX cannot hold particles, and the step has the set ", quote(step.particles[0].name));
+  }
+  for (const OutputGrid& grid : step.grids) {
+    for (const OutputField& field : grid.fields) {
+      if (field.options.tolerance > 0 || field.options.relative_tolerance > 0) {
+        reject("IDX is lossless, and ", describe_field(grid.name, field.name), " has a tolerance");
+      }
+    }
+  }
+}
+
+void check_shape(const StepInfo& step) {
+  if (step.step > kLastStep) reject("IDX numbers steps up to ", kLastStep, ", not ", step.step);
+  if (step.grids.size() != 1) {
+    reject("IDX holds one grid, and the step has ", list_names(step.grids));
+  }
+  const GridInfo& grid = step.grids[0];
+  if (grid.geometry.rectilinear()) reject("IDX holds uniform grids, and this one is rectilinear");
+  if (grid.fields.empty()) reject("IDX needs a field, and the grid has none");
+  for (const FieldInfo& field : grid.fields) {
+    if (field.centering == grid.fields[0].centering) continue;
+    reject("IDX has one size for all fields, but ", quote(grid.fields[0].name), " is on ",
+           grid.fields[0].centering, "s and ", quote(field.name), " on ", field.centering,
+           "s; write them to a dataset each");
+  }
+}
+
+}  // namespace
+
+void declare_options(const Ranks& ranks, const std::filesystem::path& path,
+                     const IdxOptions& options) {
+  ranks.all_do([&] { check_idx_options(path, options); });
+  detail::declare_options(ranks, path,
+                          {.mode = options.mode,
+                           .repeat = options.repeat,
+                           .buffer_bytes = options.buffer_bytes,
+                           .threads = options.threads,
+                           .sync = options.sync,
+                           .attributes = options.attributes});
+  const std::string mine =
+      concat(options.samples_per_block, " samples per block, ", options.blocks_per_file,
+             " blocks per file, ", options.compression == IdxCompression::zip ? "zip" : "raw",
+             options.aggregate ? "" : ", no aggregation");
+  std::string first = mine;
+  ranks.broadcast(first);
+  ranks.all_do([&] {
+    if (mine != first) reject("the ranks disagree on the options: ", first, " and ", mine);
+  });
+}
+
+StepWork declare_step(const Ranks& ranks, const OutputStep& step) {
+  ranks.all_do([&] { refuse_extras(step); });
+  StepWork work = detail::declare_step(ranks, step, {});
+  check_shape(work.metadata.info);
+  return work;
+}
+
+}  // namespace wavepatch::idx

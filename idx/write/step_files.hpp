@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <vector>
+
+#include "idx/write/own_samples.hpp"
+
+namespace wavepatch::idx {
+
+/// The block files of one step. Every rank keeps track of where each of them ends.
+class StepFiles {
+ public:
+  /// The ranks share the making of the files, in `folder`. Collective.
+  StepFiles(const detail::Ranks& ranks, const Header& header, const BlockPlan& plan,
+            std::filesystem::path folder, bool sync);
+
+  /// Where a portion of that stored size goes. All ranks call this for each portion, in order.
+  std::uint64_t allot(const Portion& portion, std::uint64_t bytes);
+
+  /// Enters the portion's blocks, which have these sizes, in the table, and writes `payload`.
+  void write_blocks(const Portion& portion, std::uint64_t offset,
+                    std::span<const std::uint32_t> sizes, detail::ByteSpan payload);
+  /// Writes each run of the parcel separately.
+  void write_runs(const Portion& portion, std::uint64_t offset, const Parcel& parcel);
+
+  [[nodiscard]] std::uint64_t stored_bytes() const;
+  /// Of samples, by this rank.
+  [[nodiscard]] std::uint64_t writes() const { return writes_; }
+
+ private:
+  [[nodiscard]] std::filesystem::path path_of(int file) const;
+
+  const Header& header_;
+  const BlockPlan& plan_;
+  std::filesystem::path folder_;
+  bool sync_;
+  std::vector<std::uint64_t> ends_;
+  std::uint64_t writes_ = 0;
+};
+
+}  // namespace wavepatch::idx
