@@ -1,24 +1,29 @@
 # A library, since ParaView's ranks run `extract` too.
 wavepatch_library(commands
   arguments.cpp
+  bench/contest.cpp
+  bench/idx.cpp
   check_formats.cpp
+  copy_steps.cpp
   formats/array_sink.cpp
   formats/array_source.cpp
-  formats/dataset_sink.cpp
   formats/dataset_source.cpp
+  formats/idx_source.cpp
   formats/npy.cpp
   formats/staged_files.cpp
+  formats/step_sink.cpp
   formats/vtk_sink.cpp
   formats/vtk_source.cpp
   formats/vtk_xml.cpp
   info.cpp
+  input.cpp
   progress.cpp
   report.cpp
   run.cpp
   transfer.cpp
   verify.cpp)
 target_link_libraries(wavepatch_commands
-  PUBLIC wavepatch::reader wavepatch::writer
+  PUBLIC wavepatch::idx wavepatch::reader wavepatch::writer
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 set_source_files_properties(arguments.cpp PROPERTIES
   COMPILE_DEFINITIONS WAVEPATCH_VERSION="${PROJECT_VERSION}")

@@ -4,7 +4,8 @@
 #include <functional>
 #include <iostream>
 
-#include "cli/values.hpp"
+#include "cli/bench/experiment.hpp"
+#include "cli/idx_options.hpp"
 #include "writer/options.hpp"
 
 namespace wavepatch::cli {
@@ -26,6 +27,7 @@ class Parser {
     define_extract();
     define_info();
     define_verify();
+    define_bench();
   }
 
   bool parse(int argc, const char* const* argv, bool speak) {
@@ -40,7 +42,7 @@ class Parser {
       throw UsageError(error.what());
     }
     if (app_.get_subcommands().empty()) {
-      throw UsageError("name a command: convert, extract, info or verify");
+      throw UsageError("name a command: convert, extract, info, verify or bench");
     }
     return true;
   }
@@ -65,10 +67,8 @@ class Parser {
 
   template <class T, class Target>
   void number(const char* name, const char* value, const char* help, Target& target, T lowest) {
-    option(name, value, help, [&target, lowest](const std::string& text) {
-      target = parse_value<T>(text);
-      if (target < lowest) reject("it must be ", lowest, " or more, not ", text);
-    });
+    option(name, value, help,
+           [&target, lowest](const std::string& text) { target = parse_at_least(text, lowest); });
   }
 
   void named_option(const NamedOption& named) {
@@ -107,17 +107,24 @@ class Parser {
       group_ = named.name == "threads" ? "Options" : options_group;
       named_option(named);
     }
+    group_ = "Where OUT is an .idx";
+    for (const Option& one : idx_options(a_.idx)) {
+      option(one.name, one.value, one.help, [this, one](const std::string& text) {
+        one.set(text);
+        a_.idx_option = one.name;
+      });
+    }
     group_ = "Options";
   }
 
   void define_convert() {
     begin(Command::convert, "convert", "Write a file, or another dataset, as a dataset",
-          "A dataset, .raw or .npy; with VTK also .vti, .vtr, .pvti, .pvtr, .nrrd or .mhd");
+          "A dataset, .idx, .raw or .npy; with VTK also .vti, .vtr, .pvti, .pvtr, .nrrd or .mhd");
     define_names("Name of the grid",
                  "Name of the field (default: from the file's name), or which of several to take",
                  "Step number (default: 0, or the next when appending; all of a dataset)");
     number("--time", "T", "Time of the step (default: its number)", a_.time, -HUGE_VAL);
-    define_output("The dataset, such as run.wvp", "Compression and storage");
+    define_output("The dataset, such as run.wvp or run.idx", "Compression and storage");
     group_ = "Array files (NAME_XxYxZ_TYPE.raw and .npy need none of these)";
     option("--dims", "X,Y,Z", "Samples per axis, x fastest",
            [this](const std::string& text) { a_.dims = parse_sizes(text); });
@@ -141,8 +148,9 @@ class Parser {
             option("--bounds", "X0:X1,Y0:Y1,Z0:Z1", "World coordinates, ends included",
                    [this](const std::string& text) { a_.bounds = parse_ranges<double>(text); }));
     number("--level", "K", "Every 2^K-th sample (default: 0, full resolution)", a_.level, 0);
-    define_output("A new dataset, .raw, .npy, .vti, .vtr, .pvti, .pvtr or, for several steps, .pvd",
-                  "Where OUT is a dataset");
+    define_output(
+        "A new dataset, .idx, .raw, .npy, .vti, .vtr, .pvti, .pvtr or, for several steps, .pvd",
+        "Where OUT is a dataset");
   }
 
   void define_info() {
@@ -156,6 +164,23 @@ class Parser {
     begin(Command::verify, "verify", "Check and decode every byte of a dataset", kDataset);
     number<std::int64_t>("--step", "N", "Check only this step", a_.step, 0);
     number("--threads", "N", "Threads (default: all cores)", a_.write.threads, 0);
+  }
+
+  void define_bench() {
+    CLI::App* bench = app_.add_subcommand("bench", "Run an experiment, alone or under mpiexec");
+    bench->require_subcommand(1);
+    for (const Experiment& experiment : experiments()) {
+      command_ = bench->add_subcommand(experiment.name, experiment.help);
+      command_->callback([this, run = experiment.run] {
+        a_.command = Command::bench;
+        a_.experiment = run;
+      });
+      for (const Option& one : experiment.options) option(one.name, one.value, one.help, one.set);
+      number("--runs", "N", "Timed runs of each contender (default: 5)", a_.runs, 1);
+      option("--directory", "DIR", "Where files are written and removed again (default: here)",
+             [this](const std::string& path) { a_.directory = path; });
+      command_->add_flag("--json", a_.json, "Print JSON");
+    }
   }
 
   Arguments& a_;

@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "core/util/text.hpp"
-#include "wavepatch/write_options.hpp"
+#include "wavepatch/idx_writer.hpp"
+#include "writer/ranks.hpp"
 
 namespace wavepatch::cli {
 
@@ -20,7 +22,17 @@ class UsageError : public std::runtime_error {
   explicit UsageError(const Parts&... parts) : std::runtime_error(detail::concat(parts...)) {}
 };
 
-enum class Command { convert, extract, info, verify };
+enum class Command { convert, extract, info, verify, bench };
+
+/// An option that is defined apart from the parser.
+struct Option {
+  std::string name;
+  /// The form of its value, such as "N".
+  std::string value;
+  std::string help;
+  /// Throws an Error if the text is no value for it.
+  std::function<void(const std::string&)> set;
+};
 
 /// An end that is left out is the grid's own.
 template <class T>
@@ -55,6 +67,14 @@ struct Arguments {
   FieldOptions field;
   /// The named options that were given.
   std::vector<std::string> given;
+  IdxOptions idx;
+  /// The last of the options for IDX that was given.
+  std::string idx_option;
+
+  // What `bench` runs, how often, and where its files go.
+  std::function<void(const detail::Ranks&, const Arguments&)> experiment;
+  int runs = 5;
+  std::string directory = ".";
 
   [[nodiscard]] bool was_given(std::string_view option) const {
     return std::find(given.begin(), given.end(), option) != given.end();

@@ -5,12 +5,18 @@
 
 namespace wavepatch::cli {
 
+class Input;
+class Report;
+
 /// A whole command line, on the ranks of `communicator` or, with MPI_COMM_NULL, alone. It prints on
 /// rank 0 and returns the exit status. Collective.
 int run(int argc, const char* const* argv, MPI_Comm communicator);
 
 /// `convert` and `extract`, which differ only in their defaults. Collective.
 void transfer(const detail::Ranks& ranks, Arguments arguments);
+/// The part of them that writes a .wvp or an .idx. Collective.
+void copy_steps(const detail::Ranks& ranks, Input& input, const Arguments& arguments,
+                Report& report);
 void info(const Arguments& arguments);
 void verify(const Arguments& arguments);
 

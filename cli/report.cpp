@@ -9,13 +9,6 @@ namespace {
 using namespace detail;
 using Json = nlohmann::ordered_json;
 
-Json start_json(const ReadStatistics& read, double seconds) {
-  return {{"bytes_read", read.bytes_read},
-          {"files_opened", read.files_opened},
-          {"reads", read.reads},
-          {"seconds", seconds}};
-}
-
 Json step_to_json(const StepStatistics& step) {
   const StepStatistics::Seconds& seconds = step.seconds;
   return {{"step", step.info.step},
@@ -46,11 +39,28 @@ std::string describe_contents(const std::vector<StepStatistics>& steps) {
                 describe_bound(field));
 }
 
-std::string describe_reading(const ReadStatistics& read, double seconds) {
-  return concat("read ", byte_size(static_cast<double>(read.bytes_read)), " from ",
-                counted(static_cast<std::int64_t>(read.files_opened), "file"), ", ",
-                significant(seconds, 2), " s");
+std::string describe_reading(const ReadStatistics& read) {
+  return concat("; read ", byte_size(static_cast<double>(read.bytes_read)), " from ",
+                counted(static_cast<std::int64_t>(read.files_opened), "file"));
 }
+
+struct Totals {
+  std::uint64_t raw_bytes = 0;
+  std::uint64_t stored_bytes = 0;
+  std::int64_t files = 0;
+
+  void add(std::uint64_t raw, std::uint64_t stored, std::uint64_t more_files) {
+    raw_bytes += raw;
+    stored_bytes += stored;
+    files += static_cast<std::int64_t>(more_files);
+  }
+  [[nodiscard]] std::string text() const {
+    const auto raw = static_cast<double>(raw_bytes);
+    const auto stored = static_cast<double>(stored_bytes);
+    return concat(", ", byte_size(raw), " to ", byte_size(stored), " (",
+                  significant(raw / stored, 3), "x) in ", counted(files, "file"));
+  }
+};
 
 }  // namespace
 
@@ -63,63 +73,85 @@ std::string describe_bound(const FieldInfo& field) {
   return largest > 0 ? "within " + significant(largest, 4) : "lossless";
 }
 
-void report_dataset(const Arguments& arguments, const std::vector<StepStatistics>& steps,
-                    const ReadStatistics& read, double seconds) {
-  Json json = start_json(read, seconds);
-  double raw = 0;
-  double stored = 0;
-  std::int64_t files = 0;
+/// The same, for programs and for people.
+struct Report::Words {
+  Json json;
+  std::string text;
+};
+
+void Report::say(const ReadStatistics& read, const Words& words) {
+  if (!speak_) return;
+  const double seconds = stopwatch_.lap();
+  if (!arguments_.json) {
+    std::cerr << concat("Wrote ", quote(arguments_.output), ": ", words.text, ", ",
+                        significant(seconds, 2), " s\n");
+    return;
+  }
+  Json json{{"bytes_read", read.bytes_read},
+            {"files_opened", read.files_opened},
+            {"reads", read.reads},
+            {"seconds", seconds}};
+  json.update(words.json);
+  // A path need not be UTF-8.
+  std::cout << json.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+void Report::warn(const std::set<std::string>& warnings) const {
+  if (!speak_) return;
+  for (const std::string& warning : warnings) {
+    std::cerr << concat("wavepatch: warning: ", warning, '\n');
+  }
+}
+
+void Report::dataset(const std::vector<StepStatistics>& steps, const ReadStatistics& read) {
+  Json json;
+  Totals totals;
   for (const StepStatistics& step : steps) {
     json["steps"].push_back(step_to_json(step));
-    raw += static_cast<double>(step.raw_bytes);
-    stored += static_cast<double>(step.stored_bytes);
-    files += step.info.files;
+    totals.add(step.raw_bytes, step.stored_bytes, step.info.files);
   }
-  if (arguments.json) {
-    std::cout << json.dump() << '\n';
-    return;
-  }
-  std::cerr << concat("Wrote ", quote(arguments.output), ": ", describe_contents(steps), ", ",
-                      byte_size(raw), " to ", byte_size(stored), " (", significant(raw / stored, 3),
-                      "x) in ", counted(files, "file"), ", ", significant(seconds, 2), " s\n");
+  say(read, {json, describe_contents(steps) + totals.text()});
 }
 
-void report_array(const Arguments& arguments, const StepInfo& step, const FieldInfo& field,
-                  const Index3& size, const ReadStatistics& read, double seconds) {
-  if (arguments.json) {
-    Json json = start_json(read, seconds);
-    json.update({{"step", step.step},
-                 {"field", field.name},
-                 {"level", arguments.level},
-                 {"dims", size},
-                 {"type", to_string(field.type)},
-                 {"components", field.components}});
-    std::cout << json.dump() << '\n';
-    return;
+void Report::idx(const std::vector<IdxStatistics>& steps, const ReadStatistics& read) {
+  Json json{{"renamed", steps.back().renamed}};
+  Totals totals;
+  for (const IdxStatistics& step : steps) {
+    json["steps"].push_back({{"raw_bytes", step.raw_bytes},
+                             {"stored_bytes", step.stored_bytes},
+                             {"files", step.files},
+                             {"writes", step.writes}});
+    totals.add(step.raw_bytes, step.stored_bytes, step.files);
   }
-  std::cerr << concat("Wrote ", quote(arguments.output), ": step ", step.step, ", ",
-                      quote(field.name), " at level ", arguments.level, ", ", size, ' ', field.type,
-                      "; ", describe_reading(read, seconds), '\n');
+  for (const auto& [own, plain] : steps.back().renamed) {
+    warn({concat("IDX cannot hold the name ", quote(own), "; other programs see ", quote(plain))});
+  }
+  say(read, {json, counted(std::ssize(steps), "step") + totals.text()});
 }
 
-void report_vtk(const Arguments& arguments, const std::vector<std::int64_t>& steps,
-                const VtkOutput& output, const ReadStatistics& read, double seconds) {
-  if (arguments.json) {
-    Json json = start_json(read, seconds);
-    json.update({{"steps", steps},
-                 {"fields", output.fields},
-                 {"level", arguments.level},
-                 {"points", output.points},
-                 {"files", output.files}});
-    // A path need not be UTF-8.
-    std::cout << json.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
-    return;
-  }
-  std::cerr << concat(
-      "Wrote ", quote(arguments.output), ": ",
-      steps.size() == 1 ? concat("step ", steps[0]) : counted(std::ssize(steps), "step"), ", ",
-      counted(std::ssize(output.fields), "field"), " at level ", arguments.level, ", ",
-      output.points, " points; ", describe_reading(read, seconds), '\n');
+void Report::array(const StepInfo& step, const FieldInfo& field, const Index3& size,
+                   const ReadStatistics& read) {
+  say(read, {{{"step", step.step},
+              {"field", field.name},
+              {"level", arguments_.level},
+              {"dims", size},
+              {"type", to_string(field.type)},
+              {"components", field.components}},
+             concat("step ", step.step, ", ", quote(field.name), " at level ", arguments_.level,
+                    ", ", size, ' ', field.type, describe_reading(read))});
+}
+
+void Report::vtk(const std::vector<std::int64_t>& steps, const VtkOutput& output,
+                 const ReadStatistics& read) {
+  say(read,
+      {{{"steps", steps},
+        {"fields", output.fields},
+        {"level", arguments_.level},
+        {"points", output.points},
+        {"files", output.files}},
+       concat(steps.size() == 1 ? concat("step ", steps[0]) : counted(std::ssize(steps), "step"),
+              ", ", counted(std::ssize(output.fields), "field"), " at level ", arguments_.level,
+              ", ", output.points, " points", describe_reading(read))});
 }
 
 }  // namespace wavepatch::cli

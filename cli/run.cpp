@@ -8,9 +8,10 @@ namespace {
 void execute(const Arguments& arguments, MPI_Comm communicator) {
   const bool transfers =
       arguments.command == Command::convert || arguments.command == Command::extract;
-  if (transfers) check_formats(arguments);
+  check_formats(arguments);
   detail::Ranks::with(communicator, [&](const detail::Ranks& ranks) {
     if (transfers) transfer(ranks, arguments);
+    if (arguments.command == Command::bench) arguments.experiment(ranks, arguments);
     ranks.first_does([&] {
       if (arguments.command == Command::info) info(arguments);
       if (arguments.command == Command::verify) verify(arguments);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "core/geometry/view.hpp"
@@ -16,6 +18,13 @@ struct Source {
   /// Reads a box of a field into the buffer, and returns a view per component.
   std::function<std::vector<detail::ConstView>(int grid, int field, const Box&, detail::Buffer&)>
       load;
+
+  /// About what is left out.
+  std::set<std::string> warnings{};
+  /// For input without step numbers: whether it says what time it is, and its files and their size.
+  bool has_time = false;
+  std::uint64_t files = 0;
+  std::uint64_t bytes = 0;
 };
 
 }  // namespace wavepatch::cli

@@ -19,6 +19,18 @@ T parse_value(std::string_view text) {
   return *number;
 }
 
+template <class T>
+T parse_at_least(std::string_view text, T lowest) {
+  const T value = parse_value<T>(text);
+  if (value < lowest) detail::reject("it must be ", lowest, " or more, not ", text);
+  return value;
+}
+
+inline bool parse_switch(std::string_view text) {
+  if (text != "on" && text != "off") detail::reject(detail::quote(text), " is neither on nor off");
+  return text == "on";
+}
+
 inline std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (std::size_t start = 0; start <= text.size(); start += parts.back().size() + 1) {

@@ -150,6 +150,8 @@ Source open_array_file(const Arguments& arguments) {
       });
 
   Source source;
+  source.files = 1;
+  source.bytes = file_size - layout.header_bytes;
   GridInfo& grid = source.info.grids.emplace_back();
   grid.name = arguments.grid.value_or("");
   grid.geometry = {.points = layout.size, .dimensions = layout.dimensions};

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
+#include <initializer_list>
 #include <string>
 
 namespace wavepatch::cli {
 
-enum class Format { dataset, raw, npy, vti, vtr, pvti, pvtr, pvd, nrrd, meta_image, unknown };
+enum class Format { dataset, idx, raw, npy, vti, vtr, pvti, pvtr, pvd, nrrd, meta_image, unknown };
 
 inline std::string lower_case(std::string text) {
   for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
@@ -24,24 +24,21 @@ inline bool is_url(const std::string& name) {
 inline Format format_of(std::filesystem::path path) {
   using enum Format;
   if (is_url(path.string())) return dataset;
-  constexpr std::array<std::pair<std::string_view, Format>, 12> kExtensions{{{".wvp", dataset},
-                                                                             {".raw", raw},
-                                                                             {".npy", npy},
-                                                                             {".vti", vti},
-                                                                             {".vtr", vtr},
-                                                                             {".pvti", pvti},
-                                                                             {".pvtr", pvtr},
-                                                                             {".pvd", pvd},
-                                                                             {".nrrd", nrrd},
-                                                                             {".nhdr", nrrd},
-                                                                             {".mhd", meta_image},
-                                                                             {".mha", meta_image}}};
+  const std::initializer_list<std::pair<std::string_view, Format>> extensions = {
+      {".wvp", dataset}, {".idx", idx},        {".raw", raw},       {".npy", npy}, {".vti", vti},
+      {".vtr", vtr},     {".pvti", pvti},      {".pvtr", pvtr},     {".pvd", pvd}, {".nrrd", nrrd},
+      {".nhdr", nrrd},   {".mhd", meta_image}, {".mha", meta_image}};
   if (!path.has_filename()) path = path.parent_path();
   const std::string extension = lower_case(path.extension().string());
-  for (const auto& [known, format] : kExtensions) {
+  for (const auto& [known, format] : extensions) {
     if (extension == known) return format;
   }
   return unknown;
+}
+
+/// Whether steps can be added to it.
+inline bool holds_steps(Format format) {
+  return format == Format::dataset || format == Format::idx;
 }
 
 inline bool is_array(Format format) {

@@ -1,4 +1,4 @@
-#include "cli/formats/dataset_sink.hpp"
+#include "cli/formats/step_sink.hpp"
 
 #include "core/format/limits.hpp"
 #include "core/geometry/patch_grid.hpp"
@@ -63,8 +63,8 @@ FieldOptions options_for(const FieldInfo& field, const Arguments& arguments) {
 
 }  // namespace
 
-StepStatistics write_source(const Ranks& ranks, Writer& writer, const Source& source,
-                            const Arguments& arguments) {
+void with_output_step(const Ranks& ranks, const Source& source, const Arguments& arguments,
+                      const std::function<void(const OutputStep&)>& write) {
   BandCache cache(source);
   OutputStep step{source.info.step, source.info.time, source.info.attributes};
   for (int g = 0; g < std::ssize(source.info.grids); ++g) {
@@ -82,7 +82,7 @@ StepStatistics write_source(const Ranks& ranks, Writer& writer, const Source& so
       }
     }
   }
-  return writer.write(step);
+  write(step);
 }
 
 }  // namespace wavepatch::cli

@@ -1,0 +1,111 @@
+#include "cli/commands.hpp"
+#include "cli/formats/format.hpp"
+#include "cli/formats/step_sink.hpp"
+#include "cli/input.hpp"
+#include "cli/report.hpp"
+#include "core/format/manifest.hpp"
+
+namespace wavepatch::cli {
+namespace {
+
+using namespace detail;
+
+bool writes_idx(const Arguments& arguments) {
+  return format_of(arguments.output) == Format::idx;
+}
+
+std::vector<std::int64_t> steps_of_output(const Arguments& arguments) {
+  std::vector<std::int64_t> steps;
+  if (writes_idx(arguments)) {
+    for (const auto& entry : idx::read_header(arguments.output).steps) steps.push_back(entry.first);
+  } else {
+    for (const StepEntry& entry : Dataset(arguments.output).steps()) steps.push_back(entry.step);
+  }
+  return steps;
+}
+
+/// Steps are committed one by one, so what would stop a later one has to be found before the first.
+void check_series(const Input& input, const Arguments& arguments) {
+  if (arguments.time) reject("--time needs --step, since the input has several steps");
+  const fs::path output = arguments.output;
+  const bool has_output = path_exists(writes_idx(arguments) ? output : output / kManifestName);
+  const WriteOptions& options = arguments.write;
+  const std::vector<std::int64_t>& steps = input.steps();
+  for (const std::int64_t step : steps)
+    input.check(step, has_output && options.mode != Mode::create);
+  if (!has_output || options.mode != Mode::append || options.repeat != Repeat::refuse) return;
+  for (const std::int64_t step : steps_of_output(arguments)) {
+    if (!std::binary_search(steps.begin(), steps.end(), step)) continue;
+    fail(ErrorKind::exists, quote(arguments.output), " already has step ", step,
+         "; choose other --steps, or give --repeat");
+  }
+}
+
+/// Returns the statistics of each step, and adds to the warnings.
+template <class AnyWriter, class Options>
+auto write_steps(const Ranks& ranks, Input& input, const Arguments& arguments, Options options,
+                 std::set<std::string>& warnings) {
+  const std::size_t count = std::max<std::size_t>(input.steps().size(), 1);
+  std::vector<decltype(std::declval<AnyWriter>().write({}))> written;
+  Source source = input.open(0);
+  Progress progress("Writing", ranks.rank() == 0, arguments.progress);
+  options.attributes = input.attributes();
+  options.progress = [&](double fraction) {
+    progress.show((static_cast<double>(written.size()) + fraction) / static_cast<double>(count));
+  };
+  AnyWriter writer = ranks.size() > 1 ? AnyWriter(ranks.communicator(), arguments.output, options)
+                                      : AnyWriter(arguments.output, options);
+  if (input.steps().empty()) {
+    source.info.step = arguments.step.value_or(writer.last_step().value_or(-1) + 1);
+    if (!source.has_time) source.info.time = static_cast<double>(source.info.step);
+  }
+  source.info.time = arguments.time.value_or(source.info.time);
+  while (written.size() < count) {
+    try {
+      if (!written.empty()) source = input.open(written.size());
+      with_output_step(ranks, source, arguments,
+                       [&](const OutputStep& step) { written.push_back(writer.write(step)); });
+      warnings.merge(source.warnings);
+    } catch (const Error& error) {
+      if (written.empty()) throw;
+      fail(error.kind(), error.what(), "; the steps up to ", input.steps()[written.size() - 1],
+           " were written");
+    }
+  }
+  return written;
+}
+
+IdxOptions idx_options(const Arguments& arguments) {
+  IdxOptions options = arguments.idx;
+  options.mode = arguments.write.mode;
+  options.repeat = arguments.write.repeat;
+  options.threads = arguments.write.threads;
+  options.sync = arguments.write.sync;
+  if (arguments.was_given("buffer-bytes")) options.buffer_bytes = arguments.write.buffer_bytes;
+  return options;
+}
+
+}  // namespace
+
+void copy_steps(const Ranks& ranks, Input& input, const Arguments& arguments, Report& report) {
+  ranks.first_does([&] {
+    std::error_code ignored;
+    if (fs::equivalent(arguments.input, arguments.output, ignored)) {
+      reject(quote(arguments.output), " is the input; write to another dataset");
+    }
+    if (input.steps().size() > 1) check_series(input, arguments);
+  });
+  std::set<std::string> warnings;
+  if (writes_idx(arguments)) {
+    const auto steps =
+        write_steps<IdxWriter>(ranks, input, arguments, idx_options(arguments), warnings);
+    report.warn(warnings);
+    report.idx(steps, input.total_read());
+  } else {
+    const auto steps = write_steps<Writer>(ranks, input, arguments, arguments.write, warnings);
+    report.warn(warnings);
+    report.dataset(steps, input.total_read());
+  }
+}
+
+}  // namespace wavepatch::cli
