@@ -41,7 +41,7 @@ void apply_notes(std::string_view text, Header& header) {
     for (std::size_t i = 0; i < fields.size(); ++i) {
       const auto found = json.at("fields").find(header.names[i]);
       if (found == json.at("fields").end()) continue;
-      FieldInfo noted = field_from_json(*found, grid);
+      FieldInfo noted = field_from_json(*found);
       if (noted.type != fields[i].type || noted.components != fields[i].components) continue;
       found->at("tolerance").get_to(noted.tolerance);
       noted.tolerance.resize(noted.components);
