@@ -1,3 +1,5 @@
 wavepatch_program(codec_benchmark SOURCES codecs.cpp contenders.cpp
                   LINK wavepatch::writer wavepatch_internals wavepatch_zfp wavepatch_hwy)
+wavepatch_program(particle_benchmark SOURCES particles.cpp
+                  LINK wavepatch::writer wavepatch::reader wavepatch_internals)
 add_subdirectory(in_situ)

@@ -4,6 +4,9 @@ if(WAVEPATCH_MPI)
   wavepatch_program(first_write SOURCES first_write.cpp LINK wavepatch::writer)
   wavepatch_program(gray_scott SOURCES gray_scott/main.cpp gray_scott/solver.cpp
                     LINK wavepatch::writer wavepatch::reader)
+  wavepatch_program(gray_scott_restartable SOURCES gray_scott/restartable.cpp gray_scott/solver.cpp
+                    LINK wavepatch::writer wavepatch::reader)
+  wavepatch_program(galaxies SOURCES galaxies.cpp LINK wavepatch::writer)
   add_subdirectory(in_situ)
 endif()
 add_subdirectory(bindings)

@@ -25,6 +25,8 @@ class GrayScott {
   [[nodiscard]] wavepatch::Box array() const { return box_.grown({1, 1, 1}); }
   [[nodiscard]] const std::vector<float>& u() const { return u_; }
   [[nodiscard]] const std::vector<float>& v() const { return v_; }
+  [[nodiscard]] std::vector<float>& u() { return u_; }
+  [[nodiscard]] std::vector<float>& v() { return v_; }
 
  private:
   void seed(int size);
