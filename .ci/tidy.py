@@ -50,6 +50,7 @@ def main() -> int:
         entry["file"]: entry["command"]
         for entry in json.loads((build / "compile_commands.json").read_text())
         if not Path(entry["file"]).is_relative_to(build)
+        and Path(entry["file"]).suffix in {".c", ".cpp", ".cxx"}
     }
 
     def check_source(source: str) -> bool:

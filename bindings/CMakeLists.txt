@@ -1,0 +1,7 @@
+if(WAVEPATCH_MPI)
+  add_subdirectory(common)
+endif()
+add_subdirectory(c)
+if(WAVEPATCH_FORTRAN)
+  add_subdirectory(fortran)
+endif()

@@ -20,8 +20,17 @@ wavepatch_find_library(hwy hwy/highway.h libhwy-dev)
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Threads REQUIRED)
 
+# Nobody passes options to pip, so it takes what the machine has.
+if(SKBUILD)
+  find_package(CURL 7.66)
+  set(WAVEPATCH_HTTP ${CURL_FOUND})
+endif()
+
 if(WAVEPATCH_MPI)
   set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Leave out MPI's deprecated C++ bindings")
   find_package(MPI REQUIRED COMPONENTS CXX)
+  if(WAVEPATCH_FORTRAN)
+    find_package(MPI REQUIRED COMPONENTS Fortran)
+  endif()
   find_package(CLI11 2 REQUIRED)
 endif()

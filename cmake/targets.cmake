@@ -1,7 +1,11 @@
 function(wavepatch_warnings target)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
-    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
-                           $<$<BOOL:${WAVEPATCH_WERROR}>:-Werror>)
+    set(flags -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${WAVEPATCH_WERROR}>:-Werror>)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${flags}>")
+  endif()
+  if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
+    set(flags -std=f2018 -Wall -Wextra $<$<BOOL:${WAVEPATCH_WERROR}>:-Werror>)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:Fortran>:${flags}>")
   endif()
 endfunction()
 
@@ -12,7 +16,7 @@ target_link_libraries(wavepatch_internals INTERFACE wavepatch_zstd wavepatch_xxh
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
   # A decoder repeats the encoder's arithmetic bit for bit, whatever flags a site builds with.
   target_compile_options(wavepatch_internals INTERFACE
-                         -fno-fast-math -ffp-contract=off -fno-trapping-math -fno-strict-aliasing)
+    "$<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math;-ffp-contract=off;-fno-trapping-math;-fno-strict-aliasing>")
 endif()
 
 # The library wavepatch::<name>, whose public headers are in include/ beside the caller.

@@ -1,0 +1,7 @@
+wavepatch_program(summary_c SOURCES summary.c LINK wavepatch::c_reader)
+if(WAVEPATCH_MPI)
+  wavepatch_program(heat_c SOURCES heat.c LINK wavepatch::c)
+endif()
+if(WAVEPATCH_MPI AND WAVEPATCH_FORTRAN AND MPI_Fortran_HAVE_F08_MODULE)
+  wavepatch_program(heat_fortran SOURCES heat.f90 LINK wavepatch::fortran)
+endif()

@@ -1,0 +1,11 @@
+wavepatch_library(c_reader boundary.cpp reading.cpp reading_particles.cpp)
+target_link_libraries(wavepatch_c_reader PRIVATE wavepatch::reader)
+
+if(WAVEPATCH_MPI)
+  wavepatch_library(c describing.cpp settings.cpp writing.cpp
+                    $<TARGET_OBJECTS:wavepatch_binding_options>)
+  target_link_libraries(wavepatch_c
+    PUBLIC wavepatch::c_reader MPI::MPI_CXX
+    PRIVATE wavepatch::writer)
+  target_compile_definitions(wavepatch_c PUBLIC WAVEPATCH_WITH_MPI)
+endif()

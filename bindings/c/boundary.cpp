@@ -1,0 +1,146 @@
+#include "bindings/c/boundary.hpp"
+
+#include "core/util/names.hpp"
+
+namespace wavepatch::bindings {
+namespace {
+
+static_assert(static_cast<int>(ErrorKind::stale) + 1 == WAVEPATCH_STALE);
+static_assert(static_cast<int>(Type::float64) == WAVEPATCH_FLOAT64);
+static_assert(static_cast<int>(Centering::cell) == WAVEPATCH_CELL);
+
+thread_local std::string message_text;
+thread_local const char* message = "";
+
+wavepatch_status report(ErrorKind kind, const char* text) noexcept {
+  try {
+    message_text = text;
+    message = message_text.c_str();
+  } catch (const std::bad_alloc&) {
+    message = "out of memory";
+  }
+  return static_cast<wavepatch_status>(static_cast<int>(kind) + 1);
+}
+
+const Attributes& from_c(const wavepatch_attributes* attributes) {
+  return required(reinterpret_cast<const Attributes*>(attributes), "the list of attributes");
+}
+
+wavepatch_value attribute_to_c(const Attribute& attribute) {
+  if (const auto* text = std::get_if<std::string>(&attribute)) return wavepatch_text(text->c_str());
+  if (const auto* real = std::get_if<double>(&attribute)) return wavepatch_real(*real);
+  return to_c(Number(std::get<std::int64_t>(attribute)));
+}
+
+}  // namespace
+
+wavepatch_status report_exception() noexcept {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return report(error.kind(), error.what());
+  } catch (const std::bad_alloc&) {
+    return report(ErrorKind::out_of_memory, "out of memory");
+  } catch (const std::exception& error) {
+    return report(ErrorKind::io, error.what());
+  } catch (...) {
+    return report(ErrorKind::io, "an exception of unknown type");
+  }
+}
+
+Type from_c(wavepatch_type type) {
+  const auto converted = static_cast<Type>(type);
+  if (!detail::is_valid(converted)) reject(static_cast<int>(type), " is not a sample type");
+  return converted;
+}
+
+Box from_c(const wavepatch_box& box) {
+  return {std::to_array(box.lo), std::to_array(box.hi)};
+}
+
+Memory from_c(const wavepatch_memory* memory) {
+  if (memory == nullptr) return {};
+  Memory converted{.planar = memory->planar != 0};
+  if (const Box array = from_c(memory->array); array != Box{}) converted.array = array;
+  if (const Index3 strides = std::to_array(memory->strides); strides != Index3{}) {
+    converted.strides = strides;
+  }
+  return converted;
+}
+
+Number to_number(const wavepatch_value& value) {
+  if (value.kind == WAVEPATCH_REAL) return value.real;
+  if (value.kind == WAVEPATCH_INTEGER) return value.integer;
+  if (value.kind == WAVEPATCH_UNSIGNED) return static_cast<std::uint64_t>(value.integer);
+  if (value.kind == WAVEPATCH_TEXT) reject(quote(optional_text(value.text)), " is not a number");
+  reject("the value is neither text nor a number");
+}
+
+wavepatch_box to_c(const Box& box) {
+  return {{box.lo[0], box.lo[1], box.lo[2]}, {box.hi[0], box.hi[1], box.hi[2]}};
+}
+
+wavepatch_value to_c(const Number& number) {
+  if (const auto* real = std::get_if<double>(&number)) return wavepatch_real(*real);
+  const auto* integer = std::get_if<std::int64_t>(&number);
+  wavepatch_value value = integer != nullptr ? wavepatch_integer(*integer)
+                                             : wavepatch_unsigned(std::get<std::uint64_t>(number));
+  value.real = std::visit([](auto held) { return static_cast<double>(held); }, number);
+  return value;
+}
+
+}  // namespace wavepatch::bindings
+
+using namespace wavepatch;
+using namespace wavepatch::bindings;
+
+const char* wavepatch_message() {
+  return message;
+}
+
+wavepatch_value wavepatch_text(const char* text) {
+  return {WAVEPATCH_TEXT, text, 0, 0};
+}
+wavepatch_value wavepatch_real(double real) {
+  return {WAVEPATCH_REAL, nullptr, real, 0};
+}
+wavepatch_value wavepatch_integer(int64_t integer) {
+  return {WAVEPATCH_INTEGER, nullptr, 0, integer};
+}
+wavepatch_value wavepatch_unsigned(uint64_t integer) {
+  return {WAVEPATCH_UNSIGNED, nullptr, 0, static_cast<int64_t>(integer)};
+}
+
+wavepatch_box wavepatch_grown(wavepatch_box box, int64_t x, int64_t y, int64_t z) {
+  return to_c(from_c(box).grown({x, y, z}));
+}
+wavepatch_box wavepatch_at_level(wavepatch_box box, int level) {
+  return to_c(from_c(box).at_level(std::clamp(level, 0, 62)));
+}
+
+int64_t wavepatch_attribute_count(const wavepatch_attributes* attributes) {
+  return attributes != nullptr ? std::ssize(*reinterpret_cast<const Attributes*>(attributes)) : 0;
+}
+
+wavepatch_status wavepatch_attribute_at(const wavepatch_attributes* attributes, int64_t index,
+                                        const char** name, wavepatch_value* value) {
+  return guarded([&] {
+    const Attributes& all = from_c(attributes);
+    if (index < 0 || index >= std::ssize(all)) {
+      fail(ErrorKind::not_found, "there is no such attribute; there are ", all.size());
+    }
+    const auto& [key, held] = *std::next(all.begin(), index);
+    required(name, "the place for the name") = key.c_str();
+    required(value, "the place for the value") = attribute_to_c(held);
+  });
+}
+
+wavepatch_status wavepatch_attribute(const wavepatch_attributes* attributes, const char* name,
+                                     wavepatch_value* value) {
+  return guarded([&] {
+    const Attributes& all = from_c(attributes);
+    const auto found = all.find(required_text(name, "the attribute's name"));
+    if (found == all.end()) fail(ErrorKind::not_found, "there is no attribute ", quote(name));
+    required(value, "the place for the value") = attribute_to_c(found->second);
+  });
+}

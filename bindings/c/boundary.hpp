@@ -1,0 +1,71 @@
+#pragma once
+
+#include <string>
+
+#include "core/util/float_environment.hpp"
+#include "core/util/text.hpp"
+#include "wavepatch.h"
+
+// What every function of the C API does on its way in and out.
+namespace wavepatch::bindings {
+
+using detail::concat;
+using detail::fail;
+using detail::quote;
+using detail::reject;
+
+/// In a catch block: keeps the exception's message for wavepatch_message().
+wavepatch_status report_exception() noexcept;
+
+/// Runs `work` safe from the caller's floating-point traps, and lets no exception out.
+template <class Work>
+wavepatch_status guarded(const Work& work) noexcept {
+  const detail::DefaultFloatEnvironment environment;
+  try {
+    work();
+    return WAVEPATCH_OK;
+  } catch (...) {
+    return report_exception();
+  }
+}
+
+template <class T>
+T& required(T* pointer, const char* what) {
+  if (pointer == nullptr) reject(what, " is null");
+  return *pointer;
+}
+
+inline std::string required_text(const char* text, const char* what) {
+  return &required(text, what);
+}
+inline std::string optional_text(const char* text) {
+  return text != nullptr ? text : "";
+}
+
+/// The place for a new handle, which is null until there is one.
+template <class Handle>
+Handle*& cleared(Handle** place) {
+  return required(place, "the place for the handle") = nullptr;
+}
+
+/// Makes a handle that wraps what `make` returns.
+template <class Handle, class Make>
+wavepatch_status create(Handle** place, const Make& make) {
+  return guarded([&] {
+    Handle*& handle = cleared(place);
+    handle = new Handle{make()};
+  });
+}
+
+Type from_c(wavepatch_type type);
+Box from_c(const wavepatch_box& box);
+Memory from_c(const wavepatch_memory* memory);
+Number to_number(const wavepatch_value& value);
+
+wavepatch_box to_c(const Box& box);
+wavepatch_value to_c(const Number& number);
+inline const wavepatch_attributes* to_c(const Attributes& attributes) {
+  return reinterpret_cast<const wavepatch_attributes*>(&attributes);
+}
+
+}  // namespace wavepatch::bindings

@@ -1,0 +1,388 @@
+/* wavepatch for C99.
+ *
+ * Sizes and boxes are in x, y, z order, start at 0 and exclude their ends. Text is UTF-8. A struct
+ * that is passed in may leave members at 0 for their defaults. A function that fails sets the
+ * handle that it would have made to NULL, and every close and free function takes NULL.
+ */
+#ifndef WAVEPATCH_H
+#define WAVEPATCH_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The writer is declared if <mpi.h> came first or this is defined. Reading needs neither. */
+#ifdef WAVEPATCH_WITH_MPI
+#include <mpi.h>
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors ---- */
+
+/** Sorted by what the user has to do about it. */
+typedef enum wavepatch_status {
+  WAVEPATCH_OK,
+  WAVEPATCH_INVALID_ARGUMENT, /**< Correct the call or the input. */
+  WAVEPATCH_NOT_FOUND,        /**< No such dataset, step, field or attribute. */
+  WAVEPATCH_EXISTS,           /**< Ask for appending or overwriting, or choose another name. */
+  WAVEPATCH_IO,               /**< The system refused: a full disk, permissions. */
+  WAVEPATCH_DAMAGED,          /**< Stored data is missing or does not match its checksum. */
+  WAVEPATCH_UNSUPPORTED,      /**< Written by a newer version, or past a stated limit. */
+  WAVEPATCH_OUT_OF_MEMORY,
+  WAVEPATCH_STALE /**< A writer has replaced the step since it was listed: refresh. */
+} wavepatch_status;
+
+/** The cause of this thread's latest failure, valid until its next one. Never NULL. */
+const char* wavepatch_message(void);
+
+/* ---- Values, boxes and memory ---- */
+
+typedef enum wavepatch_type {
+  WAVEPATCH_INT8,
+  WAVEPATCH_UINT8,
+  WAVEPATCH_INT16,
+  WAVEPATCH_UINT16,
+  WAVEPATCH_INT32,
+  WAVEPATCH_UINT32,
+  WAVEPATCH_INT64,
+  WAVEPATCH_UINT64,
+  WAVEPATCH_FLOAT32,
+  WAVEPATCH_FLOAT64
+} wavepatch_type;
+
+typedef enum wavepatch_centering { WAVEPATCH_POINT, WAVEPATCH_CELL } wavepatch_centering;
+
+typedef enum wavepatch_kind {
+  WAVEPATCH_NONE,
+  WAVEPATCH_TEXT,
+  WAVEPATCH_REAL,
+  WAVEPATCH_INTEGER,
+  WAVEPATCH_UNSIGNED /**< `integer` is to be cast to uint64_t. */
+} wavepatch_kind;
+
+/** The value of an option, attribute or filter. A number that was read has `real` set too. */
+typedef struct wavepatch_value {
+  wavepatch_kind kind;
+  const char* text;
+  double real;
+  int64_t integer;
+} wavepatch_value;
+
+wavepatch_value wavepatch_text(const char* text);
+wavepatch_value wavepatch_real(double real);
+wavepatch_value wavepatch_integer(int64_t integer);
+wavepatch_value wavepatch_unsigned(uint64_t integer);
+
+/** The samples from `lo` up to, but not including, `hi`. In 2D, z goes from 0 to 1. */
+typedef struct wavepatch_box {
+  int64_t lo[3];
+  int64_t hi[3];
+} wavepatch_box;
+
+/** `box` with that many more layers on both sides of each axis. */
+wavepatch_box wavepatch_grown(wavepatch_box box, int64_t x, int64_t y, int64_t z);
+/** The samples of a level that lie inside a level-0 box, in that level's own indices. */
+wavepatch_box wavepatch_at_level(wavepatch_box box, int level);
+
+/** How samples lie in an array. NULL is packed, with x fastest and components side by side. */
+typedef struct wavepatch_memory {
+  /** The indices that the array spans, ghost layers included. The pointer is to its start. */
+  wavepatch_box array;
+  /** Bytes from a sample to the next along x, y and z; they may be negative. */
+  int64_t strides[3];
+  /** Nonzero if each component is a whole array, and they follow each other. */
+  int planar;
+} wavepatch_memory;
+
+typedef struct wavepatch_geometry {
+  /** Cells are one fewer on each axis that has several points. */
+  int64_t points[3];
+  double origin[3];
+  /** All 0 stands for all 1. */
+  double spacing[3];
+  /** For a rectilinear axis, a coordinate per point. */
+  const double* coordinates[3];
+  /** 2 or, by default, 3. */
+  int dimensions;
+} wavepatch_geometry;
+
+/* ---- Reading ----
+ *
+ * Handles may be closed in any order, and used from several threads at once unless they are
+ * being changed. What an info points to lives until its handle is closed or refreshed.
+ */
+
+typedef struct wavepatch_dataset wavepatch_dataset;
+typedef struct wavepatch_step wavepatch_step;
+typedef struct wavepatch_field wavepatch_field;
+typedef struct wavepatch_particle_set wavepatch_particle_set;
+typedef struct wavepatch_particles wavepatch_particles;
+typedef struct wavepatch_attributes wavepatch_attributes;
+
+typedef struct wavepatch_read_options {
+  /** For decoding; 0 is every core that the process may use. */
+  int threads;
+  /** Memory for decoded patches, from which finer levels go on. */
+  size_t cache_bytes;
+  /** For a dataset on a web server. */
+  const char* bearer_token;
+  double timeout_seconds;
+} wavepatch_read_options;
+
+typedef struct wavepatch_dataset_info {
+  int64_t steps;
+  uint64_t bytes_read;
+  const wavepatch_attributes* attributes;
+} wavepatch_dataset_info;
+
+typedef struct wavepatch_step_info {
+  int64_t number;
+  double time;
+  /** Of all its grids together. */
+  int fields;
+  int particle_sets;
+  const wavepatch_attributes* attributes;
+} wavepatch_step_info;
+
+typedef struct wavepatch_field_info {
+  const char* name;
+  wavepatch_type type;
+  int components;
+  /** Per component, the largest error. 0 is exact. */
+  const double* tolerance;
+  /** Per component, the lowest and the highest value. */
+  const double* range;
+  wavepatch_value fill;
+  const wavepatch_attributes* attributes;
+  /* The rest is 0 for a field of particles. */
+  const char* grid;
+  wavepatch_geometry geometry;
+  wavepatch_centering centering;
+  wavepatch_box extent;
+  int max_level;
+} wavepatch_field_info;
+
+typedef struct wavepatch_particle_set_info {
+  const char* name;
+  int64_t count;
+  int fields;
+  const wavepatch_attributes* attributes;
+} wavepatch_particle_set_info;
+
+/** `path` is a directory or a URL. `options` may be NULL. */
+wavepatch_status wavepatch_dataset_open(const char* path, const wavepatch_read_options* options,
+                                        wavepatch_dataset** dataset);
+wavepatch_status wavepatch_dataset_inquire(const wavepatch_dataset* dataset,
+                                           wavepatch_dataset_info* info);
+/** Fills arrays of at least `info.steps` entries, by rising number. Either may be NULL. */
+wavepatch_status wavepatch_dataset_steps(const wavepatch_dataset* dataset, int64_t capacity,
+                                         int64_t* numbers, double* times);
+/** Looks for what a writer has committed since. `changed` may be NULL. */
+wavepatch_status wavepatch_dataset_refresh(wavepatch_dataset* dataset, int* changed);
+void wavepatch_dataset_close(wavepatch_dataset* dataset);
+
+wavepatch_status wavepatch_step_open(const wavepatch_dataset* dataset, int64_t number,
+                                     wavepatch_step** step);
+wavepatch_status wavepatch_step_open_last(const wavepatch_dataset* dataset, wavepatch_step** step);
+wavepatch_status wavepatch_step_inquire(const wavepatch_step* step, wavepatch_step_info* info);
+void wavepatch_step_close(wavepatch_step* step);
+
+/** A name may be NULL where only one field or grid fits. */
+wavepatch_status wavepatch_field_open(const wavepatch_step* step, const char* name,
+                                      const char* grid, wavepatch_field** field);
+wavepatch_status wavepatch_field_open_at(const wavepatch_step* step, int index,
+                                         wavepatch_field** field);
+wavepatch_status wavepatch_field_inquire(const wavepatch_field* field, wavepatch_field_info* info);
+/** Reads `wavepatch_at_level(box, level)`; `memory->array` is in the level's indices too. `type` is
+ *  that of `out`, and must be the field's. */
+wavepatch_status wavepatch_read(const wavepatch_field* field, wavepatch_box box, int level,
+                                wavepatch_type type, void* out, const wavepatch_memory* memory);
+/** For a restart: reads `box` at level 0, and the rest of `memory->array` as far as the field
+ *  reaches. Ghost layers outside the grid stay as they are. */
+wavepatch_status wavepatch_read_with_ghosts(const wavepatch_field* field, wavepatch_box box,
+                                            wavepatch_type type, void* out,
+                                            const wavepatch_memory* memory);
+void wavepatch_field_close(wavepatch_field* field);
+
+int64_t wavepatch_attribute_count(const wavepatch_attributes* attributes);
+wavepatch_status wavepatch_attribute_at(const wavepatch_attributes* attributes, int64_t index,
+                                        const char** name, wavepatch_value* value);
+wavepatch_status wavepatch_attribute(const wavepatch_attributes* attributes, const char* name,
+                                     wavepatch_value* value);
+
+/** In place of a component: the Euclidean norm of all of them. */
+#define WAVEPATCH_MAGNITUDE (-1)
+
+/** Keeps the particles with a value from `min` to `max`, both included. One left out is open. */
+typedef struct wavepatch_filter {
+  const char* field;
+  wavepatch_value min;
+  wavepatch_value max;
+  int component;
+} wavepatch_filter;
+
+/** Selects the particles that meet all its conditions. Start from wavepatch_all_particles(). */
+typedef struct wavepatch_query {
+  /** Places in the level-of-detail order, whose first n particles are a fair sample. */
+  int64_t first;
+  int64_t end;
+  /** World coordinates, from `lo` up to, but not including, `hi`. */
+  double lo[3];
+  double hi[3];
+  const wavepatch_filter* filters;
+  int filter_count;
+  /** Those to return; none means all. */
+  const char* const* fields;
+  int field_count;
+  /** Readers that differ only in `part` get each particle once between them. */
+  int part;
+  int parts;
+} wavepatch_query;
+
+wavepatch_query wavepatch_all_particles(void);
+
+/** `name` may be NULL where the step has only one set. */
+wavepatch_status wavepatch_particle_set_open(const wavepatch_step* step, const char* name,
+                                             wavepatch_particle_set** set);
+wavepatch_status wavepatch_particle_set_open_at(const wavepatch_step* step, int index,
+                                                wavepatch_particle_set** set);
+wavepatch_status wavepatch_particle_set_inquire(const wavepatch_particle_set* set,
+                                                wavepatch_particle_set_info* info);
+wavepatch_status wavepatch_particle_field_inquire(const wavepatch_particle_set* set, int index,
+                                                  wavepatch_field_info* info);
+/** Sets the query's `first` and `end` to the first `fraction` of the set, from 0 to 1. */
+wavepatch_status wavepatch_select_fraction(const wavepatch_particle_set* set, double fraction,
+                                           wavepatch_query* query);
+/** Or to a level: level 0 has `readers * per_reader` particles, each next `scale` times as many. */
+wavepatch_status wavepatch_select_level(const wavepatch_particle_set* set, int level, int readers,
+                                        int64_t per_reader, double scale, wavepatch_query* query);
+/** Makes `*particles` if it is NULL, and appends to it if not. After a failure it is as it was.
+ *  `query` may be NULL for all. */
+wavepatch_status wavepatch_read_particles(const wavepatch_particle_set* set,
+                                          const wavepatch_query* query,
+                                          wavepatch_particles** particles);
+void wavepatch_particle_set_close(wavepatch_particle_set* set);
+
+int64_t wavepatch_particle_count(const wavepatch_particles* particles);
+/** By particle, with components side by side; valid until the particles change. `type` must be the
+ *  field's. `components` may be NULL. */
+wavepatch_status wavepatch_particle_values(const wavepatch_particles* particles, const char* field,
+                                           wavepatch_type type, const void** values,
+                                           int* components);
+void wavepatch_particles_free(wavepatch_particles* particles);
+
+#ifdef MPI_VERSION
+
+/* ---- Describing options and steps ----
+ *
+ * These calls are local, and their status need not be checked: options and outputs remember their
+ * first failure, and the collective call that takes them reports it on every rank.
+ */
+
+typedef struct wavepatch_options wavepatch_options;
+/** One rank's part of a step. It points to the caller's arrays, and owns the next three. */
+typedef struct wavepatch_output wavepatch_output;
+typedef struct wavepatch_output_grid wavepatch_output_grid;
+typedef struct wavepatch_output_particles wavepatch_output_particles;
+typedef struct wavepatch_output_field wavepatch_output_field;
+
+wavepatch_status wavepatch_options_create(wavepatch_options** options);
+/** Such as "files", "patch" or "repeat". */
+wavepatch_status wavepatch_set_writer_option(wavepatch_options* options, const char* name,
+                                             wavepatch_value value);
+wavepatch_status wavepatch_set_dataset_attribute(wavepatch_options* options, const char* name,
+                                                 wavepatch_value value);
+void wavepatch_options_free(wavepatch_options* options);
+
+wavepatch_status wavepatch_output_create(int64_t step, double time, wavepatch_output** output);
+wavepatch_status wavepatch_set_step_attribute(wavepatch_output* output, const char* name,
+                                              wavepatch_value value);
+void wavepatch_output_free(wavepatch_output* output);
+
+/** A step's only grid may have NULL for a name. The coordinates are copied. */
+wavepatch_status wavepatch_add_grid(wavepatch_output* output, const char* name,
+                                    const wavepatch_geometry* geometry,
+                                    wavepatch_output_grid** grid);
+wavepatch_status wavepatch_add_field(wavepatch_output_grid* grid, const char* name,
+                                     wavepatch_type type, int components,
+                                     wavepatch_centering centering, wavepatch_output_field** field);
+/** Such as "tolerance", "codec" or "fill". */
+wavepatch_status wavepatch_set_field_option(wavepatch_output_field* field, const char* name,
+                                            wavepatch_value value);
+wavepatch_status wavepatch_set_field_attribute(wavepatch_output_field* field, const char* name,
+                                               wavepatch_value value);
+/** `box` is without ghost layers. `samples` are of the field's type. */
+wavepatch_status wavepatch_add_box(wavepatch_output_field* field, wavepatch_box box,
+                                   const void* samples, const wavepatch_memory* memory);
+/** With an array for each of the field's components. */
+wavepatch_status wavepatch_add_box_components(wavepatch_output_field* field, wavepatch_box box,
+                                              const void* const* components,
+                                              const wavepatch_memory* memory);
+
+/** A set needs a field "position", with 2 or 3 components of float32 or float64. */
+wavepatch_status wavepatch_add_particles(wavepatch_output* output, const char* name,
+                                         wavepatch_output_particles** particles);
+wavepatch_status wavepatch_set_particles_attribute(wavepatch_output_particles* particles,
+                                                   const char* name, wavepatch_value value);
+wavepatch_status wavepatch_add_particle_field(wavepatch_output_particles* particles,
+                                              const char* name, wavepatch_type type, int components,
+                                              wavepatch_output_field** field);
+/** The next `count` particles' values, with components side by side. `stride` is the bytes from a
+ *  particle to the next, such as the size of a struct; 0 is packed. */
+wavepatch_status wavepatch_add_array(wavepatch_output_field* field, int64_t count,
+                                     const void* values, int64_t stride);
+/** With an array for each of the field's components. */
+wavepatch_status wavepatch_add_array_components(wavepatch_output_field* field, int64_t count,
+                                                const void* const* components, int64_t stride);
+
+/* ---- Writing ----
+ *
+ * Opening, writing and waiting are collective, and give every rank the same status and message.
+ * After a failure the dataset is as it was, and the writer can go on.
+ */
+
+typedef struct wavepatch_writer wavepatch_writer;
+
+/** What to do if the dataset exists. */
+typedef enum wavepatch_mode {
+  WAVEPATCH_CREATE, /**< Refuse. */
+  WAVEPATCH_APPEND,
+  WAVEPATCH_OVERWRITE /**< Replace it, when the first new step is committed. */
+} wavepatch_mode;
+
+typedef struct wavepatch_statistics {
+  uint64_t raw_bytes;
+  uint64_t stored_bytes;
+  /** Of the slowest rank. */
+  double seconds;
+} wavepatch_statistics;
+
+/** `communicator` must be valid during each collective call. `options` may be NULL. */
+wavepatch_status wavepatch_writer_open(MPI_Comm communicator, const char* path, wavepatch_mode mode,
+                                       const wavepatch_options* options, wavepatch_writer** writer);
+/** For one process. MPI need not be initialised. */
+wavepatch_status wavepatch_writer_open_serial(const char* path, wavepatch_mode mode,
+                                              const wavepatch_options* options,
+                                              wavepatch_writer** writer);
+/** On return the step is committed and the arrays are free. `statistics` may be NULL. */
+wavepatch_status wavepatch_write(wavepatch_writer* writer, const wavepatch_output* output,
+                                 wavepatch_statistics* statistics);
+/** On return the arrays are free, and a thread goes on to commit the step. It first waits for the
+ *  previous step; if that failed, it reports why and writes nothing. */
+wavepatch_status wavepatch_write_async(wavepatch_writer* writer, const wavepatch_output* output);
+/** Waits for the step that is under way. Without one, `statistics` become 0. */
+wavepatch_status wavepatch_wait(wavepatch_writer* writer, wavepatch_statistics* statistics);
+/** The highest step number in the dataset, counting one that is under way, or -1. It is local. */
+int64_t wavepatch_last_step(const wavepatch_writer* writer);
+/** It is local. It waits for a step that is under way, but only wavepatch_wait() reports on it. */
+void wavepatch_writer_close(wavepatch_writer* writer);
+
+#endif /* MPI_VERSION */
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* WAVEPATCH_H */

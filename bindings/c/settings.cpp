@@ -1,0 +1,83 @@
+// Options and attributes that are set by name.
+#include <utility>
+
+#include "bindings/c/describing.hpp"
+#include "bindings/common/options.hpp"
+#include "core/util/sample.hpp"
+
+using namespace wavepatch;
+using namespace wavepatch::bindings;
+
+namespace {
+
+template <class Options>
+void set_named(Options& options, const char* name, const wavepatch_value& value) {
+  const std::string key = required_text(name, "an option's name");
+  const std::string text = detail::in_context([&] { return concat("option ", quote(key)); },
+                                              [&] {
+                                                return value.kind == WAVEPATCH_TEXT
+                                                           ? required_text(value.text, "the text")
+                                                           : detail::to_text(to_number(value));
+                                              });
+  set_option(options, key, text);
+}
+
+Attribute to_attribute(const wavepatch_value& value) {
+  if (value.kind == WAVEPATCH_TEXT) return required_text(value.text, "the text");
+  const Number number = to_number(value);
+  if (const auto* real = std::get_if<double>(&number)) return *real;
+  if (value.kind == WAVEPATCH_UNSIGNED && value.integer < 0) {
+    reject(detail::to_text(number), " does not fit a signed 64-bit integer");
+  }
+  return value.integer;
+}
+
+void set_attribute(Attributes& attributes, const char* name, const wavepatch_value& value) {
+  const std::string key = required_text(name, "an attribute's name");
+  attributes[key] = detail::in_context([&] { return concat("attribute ", quote(key)); },
+                                       [&] { return to_attribute(value); });
+}
+
+}  // namespace
+
+wavepatch_status wavepatch_options_create(wavepatch_options** options) {
+  return create(options, [] { return WriteOptions(); });
+}
+
+void wavepatch_options_free(wavepatch_options* options) {
+  delete options;
+}
+
+wavepatch_status wavepatch_set_writer_option(wavepatch_options* options, const char* name,
+                                             wavepatch_value value) {
+  return describing(options, [&](auto& found) { set_named(found.held, name, value); });
+}
+
+wavepatch_status wavepatch_set_field_option(wavepatch_output_field* field, const char* name,
+                                            wavepatch_value value) {
+  return describing_field(field, [&](auto& found) { set_named(found.options(), name, value); });
+}
+
+wavepatch_status wavepatch_set_dataset_attribute(wavepatch_options* options, const char* name,
+                                                 wavepatch_value value) {
+  return describing(options,
+                    [&](auto& found) { set_attribute(found.held.attributes, name, value); });
+}
+
+wavepatch_status wavepatch_set_step_attribute(wavepatch_output* output, const char* name,
+                                              wavepatch_value value) {
+  return describing(output,
+                    [&](auto& found) { set_attribute(found.held.attributes, name, value); });
+}
+
+wavepatch_status wavepatch_set_particles_attribute(wavepatch_output_particles* particles,
+                                                   const char* name, wavepatch_value value) {
+  return describing(particles,
+                    [&](auto& found) { set_attribute(found.held->attributes, name, value); });
+}
+
+wavepatch_status wavepatch_set_field_attribute(wavepatch_output_field* field, const char* name,
+                                               wavepatch_value value) {
+  return describing_field(
+      field, [&](auto& found) { set_attribute(found.options().attributes, name, value); });
+}

@@ -1,0 +1,34 @@
+# Array descriptors differ between Fortran compilers, so the C++ code needs this one's header.
+cmake_path(GET CMAKE_Fortran_COMPILER PARENT_PATH compiler_directory)
+find_file(WAVEPATCH_FORTRAN_BINDING_HEADER ISO_Fortran_binding.h REQUIRED
+  HINTS ${CMAKE_Fortran_IMPLICIT_INCLUDE_DIRECTORIES} ${CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES}
+        ${compiler_directory}/..
+  PATH_SUFFIXES include include/flang opt/compiler/include)
+configure_file(${WAVEPATCH_FORTRAN_BINDING_HEADER} descriptors/ISO_Fortran_binding.h COPYONLY)
+
+function(wavepatch_fortran_library name)
+  wavepatch_library(${name} ${ARGN})
+  set(modules ${CMAKE_CURRENT_BINARY_DIR}/modules)
+  set_target_properties(wavepatch_${name} PROPERTIES
+    Fortran_MODULE_DIRECTORY ${modules}
+    INTERFACE_INCLUDE_DIRECTORIES $<BUILD_INTERFACE:${modules}>
+    INCLUDE_DIRECTORIES "")
+  target_include_directories(wavepatch_${name} SYSTEM PRIVATE
+    ${CMAKE_CURRENT_BINARY_DIR}/descriptors)
+endfunction()
+
+wavepatch_fortran_library(fortran_reader
+  array.cpp read_arrays.cpp inquiry.f90 read_grids.f90 read_interfaces.f90 read_particles.f90
+  values.f90 wavepatch_reader.f90)
+target_link_libraries(wavepatch_fortran_reader PRIVATE wavepatch::c_reader wavepatch::reader)
+
+if(WAVEPATCH_MPI)
+  wavepatch_fortran_library(fortran
+    write_arrays.cpp add_arrays.f90 describing.f90 write_interfaces.f90 writing.F90 wavepatch.f90)
+  target_link_libraries(wavepatch_fortran
+    PUBLIC wavepatch::fortran_reader MPI::MPI_Fortran
+    PRIVATE wavepatch::c wavepatch::writer)
+  if(MPI_Fortran_HAVE_F08_MODULE)
+    target_compile_definitions(wavepatch_fortran PRIVATE WAVEPATCH_MPI_F08)
+  endif()
+endif()

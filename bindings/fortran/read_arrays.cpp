@@ -1,0 +1,120 @@
+#include "bindings/c/reading.hpp"
+#include "bindings/fortran/array.hpp"
+#include "core/format/limits.hpp"
+#include "core/geometry/view.hpp"
+
+using namespace wavepatch;
+using namespace wavepatch::bindings;
+
+namespace {
+
+/// From samples of `box` that are packed, with their components side by side.
+void scatter(const std::byte* packed, const Box& box, Type type, int components,
+             const FortranArray& array, const Index3& array_corner) {
+  const std::size_t width = size_of(type);
+  for (int c = array.first_component; c < array.end_component; ++c) {
+    detail::copy_box(detail::packed_view(packed + c * width, box, width * components),
+                     {array.component(c), array_corner, array.strides}, box, width);
+  }
+}
+
+/// How the reader can fill the array in place, if it can.
+std::optional<Memory> as_memory(const FortranArray& array, const Box& spanned,
+                                const FieldInfo& info) {
+  if (array.end_component - array.first_component != info.components) return std::nullopt;
+  const auto width = static_cast<std::int64_t>(size_of(info.type));
+  if (info.components == 1 || array.component_stride == width) {
+    return Memory{.array = spanned, .strides = array.strides};
+  }
+  Index3 packed = detail::packed_strides(array.size, width);
+  if (array.strides[2] == 0) packed[2] = 0;
+  if (array.strides == packed && array.component_stride == width * spanned.volume()) {
+    return Memory{.array = spanned, .planar = true};
+  }
+  return std::nullopt;
+}
+
+void read_into(const Field& field, const FortranArray& array, const Placement& placement,
+               int level) {
+  const FieldInfo& info = field.info();
+  const int axes = field.grid().geometry.dimensions;
+  detail::check_level(field.grid(), level);
+  if (placement.box.empty()) return;
+  const Box extent = field.extent().at_level(level);
+  if (!extent.contains(placement.box)) {
+    reject("the array lies at ", as_section(placement.box, axes), ", but level ", level, " has ",
+           as_section(extent, axes));
+  }
+  const Box box = placement.with_ghosts.intersection(extent);
+  Region region{.box = {}, .level = level, .out = array.start};
+  for (int axis = 0; axis < 3; ++axis) {
+    region.box.lo[axis] = box.lo[axis] << level;
+    region.box.hi[axis] = ((box.hi[axis] - 1) << level) + 1;
+  }
+  if (const std::optional<Memory> memory = as_memory(array, placement.with_ghosts, info)) {
+    region.memory = *memory;
+    field.read({&region, 1});
+    return;
+  }
+  std::vector<std::byte> packed(box.volume() * info.components * size_of(info.type));
+  region.out = packed.data();
+  field.read({&region, 1});
+  scatter(packed.data(), box, info.type, info.components, array, placement.with_ghosts.lo);
+}
+
+void copy_column(const Particles& particles, std::string_view name, const CFI_cdesc_t& out,
+                 const ComponentChoice& choice) {
+  const auto column = std::find_if(particles.columns.begin(), particles.columns.end(),
+                                   [&](const ParticleColumn& found) { return found.name == name; });
+  if (column == particles.columns.end()) {
+    fail(ErrorKind::not_found,
+         "it was not read; those that were: ", detail::list_names(particles.columns));
+  }
+  const FortranArray array(out, 1, choice, column->type, column->components);
+  if (array.size[0] < particles.count) {
+    reject("there are ", particles.count, " particles, but the array has room for ", array.size[0]);
+  }
+  if (particles.count == 0) return;
+  scatter(column->bytes.data(), {{}, {particles.count, 1, 1}}, column->type, column->components,
+          array, {});
+}
+
+}  // namespace
+
+extern "C" {
+
+void wavepatch_fortran_read(const FortranHandle<wavepatch_field>* handle, const CFI_cdesc_t* out,
+                            int* status, const CFI_cdesc_t* first, const CFI_cdesc_t* ghosts,
+                            const int* level, const int* component_dim, const int* component) {
+  *status = guarded([&] {
+    const Field& field = required(handle->pointer, "the field").held;
+    const FieldInfo& info = field.info();
+    const int axes = field.grid().geometry.dimensions;
+    detail::in_context([&] { return detail::describe_field(field.grid().name, info.name); },
+                       [&] {
+                         const FortranArray array(*out, axes, {component_dim, component}, info.type,
+                                                  info.components);
+                         read_into(field, array, place(array, axes, first, ghosts),
+                                   level != nullptr ? *level : 0);
+                       });
+  });
+}
+
+void wavepatch_fortran_get_values(const FortranHandle<wavepatch_particles>* handle,
+                                  const CFI_cdesc_t* field, const CFI_cdesc_t* out, int* status,
+                                  const int* component_dim, const int* component) {
+  *status = guarded([&] {
+    std::string_view name(static_cast<const char*>(field->base_addr), field->elem_len);
+    name = name.substr(0, name.find_last_not_of(' ') + 1);
+    const Particles& particles = required(handle->pointer, "the list of particles").held;
+    detail::in_context([&] { return concat("field ", quote(name)); },
+                       [&] {
+                         copy_column(particles, name, *out, {component_dim, component});
+                       });
+  });
+}
+
+wavepatch_status wavepatch_fortran_reject(const char* message) {
+  return guarded([&] { reject(message); });
+}
+}

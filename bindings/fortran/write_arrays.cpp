@@ -1,0 +1,112 @@
+#include "bindings/c/describing.hpp"
+#include "bindings/fortran/array.hpp"
+
+using namespace wavepatch;
+using namespace wavepatch::bindings;
+
+namespace {
+
+using FieldHandle = FortranHandle<wavepatch_output_field>;
+
+/// The box or particle array that still lacks the array's components; `fresh` if there is none.
+template <class Piece, class Matches>
+Piece& piece_for(std::vector<Piece>& pieces, const FortranArray& array, const Piece& fresh,
+                 const Matches& matches) {
+  const auto lacks = [&](const Piece& piece) {
+    return piece.pointers.size() == fresh.pointers.size() &&
+           piece.pointers[array.first_component] == nullptr && matches(piece);
+  };
+  const auto found = std::find_if(pieces.begin(), pieces.end(), lacks);
+  return found != pieces.end() ? *found : pieces.emplace_back(fresh);
+}
+
+void point_to(std::vector<const void*>& pointers, const FortranArray& array) {
+  for (int c = array.first_component; c < array.end_component; ++c) {
+    pointers[c] = array.component(c);
+  }
+}
+
+void add_box(wavepatch_output_field& handle, const CFI_cdesc_t& samples, const CFI_cdesc_t* first,
+             const CFI_cdesc_t* ghosts, const ComponentChoice& choice) {
+  OutputField& field = handle.of_grid();
+  const Geometry& geometry = handle.grid->geometry;
+  const int axes = geometry.dimensions;
+  const FortranArray array(samples, axes, choice, field.type, field.options.components);
+  const auto [box, with_ghosts] = place(array, axes, first, ghosts);
+  if (box.empty()) return;
+  const Box extent = geometry.extent(field.options.centering);
+  if (!extent.contains(box)) {
+    reject("the array lies at ", as_section(box, axes), ", but the grid's ",
+           field.options.centering, "s are ", as_section(extent, axes));
+  }
+  const OutputBox fresh{box, field.type, std::vector<const void*>(field.options.components),
+                        Memory{.array = with_ghosts, .strides = array.strides}};
+  OutputBox& piece = piece_for(field.boxes, array, fresh,
+                               [&](const OutputBox& other) { return other.box == fresh.box; });
+  if (piece.memory.array != with_ghosts || piece.memory.strides != array.strides) {
+    reject("the arrays of its components must have the same shape and strides");
+  }
+  point_to(piece.pointers, array);
+}
+
+void add_array(wavepatch_output_field& handle, const CFI_cdesc_t& values,
+               const ComponentChoice& choice) {
+  OutputParticleField& field = handle.of_particles();
+  const FortranArray array(values, 1, choice, field.type, field.options.components);
+  if (array.size[0] == 0) return;
+  const ParticleArray fresh{array.size[0], field.type,
+                            std::vector<const void*>(field.options.components), array.strides[0]};
+  ParticleArray& piece =
+      piece_for(field.arrays, array, fresh, [](const ParticleArray& /*other*/) { return true; });
+  if (piece.count != fresh.count || piece.stride != fresh.stride) {
+    reject("the arrays of its components must have the same size and stride");
+  }
+  point_to(piece.pointers, array);
+}
+
+}  // namespace
+
+// A generic interface needs a function of its own for each type.
+#define WAVEPATCH_FORTRAN_ADD(type)                                                            \
+  void wavepatch_fortran_add_box_##type(const FieldHandle* field, const CFI_cdesc_t* samples,  \
+                                        const CFI_cdesc_t* first, const CFI_cdesc_t* ghosts,   \
+                                        const int* component_dim, const int* component) {      \
+    describing_field(field->pointer, [&](wavepatch_output_field& found) {                      \
+      add_box(found, *samples, first, ghosts, {component_dim, component});                     \
+    });                                                                                        \
+  }                                                                                            \
+  void wavepatch_fortran_add_array_##type(const FieldHandle* field, const CFI_cdesc_t* values, \
+                                          const int* component_dim, const int* component) {    \
+    describing_field(field->pointer, [&](wavepatch_output_field& found) {                      \
+      add_array(found, *values, {component_dim, component});                                   \
+    });                                                                                        \
+  }
+
+extern "C" {
+
+WAVEPATCH_FORTRAN_ADD(int8)
+WAVEPATCH_FORTRAN_ADD(int16)
+WAVEPATCH_FORTRAN_ADD(int32)
+WAVEPATCH_FORTRAN_ADD(int64)
+WAVEPATCH_FORTRAN_ADD(real32)
+WAVEPATCH_FORTRAN_ADD(real64)
+
+void wavepatch_fortran_reject_output(wavepatch_output* output, const char* message) {
+  describing(output, [&](wavepatch_output& /*found*/) { reject(message); });
+}
+
+wavepatch_status wavepatch_fortran_writer_open(int communicator, const char* path,
+                                               wavepatch_mode mode,
+                                               const wavepatch_options* options,
+                                               wavepatch_writer** writer) {
+  int initialised = 0;
+  int finalised = 0;
+  MPI_Initialized(&initialised);
+  MPI_Finalized(&finalised);
+  // Converting a handle would abort without MPI, whereas the writer refuses any communicator.
+  MPI_Comm converted = initialised != 0 && finalised == 0
+                           ? MPI_Comm_f2c(static_cast<MPI_Fint>(communicator))
+                           : MPI_COMM_WORLD;
+  return wavepatch_writer_open(converted, path, mode, options, writer);
+}
+}
