@@ -1,0 +1,73 @@
+# The tests run with the Python that Debian's ParaView and NumPy belong to, as ./run chooses it.
+if(WAVEPATCH_TESTS AND NOT DEFINED Python_EXECUTABLE)
+  if(DEFINED ENV{WAVEPATCH_PYTHON})
+    set(Python_EXECUTABLE $ENV{WAVEPATCH_PYTHON})
+  elseif(EXISTS /usr/bin/python3)
+    set(Python_EXECUTABLE /usr/bin/python3)
+  endif()
+endif()
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+set(PYBIND11_NOPYTHON ON)
+find_package(pybind11 2.10 CONFIG REQUIRED)
+
+set(site ${PROJECT_BINARY_DIR}/python)
+if(SKBUILD)
+  set(WAVEPATCH_PYTHON_INSTALL_DIR .)
+else()
+  set(WAVEPATCH_PYTHON_INSTALL_DIR
+      lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages
+      CACHE STRING "Where the Python package is installed, below the prefix")
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+     wavepatch/*.py wavepatch/*.pyi wavepatch/py.typed)
+set(copies)
+foreach(source ${sources})
+  add_custom_command(OUTPUT ${site}/${source} DEPENDS ${source} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/${source} ${site}/${source})
+  list(APPEND copies ${site}/${source})
+endforeach()
+add_custom_target(wavepatch_python ALL DEPENDS ${copies})
+install(FILES ${sources} DESTINATION ${WAVEPATCH_PYTHON_INSTALL_DIR}/wavepatch COMPONENT python)
+
+# xarray finds its backends in packages' metadata, which otherwise only pip would write.
+if(NOT SKBUILD)
+  set(metadata ${site}/wavepatch-${PROJECT_VERSION}.dist-info)
+  file(CONFIGURE OUTPUT ${metadata}/METADATA
+       CONTENT "Metadata-Version: 2.1\nName: wavepatch\nVersion: ${PROJECT_VERSION}\n")
+  file(CONFIGURE OUTPUT ${metadata}/entry_points.txt
+       CONTENT "[xarray.backends]\nwavepatch = wavepatch._xarray:WavepatchBackend\n")
+  install(DIRECTORY ${metadata} DESTINATION ${WAVEPATCH_PYTHON_INSTALL_DIR} COMPONENT python)
+endif()
+
+# Reading and writing are separate extensions, so that reading never loads MPI.
+function(wavepatch_extension name)
+  set(target wavepatch_python_${name})
+  Python_add_library(${target} MODULE WITH_SOABI ${name}.cpp)
+  target_link_libraries(${target} PRIVATE wavepatch::${name} wavepatch_internals pybind11::headers)
+  target_compile_definitions(${target} PRIVATE WAVEPATCH_VERSION="${PROJECT_VERSION}")
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME _${name}
+    LIBRARY_OUTPUT_DIRECTORY ${site}/wavepatch
+    CXX_VISIBILITY_PRESET hidden
+    INSTALL_RPATH_USE_LINK_PATH ON)
+  wavepatch_warnings(${target})
+  add_dependencies(wavepatch_python ${target})
+  install(TARGETS ${target} DESTINATION ${WAVEPATCH_PYTHON_INSTALL_DIR}/wavepatch COMPONENT python)
+endfunction()
+
+wavepatch_extension(reader)
+
+# pip takes the writer if there is an MPI, but not the programs that WAVEPATCH_MPI would bring.
+if(SKBUILD AND NOT WAVEPATCH_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+  if(MPI_FOUND)
+    add_subdirectory(${PROJECT_SOURCE_DIR}/writer writer)
+    add_subdirectory(../common common)
+  endif()
+endif()
+if(TARGET wavepatch::writer)
+  wavepatch_extension(writer)
+  target_link_libraries(wavepatch_python_writer PRIVATE wavepatch_binding_options)
+endif()

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include "core/util/names.hpp"
+
+// What both extensions share. They take arrays as buffers, so one build suits every NumPy.
+namespace wavepatch::python {
+
+namespace py = pybind11;
+using WithoutGil = py::call_guard<py::gil_scoped_release>;
+
+/// Has an Error raised as the class that wavepatch._errors has for its kind.
+inline void translate_errors() {
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 prescribes the signature.
+  py::register_local_exception_translator([](std::exception_ptr thrown) {
+    try {
+      if (thrown) std::rethrow_exception(thrown);
+    } catch (const Error& error) {
+      const py::tuple classes = py::module_::import("wavepatch._errors").attr("BY_KIND");
+      const py::object message = py::bytes(error.what()).attr("decode")("utf-8", "replace");
+      PyErr_SetObject(classes[static_cast<std::size_t>(error.kind())].ptr(), message.ptr());
+    }
+  });
+}
+
+}  // namespace wavepatch::python

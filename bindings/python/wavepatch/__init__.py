@@ -1,0 +1,53 @@
+"""Compressed, multiresolution simulation output, as NumPy arrays.
+
+    wavepatch.write("run.wvp", {"T": temperature}, tolerance=1e-3)
+    plane = wavepatch.open("run.wvp")[-1]["T"][z, ::4, ::4]
+
+Shapes and indices are in NumPy's order, [z, y, x]. World coordinates are in x, y, z order.
+"""
+
+from ._dataset import Dataset, ReadStatistics, Step, open
+from ._errors import (
+    DamagedError,
+    Error,
+    ExistsError,
+    InvalidArgumentError,
+    NotFoundError,
+    OutOfMemoryError,
+    StaleError,
+    StorageError,
+    UnsupportedError,
+)
+from ._field import Field, Grid
+from ._info import FieldInfo
+from ._output import OutputField, OutputGrid, OutputParticles
+from ._particles import ParticleSet
+from ._reader import version as _version
+from ._writing import Writer, WriteStatistics, write
+
+__version__: str = _version
+__all__ = [
+    "DamagedError",
+    "Dataset",
+    "Error",
+    "ExistsError",
+    "Field",
+    "FieldInfo",
+    "Grid",
+    "InvalidArgumentError",
+    "NotFoundError",
+    "OutOfMemoryError",
+    "OutputField",
+    "OutputGrid",
+    "OutputParticles",
+    "ParticleSet",
+    "ReadStatistics",
+    "StaleError",
+    "Step",
+    "StorageError",
+    "UnsupportedError",
+    "WriteStatistics",
+    "Writer",
+    "open",
+    "write",
+]

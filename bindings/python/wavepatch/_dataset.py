@@ -1,0 +1,180 @@
+"""Datasets and their steps."""
+
+import operator
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, SupportsIndex, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _reader
+from ._errors import InvalidArgumentError, NotFoundError
+from ._field import Field, Grid
+from ._info import Attributes, Named
+from ._particles import ParticleSet
+
+
+def is_url(path: str) -> bool:
+    return re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", path) is not None
+
+
+class ReadStatistics(NamedTuple):
+    """Since the dataset was opened."""
+
+    bytes_read: int
+    reads: int
+    files_opened: int
+    chunks_decoded: int
+    cached_bytes: int
+
+
+class Step(Mapping[str, Field]):
+    """A committed step: the fields of its grids by name, and its particles."""
+
+    def __init__(self, dataset: "Dataset", stored: _reader.Step) -> None:
+        raw = stored.describe()
+        self._dataset = dataset
+        self._stored = stored
+        self.number: int = raw["step"]
+        self.time: float = raw["time"]
+        self.attributes: Attributes = raw["attributes"]
+        self._raw = raw
+
+    # Their parts point to the step, but not it to them, so that files close without a collection.
+    @property
+    def grids(self) -> Mapping[str, Grid]:
+        """By name. A step's only grid usually has the name ""."""
+        return Named({raw["name"]: Grid(self, raw) for raw in self._raw["grids"]})
+
+    @property
+    def particles(self) -> Mapping[str, ParticleSet]:
+        """The particle sets by name."""
+        return Named({raw["name"]: ParticleSet(self, raw) for raw in self._raw["particles"]})
+
+    def verify(self) -> list[str]:
+        """Reads, checks and decodes everything. Returns a message for each damaged thing."""
+        return self._stored.verify()
+
+    def __getitem__(self, name: str) -> Field:
+        holders = [grid for grid in self.grids.values() if name in grid]
+        if not holders:
+            raise NotFoundError(f"step {self.number} has no field {name!r} among {list(self)}")
+        if len(holders) > 1:
+            holders = [grid for grid in holders if not grid.name] or holders
+        if len(holders) > 1:
+            raise InvalidArgumentError(
+                f"the grids {[grid.name for grid in holders]} each have a field {name!r}, "
+                f"so ask for step.grids[{holders[0].name!r}][{name!r}]"
+            )
+        return holders[0][name]
+
+    def _names(self) -> dict[str, None]:
+        return {field["name"]: None for grid in self._raw["grids"] for field in grid["fields"]}
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names())
+
+    def __len__(self) -> int:
+        return len(self._names())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._dataset.step, (self.number,)
+
+    def __repr__(self) -> str:
+        return (
+            f"<wavepatch.Step {self.number} at time {self.time:g}: "
+            f"fields {list(self)}, particles {list(self.particles)}>"
+        )
+
+
+class Dataset(Sequence[Step]):
+    """The steps that a dataset had when it was opened or last refreshed, by rising number.
+
+    It has nothing to close, may be used from several threads, and is opened anew when unpickled.
+    """
+
+    def __init__(
+        self, path: str, threads: int, cache_bytes: int, bearer_token: str, timeout_seconds: float
+    ) -> None:
+        self._arguments = (path, threads, cache_bytes, bearer_token, timeout_seconds)
+        self._stored = _reader.Dataset(os.fsencode(path), *self._arguments[1:])
+
+    @property
+    def attributes(self) -> Attributes:
+        return self._stored.attributes()
+
+    @property
+    def numbers(self) -> NDArray[np.int64]:
+        """Each step's number."""
+        return np.array([number for number, _ in self._stored.steps()], np.int64)
+
+    @property
+    def times(self) -> NDArray[np.float64]:
+        """Each step's time."""
+        return np.array([time for _, time in self._stored.steps()], np.float64)
+
+    @property
+    def statistics(self) -> ReadStatistics:
+        return ReadStatistics(*self._stored.statistics())
+
+    def step(self, number: SupportsIndex) -> Step:
+        """The step of that number, whereas dataset[i] goes by place."""
+        return Step(self, self._stored.step(operator.index(number)))
+
+    def refresh(self) -> bool:
+        """Looks for what a writer has committed since. True if the steps have changed."""
+        return self._stored.refresh()
+
+    def __len__(self) -> int:
+        return self._stored.step_count()
+
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Step]: ...
+    def __getitem__(self, index: SupportsIndex | slice) -> Step | list[Step]:
+        count = len(self)
+        if isinstance(index, slice):
+            return [self[place] for place in range(count)[index]]
+        if isinstance(index, str):
+            raise TypeError(f"a dataset holds steps; the last one's field is [-1][{index!r}]")
+        place = operator.index(index)
+        if not -count <= place < count:
+            raise IndexError(f"the dataset has {count} steps, and none at index {place}")
+        return Step(self, self._stored.step_at(place % count))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Dataset, self._arguments
+
+    def __repr__(self) -> str:
+        # Without the path, since a URL may hold credentials.
+        return f"<wavepatch.Dataset of {len(self)} steps>"
+
+
+def open(
+    path: str | os.PathLike[str],
+    *,
+    threads: int = 0,
+    cache_bytes: int = 0,
+    bearer_token: str | None = None,
+    timeout_seconds: float = 30,
+) -> Dataset:
+    """Opens a dataset's directory, or its http:// or https:// URL.
+
+    threads: for decoding; 0 is every core that the process may use.
+    cache_bytes: memory for decoded patches, which are then neither read nor decoded again.
+    bearer_token: sent to the dataset's host, and to no other.
+    timeout_seconds: for a web server to answer.
+    """
+    if cache_bytes < 0:
+        raise InvalidArgumentError(f"cache_bytes is 0 or more, not {cache_bytes}")
+    place = os.fsdecode(path)
+    if place and not is_url(place):
+        place = str(Path(place).absolute())
+    return Dataset(place, threads, int(cache_bytes), bearer_token or "", timeout_seconds)

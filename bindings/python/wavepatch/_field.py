@@ -1,0 +1,173 @@
+"""Grids, and their fields as arrays that are read on demand."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from ._errors import InvalidArgumentError
+from ._indexing import read_index
+from ._info import Component, FieldInfo, Named, component_number
+from ._samples import Samples
+
+if TYPE_CHECKING:
+    from ._dataset import Step
+
+
+class Field(FieldInfo):
+    """One level of a field. It is indexed like a NumPy array, and reads what the index needs.
+
+    Its axes are [z, y, x], or [y, x] in 2D, and then the components, if it has several.
+    """
+
+    def __init__(self, grid: "Grid", name: str, level: int = 0) -> None:
+        raw = grid._fields[name]
+        super().__init__(raw)
+        if not 0 <= level <= grid.max_level:
+            raise InvalidArgumentError(
+                f"there is no level {level}; the levels are 0 to {grid.max_level}"
+            )
+        self.grid = grid
+        self.level = level
+        self.max_level = grid.max_level
+        self.centering: str = raw["centering"]
+        """Whether samples lie on a "point" or on a "cell"."""
+        self._full_shape = [max(n - (self.centering == "cell"), 1) for n in grid.shape]
+        components = (self.components,) if self.components > 1 else ()
+        self.shape: tuple[int, ...] = (*(-(-n >> level) for n in self._full_shape), *components)
+        filtered = self.codec == "zfp" and any(self.tolerance)
+        self._samples = Samples(
+            stored=grid._step._stored.field(name, grid.name),
+            dtype=self.dtype,
+            shape=self.shape,
+            patch=(*(max(edge >> level, 1) for edge in grid.patch), *components),
+            dimensions=len(grid.shape),
+            level=level,
+            spare_levels=0 if filtered else grid.max_level - level,
+        )
+
+    def at_level(self, level: int) -> "Field":
+        """The field with every 2**level-th sample of level 0 along each axis."""
+        return Field(self.grid, self.name, level)
+
+    @property
+    def coordinates(self) -> dict[str, NDArray[np.float64]]:
+        """Where the samples lie along "z", "y" and "x": at points, or at the centres of cells."""
+        return self.grid.coordinates(self.centering, self.level)
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def nbytes(self) -> int:
+        return self.size * self.dtype.itemsize
+
+    def patch_ranges(self, component: Component = 0) -> NDArray[np.float64]:
+        """The lowest and highest value that was written to each patch, as [z, y, x, 2].
+
+        It reads no samples. A patch without values has inf and -inf.
+        """
+        ranges = self._samples.stored.patch_ranges(component_number(component))
+        return np.array(ranges).reshape(*self._patch_counts(), 2)
+
+    def patches_meeting(
+        self, low: float, high: float, component: Component = 0
+    ) -> list[tuple[slice, ...]]:
+        """An index for each patch that a threshold or isosurface in that interval may need."""
+        numbers = self._samples.stored.patches_meeting(low, high, component_number(component))
+        places = np.unravel_index(np.array(numbers, np.intp), self._patch_counts())
+        edges = self._samples.patch
+        return [
+            tuple(
+                slice(int(i) * edges[axis], min((int(i) + 1) * edges[axis], self.shape[axis]))
+                for axis, i in enumerate(place)
+            )
+            for place in zip(*places, strict=True)
+        ]
+
+    def _patch_counts(self) -> list[int]:
+        return [-(-n // edge) for n, edge in zip(self.grid.shape, self.grid.patch, strict=True)]
+
+    def __getitem__(self, key: Any) -> Any:
+        return read_index(self._samples, key)
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[NDArray[Any]]:
+        # A layer of patches at a time, so that each is decoded once.
+        depth = self._samples.patch[0]
+        for start in range(0, len(self), depth):
+            yield from self[start : start + depth]
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise InvalidArgumentError("a field is compressed, so it cannot be had without a copy")
+        return np.asarray(self[...], dtype)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Field, (self.grid, self.name, self.level)
+
+    def __repr__(self) -> str:
+        return f"<wavepatch.Field {self.name!r}: {self.shape} {self.dtype} at level {self.level}>"
+
+
+class Grid(Mapping[str, Field]):
+    """A grid of one step, and its fields by name."""
+
+    def __init__(self, step: "Step", raw: Mapping[str, Any]) -> None:
+        dimensions = raw["dimensions"]
+        self._step = step
+        self._raw = raw
+        self._fields: Named[Any] = Named({field["name"]: field for field in raw["fields"]})
+        self.name: str = raw["name"]
+        self.shape: tuple[int, ...] = tuple(reversed(raw["points"][:dimensions]))
+        """Points along [z, y, x]."""
+        self.patch: tuple[int, ...] = tuple(reversed(raw["patch"][:dimensions]))
+        self.origin: tuple[float, ...] = tuple(raw["origin"])
+        """As x, y, z. Like the spacing, it does not apply to a rectilinear axis."""
+        self.spacing: tuple[float, ...] = tuple(raw["spacing"])
+        self.max_level: int = raw["max_level"]
+
+    def coordinates(
+        self, centering: str = "point", level: int = 0
+    ) -> dict[str, NDArray[np.float64]]:
+        """Of a level's points, or of the centres of the cells that it samples, by array axis."""
+        found = {}
+        for axis in reversed(range(len(self.shape))):
+            along = np.array(self._raw["coordinates"][axis])
+            if along.size == 0:
+                along = self.origin[axis] + np.arange(self.shape[-1 - axis]) * self.spacing[axis]
+            if centering == "cell" and along.size > 1:
+                along = (along[:-1] + along[1:]) / 2
+            found["xyz"[axis]] = along[:: 1 << level]
+        return found
+
+    def __getitem__(self, name: str) -> Field:
+        return Field(self, name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._fields
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._fields)
+
+    def __len__(self) -> int:
+        return len(self._fields)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _grid_of, (self._step, self.name)
+
+    def __repr__(self) -> str:
+        return f"<wavepatch.Grid {self.name!r}: {self.shape} points, fields {list(self)}>"
+
+
+def _grid_of(step: "Step", name: str) -> Grid:
+    return step.grids[name]

@@ -1,0 +1,65 @@
+"""One rank's description of a step. Making it checks nothing: writing does, for all ranks."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from numpy.typing import ArrayLike, NDArray
+
+
+class OutputField:
+    """An array with settings of its own, wherever a plain array may stand.
+
+    values: None if boxes are added later, or if the rank has none.
+    start: the grid's index of the first sample, [z, y, x]; by default the grid's `start`.
+    options: tolerance, relative_tolerance, fill, codec, allow_gaps.
+    """
+
+    def __init__(
+        self,
+        values: ArrayLike | None = None,
+        *,
+        start: Sequence[int] | None = None,
+        centering: str = "point",
+        attributes: Mapping[str, Any] | None = None,
+        **options: Any,
+    ) -> None:
+        self.boxes = [] if values is None else [(values, start)]
+        self.centering = centering
+        self.attributes = attributes
+        self.options = options
+
+    def add_box(self, values: ArrayLike, start: Sequence[int]) -> None:
+        """For a rank that has several parts of a grid's field."""
+        self.boxes.append((values, start))
+
+
+Fields = Mapping[str, ArrayLike | OutputField]
+
+
+@dataclass
+class OutputGrid:
+    """A grid and its fields, which are [z, y, x] or [y, x], with components as a last axis."""
+
+    fields: Fields
+    _: KW_ONLY
+    name: str = ""
+    shape: Sequence[int] | None = None
+    """Points of the whole grid, [z, y, x] or [y, x]. By default the arrays fill it."""
+    start: Sequence[int] | None = None
+    """The grid's index of the arrays' first sample, in the same order."""
+    origin: Sequence[float] | None = None
+    """As x, y, z."""
+    spacing: Sequence[float] | float | None = None
+    coordinates: Mapping[str, ArrayLike] | None = None
+    """For rectilinear axes: by "x", "y" or "z", a coordinate per point."""
+
+
+@dataclass
+class OutputParticles:
+    """Particles with attributes. Each field has a row per particle; one is named "position"."""
+
+    fields: Fields | NDArray[Any]
+    """By name, or as a structured array."""
+    _: KW_ONLY
+    attributes: Mapping[str, Any] | None = None

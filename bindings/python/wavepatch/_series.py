@@ -1,0 +1,135 @@
+"""A grid's fields over many steps, as arrays with time as their first axis."""
+
+from collections.abc import Container, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._dataset import Dataset, Step
+from ._errors import InvalidArgumentError, NotFoundError, StaleError
+from ._field import Field, Grid
+from ._indexing import Indices
+
+
+class FieldSeries:
+    """Holds no step open. Steps that lack the field, and masked fill values, read as NaN."""
+
+    def __init__(self, grid: "GridSeries", first: Field, mask: bool) -> None:
+        self._source = (grid.dataset, first.grid.name, first.name, first.level)
+        self._mask = mask
+        self._numbers: dict[int, int] = {}
+        self.shape = (len(grid.numbers), *first.shape)
+        self.patch = first._samples.patch
+        self.centering = first.centering
+        self.components = first.components
+        self.attributes = dict(first.attributes)
+        self._stored_dtype = first.dtype
+        self._has_fill = False
+
+    def add(self, place: int, number: int, field: Field) -> None:
+        if field.shape != self.shape[1:] or field.centering != self.centering:
+            raise InvalidArgumentError(
+                f"field {field.name!r} changes its shape or centering in step {number}; "
+                "choose steps=[...] in which it is the same"
+            )
+        self._numbers[place] = number
+        self._stored_dtype = np.promote_types(self._stored_dtype, field.dtype)
+        self._has_fill |= field.fill is not None
+        if field.fill is not None and not self._mask:
+            self.attributes["_FillValue"] = field.fill
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        needs_nan = (self._mask and self._has_fill) or len(self._numbers) < self.shape[0]
+        return np.promote_types(self._stored_dtype, np.float32) if needs_nan else self._stored_dtype
+
+    def product(self, picks: Sequence[Indices]) -> NDArray[Any]:
+        """As array[np.ix_(*picks)], for strictly rising picks."""
+        if picks[0].size == 1:
+            return self._read_step(int(picks[0][0]), picks[1:])[None]
+        result = np.empty([along.size for along in picks], self.dtype)
+        for row, place in enumerate(picks[0]):
+            result[row] = self._read_step(int(place), picks[1:])
+        return result
+
+    def _read_step(self, place: int, picks: Sequence[Indices]) -> NDArray[Any]:
+        if place not in self._numbers:
+            return np.full([along.size for along in picks], np.nan, self.dtype)
+        dataset, grid, name, level = self._source
+        field = Field(dataset.step(self._numbers[place]).grids[grid], name, level)
+        if field.shape != self.shape[1:]:
+            raise StaleError(
+                f"step {self._numbers[place]} has been replaced; open the dataset again"
+            )
+        stored = field._samples.product(picks)
+        values = stored.astype(self.dtype, copy=False)
+        if self._mask and field.fill is not None:
+            values[stored == stored.dtype.type(field.fill)] = np.nan
+        return values
+
+
+class GridSeries:
+    """Reads the metadata of each step, since fields and coordinates may differ between them."""
+
+    def __init__(
+        self,
+        dataset: Dataset,
+        numbers: Iterable[int] | None,
+        name: str | None,
+        level: int,
+        dropped: Container[str],
+        mask: bool,
+    ) -> None:
+        self.dataset = dataset
+        self.numbers = dataset.numbers if numbers is None else np.array([*numbers], np.int64)
+        self.times = np.zeros(len(self.numbers))
+        self.fields: dict[str, FieldSeries] = {}
+        self.shape: tuple[int, ...] = ()
+        self._name = name
+        self._chosen = name is not None
+        self._coordinates: dict[str, dict[int, dict[str, NDArray[np.float64]]]] = {}
+        for place, number in enumerate(self.numbers):
+            step = dataset.step(number)
+            self.times[place] = step.time
+            if (grid := self._grid_of(step)) is None:
+                continue
+            for field in (Field(grid, key, level) for key in grid if key not in dropped):
+                if field.name not in self.fields:
+                    self.fields[field.name] = FieldSeries(self, field, mask)
+                self.fields[field.name].add(place, step.number, field)
+                by_step = self._coordinates.setdefault(field.centering, {})
+                if place not in by_step:
+                    by_step[place] = field.coordinates
+        if not self.shape and len(self.numbers):
+            raise NotFoundError(
+                f"no step has the grid {name!r}"
+                if self._chosen
+                else "no step has a grid; wavepatch.open() reads particles"
+            )
+
+    def _grid_of(self, step: Step) -> Grid | None:
+        grids = step.grids
+        if self._name is None:
+            self._name = next(iter(grids), None)
+        if not self._chosen and (names := sorted({*grids, self._name or ""} if grids else ()))[1:]:
+            raise InvalidArgumentError(f"there are the grids {names}; choose one with grid=")
+        grid = grids.get(self._name or "")
+        if grid is not None and self.shape not in ((), grid.shape):
+            raise InvalidArgumentError(
+                f"the grid has {self.shape} points, but {grid.shape} in step {step.number}; "
+                "choose steps=[...] of one size"
+            )
+        self.shape = self.shape if grid is None else grid.shape
+        return grid
+
+    def coordinates(self, centering: str) -> dict[str, NDArray[np.float64]]:
+        """By axis: one row for all steps if it stays in place, else a row for each."""
+        by_step = self._coordinates[centering]
+        found = {}
+        for axis, first in next(iter(by_step.values())).items():
+            found[axis] = first
+            if not all(np.array_equal(first, axes[axis]) for axes in by_step.values()):
+                found[axis] = np.full((len(self.numbers), first.size), np.nan)
+                found[axis][list(by_step)] = [axes[axis] for axes in by_step.values()]
+        return found

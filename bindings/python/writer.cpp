@@ -1,0 +1,187 @@
+// wavepatch._writer, which alone needs MPI.
+#include "wavepatch/writer.hpp"
+
+#include "bindings/common/options.hpp"
+#include "bindings/python/extension.hpp"
+#include "writer/options.hpp"
+#include "writer/ranks.hpp"
+
+namespace wavepatch::python {
+namespace {
+
+using namespace detail;
+using Settings = std::map<std::string, std::string>;
+/// mpi4py's Fortran handle, or nothing for one process.
+using Communicator = std::optional<MPI_Fint>;
+
+MPI_Comm from_handle(const Communicator& handle) {
+  if (!handle) return MPI_COMM_NULL;
+  int initialised = 0;
+  int finalised = 0;
+  MPI_Initialized(&initialised);
+  MPI_Finalized(&finalised);
+  if (initialised == 0 || finalised != 0) {
+    reject("MPI is not running, or mpi4py uses another MPI library than wavepatch was built with");
+  }
+  MPI_Comm communicator = MPI_Comm_f2c(*handle);
+  if (communicator == MPI_COMM_NULL) reject("the communicator is MPI_COMM_NULL");
+  return communicator;
+}
+
+void agree(const Communicator& handle, const std::optional<std::string>& failure) {
+  Ranks::with(from_handle(handle), [&](const Ranks& ranks) {
+    ranks.all_do([&] {
+      if (failure) reject(*failure);
+    });
+  });
+}
+
+template <class Options>
+Options named(const Settings& settings, const Attributes& attributes) {
+  Options options;
+  for (const auto& [name, value] : settings) bindings::set_option(options, name, value);
+  options.attributes = attributes;
+  return options;
+}
+
+/// A step that holds on to its arrays. Each call adds to the grid, set or field that came last.
+class Output {
+ public:
+  Output(std::int64_t number, std::optional<double> time, const Attributes& attributes)
+      : step_{number, time, attributes} {}
+
+  [[nodiscard]] const OutputStep& step() const { return step_; }
+
+  void add_grid(const std::string& name, int dimensions, const Index3& points,
+                const std::array<double, 3>& origin, const std::array<double, 3>& spacing,
+                const std::array<std::vector<double>, 3>& coordinates) {
+    grid_ = &step_.add_grid({points, origin, spacing, coordinates, dimensions}, name);
+  }
+
+  /// Each array is [z, y, x, component], and starts at its x, y, z.
+  void add_field(const std::string& name, const std::string& type, int components,
+                 const std::string& centering, const Settings& settings,
+                 const Attributes& attributes,
+                 const std::vector<std::pair<Index3, py::buffer>>& boxes) {
+    if (grid_ == nullptr) reject("there is no grid");
+    OutputField& field =
+        grid_->add_field(name, parse_enum<Type>(type), named<FieldOptions>(settings, attributes));
+    field.options.components = components;
+    field.options.centering = parse_enum<Centering>(centering);
+    for (const auto& [lo, values] : boxes) {
+      const py::buffer_info& array = hold(values, 4, field.type);
+      const Box box{lo, {lo[0] + array.shape[2], lo[1] + array.shape[1], lo[2] + array.shape[0]}};
+      const Memory memory{.strides = {{array.strides[2], array.strides[1], array.strides[0]}}};
+      field.boxes.push_back({box, field.type, components_of(array), memory});
+    }
+  }
+
+  void add_particles(const std::string& name, const Attributes& attributes) {
+    particles_ = &step_.add_particles(name);
+    particles_->attributes = attributes;
+  }
+
+  /// The array is [particle, component].
+  void add_particle_field(const std::string& name, const std::string& type,
+                          const Settings& settings, const Attributes& attributes,
+                          const py::buffer& values) {
+    if (particles_ == nullptr) reject("there is no particle set");
+    OutputParticleField& field = particles_->add_field(name, parse_enum<Type>(type),
+                                                       named<FieldOptions>(settings, attributes));
+    const py::buffer_info& array = hold(values, 2, field.type);
+    field.options.components = static_cast<int>(std::min<py::ssize_t>(array.shape[1], INT_MAX));
+    if (array.size == 0) return;
+    field.arrays.push_back({array.shape[0], field.type, components_of(array), array.strides[0]});
+  }
+
+ private:
+  const py::buffer_info& hold(const py::buffer& values, int dimensions, Type type) {
+    const py::buffer_info& array = arrays_.emplace_back(values.request());
+    if (array.ndim != dimensions || std::cmp_not_equal(array.itemsize, size_of(type))) {
+      reject("the array does not have ", dimensions, " dimensions of ", type);
+    }
+    return array;
+  }
+
+  static std::vector<const void*> components_of(const py::buffer_info& array) {
+    std::vector<const void*> pointers(array.shape.back());
+    for (py::ssize_t c = 0; c < array.shape.back(); ++c) {
+      pointers[c] = static_cast<const std::byte*>(array.ptr) + c * array.strides.back();
+    }
+    return pointers;
+  }
+
+  OutputStep step_;
+  OutputGrid* grid_ = nullptr;
+  OutputParticles* particles_ = nullptr;
+  std::deque<py::buffer_info> arrays_;
+};
+
+using Summary = std::tuple<std::uint64_t, std::uint64_t, double>;
+
+Summary summary(const StepStatistics& statistics) {
+  return {statistics.raw_bytes, statistics.stored_bytes, statistics.seconds.total};
+}
+
+/// Closing it waits for a step that is under way, which can be done without the GIL.
+struct OpenWriter {
+  std::optional<Writer> writer;
+
+  Writer& get() {
+    if (!writer) reject("the writer is closed");
+    return *writer;
+  }
+};
+
+void bind_writer(py::module_& module) {
+  py::class_<WriteOptions>(module, "Options", py::module_local())
+      .def(py::init([](const std::string& mode, const Settings& settings,
+                       const Attributes& attributes) {
+        auto options = named<WriteOptions>(settings, attributes);
+        options.mode = in_context([] { return "mode"; }, [&] { return parse_enum<Mode>(mode); });
+        return options;
+      }));
+
+  py::class_<OpenWriter>(module, "Writer", py::module_local())
+      .def(py::init(
+          [](const Communicator& handle, const std::string& path, const WriteOptions& options) {
+            const py::gil_scoped_release released;
+            return OpenWriter{handle ? Writer(from_handle(handle), path, options)
+                                     : Writer(path, options)};
+          }))
+      .def(
+          "write",
+          [](OpenWriter& self, const Output& out) { return summary(self.get().write(out.step())); },
+          WithoutGil())
+      .def(
+          "write_async",
+          [](OpenWriter& self, const Output& out) { self.get().write_async(out.step()); },
+          WithoutGil())
+      .def(
+          "wait",
+          [](OpenWriter& self) {
+            const std::optional<StepStatistics> statistics = self.get().wait();
+            return statistics ? std::optional(summary(*statistics)) : std::nullopt;
+          },
+          WithoutGil())
+      .def("last_step", [](OpenWriter& self) { return self.get().last_step(); })
+      .def(
+          "close", [](OpenWriter& self) { self.writer.reset(); }, WithoutGil());
+}
+
+}  // namespace
+
+PYBIND11_MODULE(_writer, module) {
+  translate_errors();
+  module.def("agree", agree, WithoutGil());
+  module.def("is_field_option", bindings::is_field_option);
+  py::class_<Output>(module, "Output", py::module_local())
+      .def(py::init<std::int64_t, std::optional<double>, const Attributes&>())
+      .def("add_grid", &Output::add_grid)
+      .def("add_field", &Output::add_field)
+      .def("add_particles", &Output::add_particles)
+      .def("add_particle_field", &Output::add_particle_field);
+  bind_writer(module);
+}
+
+}  // namespace wavepatch::python
