@@ -56,9 +56,9 @@ Reply WebFiles::get(const WebFile& file, std::optional<Range> range, const Recei
     return is_error_page(file.name, start) || is_whole(size);
   };
   const Request request{url_.of(file.name), range, file.changes};
-  const Reply reply =
-      file.changes ? get_past_caches(file, request, keep_start, is_page_or_whole)
-                   : client_.get(request, url_.shown(file.name), keep_start, is_page_or_whole);
+  Reply reply = file.changes
+                    ? get_past_caches(file, request, keep_start, is_page_or_whole)
+                    : client_.get(request, url_.shown(file.name), keep_start, is_page_or_whole);
   if (is_error_page(file.name, start)) {
     fail(ErrorKind::io, "cannot read ", quote(url_.shown(file.name)),
          ": the server sends something else in its place, such as an error or login page");

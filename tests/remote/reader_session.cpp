@@ -9,6 +9,7 @@
 
 #include "core/util/checksum.hpp"
 #include "wavepatch/reader.hpp"
+#include "wavepatch/writer.hpp"
 
 namespace {
 
@@ -24,6 +25,15 @@ std::string name_of(ErrorKind kind) {
   return kind == ErrorKind::stale ? "stale" : "other";
 }
 
+void write_tiny_steps(const std::string& path, std::int64_t count) {
+  Writer writer(path, {.mode = Mode::overwrite, .sync = false});
+  const float value = 1;
+  for (OutputStep step; step.step < count; step = {step.step + 1}) {
+    step.add_grid({.points = {1, 1, 1}}).add_field<float>("f").add_box({{}, {1, 1, 1}}, &value);
+    writer.write(step);
+  }
+}
+
 class Session {
  public:
   Json answer(const Json& call) {
@@ -35,9 +45,12 @@ class Session {
                                    .timeout_seconds = call.value("timeout", 30.0)});
       return {};
     }
+    if (name == "write_tiny_steps") {
+      write_tiny_steps(call.at("location"), call.at("count"));
+      return {};
+    }
     Dataset& dataset = dataset_.value();
     if (name == "refresh") return dataset.refresh();
-    if (name == "statistics") return {dataset.statistics().reads, dataset.statistics().bytes_read};
     if (name == "steps") {
       Json numbers = Json::array();
       for (const StepEntry& entry : dataset.steps()) numbers.push_back(entry.step);

@@ -2,6 +2,7 @@
 
 import gzip
 import itertools
+import socket
 import threading
 from collections import Counter
 from dataclasses import replace
@@ -144,12 +145,10 @@ def test_failures_end_and_leave_the_dataset_usable(expected, behave, message, at
         assert session("read") == expected[3]
 
 
-def test_a_server_that_is_gone(expected):
-    with Session() as session:
-        with Mock() as server:
-            pass
-        with failing("io", "[Cc]onnect.*4 attempts"):
-            session.open(f"{server.url}/run.wvp")
+def test_a_server_that_is_gone():
+    with socket.socket() as deaf, failing("io", "[Cc]onnect.*4 attempts"):
+        deaf.bind(("127.0.0.1", 0))
+        everything(f"http://127.0.0.1:{deaf.getsockname()[1]}/run.wvp")
 
 
 def test_requests_that_queue_share_a_failure():
@@ -183,6 +182,13 @@ def test_requests_are_concurrent_on_kept_connections_with_one_decoding_thread():
         assert not together.broken
         assert len(server.seen) > 16
         assert len({client for *_, client in server.seen}) == 8
+
+
+def test_a_proxy_from_the_environment(expected, monkeypatch):
+    with Mock() as proxy, Mock() as server:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        assert everything(f"{server.url}/run.wvp") == expected
+        assert not server.seen
 
 
 def test_a_forked_child_has_its_own_connections(expected):

@@ -114,6 +114,26 @@ def test_new_steps_appear_through_a_cache_that_ignores_no_cache(expected):
         assert sum("data-0" in request.path for request in origin.requests()) == 1
 
 
+def test_a_long_log_is_read_in_parts_and_may_go_stale():
+    with nginx() as server, nginx("max_ranges 0;") as simple, Session() as session:
+        session("write_tiny_steps", location="run.wvp", count=4000)
+        session.open(f"{server.url}/run.wvp")
+        assert session("step", number=3) == 3
+        parts = [request.body_bytes for request in server.requests() if "steps-" in request.path]
+        assert len(parts) <= 8
+        assert sum(parts) < next(Path("run.wvp").glob("steps-*.txt")).stat().st_size / 4
+        for url in (simple.url, server.url):
+            session.open(f"{url}/run.wvp")
+            assert session("steps") == list(range(4000))
+
+        session.open(f"{server.url}/run.wvp")
+        session("write_tiny_steps", location="run.wvp", count=2)
+        with failing("stale", "refresh"):
+            session("steps")
+        assert session("refresh")
+        assert session("steps") == [0, 1]
+
+
 FRONT_PAGE = "location / { try_files $uri /index.html; }"
 
 

@@ -1,0 +1,66 @@
+"""ParaView opens URLs: in scripts, on several ranks and in its window."""
+
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+import pytest
+from programs import ROOT, pvpython, run, wavepatch
+from reader_session import write_step
+from web_servers import nginx
+
+NEEDS_TOKEN = 'if ($http_authorization != "Bearer key") { return 401; }'
+
+
+@pytest.fixture
+def gui(monkeypatch):
+    """What plays events in ParaView's window."""
+    monkeypatch.syspath_prepend(ROOT / "tests/paraview")
+    return import_module("test_gui")
+
+
+def test_a_script_reads_a_url_and_reloads_new_steps(expected, monkeypatch):
+    monkeypatch.setenv("WAVEPATCH_BEARER_TOKEN", "key")
+    write_step("other.wvp", 0)
+    with nginx(NEEDS_TOKEN) as server:
+        pvpython(f"""
+            import subprocess
+            def values(reader, time):
+                return vtk_to_numpy(output(reader, time).GetPointData().GetArray("T"))
+
+            disk = WavePatchReader(FileName="run.wvp", Level=1)
+            for end in ["", "/", "/manifest.json?a=b"]:
+                web = WavePatchReader(FileName="{server.url}/run.wvp" + end, Level=1)
+                assert list(web.TimestepValues) == [0, 10]
+                for time in (0, 10):
+                    assert values(web, time).size == 32**3
+                    assert np.array_equal(values(web, time), values(disk, time))
+
+            subprocess.run("wavepatch convert T.npy run.wvp --append --step 20".split(), check=True)
+            ReloadFiles(web)
+            assert list(web.TimestepValues) == [0, 10, 20]
+            assert np.array_equal(values(web, 20), np.load("T.npy")[::2, ::2, ::2].ravel())
+        """)
+
+
+def test_ranks_of_pvbatch_extract_from_a_url(expected):
+    wavepatch("extract", "run.wvp", "disk.npy", "--level", 1)
+    with nginx() as server:
+        script = ROOT / "paraview-plugin/extract_region.py"
+        run("pvbatch", script, f"{server.url}/run.wvp", "web.npy", "--level", 1, ranks=2)
+    assert np.array_equal(np.load("web.npy"), np.load("disk.npy"))
+
+
+def test_the_window_refines_a_url(gui):
+    write_step("run.wvp", 0, "--patch", 32, "--tolerance", 0.1, size=192)
+    with nginx() as server:
+        Path("open.py").write_text(
+            "from paraview.simple import *\n"
+            f"Show(WavePatchReader(FileName='{server.url}/run.wvp', Progressive=1))"
+            ".SetRepresentationType('Surface')\n"
+            "Render()\n"
+        )
+        sharp = gui.check(f"{gui.PANEL}/progress", "As sharp as the view needs")
+        gui.play(
+            [*gui.SETTLE, *gui.SETTLE, sharp, gui.levels((0, 36), (1, 180))], "--script=open.py"
+        )
