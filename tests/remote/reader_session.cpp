@@ -6,6 +6,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <random>
 
 #include "core/util/checksum.hpp"
 #include "wavepatch/reader.hpp"
@@ -34,6 +35,28 @@ void write_tiny_steps(const std::string& path, std::int64_t count) {
   }
 }
 
+void write_particles(const std::string& path, std::int64_t count) {
+  std::mt19937 random(1);
+  std::vector<float> positions(3 * count);
+  for (float& x : positions) x = std::uniform_real_distribution<float>()(random);
+  OutputStep step;
+  step.add_particles("dust")
+      .add_field<float>(kPosition, {.components = 3})
+      .add_array(count, positions.data());
+  Writer(path, {.sync = false}).write(step);
+}
+
+/// Their number, and a checksum that does not depend on their order.
+Json read_particles(const ParticleSet& set, double fraction) {
+  const Particles particles = set.read({.range = set.fraction(fraction)});
+  const auto positions = particles.values<float>(kPosition);
+  std::uint64_t sum = 0;
+  for (std::int64_t i = 0; i < particles.count; ++i) {
+    sum += detail::checksum(std::as_bytes(positions.subspan(3 * i, 3)));
+  }
+  return {particles.count, sum};
+}
+
 class Session {
  public:
   Json answer(const Json& call) {
@@ -49,6 +72,10 @@ class Session {
       write_tiny_steps(call.at("location"), call.at("count"));
       return {};
     }
+    if (name == "write_particles") {
+      write_particles(call.at("location"), call.at("count"));
+      return {};
+    }
     Dataset& dataset = dataset_.value();
     if (name == "refresh") return dataset.refresh();
     if (name == "steps") {
@@ -61,6 +88,7 @@ class Session {
       return step_->info().step;
     }
     if (name == "verify") return step_.value().verify();
+    if (name == "particles") return read_particles(step_.value().particles(), call.at("fraction"));
     const Field field = step_.value().field();
     if (name == "patches_meeting") return field.patches_meeting({call.at("min"), call.at("max")});
     Box box = field.extent();

@@ -54,6 +54,19 @@ def test_layouts_and_overviews(options):
         assert everything(f"{server.url}/run.wvp") == everything("run.wvp")
 
 
+@pytest.mark.parametrize("directives", ["", "max_ranges 0;"])
+def test_particles(directives):
+    with nginx(directives) as server, Session() as session:
+        session("write_particles", location="run.wvp", count=200000)
+        results = []
+        for location in ("run.wvp", f"{server.url}/run.wvp"):
+            session.open(location)
+            results.append([session("particles", fraction=part) for part in (0.01, 1)])
+            assert session("verify") == []
+        assert [count for count, _ in results[0]] == [2000, 200000]
+        assert results[0] == results[1]
+
+
 def test_ways_to_write_a_url(expected):
     folder = "my données 100% [a+b]&c"
     Path(folder).mkdir()
