@@ -3,7 +3,7 @@
     <WriterProxy name="WavePatchWriter" label="WavePatch Writer" class="vtkWavePatchWriter"
                  supports_parallel="1">
       <Documentation short_help="Writes a wavepatch dataset."
-                     long_help="Writes images, rectilinear grids and collections of them."/>
+                     long_help="Writes images, rectilinear grids, particles and collections of them."/>
 
       <!-- Any mesh is let in, so that the writer can say what to do with one that is no grid. -->
       <InputProperty name="Input" command="SetInputConnection" panel_visibility="never">
@@ -22,12 +22,17 @@
       <DoubleVectorProperty name="Tolerance" command="SetNumberOption" initial_string="tolerance"
                             number_of_elements="1" default_values="0" panel_visibility="default">
         <DoubleRangeDomain name="range" min="0"/>
-        <Documentation>The largest error of any sample; 0 is lossless.</Documentation>
+        <Documentation>The largest error of any sample but particle positions; 0 is lossless.</Documentation>
       </DoubleVectorProperty>
       <DoubleVectorProperty name="RelativeTolerance" command="SetNumberOption" initial_string="relative-tolerance"
                             number_of_elements="1" default_values="0" panel_visibility="default">
         <DoubleRangeDomain name="range" min="0"/>
         <Documentation>The same, as a fraction of each component's range.</Documentation>
+      </DoubleVectorProperty>
+      <DoubleVectorProperty name="PositionTolerance" command="SetPositionTolerance"
+                            number_of_elements="1" default_values="0" panel_visibility="default">
+        <DoubleRangeDomain name="range" min="0"/>
+        <Documentation>The largest error of a particle's coordinates; 0 is lossless.</Documentation>
       </DoubleVectorProperty>
       <StringVectorProperty name="Codec" command="SetOption" initial_string="codec"
                             number_of_elements="1" default_values="interp" panel_visibility="default">
@@ -53,6 +58,23 @@
                          panel_visibility="advanced">
         <Documentation>The first step's number; -1 follows the dataset's last.</Documentation>
       </IntVectorProperty>
+      <StringVectorProperty name="Fields" command="AddField" clean_command="ClearFields"
+                            repeat_command="1" number_of_elements_per_command="1"
+                            panel_visibility="advanced">
+        <Documentation>The arrays to write; none means all.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="FieldOptions" command="SetFieldOption" clean_command="ClearFieldOptions"
+                            repeat_command="1" number_of_elements_per_command="3"
+                            panel_visibility="advanced">
+        <Documentation>A field's own tolerance, relative-tolerance, fill or codec.</Documentation>
+        <Hints>
+          <ShowComponentLabels>
+            <ComponentLabel component="0" label="Field"/>
+            <ComponentLabel component="1" label="Option"/>
+            <ComponentLabel component="2" label="Value"/>
+          </ShowComponentLabels>
+        </Hints>
+      </StringVectorProperty>
       <DoubleVectorProperty name="Fill" command="AddToOption" initial_string="fill"
                             clean_command="ClearOption" repeat_command="1"
                             number_of_elements_per_command="1" panel_visibility="advanced">

@@ -23,20 +23,6 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 namespace {
 
-void apply_options(const std::map<std::string, std::string>& given, WriteOptions& write,
-                   FieldOptions& field) {
-  const std::vector<NamedOption>& known = named_options();
-  for (const auto& entry : given) {
-    const auto option = std::find_if(known.begin(), known.end(), [&](const NamedOption& named) {
-      return named.name == entry.first;
-    });
-    if (option == known.end()) {
-      reject("there is no option ", quote(entry.first), "; the options: ", list_names(known));
-    }
-    option->set(entry.second, write, field);
-  }
-}
-
 /// Options that count things take no exponent.
 std::string number_text(double value) {
   const bool whole = std::abs(value) < 0x1p63 && value == std::trunc(value);
@@ -105,6 +91,33 @@ void vtkWavePatchWriter::AddToOption(const char* name, double value) {
 
 void vtkWavePatchWriter::ClearOption(const char* name) {
   this->SetOption(name, nullptr);
+}
+
+void vtkWavePatchWriter::SetFieldOption(const char* field, const char* name, const char* value) {
+  if (field == nullptr || name == nullptr || value == nullptr) return;
+  this->FieldOptions[field][name] = value;
+  this->Modified();
+}
+
+void vtkWavePatchWriter::ClearFieldOptions() {
+  this->FieldOptions.clear();
+  this->Modified();
+}
+
+std::map<std::string, adapt::OptionTexts> vtkWavePatchWriter::GetAllFieldOptions() const {
+  auto all = this->FieldOptions;
+  if (this->PositionTolerance != 0) all[kPosition]["tolerance"] = concat(this->PositionTolerance);
+  return all;
+}
+
+void vtkWavePatchWriter::AddField(const char* name) {
+  if (name != nullptr && *name != 0) this->Fields.emplace_back(name);
+  this->Modified();
+}
+
+void vtkWavePatchWriter::ClearFields() {
+  this->Fields.clear();
+  this->Modified();
 }
 
 int vtkWavePatchWriter::FillInputPortInformation(int /*port*/, vtkInformation* info) {
@@ -185,8 +198,9 @@ void vtkWavePatchWriter::WriteSteps(bool update_input) {
       if (reads_from(this, this->FileName)) reject("it is the input; write to another dataset");
       if (this->Append) options.mode = Mode::append;
       if (this->Overwrite) options.mode = Mode::overwrite;
+      request.fields = this->Fields;
       request.options.allow_gaps = this->AllowGaps;
-      apply_options(this->Options, options, request.options);
+      adapt::apply_options(this->Options, this->GetAllFieldOptions(), options, request);
     });
     if (update_input && this->WriteTimeSteps) {
       this->UpdateInformation();

@@ -8,12 +8,13 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "vtkWavePatchWriterModule.h"
 
 /**
  * @class vtkWavePatchWriter
- * @brief Writes images, rectilinear grids and collections of them as a wavepatch dataset.
+ * @brief Writes images, rectilinear grids, particles and collections of them as a dataset.
  *
  * Pieces of one grid are joined, without their ghost layers; other blocks become named grids.
  * Write() is collective over the controller's ranks, and fails on all of them or on none.
@@ -53,6 +54,17 @@ class VTKWAVEPATCHWRITER_EXPORT vtkWavePatchWriter : public vtkWriter {
   void AddToOption(const char* name, double value);
   void ClearOption(const char* name);
 
+  /// Gives one field its own "tolerance", "relative-tolerance", "fill" or "codec".
+  void SetFieldOption(const char* field, const char* name, const char* value);
+  void ClearFieldOptions();
+  /// For the particles' field "position", to which the general tolerances do not apply.
+  vtkSetMacro(PositionTolerance, double);
+  vtkGetMacro(PositionTolerance, double);
+
+  /// Chooses an array to write. With none chosen, all are written.
+  void AddField(const char* name);
+  void ClearFields();
+
   /// The global controller by default. With none, one process writes and MPI need not be running.
   vtkSetSmartPointerMacro(Controller, vtkMultiProcessController);
 
@@ -71,10 +83,18 @@ class VTKWAVEPATCHWRITER_EXPORT vtkWavePatchWriter : public vtkWriter {
   int FillInputPortInformation(int port, vtkInformation* info) override;
   void WriteData() override;
 
+  /// Collective. Throws on every rank or on none.
+  virtual void WriteSteps(bool update_input);
+  void UpdateInput(std::optional<double> time);
+  std::map<std::string, std::map<std::string, std::string>> GetAllFieldOptions() const;
+
+  std::map<std::string, std::string> Options;
+  std::vector<std::string> Fields;
+  vtkSmartPointer<vtkMultiProcessController> Controller;
+  std::string ErrorMessage;
+
  private:
   bool Attempt(bool update_input);
-  void WriteSteps(bool update_input);
-  void UpdateInput(std::optional<double> time);
 
   std::string FileName;
   bool Append = false;
@@ -82,9 +102,8 @@ class VTKWAVEPATCHWRITER_EXPORT vtkWavePatchWriter : public vtkWriter {
   bool WriteTimeSteps = false;
   vtkTypeInt64 Step = -1;
   bool AllowGaps = false;
-  std::map<std::string, std::string> Options;
-  vtkSmartPointer<vtkMultiProcessController> Controller;
-  std::string ErrorMessage;
+  std::map<std::string, std::map<std::string, std::string>> FieldOptions;
+  double PositionTolerance = 0;
   bool Writing = false;
   std::optional<double> RequestedTime;
 };

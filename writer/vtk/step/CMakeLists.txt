@@ -1,15 +1,14 @@
 # Turns VTK data into steps, with no pipeline in it, for every program that has such data.
 wavepatch_library(vtk_step
+  arrays.cpp
   communicator.cpp
   field_data.cpp
-  grids.cpp
-  lattice.cpp
   mesh.cpp
-  piece_shape.cpp
   pieces.cpp
+  points.cpp
   write_step.cpp)
 target_link_libraries(wavepatch_vtk_step
-  PUBLIC wavepatch::writer VTK::CommonDataModel VTK::ParallelCore)
+  PUBLIC wavepatch::adapt VTK::CommonDataModel VTK::ParallelCore)
 if(TARGET VTK::ParallelMPI)
   target_link_libraries(wavepatch_vtk_step PRIVATE VTK::ParallelMPI)
   set_source_files_properties(communicator.cpp PROPERTIES COMPILE_DEFINITIONS WAVEPATCH_VTK_HAS_MPI)

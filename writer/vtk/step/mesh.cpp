@@ -1,7 +1,6 @@
 #include "writer/vtk/step/mesh.hpp"
 
 #include <vtkDataArray.h>
-#include <vtkDataSetAttributes.h>
 #include <vtkImageData.h>
 #include <vtkMatrix3x3.h>
 #include <vtkRectilinearGrid.h>
@@ -55,25 +54,6 @@ Geometry rectilinear_geometry(vtkRectilinearGrid* grid) {
   return geometry;
 }
 
-/// The box around the samples that lack the flag.
-Box unflagged(const Box& all, const std::uint8_t* flags, std::uint8_t flag) {
-  if (flags == nullptr) return all;
-  Box box{all.hi, all.lo};
-  const auto is_own = [=](std::uint8_t value) { return (value & flag) == 0; };
-  for (std::int64_t z = 0; z < all.hi[2]; ++z) {
-    for (std::int64_t y = 0; y < all.hi[1]; ++y, flags += all.hi[0]) {
-      const std::span row(flags, all.hi[0]);
-      const auto first = std::find_if(row.begin(), row.end(), is_own);
-      if (first == row.end()) continue;
-      const auto end = std::find_if(row.rbegin(), row.rend(), is_own).base();
-      box = {{std::min(box.lo[0], first - row.begin()), std::min(box.lo[1], y),
-              std::min(box.lo[2], z)},
-             {std::max(box.hi[0], end - row.begin()), std::max(box.hi[1], y + 1), z + 1}};
-    }
-  }
-  return box;
-}
-
 }  // namespace
 
 Geometry geometry_of(vtkDataObject* data) {
@@ -83,20 +63,8 @@ Geometry geometry_of(vtkDataObject* data) {
                      : data->IsA("vtkPointSet") != 0     ? "unstructured"
                                                          : "no grid";
   fail(ErrorKind::unsupported, "it is ", kind, " (", data->GetClassName(),
-       "), and a dataset holds uniform and rectilinear grids", kAdvice);
-}
-
-void leave_out_ghosts(const std::array<const std::uint8_t*, 2>& ghosts, PieceShape& shape) {
-  shape.cells = unflagged(shape.geometry.extent(Centering::cell), ghosts[1],
-                          vtkDataSetAttributes::DUPLICATECELL);
-  Box corners = shape.cells;
-  for (std::int64_t& end : corners.hi) end += shape.cells.empty() ? 0 : 1;
-  shape.points = corners.intersection(unflagged(shape.geometry.extent(Centering::point), ghosts[0],
-                                                vtkDataSetAttributes::DUPLICATEPOINT));
-  // A piece one cell thick may have given all its points to its neighbours.
-  if (shape.points.empty() && ghosts[1] != nullptr) {
-    shape.points = corners.intersection(shape.geometry.extent(Centering::point));
-  }
+       "), and a dataset holds uniform and rectilinear grids and particles", kAdvice,
+       data->IsA("vtkPointSet") != 0 ? ", or Convert To Point Cloud" : "");
 }
 
 }  // namespace wavepatch::vtkio

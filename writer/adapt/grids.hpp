@@ -1,9 +1,9 @@
 #pragma once
 
-#include "writer/vtk/step/lattice.hpp"
+#include "writer/adapt/lattice.hpp"
 
-// Which pieces make which grids. There is no VTK or MPI in this, and every rank gets one answer.
-namespace wavepatch::vtkio {
+// Which pieces make which grids. There is no MPI in this, and every rank gets one answer.
+namespace wavepatch::adapt {
 
 /// The partitions of a block are one grid if their points line up. Blocks with the same arrays
 /// join if they fill a box without overlapping. Where several grids remain, they get names.
@@ -13,4 +13,4 @@ std::vector<PlacedGrid> assemble_grids(std::span<const PieceShape> shapes);
 std::vector<Box> supplied_boxes(const PlacedGrid& grid, const PlacedPiece& piece,
                                 Centering centering);
 
-}  // namespace wavepatch::vtkio
+}  // namespace wavepatch::adapt

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "writer/vtk/step/piece_shape.hpp"
+#include "writer/adapt/piece_shape.hpp"
 
-namespace wavepatch::vtkio {
+namespace wavepatch::adapt {
 
 /// A piece in the indices of its grid.
 struct PlacedPiece {
@@ -33,4 +33,4 @@ struct PlacedGrid {
 std::optional<PlacedGrid> place_on_one_grid(std::span<const PieceShape> shapes,
                                             const std::vector<std::size_t>& chosen);
 
-}  // namespace wavepatch::vtkio
+}  // namespace wavepatch::adapt

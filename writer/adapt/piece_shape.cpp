@@ -1,6 +1,6 @@
-#include "writer/vtk/step/piece_shape.hpp"
+#include "writer/adapt/piece_shape.hpp"
 
-namespace wavepatch::vtkio {
+namespace wavepatch::adapt {
 namespace {
 
 using namespace detail;
@@ -11,7 +11,7 @@ void for_members(Shape& shape, const Visit& visit) {
   auto& geometry = shape.geometry;
   visit(shape.block, shape.block_name, geometry.points, geometry.origin, geometry.spacing,
         geometry.coordinates, shape.points.lo, shape.points.hi, shape.cells.lo, shape.cells.hi,
-        shape.arrays, shape.hides);
+        shape.arrays, shape.hides, shape.first_index);
 }
 
 template <class T>
@@ -23,6 +23,9 @@ void pack(Bytes& bytes, const T& value) {
     pack(bytes, value.centering);
     pack(bytes, value.type);
     pack(bytes, value.components);
+  } else if constexpr (std::is_same_v<T, std::optional<Index3>>) {
+    pack(bytes, value.has_value());
+    if (value) pack(bytes, *value);
   } else {
     pack(bytes, value.size());
     for (const auto& item : value) pack(bytes, item);
@@ -38,6 +41,8 @@ void unpack(ByteReader& in, T& value) {
     unpack(in, value.centering);
     unpack(in, value.type);
     unpack(in, value.components);
+  } else if constexpr (std::is_same_v<T, std::optional<Index3>>) {
+    if (in.get<bool>()) unpack(in, value.emplace());
   } else {
     [[maybe_unused]] const auto size = in.get<std::size_t>();
     if constexpr (requires { value.resize(size); }) value.resize(size);
@@ -57,6 +62,16 @@ PieceShape get_shape(ByteReader& in) {
   return shape;
 }
 
+void put_array(Bytes& bytes, const ArrayShape& array) {
+  pack(bytes, array);
+}
+
+ArrayShape get_array(ByteReader& in) {
+  ArrayShape array;
+  unpack(in, array);
+  return array;
+}
+
 void put_text(Bytes& bytes, const std::string& text) {
   pack(bytes, text);
 }
@@ -67,4 +82,4 @@ std::string get_text(ByteReader& in) {
   return text;
 }
 
-}  // namespace wavepatch::vtkio
+}  // namespace wavepatch::adapt

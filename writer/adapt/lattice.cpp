@@ -1,8 +1,8 @@
-#include "writer/vtk/step/lattice.hpp"
+#include "writer/adapt/lattice.hpp"
 
 #include <cmath>
 
-namespace wavepatch::vtkio {
+namespace wavepatch::adapt {
 namespace {
 
 /// Of a cell. Files often have origins and spacings with six or seven digits.
@@ -10,7 +10,26 @@ constexpr double kSlack = 1e-3;
 
 using Shapes = std::span<const PieceShape>;
 
-bool place_uniformly(Shapes shapes, int axis, PlacedGrid& grid) {
+/// Stated indices count if the origins bear them out, to half a cell, or are all the same.
+bool indices_hold(Shapes shapes, const std::vector<std::size_t>& chosen) {
+  const PieceShape& first = shapes[chosen[0]];
+  bool same_origin = true;
+  bool borne_out = true;
+  for (const std::size_t index : chosen) {
+    const PieceShape& shape = shapes[index];
+    if (!shape.first_index || !first.first_index) return false;
+    same_origin = same_origin && shape.geometry.origin == first.geometry.origin;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double expected =
+          first.geometry.coordinate(axis, (*shape.first_index)[axis] - (*first.first_index)[axis]);
+      borne_out = borne_out && std::abs(shape.geometry.origin[axis] - expected) <=
+                                   std::abs(first.geometry.spacing[axis]) / 2;
+    }
+  }
+  return same_origin || borne_out;
+}
+
+bool place_uniformly(Shapes shapes, int axis, bool by_index, PlacedGrid& grid) {
   const Geometry& first = shapes[grid.pieces[0].index].geometry;
   const double spacing = first.spacing[axis];
   std::int64_t lowest = std::numeric_limits<std::int64_t>::max();
@@ -18,7 +37,9 @@ bool place_uniformly(Shapes shapes, int axis, PlacedGrid& grid) {
     const PieceShape& shape = shapes[piece.index];
     const Geometry& own = shape.geometry;
     const double distance = own.origin[axis] - first.origin[axis];
-    const double steps = distance == 0 ? 0 : distance / spacing;
+    const double steps = by_index ? static_cast<double>(shape.first_index.value_or(Index3{})[axis])
+                         : distance == 0 ? 0
+                                         : distance / spacing;
     const double drift = (own.spacing[axis] - spacing) * static_cast<double>(own.points[axis] - 1);
     const bool fits = std::abs(steps) < 0x1p31 && std::abs(steps - std::round(steps)) <= kSlack &&
                       std::abs(drift) <= kSlack * std::abs(spacing);
@@ -84,10 +105,11 @@ std::optional<PlacedGrid> place_on_one_grid(Shapes shapes, const std::vector<std
     if (shapes[index].geometry.rectilinear() != rectilinear) return std::nullopt;
     grid.pieces.emplace_back().index = index;
   }
+  const bool by_index = !rectilinear && indices_hold(shapes, chosen);
   for (int axis = 0; axis < 3; ++axis) {
-    if (!(rectilinear ? place_by_coordinates : place_uniformly)(shapes, axis, grid)) {
-      return std::nullopt;
-    }
+    const bool placed = rectilinear ? place_by_coordinates(shapes, axis, grid)
+                                    : place_uniformly(shapes, axis, by_index, grid);
+    if (!placed) return std::nullopt;
   }
   Index3& size = grid.geometry.points;
   for (PlacedPiece& piece : grid.pieces) {
@@ -107,4 +129,4 @@ std::optional<PlacedGrid> place_on_one_grid(Shapes shapes, const std::vector<std
   return grid;
 }
 
-}  // namespace wavepatch::vtkio
+}  // namespace wavepatch::adapt

@@ -6,7 +6,7 @@
 #include "core/util/bytes.hpp"
 #include "wavepatch/info.hpp"
 
-namespace wavepatch::vtkio {
+namespace wavepatch::adapt {
 
 struct ArrayShape {
   std::string name;
@@ -20,11 +20,14 @@ struct ArrayShape {
 
 /// What every rank knows of each image or rectilinear grid in the input.
 struct PieceShape {
-  /// The same for the partitions of one block, on whichever rank they are.
+  /// The same for the partitions of one block, on whichever rank they are. If it is empty, the
+  /// name tells blocks apart.
   std::vector<unsigned> block;
   std::string block_name;
   /// Of all its points, ghosts included.
   Geometry geometry;
+  /// The global index of its first point, for formats that state one.
+  std::optional<Index3> first_index;
   /// Those that are no ghosts, counted from its first point.
   Box points;
   Box cells;
@@ -37,7 +40,10 @@ struct PieceShape {
 void put_shape(detail::Bytes& bytes, const PieceShape& shape);
 PieceShape get_shape(detail::ByteReader& in);
 
+void put_array(detail::Bytes& bytes, const ArrayShape& array);
+ArrayShape get_array(detail::ByteReader& in);
+
 void put_text(detail::Bytes& bytes, const std::string& text);
 std::string get_text(detail::ByteReader& in);
 
-}  // namespace wavepatch::vtkio
+}  // namespace wavepatch::adapt

@@ -1,4 +1,4 @@
-#include "writer/vtk/step/grids.hpp"
+#include "writer/adapt/grids.hpp"
 
 #include <map>
 #include <set>
@@ -7,15 +7,17 @@
 #include "core/util/text.hpp"
 #include "writer/plan/overlap.hpp"
 
-namespace wavepatch::vtkio {
+namespace wavepatch::adapt {
 namespace {
 
 using namespace detail;
 using Shapes = std::span<const PieceShape>;
 
 std::vector<PlacedGrid> grids_of_blocks(Shapes shapes) {
-  std::map<std::vector<unsigned>, std::vector<std::size_t>> blocks;
-  for (std::size_t i = 0; i < shapes.size(); ++i) blocks[shapes[i].block].push_back(i);
+  std::map<std::pair<std::vector<unsigned>, std::string>, std::vector<std::size_t>> blocks;
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    blocks[{shapes[i].block, shapes[i].block.empty() ? shapes[i].block_name : ""}].push_back(i);
+  }
   std::vector<PlacedGrid> grids;
   for (const auto& [block, members] : blocks) {
     const std::string& name = shapes[members[0]].block_name;
@@ -119,4 +121,4 @@ std::vector<Box> supplied_boxes(const PlacedGrid& grid, const PlacedPiece& piece
   return boxes;
 }
 
-}  // namespace wavepatch::vtkio
+}  // namespace wavepatch::adapt

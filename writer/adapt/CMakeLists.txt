@@ -1,0 +1,11 @@
+# Turns the pieces of a mesh into steps, whether VTK or Conduit has described them.
+wavepatch_library(adapt
+  annotations.cpp
+  grid_layout.cpp
+  grids.cpp
+  input.cpp
+  lattice.cpp
+  piece_shape.cpp
+  request.cpp
+  step_builder.cpp)
+target_link_libraries(wavepatch_adapt PUBLIC wavepatch::writer)

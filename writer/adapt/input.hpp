@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "writer/adapt/annotations.hpp"
+
+// What one rank has of a step, in another program's memory.
+namespace wavepatch::adapt {
+
+// VTK's ghost flags, which Catalyst simulations use too.
+constexpr const char* kGhostArray = "vtkGhostType";
+constexpr std::uint8_t kDuplicate = 1;
+constexpr std::uint8_t kHiddenPoint = 2;
+constexpr std::uint8_t kRefinedCell = 8;
+constexpr std::uint8_t kHiddenCell = 32;
+
+/// The flags that blank a sample, as opposed to marking a copy of another piece's.
+std::uint8_t hidden_flags(Centering centering);
+
+struct Samples {
+  /// One for each component.
+  std::vector<const void*> pointers;
+  /// In bytes. Particles have only the first.
+  Index3 strides{};
+  /// Keeps a copy alive, where the samples could not be read in place.
+  std::shared_ptr<const void> owner{};
+};
+
+/// A copy of the particles' values at `places`.
+Samples gathered(const Samples& samples, Type type, std::span<const std::int64_t> places);
+
+struct GridPiece {
+  PieceShape shape;
+  std::map<ArrayShape, Samples> arrays{};
+  /// By centering, packed flags; null if there are none.
+  std::array<std::shared_ptr<const std::uint8_t>, 2> ghosts{};
+};
+
+struct PointPiece {
+  /// Empty for the set that the request names.
+  std::string set;
+  std::int64_t count = 0;
+  std::map<ArrayShape, Samples> arrays{};
+
+  /// Renames an array whose name is taken, so the position is added first.
+  void add_array(ArrayShape array, Samples samples, Annotations& annotations);
+  /// Leaves the particles at `places`, in that order.
+  void keep(std::span<const std::int64_t> places);
+  /// Leaves those that are not flagged as copies.
+  void drop_ghosts(const std::uint8_t* flags);
+};
+
+struct Input {
+  std::vector<GridPiece> grids;
+  std::vector<PointPiece> points;
+  Annotations annotations;
+
+  /// Completes the shape, of which the block and the geometry are set.
+  void add(GridPiece piece);
+  /// A piece without particles only says that its set exists.
+  void add(PointPiece piece);
+};
+
+}  // namespace wavepatch::adapt
