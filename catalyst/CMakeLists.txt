@@ -1,1 +1,35 @@
 add_subdirectory(${PROJECT_SOURCE_DIR}/writer/adapt ${PROJECT_BINARY_DIR}/writer/adapt)
+
+# What the three in situ paths share. It needs neither VTK nor Conduit.
+wavepatch_library(recording
+  recording/recorder.cpp
+  recording/settings.cpp
+  recording/sources.cpp)
+target_link_libraries(wavepatch_recording
+  PUBLIC wavepatch::adapt
+  PRIVATE nlohmann_json::nlohmann_json)
+
+# Catalyst 2. It finds Conduit's functions in the process, so that one binary suits any libcatalyst.
+add_library(wavepatch_catalyst MODULE
+  implementation/api.cpp
+  implementation/channels.cpp
+  implementation/conduit.cpp
+  implementation/fields.cpp
+  implementation/meshes.cpp)
+target_link_libraries(wavepatch_catalyst PRIVATE
+  wavepatch::recording wavepatch_internals ${CMAKE_DL_LIBS})
+target_compile_definitions(wavepatch_catalyst PRIVATE WAVEPATCH_VERSION="${PROJECT_VERSION}")
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/implementation/exports.map)
+target_link_options(wavepatch_catalyst PRIVATE
+  LINKER:--version-script=${exports} LINKER:--no-undefined)
+set_target_properties(wavepatch_catalyst PROPERTIES
+  OUTPUT_NAME catalyst-wavepatch
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/catalyst
+  LINK_DEPENDS ${exports}
+  INSTALL_RPATH_USE_LINK_PATH ON)
+wavepatch_warnings(wavepatch_catalyst)
+install(TARGETS wavepatch_catalyst LIBRARY DESTINATION lib/catalyst)
+
+if(TARGET ParaView::Catalyst)
+  add_subdirectory(legacy)
+endif()

@@ -12,8 +12,8 @@
 #include <utility>
 
 #include "core/util/text.hpp"
-#include "writer/vtk/input_checks.hpp"
 #include "writer/vtk/step/communicator.hpp"
+#include "writer/vtk/step/input_checks.hpp"
 #include "writer/vtk/step/write_step.hpp"
 
 using namespace wavepatch;

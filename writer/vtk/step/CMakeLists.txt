@@ -1,14 +1,15 @@
-# Turns VTK data into steps, with no pipeline in it, for every program that has such data.
+# Turns VTK data into steps, for every program that has such data.
 wavepatch_library(vtk_step
   arrays.cpp
   communicator.cpp
   field_data.cpp
+  input_checks.cpp
   mesh.cpp
   pieces.cpp
   points.cpp
   write_step.cpp)
 target_link_libraries(wavepatch_vtk_step
-  PUBLIC wavepatch::adapt VTK::CommonDataModel VTK::ParallelCore)
+  PUBLIC wavepatch::adapt VTK::CommonDataModel VTK::CommonExecutionModel VTK::ParallelCore)
 if(TARGET VTK::ParallelMPI)
   target_link_libraries(wavepatch_vtk_step PRIVATE VTK::ParallelMPI)
   set_source_files_properties(communicator.cpp PROPERTIES COMPILE_DEFINITIONS WAVEPATCH_VTK_HAS_MPI)

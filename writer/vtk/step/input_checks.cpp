@@ -1,4 +1,4 @@
-#include "writer/vtk/input_checks.hpp"
+#include "writer/vtk/step/input_checks.hpp"
 
 #include <vtkAlgorithm.h>
 #include <vtkDataObject.h>

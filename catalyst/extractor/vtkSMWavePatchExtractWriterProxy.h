@@ -1,0 +1,27 @@
+#ifndef vtkSMWavePatchExtractWriterProxy_h
+#define vtkSMWavePatchExtractWriterProxy_h
+
+#include <vtkSMDataExtractWriterProxy.h>
+
+#include "vtkWavePatchExtractorModule.h"
+
+/**
+ * @class vtkSMWavePatchExtractWriterProxy
+ * @brief Tells the writer the step's number and time, which other extractors put in a file name.
+ */
+class VTKWAVEPATCHEXTRACTOR_EXPORT vtkSMWavePatchExtractWriterProxy
+    : public vtkSMDataExtractWriterProxy {
+ public:
+  static vtkSMWavePatchExtractWriterProxy* New();
+  vtkTypeMacro(vtkSMWavePatchExtractWriterProxy, vtkSMDataExtractWriterProxy);
+  vtkSMWavePatchExtractWriterProxy(const vtkSMWavePatchExtractWriterProxy&) = delete;
+  void operator=(const vtkSMWavePatchExtractWriterProxy&) = delete;
+
+  bool Write(vtkSMExtractsController* controller) override;
+
+ protected:
+  vtkSMWavePatchExtractWriterProxy() = default;
+  ~vtkSMWavePatchExtractWriterProxy() override = default;
+};
+
+#endif

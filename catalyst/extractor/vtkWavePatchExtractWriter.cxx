@@ -1,0 +1,83 @@
+#include "vtkWavePatchExtractWriter.h"
+
+#include <vtkObjectFactory.h>
+
+#include "catalyst/recording/recorder.hpp"
+#include "writer/vtk/step/communicator.hpp"
+#include "writer/vtk/step/input_checks.hpp"
+#include "writer/vtk/step/pieces.hpp"
+
+using namespace wavepatch;
+using namespace wavepatch::detail;
+using namespace wavepatch::in_situ;
+
+/// Rising steps with the same settings. One with a step under way may outlive its writer.
+struct vtkWavePatchExtractWriter::Run {
+  Run(MPI_Comm communicator, Settings settings, vtkObject* writer)
+      : owner(writer),
+        recorder(communicator, std::move(settings), [this](Severity severity, const auto& text) {
+          if (owner == nullptr) return print_report(severity, text);
+          if (severity == Severity::error) {
+            vtkErrorWithObjectMacro(owner, << text);
+          } else {
+            vtkWarningWithObjectMacro(owner, << text);
+          }
+        }) {}
+
+  vtkObject* owner;
+  Recorder recorder;
+  std::int64_t last_step = -1;
+};
+
+vtkStandardNewMacro(vtkWavePatchExtractWriter);
+
+vtkWavePatchExtractWriter::vtkWavePatchExtractWriter() = default;
+
+/// Extractors are told of no end, and ranks need not delete them together. So several ranks learn
+/// how their last step went in MPI_Finalize.
+vtkWavePatchExtractWriter::~vtkWavePatchExtractWriter() {
+  if (!this->Current) return;
+  this->Current->owner = nullptr;
+  if (this->Current->recorder.communicator() == MPI_COMM_NULL) this->Current->recorder.finish();
+}
+
+void vtkWavePatchExtractWriter::WriteSteps(bool update_input) {
+  Settings settings;
+  for (const auto& [name, value] : this->Options) settings.set({name}, value);
+  for (const auto& [field, options] : this->GetAllFieldOptions()) {
+    for (const auto& [name, value] : options) settings.set({"field", field, name}, value);
+  }
+  const std::string path = this->GetFileName();
+  const std::string dataset = path.ends_with(".wvp") ? path : path + ".wvp";
+  settings.set({"output"}, dataset);
+  settings.set_list({"fields"}, this->Fields);
+  settings.set({"allow-gaps"}, this->GetAllowGaps() ? "on" : "off");
+  settings.set({"async"}, this->Async ? "on" : "off");
+
+  MPI_Comm communicator = vtkio::communicator_of(this->Controller);
+  std::shared_ptr<Run>& run = this->Current;
+  if (run && (run->recorder.settings() != settings || this->GetStep() <= run->last_step)) {
+    std::exchange(run, nullptr)->recorder.finish();
+  }
+  if (!run) {
+    run = std::make_shared<Run>(communicator, settings, this);
+    if (this->Async && communicator != MPI_COMM_NULL) {
+      at_mpi_finalize([run] {
+        run->owner = nullptr;
+        run->recorder.finish();
+      });
+    }
+  }
+  run->last_step = this->GetStep();
+  Ranks::with(communicator, [&](const Ranks& ranks) {
+    if (update_input) ranks.all_do([&] { this->UpdateInput(this->Time); });
+    const auto collect = [&](adapt::Input& input) {
+      vtkio::collect_pieces(this->GetInputDataObject(0, 0), input);
+    };
+    ranks.all_do([&] {
+      if (vtkio::reads_from(this, dataset)) reject("it is the input; write to another dataset");
+    });
+    vtkio::require_whole_input(ranks, this, this->GetAllowGaps());
+    run->recorder.record(ranks, {{{}, this->GetStep(), this->Time, collect}});
+  });
+}

@@ -1,0 +1,178 @@
+#include "catalyst/implementation/fields.hpp"
+
+#include "core/geometry/view.hpp"
+
+namespace wavepatch::in_situ {
+namespace {
+
+using namespace detail;
+using namespace adapt;
+
+constexpr const char* kAscentGhosts = "ascent_ghosts";
+
+Node metadata_of(Node domain, const std::string& field) {
+  return domain["state"]["metadata"]["vtk_fields"][field];
+}
+
+/// Conduit makes nested nodes of a name with a slash.
+void find_fields(Node parent, const std::string& prefix,
+                 std::vector<std::pair<std::string, Node>>& found) {
+  for (const auto& [name, node] : parent.children()) {
+    if (node["topology"].is_text()) {
+      found.emplace_back(prefix + name, node);
+    } else {
+      find_fields(node, concat(prefix, name, '/'), found);
+    }
+  }
+}
+
+/// Gives all components one type and stride, with a copy if need be.
+Samples aligned(const std::vector<Leaf>& leaves, Type type) {
+  Samples samples{{}, {leaves[0].stride}};
+  const auto fits = [&](const Leaf& leaf) {
+    return leaf.type == type && leaf.stride == leaves[0].stride;
+  };
+  if (std::all_of(leaves.begin(), leaves.end(), fits)) {
+    for (const Leaf& leaf : leaves) samples.pointers.push_back(leaf.first);
+    return samples;
+  }
+  const auto width = static_cast<std::int64_t>(size_of(type));
+  const auto copy = std::make_shared<Bytes>(leaves.size() * leaves[0].count * width);
+  std::byte* to = copy->data();
+  for (const Leaf& leaf : leaves) {
+    samples.pointers.push_back(to);
+    for (std::int64_t i = 0; i < leaf.count; ++i, to += width) {
+      const double number = leaf.type == type ? 0 : leaf.number(i);
+      std::memcpy(
+          to, leaf.type == type ? leaf.first + i * leaf.stride : static_cast<const void*>(&number),
+          width);
+    }
+  }
+  return {samples.pointers, {width}, copy};
+}
+
+Type common_type(const std::vector<Leaf>& leaves) {
+  const auto same = [&](const Leaf& leaf) { return leaf.type == leaves[0].type; };
+  return std::all_of(leaves.begin(), leaves.end(), same) ? leaves[0].type : Type::float64;
+}
+
+Index3 per_axis(Node list, Index3 otherwise) {
+  const Leaf leaf = list.leaf();
+  for (int axis = 0; axis < std::min<std::int64_t>(leaf.count, 3); ++axis) {
+    const double value = leaf.number(axis);
+    if (!(value >= 0 && value < 0x1p53)) list.refuse("holds ", value);
+    otherwise[axis] = static_cast<std::int64_t>(value);
+  }
+  return otherwise;
+}
+
+}  // namespace
+
+std::vector<BlueprintField> fields_of(Node domain, const std::string& topology,
+                                      Annotations& annotations) {
+  std::vector<std::pair<std::string, Node>> all;
+  find_fields(domain["fields"], {}, all);
+  std::vector<BlueprintField> fields;
+  for (const auto& [key, node] : all) {
+    if (node["topology"].text() != topology) {
+      if (!domain["topologies"][node["topology"].text()])
+        node.refuse("is on no topology that exists");
+      continue;
+    }
+    const std::string name = node["display_name"].is_text() ? node["display_name"].text() : key;
+    const std::string association = node["association"].text();
+    if (association != "vertex" && association != "element") {
+      annotations.warnings.insert(concat("the field ", quote(name),
+                                         " is left out: it is on neither vertices nor elements"));
+    } else if (!node["values"] || node["values"].is_text()) {
+      annotations.warnings.insert(
+          concat("the field ", quote(name), " is left out: its values are not numbers"));
+    } else {
+      fields.push_back({name, node, association == "vertex" ? Centering::point : Centering::cell,
+                        name == kAscentGhosts || name == kGhostArray ||
+                            metadata_of(domain, name)["attribute_type"].text() == "Ghosts"});
+    }
+  }
+  return fields;
+}
+
+std::vector<Leaf> components_of(Node values) {
+  std::vector<Leaf> leaves;
+  for (const auto& child : values.children()) leaves.push_back(child.second.leaf());
+  if (leaves.empty()) leaves.push_back(values.leaf());
+  for (const Leaf& leaf : leaves) {
+    if (leaf.count != leaves[0].count) values.refuse("has components of different lengths");
+  }
+  return leaves;
+}
+
+std::pair<ArrayShape, Samples> array_of(const BlueprintField& field, const Index3& size) {
+  const std::vector<Leaf> leaves = components_of(field.node["values"]);
+  // A padded array counts these in elements.
+  const Index3 offsets = per_axis(field.node["offsets"], {});
+  const Index3 strides = per_axis(field.node["strides"], packed_strides(size, 1));
+  double last = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    last +=
+        static_cast<double>(offsets[axis] + size[axis] - 1) * static_cast<double>(strides[axis]);
+  }
+  const auto count = static_cast<double>(leaves[0].count);
+  const bool padded = field.node["offsets"] || field.node["strides"];
+  if (last >= count || (!padded && last + 1 != count)) {
+    field.node.refuse("has ", leaves[0].count, " values for ", size, ' ', field.centering, 's');
+  }
+  const Type type = common_type(leaves);
+  Samples samples = aligned(leaves, type);
+  const std::int64_t stride = samples.strides[0];
+  for (int axis = 0; axis < 3; ++axis) {
+    samples.strides[axis] = strides[axis] * stride;
+    for (const void*& pointer : samples.pointers) {
+      pointer = static_cast<const std::byte*>(pointer) + offsets[axis] * samples.strides[axis];
+    }
+  }
+  return {{field.name, field.centering, type, static_cast<int>(leaves.size())}, samples};
+}
+
+std::pair<ArrayShape, Samples> positions_of(const std::vector<Leaf>& axes) {
+  const Type type = is_float(common_type(axes)) ? common_type(axes) : Type::float64;
+  return {{kPosition, Centering::point, type, static_cast<int>(axes.size())}, aligned(axes, type)};
+}
+
+std::shared_ptr<const std::uint8_t> ghost_flags(Node domain, const BlueprintField& field,
+                                                const Index3& size) {
+  const auto [array, samples] = array_of(field, size);
+  const Node metadata = metadata_of(domain, field.name);
+  const Leaf from = metadata["values_to_replace"].leaf();
+  const Leaf to = metadata["replacement_values"].leaf();
+  if (from.count != to.count) metadata.refuse("has not one replacement for each value");
+  // The finer levels that would fill the holes are left out.
+  const std::uint8_t kept = domain["state"]["level"] ? ~kRefinedCell : 0xff;
+  const ConstView view{static_cast<const std::byte*>(samples.pointers[0]), {}, samples.strides};
+  if (array.type == Type::uint8 && from.count == 0 && kept == 0xff &&
+      view.strides == packed_strides(size, 1)) {
+    return {samples.owner, reinterpret_cast<const std::uint8_t*>(view.first)};
+  }
+
+  const auto flags = std::make_shared<std::vector<std::uint8_t>>(Box{{}, size}.volume());
+  with_type(array.type, [&](auto zero) {
+    using T = decltype(zero);
+    const auto flag_of = [&](T value) {
+      for (std::int64_t i = 0; i < from.count; ++i) {
+        if (from.number(i) == static_cast<double>(value)) return static_cast<int>(to.number(i));
+      }
+      return static_cast<int>(value);
+    };
+    const bool any_is_ghost = field.name == kAscentGhosts;
+    std::uint8_t* out = flags->data();
+    for (std::int64_t row = 0; row < size[1] * size[2]; ++row, out += size[0]) {
+      const std::byte* in = view.at({0, row % size[1], row / size[1]});
+      for (std::int64_t x = 0, end = size[0], stride = view.strides[0]; x < end; ++x) {
+        const T value = load<T>(in + x * stride);
+        out[x] = any_is_ghost ? (value != 0 ? kDuplicate : 0) : flag_of(value) & kept;
+      }
+    }
+  });
+  return {flags, flags->data()};
+}
+
+}  // namespace wavepatch::in_situ

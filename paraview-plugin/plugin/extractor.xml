@@ -1,0 +1,56 @@
+<ServerManagerConfiguration>
+  <ProxyGroup name="internal_writers">
+    <WriterProxy name="WavePatchExtractWriter" class="vtkWavePatchExtractWriter" supports_parallel="1"
+                 base_proxygroup="writers" base_proxyname="WavePatchWriter">
+      <DoubleVectorProperty name="Time" command="SetTime" number_of_elements="1" default_values="0"/>
+      <IntVectorProperty name="Async" command="SetAsync" number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Documentation>Let the simulation go on while a step is written.</Documentation>
+      </IntVectorProperty>
+      <StringVectorProperty name="Repeat" command="SetOption" initial_string="repeat" override="1"
+                            number_of_elements="1" default_values="rewind" panel_visibility="advanced">
+        <StringListDomain name="list">
+          <String value="refuse"/><String value="replace"/><String value="rewind"/>
+        </StringListDomain>
+        <Documentation>What becomes of steps that are written again; rewind sets them aside.</Documentation>
+      </StringVectorProperty>
+    </WriterProxy>
+  </ProxyGroup>
+
+  <ProxyGroup name="extract_writers">
+    <WavePatchExtractWriterProxy name="WavePatch" label="WavePatch">
+      <Documentation>Appends every step to one wavepatch dataset.</Documentation>
+      <StringVectorProperty name="FileName" number_of_elements="1" default_values="{prefix}.wvp">
+        <Documentation>The dataset's directory, in the folder for extracts.</Documentation>
+      </StringVectorProperty>
+      <SubProxy>
+        <Proxy name="Writer" proxygroup="internal_writers" proxyname="WavePatchExtractWriter"/>
+        <ExposedProperties>
+          <Property name="Input"/>
+          <Property name="Tolerance"/>
+          <Property name="RelativeTolerance"/>
+          <Property name="PositionTolerance"/>
+          <Property name="Codec"/>
+          <Property name="Async"/>
+          <Property name="Fields"/>
+          <Property name="FieldOptions"/>
+          <Property name="Fill"/>
+          <Property name="AllowGaps"/>
+          <Property name="Patch"/>
+          <Property name="Files"/>
+          <Property name="Order"/>
+          <Property name="Layout"/>
+          <Property name="Repeat"/>
+          <Property name="Sync"/>
+          <Property name="BufferBytes"/>
+          <Property name="Threads"/>
+          <Property name="Distribution"/>
+          <Property name="Aggregation"/>
+        </ExposedProperties>
+      </SubProxy>
+      <Hints>
+        <ShowInMenu category="Data"/>
+      </Hints>
+    </WavePatchExtractWriterProxy>
+  </ProxyGroup>
+</ServerManagerConfiguration>
