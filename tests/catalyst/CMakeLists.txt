@@ -1,0 +1,4 @@
+if(TARGET wavepatch::catalyst_pipeline)
+  wavepatch_program(legacy_particles SOURCES legacy_particles.cpp
+                    LINK wavepatch::catalyst_pipeline VTK::CommonDataModel MPI::MPI_CXX)
+endif()
