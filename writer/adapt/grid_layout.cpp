@@ -7,6 +7,15 @@ namespace {
 
 using namespace detail;
 
+/// Without cell arrays, only those between the piece's own points.
+Box cells_in_use(const PlacedPiece& piece, const PieceShape& shape) {
+  const auto on_cells = [](const ArrayShape& array) { return array.centering == Centering::cell; };
+  if (std::any_of(shape.arrays.begin(), shape.arrays.end(), on_cells)) return piece.cells;
+  Box between = piece.points;
+  for (int axis = 0; axis < 3; ++axis) between.hi[axis] -= shape.geometry.points[axis] > 1 ? 1 : 0;
+  return between.intersection(piece.cells);
+}
+
 /// This rank has the `count` pieces from `first` on.
 AssembledGrid summarise(const PlacedGrid& grid, std::span<const PieceShape> shapes,
                         std::size_t first, std::size_t count) {
@@ -16,7 +25,7 @@ AssembledGrid summarise(const PlacedGrid& grid, std::span<const PieceShape> shap
     const PieceShape& shape = shapes[piece.index];
     result.arrays.insert(shape.arrays.begin(), shape.arrays.end());
     for (int i = 0; i < 2; ++i) result.hides[i] = result.hides[i] || shape.hides[i];
-    cells += static_cast<double>(piece.cells.volume());
+    cells += static_cast<double>(cells_in_use(piece, shape).volume());
     if (piece.index < first || piece.index >= first + count) continue;
     result.own.push_back({piece.index - first,
                           piece.first_point,

@@ -1,0 +1,69 @@
+"""The sample simulation, through every path that leads to a dataset."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from programs import ROOT, run
+from stored import grids, numbers, read, steps
+
+PATHS = ["catalyst2", "legacy", "extractor"]
+
+
+def simulate(path, ranks, *arguments, asynchronous=False):
+    settings = {"TOLERANCE": "1e-3", "OUTPUT": "datasets", "ASYNC": str(int(asynchronous))}
+    environment = {f"WAVEPATCH_CATALYST_{key}": value for key, value in settings.items()}
+    environment["CATALYST_IMPLEMENTATION_NAME"] = "wavepatch"
+    command = [f"gray_scott_{path}"]
+    if path == "extractor":
+        script = (ROOT / "samples/in_situ/extractor.py").read_text()
+        Path("script.py").write_text(f"{script}extractor.Writer.Async = {int(asynchronous)}\n")
+        command = ["gray_scott_legacy", "script.py"]
+    said = run(*command, *arguments, ranks=ranks, env=os.environ | environment).stderr
+    # ParaView 5.11 gives the first step to a script's source twice, and warns of that.
+    return "\n".join(line for line in said.splitlines() if "not after last time step" not in line)
+
+
+@pytest.fixture(scope="module")
+def direct(tmp_path_factory):
+    dataset = tmp_path_factory.mktemp("direct") / "direct"
+    run("gray_scott", f"{dataset}.wvp", 70, 4, 20, ranks=2)
+    return dataset
+
+
+def assert_same(dataset, direct):
+    assert [(s["step"], s["time"]) for s in steps(dataset)] == [(i, i) for i in (20, 40, 60, 80)]
+    assert grids(dataset) == grids(direct)
+    for step, field in (20, "U"), (60, "V"), (80, "U"), (80, "V"):
+        values = read(direct, field, "--step", step)
+        assert np.ptp(values) > 0.1
+        assert read(dataset, field, "--step", step).tobytes() == values.tobytes()
+
+
+@pytest.mark.parametrize(("ranks", "asynchronous"), [(1, False), (4, False), (4, True)])
+@pytest.mark.parametrize("path", PATHS)
+def test_values_are_those_of_the_cxx_api(path, ranks, asynchronous, direct):
+    assert simulate(path, ranks, 70, 4, 20, asynchronous=asynchronous) == ""
+    assert_same("datasets/grid", direct)
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_a_relaunch_carries_on(path, direct):
+    simulate(path, 2, 70, 3, 20)
+    said = simulate(path, 3, 70, 4, 20, 2)
+    assert said.count("steps from 40 on move") == 1
+    assert_same("datasets/grid", direct)
+    (aside,) = Path("datasets/grid.wvp/set-aside").iterdir()
+    Path("aside.wvp").symlink_to(aside)
+    assert numbers("aside") == [40, 60]
+
+
+def test_the_benchmark_writes_the_same_data_in_every_way():
+    options = "--size", 20, "--spin-up", 5, "--interval", 2, "--rounds", 2
+    table = run("in_situ_benchmark", "scratch", *options, ranks=2).stdout
+    assert len(table.splitlines()) == 2 + 7 and ".pvti extractor" in table
+    datasets = [path.with_suffix("") for path in Path("scratch").rglob("*.wvp")]
+    assert [numbers(dataset) for dataset in datasets] == [[0, 1, 2]] * 6
+    assert len({read(dataset, "V").tobytes() for dataset in datasets}) == 1
+    assert len(list(Path("scratch/pvti").glob("*.pvti"))) == 3

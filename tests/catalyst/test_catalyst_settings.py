@@ -1,0 +1,121 @@
+"""The Catalyst 2 library's settings, and its behaviour over a run."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from stored import code, fields, numbers, read, steps
+
+FIVE_STEPS = """
+initialize({})
+for step in range(5):
+    execute(step, grid=mesh(slab(rank)), other=mesh(slab(rank)))
+finalize(rank)
+"""
+
+
+def test_the_environment_overrides_files_and_those_the_node(send):
+    Path("run.json").write_text(
+        """\ufeff{  // As an editor on Windows saves it.\r
+          "relative_tolerance": 0.25, "every": 3, "patch": [4, 8, 8], "codec": "zfp",
+          "field": {"c": {"tolerance": 0}},
+          "channel": {"other": {"fields": ["c"], "every": 4, "output": "elsewhere/o.wvp/"}}}"""
+    )
+    node = "wavepatch={'tolerance': 9.0, 'output': 'out', 'files': 2}, scripts=[{'filename': 'run.json'}]"
+    said, _ = send(FIVE_STEPS.format(node), 2, every=2, codec="interp")
+    assert said == ""
+    assert (numbers("out/grid"), numbers("elsewhere/o")) == ([0, 2, 4], [0, 4])
+    assert list(fields("elsewhere/o")) == ["c"]
+    stored = fields("out/grid")
+    assert stored["p"]["tolerance"] == pytest.approx([0.25 * 80804])
+    assert (stored["c"]["tolerance"], stored["p"]["codec"]) == ([0], "interp")
+    last = steps("out/grid")[-1]
+    assert (last["files"], last["grids"][0]["patch"]) == (2, [4, 8, 8])
+
+
+@pytest.mark.parametrize(
+    ("node", "file", "environment", "causes"),
+    [
+        ("wavepatch={'tolerence': 1}", "", {}, ["simulation's settings", "'tolerence'"]),
+        ("", "", {"evry": 2}, ["WAVEPATCH_CATALYST_EVRY", "'evry'"]),
+        ("", "", {"every": "2.5"}, ["every: '2.5'"]),
+        ("", "", {"config": "absent.json"}, ["absent.json"]),
+        ("", '{"channel": {"a": {"asinc": true}}}', {}, ["'s.json'", "channel 'a'", "'asinc'"]),
+        ("", '{"field": {"p": {"patch": 8}}}', {}, ["field 'p'", "'patch'"]),
+        ("", '{"field": {"p": 0.1}}', {}, ["'field/p'"]),
+        ("", '{"tolerance": 1, "relative-tolerance": 1}', {}, ["not both"]),
+        ("", '{"every": 1, "every": 2}', {}, ["'every' is given twice"]),
+        ("", '{\n"tolerance": 0,001}', {}, ["not JSON", "line 2"]),
+        ("", "[" * 100000, {}, ["nested"]),
+    ],
+    ids=range(11),
+)
+def test_a_wrong_setting_is_named(send, node, file, environment, causes):
+    if file:
+        Path("s.json").write_text(file)
+        environment = {"config": "s.json"}
+    said, statuses = send(FIVE_STEPS.format(node), 2 if node else None, **environment)
+    assert statuses[0] != 0
+    assert all(cause in said for cause in causes) and len(said.splitlines()) == 1, said
+    assert not list(Path().glob("*.wvp"))
+
+
+def test_names_that_match_nothing_or_lead_elsewhere(send):
+    said, _ = send(
+        """
+        initialize()
+        for step in 0, 1:
+            execute(step, **{".hidden %": mesh(slab(0)), "grid": mesh(slab(0))})
+        finalize()
+        """,
+        field='{"P": {"tolerance": 1}}',
+        channel='{"gird": {"every": 2}}',
+    )
+    assert said.count("field 'P'") == said.count("channel 'gird'") == 1
+    assert numbers("%2Ehidden %25") == [0, 1]
+
+    said, _ = send(FIVE_STEPS.format(""), output="one.wvp")
+    assert said.count("'grid' and 'other' cannot share a dataset") == 1
+    assert numbers("one") == [0, 1, 2, 3, 4]
+
+
+def test_cycles(send):
+    script = """
+        initialize()
+        for step in range(4):
+            execute(None, counted=mesh(slab(0)), slow=mesh(slab(0), state={"cycle": step // 2 * 10}))
+        finalize()
+        """
+    assert send(script)[0] == ""
+    assert (numbers("counted"), numbers("slow")) == ([0, 1, 2, 3], [0, 10])
+    assert not Path("slow.wvp/set-aside").exists()
+    send(script)
+    assert numbers("counted") == list(range(8))
+
+
+@pytest.mark.parametrize(("ranks", "asynchronous"), [(None, "on"), (2, "on"), (2, "off")])
+def test_a_full_disk_costs_only_its_steps(send, ranks, asynchronous):
+    said, statuses = send(
+        """
+        import resource, signal
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        initialize()
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50000, 50000))
+        for step in range(4):
+            one = domain((0, 0, 30 * rank), (30, 30, 30 * rank + 30))
+            values = one["fields"]["c"]["values"]
+            if step % 2:
+                values[:] = np.random.default_rng(step).random(values.shape)
+            execute(step, grid=mesh(one))
+            values[:] = -1
+        finalize(rank)
+        """,
+        ranks,
+        **{"async": asynchronous, "strict": "on", "fields": "c"},
+    )
+    late = asynchronous == "on"
+    assert [s != 0 for s in statuses[1:]] == ([0, 0, 1, 0, 1] if late else [0, 1, 0, 1, 0]), said
+    assert "step 1 was not written" in said and "step 3 was not written" in said
+    assert "2 of 4 steps were not written" in said
+    assert numbers("grid") == [0, 2]
+    np.testing.assert_array_equal(read("grid", "c"), code((0, 0, 0), (30, 30, 30 * (ranks or 1))))

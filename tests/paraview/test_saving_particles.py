@@ -1,0 +1,56 @@
+"""Point sets through Save Data and the extractor."""
+
+import numpy as np
+import pytest
+from saving import save
+from stored import code, counts, particles, read
+
+IDS = np.arange(300)
+POSITIONS = np.column_stack([IDS / 7, 2 * IDS, -IDS])
+
+
+@pytest.mark.parametrize("ranks", [None, 4])
+def test_point_sets(ranks):
+    messages, said = save(
+        """
+        both = "partitions(*at, cloud(0, 100, {0}), cloud(100, 300, {0}))".format
+        store("poly", both("ghosts=0"))
+        store("unstructured", both("'vtkUnstructuredGrid', ghosts=5"))
+        store("bare", both("cells=None"))
+        store("mixed", "blocks(*at, gas=half(0), dust=cloud(0, 300), gone=cloud(0, 0))", Tolerance=0.5)
+        store("moved", both(""), PositionTolerance=0.25, Fields=["id", "mass"],
+              FieldOptions=["mass", "relative-tolerance", "0.01"])
+        store("none", "partitions(*at, cloud(0, 0))")
+        store("unlike", "partitions(*at, cloud(0, 9), cloud(9, 20, cells=None))")
+        store("misspelt", both(""), FieldOptions=["Mass", "tolerance", "1"])
+        store("surface", Sphere())
+        CreateExtractor("WavePatch", produce(both(""))).Writer.FileName = "extracted.wvp"
+        SaveExtracts(ExtractsOutputDirectory=".", FrameWindow=[0, 0])
+        """,
+        ranks,
+        errors=True,
+    )
+    causes = {"unlike": "only some pieces", "misspelt": "no array 'Mass'", "surface": "Point Cloud"}
+    assert {name for name, message in messages.items() if message} == set(causes), said
+    assert all(cause in messages[name] for name, cause in causes.items())
+
+    for name in "poly", "unstructured", "bare", "extracted":
+        found = particles(name, "particles")
+        np.testing.assert_array_equal(found.pop("id"), IDS + 2**60)
+        np.testing.assert_array_equal(found.pop("position"), POSITIONS)
+        np.testing.assert_array_equal(found.pop("mass"), np.sqrt(IDS))
+        if name != "bare":
+            np.testing.assert_array_equal(found.pop("charge"), -IDS)
+        assert not found
+    assert counts("none") == [{"particles": 0}]
+
+    assert counts("mixed") == [{"dust": 300, "gone": 0}]
+    assert np.abs(read("mixed", "c") - code((2, 3, 4), (6, 11, 12))).max() <= 0.5
+    dust = particles("mixed", "dust")
+    np.testing.assert_array_equal(dust["position"], POSITIONS)
+    assert 0 < np.abs(dust["mass"] - np.sqrt(IDS)).max() <= 0.5
+
+    moved = particles("moved", "particles")
+    assert sorted(moved) == ["id", "mass", "position"]
+    assert 0 < np.abs(moved["position"] - POSITIONS).max() <= 0.25
+    assert 0 < np.abs(moved["mass"] - np.sqrt(IDS)).max() <= 0.01 * np.sqrt(299)
