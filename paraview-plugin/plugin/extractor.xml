@@ -38,6 +38,8 @@
           <Property name="AllowGaps"/>
           <Property name="Patch"/>
           <Property name="Files"/>
+          <Property name="PartitionFactor"/>
+          <Property name="RankGrid"/>
           <Property name="Order"/>
           <Property name="Layout"/>
           <Property name="Repeat"/>

@@ -62,12 +62,14 @@
                             repeat_command="1" number_of_elements_per_command="1"
                             panel_visibility="advanced">
         <Documentation>The arrays to write; none means all.</Documentation>
+        <Hints><ShowLabel/></Hints>
       </StringVectorProperty>
       <StringVectorProperty name="FieldOptions" command="SetFieldOption" clean_command="ClearFieldOptions"
                             repeat_command="1" number_of_elements_per_command="3"
                             panel_visibility="advanced">
         <Documentation>A field's own tolerance, relative-tolerance, fill or codec.</Documentation>
         <Hints>
+          <ShowLabel/>
           <ShowComponentLabels>
             <ComponentLabel component="0" label="Field"/>
             <ComponentLabel component="1" label="Option"/>
@@ -79,6 +81,7 @@
                             clean_command="ClearOption" repeat_command="1"
                             number_of_elements_per_command="1" panel_visibility="advanced">
         <Documentation>A value that marks missing samples, and is kept exactly.</Documentation>
+        <Hints><ShowLabel/></Hints>
       </DoubleVectorProperty>
       <IntVectorProperty name="AllowGaps" command="SetAllowGaps" number_of_elements="1" default_values="0"
                          panel_visibility="advanced">
@@ -89,11 +92,24 @@
                          clean_command="ClearOption" repeat_command="1"
                          number_of_elements_per_command="1" panel_visibility="advanced">
         <Documentation>The patch edge, or one per axis: powers of two, 64 by default.</Documentation>
+        <Hints><ShowLabel/></Hints>
       </IntVectorProperty>
       <IntVectorProperty name="Files" command="SetNumberOption" initial_string="files"
                          number_of_elements="1" default_values="0" panel_visibility="advanced">
         <IntRangeDomain name="range" min="0"/>
         <Documentation>Data files per step; 0 chooses by size.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="PartitionFactor" command="AddToOption" initial_string="partition-factor"
+                         clean_command="ClearOption" repeat_command="1"
+                         number_of_elements_per_command="1" panel_visibility="advanced">
+        <Documentation>Ranks per particle file along each axis; none splits by count.</Documentation>
+        <Hints><ShowLabel/></Hints>
+      </IntVectorProperty>
+      <IntVectorProperty name="RankGrid" command="AddToOption" initial_string="rank-grid"
+                         clean_command="ClearOption" repeat_command="1"
+                         number_of_elements_per_command="1" panel_visibility="advanced">
+        <Documentation>Ranks along each axis, for the partition factor.</Documentation>
+        <Hints><ShowLabel/></Hints>
       </IntVectorProperty>
       <StringVectorProperty name="Order" command="SetOption" initial_string="order"
                             number_of_elements="1" default_values="hilbert" panel_visibility="advanced">

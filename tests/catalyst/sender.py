@@ -101,7 +101,11 @@ def domain(lo, hi, ghosts=0, rectilinear=False, index=None):
     topology = {"type": kind, "coordset": "coords"}
     if index:
         topology["elements/origin"] = dict(zip(index, lo, strict=True))
-    return {"coordsets": {"coords": coordinates}, "topologies": {"mesh": topology}, "fields": fields}
+    return {
+        "coordsets": {"coords": coordinates},
+        "topologies": {"mesh": topology},
+        "fields": fields,
+    }
 
 
 def slab(which, **options):

@@ -58,7 +58,7 @@ def test_domains_join_and_keep_their_place(send, ranks):
         ranks,
     )
     assert (said, set(statuses)) == ("", {0})
-    for name in "faces listed amrex named only_indices lazy marked stretched".split():
+    for name in ["faces", "listed", "amrex", "named", "only_indices", "lazy", "marked", "stretched"]:
         np.testing.assert_array_equal(read(name, "p"), POINTS, name)
         np.testing.assert_array_equal(read(name, "c"), CELLS, name)
         assert sorted(fields(name)) == ["c", "p"]

@@ -52,14 +52,14 @@ def test_as_real_senders_give_them(send, ranks):
     )
     assert (said, set(statuses)) == ("", {0})
     assert counts("warpx") == [{"electrons": 1000, "ions": 0}, {"electrons": 0}]
-    electrons = particles("warpx", "electrons", "--step", 0, order="electrons_id")
+    electrons = particles("warpx", "electrons", order="electrons_id")
     assert sorted(electrons) == ["electrons_id", "electrons_w", "position"]
     np.testing.assert_array_equal(electrons["position"], POSITIONS)
     np.testing.assert_array_equal(electrons["electrons_w"], (IDS / 3).astype("f4"))
     np.testing.assert_array_equal(electrons["electrons_id"], IDS.astype("u8") + np.uint64(2**63))
 
     assert counts("flat") == [{"mesh": 1000}, {"mesh": 0}]
-    flat = particles("flat", "mesh", "--step", 0)
+    flat = particles("flat", "mesh")
     np.testing.assert_array_equal(flat["position"], POSITIONS[:, :2].astype("f4"))
 
     even = particles("even", "mesh")
@@ -98,6 +98,8 @@ def test_the_legacy_pipeline(ranks):
     assert run("legacy_particles", ranks=ranks).stderr == ""
     assert numbers("grid") == [0, 2]
     assert counts("dust") == [{"particles": 1000}, {"particles": 0}, {"particles": 1000}]
-    dust = particles("dust", "particles")
-    np.testing.assert_array_equal(dust["position"], np.column_stack([IDS / 7, 2 * IDS, IDS * 0 + 2]))
+    dust = particles("dust", "particles", 2)
+    np.testing.assert_array_equal(
+        dust["position"], np.column_stack([IDS / 7, 2 * IDS, IDS * 0 + 2])
+    )
     assert 0 < np.abs(dust["mass"] - IDS / 3).max() <= 0.5

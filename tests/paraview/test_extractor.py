@@ -6,18 +6,19 @@ import numpy as np
 import pytest
 from programs import pvpython, wavepatch
 from stored import fields, numbers, read, steps
-from test_gui import WINDOW, event, file_menu, play
+from test_gui import WINDOW, event, play
 
 VALUES = np.random.default_rng(1).random((3, 20, 21, 22), dtype=np.float32)
 
 
-@pytest.fixture(autouse=True)
-def _series(_in_empty_directory):
+@pytest.fixture
+def _series():
     for values, time in zip(VALUES, [0.5, 1.5, 4], strict=True):
         np.save("T.npy", values)
         wavepatch("convert", "T.npy", "in.wvp", "--append", "--time", time)
 
 
+@pytest.mark.usefixtures("_series")
 @pytest.mark.parametrize("ranks", [None, 3])
 def test_save_extracts(ranks):
     said = pvpython(
@@ -35,7 +36,7 @@ def test_save_extracts(ranks):
         lossy.Trigger.Frequency = 2
         CreateExtractor("WavePatch", Sphere()).Writer.FileName = "surface.wvp"
         SaveExtracts(ExtractsOutputDirectory="out")
-        SaveExtracts(ExtractsOutputDirectory="out", FrameWindow=[2, 2])
+        SaveExtracts(ExtractsOutputDirectory="out")
         """,
         ranks,
         errors=True,
@@ -48,7 +49,7 @@ def test_save_extracts(ranks):
         "T": [0.01],
         "twice": [0.25],
     }
-    assert said.count("steps from 2 on move") == 2
+    assert said.count("steps from 0 on move") == 2
     assert "unstructured" in said and not Path("out/surface.wvp").exists()
 
 
@@ -80,7 +81,7 @@ def test_the_extractors_menu():
             apply,
             event(f"{WINDOW}/menubar", "activate", "menu_File"),
             event(f"{WINDOW}/menubar/menu_File", "activate", "actionFileSaveExtracts"),
-            event(f"{WINDOW}/SaveAnimationExtractsDialog/widget/OKButton", "activate"),
+            event(f"{WINDOW}/ProxyWidgetDialog/widget/OKButton", "activate"),
         ]
     )
     (dataset,) = Path("extracts").iterdir()

@@ -1,10 +1,10 @@
-"""What datasets hold, by way of the command line."""
+"""What datasets hold."""
 
 import shutil
 from pathlib import Path
 
 import numpy as np
-from programs import info, wavepatch
+from programs import info, run, wavepatch
 
 
 def read(name, field, *options):
@@ -12,11 +12,32 @@ def read(name, field, *options):
     return np.load("out.npy")
 
 
-def particles(name, which, *options, order="id"):
-    shutil.rmtree("out", ignore_errors=True)
-    wavepatch("extract", f"{name}.wvp", "out", "--particles", which, *options)
-    columns = {path.stem: np.load(path) for path in Path("out").glob("*.npy")}
+def particle_sets(name):
+    """By step, set and field."""
+    shutil.rmtree("dump", ignore_errors=True)
+    run("dump_particles", f"{name}.wvp", "dump")
+
+    def column(path):
+        field, kind, components = path.name.rsplit(".", 2)
+        values = np.fromfile(path, kind)
+        return field, values if components == "1" else values.reshape(-1, int(components))
+
+    return {
+        int(step.name): {one.name: dict(map(column, one.iterdir())) for one in step.iterdir()}
+        for step in Path("dump").iterdir()
+    }
+
+
+def particles(name, which, step=0, order="id"):
+    columns = particle_sets(name)[step][which]
     return {key: values[np.argsort(columns[order])] for key, values in columns.items()}
+
+
+def counts(name):
+    return [
+        {which: len(columns.get("position", ())) for which, columns in sets.items()}
+        for _, sets in sorted(particle_sets(name).items())
+    ]
 
 
 def code(lo, hi):
@@ -38,7 +59,3 @@ def grids(name):
 
 def fields(name):
     return {field["name"]: field for field in grids(name)[0]["fields"]}
-
-
-def counts(name):
-    return [{one["name"]: one["count"] for one in step["particles"]} for step in steps(name)]
