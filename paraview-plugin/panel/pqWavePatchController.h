@@ -1,6 +1,7 @@
 #ifndef pqWavePatchController_h
 #define pqWavePatchController_h
 
+#include <QElapsedTimer>
 #include <QObject>
 #include <QTimer>
 
@@ -20,6 +21,8 @@ class pqWavePatchController : public QObject {
   static QList<pqPipelineSource*> readers();
 
   void setPaused(bool paused) { this->Paused = paused; }
+  /// Moves to the newest step now, and whenever a writer commits another.
+  void setFollowing(bool following);
 
  Q_SIGNALS:
   /// A reader was made, by File > Open or by a state file.
@@ -29,10 +32,14 @@ class pqWavePatchController : public QObject {
 
  private:
   void tick();
+  void followNewest(const QList<pqPipelineSource*>& sources);
   void onBeginPlay() { this->Playing = true; }
   void onEndPlay() { this->Playing = false; }
 
   QTimer Timer;
+  QElapsedTimer SinceLook;
+  bool Following = false;
+  bool MustShowNewest = false;
   bool Paused = false;
   bool Playing = false;
 };

@@ -79,7 +79,8 @@ void pqWavePatchPanel::addReadouts(QFormLayout* form) {
   form->addRow(this->Name = plain_label("name"));
   form->addRow(this->Resolution = plain_label("resolution"));
   form->addRow(this->Progress = named<QProgressBar>("progress"));
-  form->addRow("Levels", this->Levels = plain_label("levels"));
+  form->addRow("Step", this->Step = plain_label("step"));
+  form->addRow("Loaded", this->Levels = plain_label("levels"));
   form->addRow("Read", this->Reading = plain_label("reading"));
   form->addRow("Memory", this->Memory = plain_label("memory"));
   form->addRow("Tolerance", this->Tolerances = plain_label("tolerances"));
@@ -108,14 +109,20 @@ void pqWavePatchPanel::addControls(QFormLayout* form) {
   this->Detail = add_number("Detail", "PixelsPerCell", " pixels a cell", 1, 0.1, 0.5);
   form->addRow(this->Pause = named<QCheckBox>("pause", "Pause refinement"));
   connect(this->Pause, &QCheckBox::toggled, this->Controller, &pqWavePatchController::setPaused);
+  auto* follow_newest = named<QCheckBox>("follow", "Follow the newest step");
+  follow_newest->setToolTip("Show each step as a running simulation commits it");
+  form->addRow(follow_newest);
+  connect(follow_newest, &QCheckBox::toggled, this->Controller,
+          &pqWavePatchController::setFollowing);
 
-  form->addRow(this->FixLevel = named<QPushButton>("fixLevel", "Fix level"),
-               this->Level = named<QSpinBox>("level"));
-  this->FixLevel->setToolTip("Load the whole grid at this level, for analysis and saving");
-  connect(this->Level, qOverload<int>(&QSpinBox::valueChanged), this,
+  form->addRow(this->FixLevel = named<QPushButton>("fixLevel"),
+               this->Level = named<QDoubleSpinBox>("level"));
+  this->FixLevel->setToolTip("Load the whole at this level or fraction, for analysis and saving");
+  connect(this->Level, qOverload<double>(&QDoubleSpinBox::valueChanged), this,
           [this] { this->LevelIsChosen = true; });
   connect(this->FixLevel, &QPushButton::clicked, this, [this] {
-    this->setReaderProperties({{"Level", this->Level->value()}, {"Progressive", 0}});
+    const char* property = is_of_particles(status_of(this->Source)) ? "Fraction" : "Level";
+    this->setReaderProperties({{property, this->Level->value()}, {"Progressive", 0}});
   });
   form->addRow(this->Resume = named<QPushButton>("resume", "Refine with the view"));
   connect(this->Resume, &QPushButton::clicked, this, [this] {
@@ -130,6 +137,13 @@ void pqWavePatchPanel::setReaderProperties(const QMap<QByteArray, double>& value
     vtkSMPropertyHelper(this->Source->getProxy(), value.key().constData()).Set(value.value());
   }
   this->Source->getProxy()->UpdateVTKObjects();
+  if (values.contains("MemoryBudget")) {
+    for (vtkSMProxy* reader :
+         pqWavePatchController::readerOf(this->Source)->GetReadersOfDataset()) {
+      vtkSMPropertyHelper(reader, "MemoryBudget").Set(values["MemoryBudget"]);
+      reader->UpdateVTKObjects();
+    }
+  }
   END_UNDO_SET();
   pqApplicationCore::instance()->render();
 }
@@ -150,9 +164,12 @@ void pqWavePatchPanel::showStatus() {
   this->followActiveSource();
   this->warnInStatusBar();
   const QJsonObject status = status_of(this->Source);
-  const bool loaded = status.contains("level") || status.contains("patches");
+  const bool loaded = is_loaded(status);
   const bool progressive = status["progressive"].toBool();
-  this->widget()->setEnabled(loaded);
+  this->widget()->setEnabled(!this->Source.isNull());
+  this->FixLevel->setEnabled(loaded);
+  this->FixLevel->setText(is_of_particles(status) ? "Fix fraction" : "Fix level");
+  this->Step->setText(loaded ? QString::number(status["step"].toDouble(), 'f', 0) : "");
   this->Name->setText(this->Source.isNull() ? "No wavepatch dataset is open"
                                             : this->Source->getSMName());
   this->Resolution->setText(describe_resolution(status));
@@ -174,16 +191,22 @@ void pqWavePatchPanel::showStatus() {
   follow(this->Detail,
          vtkSMPropertyHelper(this->Source->getProxy(), "PixelsPerCell").GetAsDouble());
   const QSignalBlocker quiet(this->Level);
-  this->Level->setMaximum(status["max_level"].toInt());
-  if (!this->LevelIsChosen)
-    follow(this->Level, status[progressive ? "level_in_budget" : "level"].toInt());
+  const bool particles = is_of_particles(status);
+  if (this->Level->decimals() != (particles ? 6 : 0)) {
+    this->Level->setDecimals(particles ? 6 : 0);
+    this->Level->setSingleStep(particles ? 0.05 : 1);
+  }
+  const double most = particles ? 1 : status["max_level"].toDouble();
+  if (this->Level->maximum() != most) this->Level->setMaximum(most);
+  const QString key = QString(particles ? "fraction" : "level") + (progressive ? "_in_budget" : "");
+  if (!this->LevelIsChosen) follow(this->Level, status[key].toDouble());
 }
 
 void pqWavePatchPanel::warnInStatusBar() {
   QStringList warnings;
   for (pqPipelineSource* source : pqWavePatchController::readers()) {
     const QJsonObject status = status_of(source);
-    if ((status.contains("level") || status.contains("patches")) && !is_full_resolution(status)) {
+    if (is_loaded(status) && !is_full_resolution(status)) {
       warnings.append(source->getSMName() + " - " + describe_resolution(status));
     }
   }

@@ -12,7 +12,6 @@ class QFormLayout;
 class QLabel;
 class QProgressBar;
 class QPushButton;
-class QSpinBox;
 
 /// Shows and steers the wavepatch reader that the active source comes from.
 class pqWavePatchPanel : public QDockWidget {
@@ -37,6 +36,7 @@ class pqWavePatchPanel : public QDockWidget {
   QLabel* Name = nullptr;
   QLabel* Resolution = nullptr;
   QProgressBar* Progress = nullptr;
+  QLabel* Step = nullptr;
   QLabel* Levels = nullptr;
   QLabel* Reading = nullptr;
   QLabel* Memory = nullptr;
@@ -44,7 +44,8 @@ class pqWavePatchPanel : public QDockWidget {
   QCheckBox* Pause = nullptr;
   QDoubleSpinBox* Budget = nullptr;
   QDoubleSpinBox* Detail = nullptr;
-  QSpinBox* Level = nullptr;
+  /// Or the fraction of particles.
+  QDoubleSpinBox* Level = nullptr;
   QPushButton* FixLevel = nullptr;
   QPushButton* Resume = nullptr;
   /// In the main window, so that it shows even when this panel is closed.

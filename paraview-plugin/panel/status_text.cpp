@@ -23,12 +23,28 @@ QList<int> levels_in_use(const QJsonObject& status) {
 
 }  // namespace
 
+bool is_loaded(const QJsonObject& status) {
+  return status.contains("level") || status.contains("patches") || status.contains("fraction");
+}
+
+bool is_of_particles(const QJsonObject& status) {
+  return status.contains("particles");
+}
+
 bool is_full_resolution(const QJsonObject& status) {
+  if (is_of_particles(status)) return status["particles_shown"] == status["particles"];
   if (status.contains("level")) return status["level"].toInt() == 0;
   return status["patches_by_level"].toArray().at(0) == status["patches"];
 }
 
 QString describe_resolution(const QJsonObject& status) {
+  if (!is_loaded(status)) return "Nothing is loaded";
+  if (is_of_particles(status)) {
+    if (is_full_resolution(status)) return "All particles";
+    const double fraction = status["fraction"].toDouble();
+    return fraction == 1 ? "All particles, of the visible part only"
+                         : QString("A sample: %1% of the particles").arg(100 * fraction, 0, 'g', 3);
+  }
   const QList<int> levels = levels_in_use(status);
   if (levels.isEmpty()) return "Nothing is loaded";
   if (is_full_resolution(status)) return "Full resolution";
@@ -38,7 +54,8 @@ QString describe_resolution(const QJsonObject& status) {
 }
 
 QString describe_activity(const QJsonObject& status, bool paused) {
-  if (!status["progressive"].toBool()) return "Fixed level";
+  if (!status["progressive"].toBool())
+    return is_of_particles(status) ? "Fixed fraction" : "Fixed level";
   if (status["failed"].toBool()) return "Stopped by an error";
   if (paused) return "Paused";
   if (!status["done"].toBool()) return "Refining: %p%";
@@ -47,11 +64,16 @@ QString describe_activity(const QJsonObject& status, bool paused) {
 }
 
 QString describe_levels(const QJsonObject& status) {
+  if (status.contains("fraction")) {
+    const QLocale grouped(QLocale::English);
+    return grouped.toString(status["particles_shown"].toDouble(), 'f', 0) + " of " +
+           grouped.toString(status["particles"].toDouble(), 'f', 0);
+  }
   QStringList lines;
   for (const int level : levels_in_use(status)) {
     const QJsonValue count = status["patches_by_level"].toArray().at(level);
-    lines.append(count.isUndefined() ? QString("%1 everywhere").arg(level)
-                                     : QString("%1 in %2 of %3 patches")
+    lines.append(count.isUndefined() ? QString("level %1 everywhere").arg(level)
+                                     : QString("level %1 in %2 of %3 patches")
                                            .arg(level)
                                            .arg(count.toInt())
                                            .arg(status["patches"].toInt()));

@@ -6,7 +6,9 @@
 // The reader's status in words.
 namespace wavepatch::pv {
 
-/// False if any part of the grid is left out or below full resolution.
+bool is_loaded(const QJsonObject& status);
+bool is_of_particles(const QJsonObject& status);
+/// False if any particle or part of the grid is left out, or below full resolution.
 bool is_full_resolution(const QJsonObject& status);
 
 QString describe_resolution(const QJsonObject& status);

@@ -6,7 +6,7 @@
   <ProxyGroup name="sources">
     <WavePatchReaderProxy name="WavePatchReader" label="WavePatch Reader" class="vtkWavePatchReader">
       <Documentation short_help="Reads a wavepatch dataset."
-                     long_help="Reads a wavepatch dataset at one level, or progressively."/>
+                     long_help="Reads a wavepatch dataset at one level or fraction, or progressively."/>
 
       <StringVectorProperty name="FileName" command="SetFileName" number_of_elements="1"
                             animateable="0" panel_visibility="never">
@@ -14,6 +14,8 @@
         <Documentation>The dataset's directory.</Documentation>
       </StringVectorProperty>
       <Property name="Reload" command="Reload" panel_visibility="never"/>
+      <IntVectorProperty name="HasNewSteps" command="GetHasNewSteps" information_only="1"
+                         number_of_elements="1" default_values="0"/>
       <DoubleVectorProperty name="TimestepValues" repeatable="1" information_only="1">
         <TimeStepsInformationHelper/>
       </DoubleVectorProperty>
@@ -28,8 +30,24 @@
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Grid"
                                    value="" inverse="1"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Particles" value=""/>
         </Hints>
         <Documentation>Which of the dataset's grids to read.</Documentation>
+      </StringVectorProperty>
+
+      <StringVectorProperty name="ParticleSetNames" command="GetParticleSetNames" information_only="1">
+        <StringArrayHelper/>
+      </StringVectorProperty>
+      <IntVectorProperty name="HasParticles" command="GetHasParticles" information_only="1"
+                         number_of_elements="1" default_values="0"/>
+      <StringVectorProperty name="Particles" command="SetParticleSetName" number_of_elements="1" default_values="">
+        <StringListDomain name="list">
+          <RequiredProperties><Property name="ParticleSetNames" function="StringInfo"/></RequiredProperties>
+        </StringListDomain>
+        <Hints>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="HasParticles" value="1"/>
+        </Hints>
+        <Documentation>The particle set to read, or none for the grid.</Documentation>
       </StringVectorProperty>
 
       <StringVectorProperty name="PointArrayInfo" command="GetPointDataArraySelection"
@@ -42,6 +60,7 @@
         <ArraySelectionDomain name="array_list">
           <RequiredProperties><Property name="PointArrayInfo" function="ArrayList"/></RequiredProperties>
         </ArraySelectionDomain>
+        <Hints><PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Particles" value=""/></Hints>
         <Documentation>The point fields to read.</Documentation>
       </StringVectorProperty>
       <StringVectorProperty name="CellArrayInfo" command="GetCellDataArraySelection"
@@ -54,7 +73,21 @@
         <ArraySelectionDomain name="array_list">
           <RequiredProperties><Property name="CellArrayInfo" function="ArrayList"/></RequiredProperties>
         </ArraySelectionDomain>
+        <Hints><PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Particles" value=""/></Hints>
         <Documentation>The cell fields to read.</Documentation>
+      </StringVectorProperty>
+      <StringVectorProperty name="ParticleArrayInfo" command="GetParticleArraySelection"
+                            information_only="1" number_of_elements_per_command="2"
+                            si_class="vtkSIDataArraySelectionProperty"/>
+      <StringVectorProperty name="ParticleArrays" command="GetParticleArraySelection"
+                            information_property="ParticleArrayInfo" element_types="2 0"
+                            number_of_elements_per_command="2" repeat_command="1"
+                            si_class="vtkSIDataArraySelectionProperty">
+        <ArraySelectionDomain name="array_list">
+          <RequiredProperties><Property name="ParticleArrayInfo" function="ArrayList"/></RequiredProperties>
+        </ArraySelectionDomain>
+        <Hints><PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Particles" value="" inverse="1"/></Hints>
+        <Documentation>The fields of the particles to read.</Documentation>
       </StringVectorProperty>
 
       <IntVectorProperty name="Progressive" command="SetProgressive" number_of_elements="1" default_values="0">
@@ -91,8 +124,23 @@
         <Property name="Region"/>
         <Hints>
           <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Progressive" value="0"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Particles" value=""/>
         </Hints>
       </PropertyGroup>
+      <DoubleVectorProperty name="Fraction" command="SetFraction" number_of_elements="1" default_values="1">
+        <DoubleRangeDomain name="range" min="0" max="1"/>
+        <Hints>
+          <NoDefault/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Progressive" value="0"/>
+          <PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Particles" value="" inverse="1"/>
+        </Hints>
+        <Documentation>The share of the particles to read, as a fair sample.</Documentation>
+      </DoubleVectorProperty>
+      <IntVectorProperty name="ScalePoints" number_of_elements="1" default_values="1">
+        <BooleanDomain name="bool"/>
+        <Hints><PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="Particles" value="" inverse="1"/></Hints>
+        <Documentation>Draw particles larger while only a fraction of them is loaded.</Documentation>
+      </IntVectorProperty>
 
       <DoubleVectorProperty name="MemoryBudget" command="SetMemoryBudget" number_of_elements="1"
                             default_values="1024" panel_visibility="advanced">
@@ -153,7 +201,7 @@
         <Documentation>Hand out a float field's declared fill value as NaN.</Documentation>
       </IntVectorProperty>
 
-      <!-- Refine makes the proxy set the four before it from the views. State files leave them out. -->
+      <!-- Refine makes the proxy set the five before it from the views. State files leave them out. -->
       <DoubleVectorProperty name="Viewports" command="AddViewport" clean_command="ClearViewports"
                             repeat_command="1" number_of_elements_per_command="18" argument_is_array="1"
                             is_internal="1" state_ignored="1" panel_visibility="never"/>
@@ -162,6 +210,8 @@
                             is_internal="1" state_ignored="1" panel_visibility="never"/>
       <IntVectorProperty name="OneLevel" command="SetOneLevel" number_of_elements="1" default_values="0"
                          is_internal="1" state_ignored="1" panel_visibility="never"/>
+      <DoubleVectorProperty name="BudgetShare" command="SetBudgetShare" number_of_elements="1" default_values="1"
+                            is_internal="1" state_ignored="1" panel_visibility="never"/>
       <Property name="PlanPass" command="Refine" is_internal="1" state_ignored="1" panel_visibility="never"/>
       <Property name="Refine" state_ignored="1" panel_visibility="never"/>
       <StringVectorProperty name="Status" command="GetStatus" information_only="1"

@@ -1,8 +1,10 @@
 #include "vtkSMWavePatchReaderProxy.h"
 
 #include <vtkClientServerStream.h>
+#include <vtkCollection.h>
 #include <vtkCommand.h>
 #include <vtkDataObject.h>
+#include <vtkNew.h>
 #include <vtkObjectFactory.h>
 #include <vtkPVProgressHandler.h>
 #include <vtkSMProperty.h>
@@ -11,6 +13,7 @@
 #include <vtkSMRenderViewProxy.h>
 #include <vtkSMRepresentationProxy.h>
 #include <vtkSMSession.h>
+#include <vtkSMSessionProxyManager.h>
 #include <vtkSMTransferFunctionManager.h>
 #include <vtkSMTransferFunctionProxy.h>
 #include <vtkWeakPointer.h>
@@ -27,6 +30,7 @@ using Colouring = vtkSMPVRepresentationProxy;
 #include <nlohmann/json.hpp>
 
 #include "paraview-plugin/proxy/drawings.hpp"
+#include "paraview-plugin/proxy/point_size.hpp"
 
 using namespace wavepatch::pv;
 using Value = nlohmann::json;  // VTK has a macro named Json.
@@ -38,6 +42,7 @@ struct vtkSMWavePatchReaderProxy::Internals {
   bool status_is_stale = true;
   Value status = Value::object();
   Sight refined_for;
+  double refined_for_share = 1;
   Sight last_seen;
   /// By colour map, the range that it was last extended to.
   std::map<vtkTypeUInt32, Value> extended;
@@ -125,18 +130,56 @@ bool vtkSMWavePatchReaderProxy::ViewsAreMoving() {
   return std::exchange(this->State->last_seen, now) != now;
 }
 
+std::vector<vtkSMWavePatchReaderProxy*> vtkSMWavePatchReaderProxy::GetReadersOfDataset() {
+  const auto path_of = [](vtkSMProxy* reader) {
+    const char* path = vtkSMPropertyHelper(reader, "FileName").GetAsString();
+    return std::string_view(path != nullptr ? path : "");
+  };
+  const vtkNew<vtkCollection> sources;
+  this->GetSessionProxyManager()->GetProxies("sources", sources);
+  std::vector<vtkSMWavePatchReaderProxy*> readers{this};
+  for (int i = 0; i < sources->GetNumberOfItems(); ++i) {
+    auto* other = SafeDownCast(sources->GetItemAsObject(i));
+    if (other != nullptr && other != this && path_of(other) == path_of(this))
+      readers.push_back(other);
+  }
+  return readers;
+}
+
+double vtkSMWavePatchReaderProxy::GetBudgetShare() {
+  const std::vector<vtkSMWavePatchReaderProxy*> readers = this->GetReadersOfDataset();
+  const auto others = std::count_if(readers.begin() + 1, readers.end(), [](vtkSMProxy* reader) {
+    return vtkSMPropertyHelper(reader, "Progressive").GetAsInt() != 0 &&
+           !drawings_of(reader).empty();
+  });
+  return 1 / static_cast<double>(others + 1);
+}
+
+double vtkSMWavePatchReaderProxy::GetPointScale() {
+  this->GetStatus();
+  const bool wanted = vtkSMPropertyHelper(this, "ScalePoints").GetAsInt() != 0;
+  return point_scale(wanted ? this->State->status.value("fraction", 1.0) : 1);
+}
+
 bool vtkSMWavePatchReaderProxy::NeedsRefinement() {
+  if (!have_point_scale(drawings_of(this), this->GetPointScale())) return true;
   if (vtkSMPropertyHelper(this, "Progressive").GetAsInt() == 0) return false;
   this->BeforeUpdate();
   if (this->State->feeds_writer) return false;
   const Sight now = this->State->look(this);
   const Value& status = this->State->status;
-  if (!status.contains("patches")) return false;  // Nothing has been loaded, as before Apply.
-  return now != this->State->refined_for || (!status["done"] && !now.viewports.empty());
+  if (!status.contains("fraction_done")) return false;  // Nothing is loaded, as before Apply.
+  return now != this->State->refined_for ||
+         this->GetBudgetShare() != this->State->refined_for_share ||
+         (!status["done"] && !now.viewports.empty());
 }
 
 bool vtkSMWavePatchReaderProxy::Refine() {
-  if (vtkSMPropertyHelper(this, "Progressive").GetAsInt() == 0) return false;
+  const bool refined = vtkSMPropertyHelper(this, "Progressive").GetAsInt() != 0 && this->PlanPass();
+  return set_point_scale(drawings_of(this), this->GetPointScale()) || refined;
+}
+
+bool vtkSMWavePatchReaderProxy::PlanPass() {
   // The plan starts from what is shown, at the time that is shown.
   for (const Drawing& drawing : drawings_of(this)) drawing.view->Update();
   const Sight sight = this->State->refined_for = this->State->look(this);
@@ -144,6 +187,8 @@ bool vtkSMWavePatchReaderProxy::Refine() {
   set_all(this, "Viewports", sight.viewports);
   set_all(this, "Planes", sight.planes);
   vtkSMPropertyHelper(this, "OneLevel").Set(sight.one_level ? 1 : 0);
+  this->State->refined_for_share = this->GetBudgetShare();
+  vtkSMPropertyHelper(this, "BudgetShare").Set(this->State->refined_for_share);
   this->UpdateVTKObjects();
   this->InvokeCommand("PlanPass");
   this->State->status_is_stale = true;
@@ -187,6 +232,10 @@ void vtkSMWavePatchReaderProxy::ShowAsPicture(vtkSMProxy* representation) {
   const char* style = vtkSMPropertyHelper(representation, "Representation", true).GetAsString();
   if (style == nullptr || std::string_view(style) != "Outline") return;
   vtkSMRepresentationProxy::SetRepresentationType(representation, "Surface");
+  // Particles inside the grid have to show through it.
+  if (vtkSMPropertyHelper(this, "HasParticles").GetAsInt() != 0) {
+    vtkSMPropertyHelper(representation, "Opacity").Set(0.3);
+  }
   this->GetStatus();
   const Value fields = this->State->status.value("fields", Value::array());
   if (fields.empty()) return;

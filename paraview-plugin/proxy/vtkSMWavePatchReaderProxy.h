@@ -4,6 +4,7 @@
 #include <vtkSMSourceProxy.h>
 
 #include <memory>
+#include <vector>
 
 #include "vtkWavePatchProxiesModule.h"
 
@@ -20,8 +21,8 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkSMWavePatchReaderProxy : public vtkSMSourceP
   vtkSMWavePatchReaderProxy(const vtkSMWavePatchReaderProxy&) = delete;
   void operator=(const vtkSMWavePatchReaderProxy&) = delete;
 
-  /// One pass, for the views that show this reader or anything made from it. True if they need
-  /// rendering.
+  /// One pass, for the views that show this reader or anything made from it. It also sizes
+  /// particles by their fraction. True if the views need rendering.
   bool Refine();
   /// True if Refine() may have something to do.
   bool NeedsRefinement();
@@ -33,6 +34,10 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkSMWavePatchReaderProxy : public vtkSMSourceP
   void ShowAsPicture(vtkSMProxy* representation);
   /// Puts RefineRegion's box, unless it is in use, in the middle of the grid.
   void PlaceRegionBox();
+#ifndef __VTK_WRAP__
+  /// This one first. Those that are shown progressively share their memory budget.
+  std::vector<vtkSMWavePatchReaderProxy*> GetReadersOfDataset();
+#endif
 
  protected:
   vtkSMWavePatchReaderProxy();
@@ -47,6 +52,9 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkSMWavePatchReaderProxy : public vtkSMSourceP
   void OnPropertyUpdated(vtkObject* caller, unsigned long event, void* name);
   void BeforeUpdate();
   void FixLevelForSlices();
+  bool PlanPass();
+  double GetBudgetShare();
+  double GetPointScale();
   bool ExtendColourRanges();
 
   std::unique_ptr<Internals> State;

@@ -5,7 +5,7 @@
 namespace wavepatch::detail {
 
 const ParticleFile::Layout& ParticleFile::layout() {
-  const std::lock_guard lock(mutex_);
+  const auto lock = context_.storage.source().outages.lock(mutex_);
   if (!layout_.leaves.empty()) return layout_;
   sections_.load(0, 1, [&](std::size_t /*section*/, ByteSpan bytes) {
     std::vector<std::int64_t> leaves;
@@ -22,7 +22,7 @@ const ParticleFile::Layout& ParticleFile::layout() {
 
 const std::vector<ChunkPlace>& ParticleFile::places(int field) {
   const std::int64_t count = std::ssize(layout().chunks);
-  const std::lock_guard lock(mutex_);
+  const auto lock = context_.storage.source().outages.lock(mutex_);
   if (!places_.contains(field)) {
     sections_.load(2 * field + 1, 2 * field + 2, [&](std::size_t /*section*/, ByteSpan bytes) {
       places_.emplace(field, parse_places(bytes, count, sections_.data_size()));
@@ -34,7 +34,7 @@ const std::vector<ChunkPlace>& ParticleFile::places(int field) {
 const std::vector<Interval>& ParticleFile::ranges(int field) {
   const std::int64_t count =
       std::ssize(layout().leaves) * ranges_per_patch(set_.fields[field].components);
-  const std::lock_guard lock(mutex_);
+  const auto lock = context_.storage.source().outages.lock(mutex_);
   if (!ranges_.contains(field)) {
     sections_.load(2 * field + 2, 2 * field + 3, [&](std::size_t /*section*/, ByteSpan bytes) {
       ranges_.emplace(field, parse_ranges(bytes, count));

@@ -15,23 +15,6 @@ bool may_hold(const ParticleFileInfo& file, const FieldInfo& position,
   });
 }
 
-/// The leaves' sizes, with 0 for those whose ranges rule them out.
-std::vector<std::int64_t> candidate_leaves(const StoredParticles& set, ParticleFile& file,
-                                           std::span<const Condition> conditions) {
-  std::vector<std::int64_t> sizes = file.layout().leaves;
-  for (const Condition& condition : conditions) {
-    const std::vector<Interval>& ranges = file.ranges(condition.field);
-    const int each = ranges_per_patch(set.info().fields[condition.field].components);
-    // A scalar has no range of its magnitude.
-    if (condition.component == each) continue;
-    const Interval wanted = condition.rounded();
-    for (std::size_t leaf = 0; leaf < sizes.size(); ++leaf) {
-      if (!ranges[leaf * each + condition.component].meets(wanted)) sizes[leaf] = 0;
-    }
-  }
-  return sizes;
-}
-
 /// Of a file: its particles in the query's range, and those that fall to this part.
 struct FileShare {
   Slice range;
@@ -59,6 +42,22 @@ void plan_file(const StoredParticles& set, const FileShare& share,
 }
 
 }  // namespace
+
+std::vector<std::int64_t> candidate_leaves(const StoredParticles& set, ParticleFile& file,
+                                           std::span<const Condition> conditions) {
+  std::vector<std::int64_t> sizes = file.layout().leaves;
+  for (const Condition& condition : conditions) {
+    const std::vector<Interval>& ranges = file.ranges(condition.field);
+    const int each = ranges_per_patch(set.info().fields[condition.field].components);
+    // A scalar has no range of its magnitude.
+    if (condition.component == each) continue;
+    const Interval wanted = condition.rounded();
+    for (std::size_t leaf = 0; leaf < sizes.size(); ++leaf) {
+      if (!ranges[leaf * each + condition.component].meets(wanted)) sizes[leaf] = 0;
+    }
+  }
+  return sizes;
+}
 
 std::vector<FileSlices> plan_slices(const StoredParticles& set, const ParticleQuery& query,
                                     std::span<const Condition> conditions) {

@@ -11,6 +11,10 @@ struct FileSlices {
   std::vector<Slice> slices{};
 };
 
+/// The leaves' sizes, with 0 for those whose ranges rule them out.
+std::vector<std::int64_t> candidate_leaves(const StoredParticles& set, ParticleFile& file,
+                                           std::span<const Condition> conditions);
+
 /// The leaves that may hold particles of the query, and the part of each that is in its range.
 /// It reads indexes, and only of files that the query reaches.
 std::vector<FileSlices> plan_slices(const StoredParticles& set, const ParticleQuery& query,

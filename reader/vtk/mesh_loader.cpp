@@ -1,26 +1,14 @@
 #include "reader/vtk/mesh_loader.hpp"
 
-#include <vtkCellData.h>
 #include <vtkDoubleArray.h>
 #include <vtkImageData.h>
 #include <vtkNew.h>
-#include <vtkPointData.h>
 #include <vtkRectilinearGrid.h>
 
-#include <algorithm>
-#include <cmath>
-#include <limits>
-
-#include "core/util/sample.hpp"
+#include "reader/vtk/field_arrays.hpp"
 
 namespace wavepatch::vtkio {
 namespace {
-
-/// In the order of Type.
-constexpr std::array kVtkTypes{
-    VTK_SIGNED_CHAR, VTK_UNSIGNED_CHAR, VTK_SHORT,     VTK_UNSIGNED_SHORT,
-    VTK_INT,         VTK_UNSIGNED_INT,  VTK_LONG_LONG, VTK_UNSIGNED_LONG_LONG,
-    VTK_FLOAT,       VTK_DOUBLE};
 
 vtkSmartPointer<vtkDataSet> make_image(const Geometry& grid, const LevelMesh& mesh) {
   vtkNew<vtkImageData> image;
@@ -45,53 +33,6 @@ vtkSmartPointer<vtkDataSet> make_rectilinear(const Geometry& grid, const LevelMe
   return result.Get();
 }
 
-vtkDataSetAttributes* attributes_of(vtkDataSet* mesh, const FieldInfo& field) {
-  return mesh->GetAttributes(field.centering == Centering::point ? vtkDataObject::POINT
-                                                                 : vtkDataObject::CELL);
-}
-
-void add_numbers(vtkDataSet* mesh, const std::string& name, const std::vector<double>& numbers) {
-  const vtkNew<vtkDoubleArray> array;
-  array->SetName(name.c_str());
-  for (const double number : numbers) array->InsertNextValue(number);
-  mesh->GetFieldData()->AddArray(array);
-}
-
-/// Tells the user, and lets the writer carry both on.
-void add_bound_and_fill(vtkDataSet* mesh, const FieldInfo& field, int level) {
-  const std::vector<double> bounds = detail::error_bounds(field, level);
-  if (*std::max_element(bounds.begin(), bounds.end()) > 0)
-    add_numbers(mesh, "ErrorBound:" + field.name, bounds);
-  const double* fill = field.fill ? std::get_if<double>(&*field.fill) : nullptr;
-  if (fill != nullptr && std::isfinite(*fill))
-    add_numbers(mesh, "FillValue:" + field.name, {*fill});
-}
-
-vtkDataArray* add_array(vtkDataSet* mesh, const FieldInfo& field, std::int64_t samples) {
-  const auto array = vtkSmartPointer<vtkDataArray>::Take(
-      vtkDataArray::CreateDataArray(kVtkTypes[static_cast<int>(field.type)]));
-  array->SetName(field.name.c_str());
-  array->SetNumberOfComponents(field.components);
-  array->SetNumberOfTuples(samples);
-  if (array->GetNumberOfTuples() != samples) throw std::bad_alloc();
-  vtkDataSetAttributes* data = attributes_of(mesh, field);
-  data->AddArray(array);
-  if (field.components == 1 && data->GetScalars() == nullptr) data->SetScalars(array);
-  if (field.components == 3 && data->GetVectors() == nullptr) data->SetVectors(array);
-  return array;
-}
-
-void replace_fill(const FieldInfo& field, const Region& region) {
-  detail::with_type(field.type, [&]<class T>(T /*zero*/) {
-    if constexpr (std::is_floating_point_v<T>) {
-      T* first = static_cast<T*>(region.out);
-      std::replace(first, first + region.box.at_level(region.level).volume() * field.components,
-                   detail::from_bits<T>(detail::to_sample(*field.fill, field.type)),
-                   std::numeric_limits<T>::quiet_NaN());
-    }
-  });
-}
-
 }  // namespace
 
 std::array<int, 6> to_extent(const Box& box) {
@@ -106,10 +47,6 @@ std::array<int, 6> to_extent(const Box& box) {
 Box from_extent(const int* extent) {
   return {{extent[0], extent[2], extent[4]},
           {std::int64_t{extent[1]} + 1, std::int64_t{extent[3]} + 1, std::int64_t{extent[5]} + 1}};
-}
-
-vtkDataArray* array_of(vtkDataSet* mesh, const FieldInfo& field) {
-  return attributes_of(mesh, field)->GetArray(field.name.c_str());
 }
 
 double MeshLoader::sample_bytes() const {
@@ -140,8 +77,10 @@ std::vector<vtkSmartPointer<vtkDataSet>> MeshLoader::load(std::span<const LevelM
                          add_array(results[i], field.info(), samples.volume())->GetVoidPointer(0)});
     }
     field.read(regions);
-    if (!fill_as_nan || !field.info().fill) continue;
-    for (const Region& region : regions) replace_fill(field.info(), region);
+    for (const vtkSmartPointer<vtkDataSet>& result : results) {
+      vtkDataArray* array = array_of(result, field.info());
+      if (fill_as_nan && array != nullptr) replace_fill(array, field.info());
+    }
   }
   return results;
 }

@@ -19,8 +19,6 @@ using detail::LevelMesh;
 std::array<int, 6> to_extent(const Box& box);
 Box from_extent(const int* extent);
 
-vtkDataArray* array_of(vtkDataSet* mesh, const FieldInfo& field);
-
 /// Turns parts of a grid's levels into VTK's image data or rectilinear grids. Their extents are in
 /// the level's indices.
 struct MeshLoader {

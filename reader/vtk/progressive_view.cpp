@@ -4,12 +4,11 @@
 #include <vtkDataArray.h>
 #include <vtkExtentTranslator.h>
 #include <vtkFieldData.h>
-#include <vtkInformation.h>
-#include <vtkInformationVector.h>
 #include <vtkIntArray.h>
 #include <vtkNew.h>
 
 #include "core/geometry/patch_grid.hpp"
+#include "reader/vtk/field_arrays.hpp"
 
 namespace wavepatch::vtkio {
 namespace {
@@ -26,28 +25,6 @@ Box positions_of(const PatchGrid& patches, int piece, int pieces) {
     return {};
   }
   return {{mine[0], mine[2], mine[4]}, {mine[1], mine[3], mine[5]}};
-}
-
-void set_range(vtkInformation* information, vtkInformationDoubleVectorKey* key,
-               const Interval& range) {
-  if (!range.empty()) information->Set(key, std::array{range.min, range.max}.data(), 2);
-}
-
-/// Fills VTK's cache of an array's ranges with the whole field's. ParaView then offers the true
-/// ranges from the first picture on, and does not scan every block after every pass.
-void declare_ranges(vtkDataArray* array, const FieldInfo& field) {
-  vtkInformation* information = array->GetInformation();
-  set_range(information, vtkDataArray::L2_NORM_RANGE(), field.magnitude_range);
-  set_range(information, vtkDataArray::L2_NORM_FINITE_RANGE(), field.magnitude_range);
-  for (auto* key : {vtkAbstractArray::PER_COMPONENT(), vtkAbstractArray::PER_FINITE_COMPONENT()}) {
-    const vtkNew<vtkInformationVector> components;
-    components->SetNumberOfInformationObjects(field.components);
-    for (int c = 0; c < field.components; ++c) {
-      set_range(components->GetInformationObject(c), vtkDataArray::COMPONENT_RANGE(),
-                field.range[c]);
-    }
-    information->Set(key, components);
-  }
 }
 
 void annotate(vtkDataSet* block, int level, const std::vector<Field>& fields) {

@@ -15,12 +15,6 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 namespace {
 
-/// Allocating more would succeed, and the process would be killed while filling it.
-double free_memory() {
-  vtksys::SystemInformation system;
-  return 1024 * static_cast<double>(system.GetProcMemoryAvailable() - system.GetProcMemoryUsed());
-}
-
 [[noreturn]] void refuse_size(const MeshLoader& loader, const LevelMesh& mesh, double available) {
   const auto level =
       loader.level_that_fits(at_level_zero(mesh.points, mesh.level), mesh.level + 1, available / 2);
@@ -32,6 +26,11 @@ double free_memory() {
 }
 
 }  // namespace
+
+double wavepatch::vtkio::free_memory() {
+  vtksys::SystemInformation system;
+  return 1024 * static_cast<double>(system.GetProcMemoryAvailable() - system.GetProcMemoryUsed());
+}
 
 LevelMesh vtkWavePatchReader::WholeMesh(const GridInfo& grid) const {
   check_level(grid, this->Level);
@@ -49,10 +48,7 @@ void vtkWavePatchReader::DescribeGrid(const GridInfo& grid, vtkInformation* outp
   this->LevelRange[1] = grid.max_level();
   std::copy_n(to_extent(grid.geometry.extent(Centering::point)).begin(), 6, this->GridExtent);
   if (this->Progressive) {
-    output->Remove(Pipeline::WHOLE_EXTENT());
-    output->Remove(Pipeline::UPDATE_EXTENT());
-    output->Remove(CAN_PRODUCE_SUB_EXTENT());
-    output->Set(CAN_HANDLE_PIECE_REQUEST(), 1);
+    DescribePieces(output);
     if (!this->State->shows_bare_grid()) return;
     output->Set(Pipeline::WHOLE_EXTENT(), to_extent(this->State->view->points()).data(), 6);
     output->Set(Pipeline::UNRESTRICTED_UPDATE_EXTENT(), 1);
@@ -85,7 +81,6 @@ void vtkWavePatchReader::ReadLevel(vtkInformation* output) {
   Internals& state = *this->State;
   state.view.reset();
   state.level.reset();
-  state.on_other_ranks = {};
   state.timeline->dataset().set_cache_bytes(0);
   const MeshLoader& loader = *state.loader;
   LevelMesh mesh = this->WholeMesh(loader.grid);

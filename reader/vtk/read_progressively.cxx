@@ -32,6 +32,12 @@ std::optional<Hull> bounds_of(vtkImplicitFunction* function) {
   return bounds;
 }
 
+ValueFilter filter_on(const ParticleSet& set, const std::string& field,
+                      std::pair<double, double> values) {
+  const int components = set.info().fields[StoredParticles::of(set).field_number(field)].components;
+  return {field, values.first, values.second, components > 1 ? kMagnitude : 0};
+}
+
 bool same_contents(const MeshLoader& a, const MeshLoader& b) {
   const auto same_name = [](const Field& x, const Field& y) {
     return x.info().name == y.info().name;
@@ -61,6 +67,9 @@ void vtkWavePatchReader::AddPlane(double a, double b, double c, double d) {
 void vtkWavePatchReader::ClearPlanes() {
   this->State->focus.planes.clear();
 }
+void vtkWavePatchReader::SetBudgetShare(double share) {
+  this->BudgetShare = share;
+}
 void vtkWavePatchReader::SetOneLevel(bool on) {
   this->State->focus.one_level = on;
 }
@@ -77,11 +86,11 @@ vtkMTimeType vtkWavePatchReader::GetMTime() {
 
 void vtkWavePatchReader::UpdateFocus() {
   Internals& state = *this->State;
-  const MeshLoader& loader = *state.loader;
   Focus& focus = state.focus;
   focus.pixels_per_cell = this->PixelsPerCell;
-  focus.budget_bytes = std::min(this->MemoryBudget, 1e12) * (1 << 20) / 2;
-  focus.sample_bytes = loader.sample_bytes();
+  focus.budget_bytes = std::min(this->MemoryBudget, 1e12) * this->BudgetShare * (1 << 20) / 2;
+  focus.sample_bytes =
+      state.particles ? state.particles->particle_bytes() : state.loader->sample_bytes();
   focus.region = bounds_of(this->RefineRegion);
 }
 
@@ -111,8 +120,17 @@ void vtkWavePatchReader::Refine() {
   if (!this->Progressive || !state.is_showing_selection()) return;
   state.failed = !this->Attempt([&] {
     this->UpdateFocus();
-    this->ConfineFocusToValues();
-    if (!state.view->refine(state.focus)) return;
+    if (state.particles) {
+      std::vector<ValueFilter> filters;
+      if (this->ConfineToValues) {
+        filters = {filter_on(state.particles->set, this->ValueField,
+                             std::minmax(this->ValueInterval[0], this->ValueInterval[1]))};
+      }
+      if (!state.particle_view->refine(state.focus, filters)) return;
+    } else {
+      this->ConfineFocusToValues();
+      if (!state.view->refine(state.focus)) return;
+    }
     ++state.passes;
     this->Modified();
   });
@@ -121,11 +139,6 @@ void vtkWavePatchReader::Refine() {
 
 void vtkWavePatchReader::ReadProgressively(vtkInformation* output) {
   Internals& state = *this->State;
-  if (this->FeedsWriter) {
-    reject(
-        "nothing is saved: the data depends on the view and is not the whole. Turn Progressive off "
-        "(\"Fix level\" in the WavePatch panel) and save again");
-  }
   state.level.reset();
   this->UpdateFocus();
   if (!state.is_showing_selection() || !same_contents(state.view->loader(), *state.loader)) {

@@ -1,4 +1,5 @@
 // What the reader tells panels and scripts about itself.
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "reader/vtk/reader_internals.hpp"
@@ -40,6 +41,24 @@ Json describe(const MeshLoader& loader) {
   return json;
 }
 
+Json describe(const ParticleLoader& loader) {
+  const ParticleSetInfo& set = loader.set.info();
+  Json json{{"particles", set.count}, {"fields", Json::array()}};
+  std::uint64_t stored_bytes = 0;
+  for (const FieldInfo& field : loader.fields) {
+    json["fields"].push_back(describe(field));
+    stored_bytes += field.stored_bytes;
+  }
+  json["stored_bytes"] = stored_bytes;
+  std::array<double, 6> bounds{};
+  for (std::size_t axis = 0; set.count > 0 && axis < set.fields[0].range.size(); ++axis) {
+    bounds[2 * axis] = set.fields[0].range[axis].min;
+    bounds[2 * axis + 1] = set.fields[0].range[axis].max;
+  }
+  json["bounds"] = bounds;
+  return json;
+}
+
 std::vector<std::int64_t> count_by_level(const ProgressiveView& view) {
   std::vector<std::int64_t> counts(view.loader().grid.max_level() + 1);
   for (const std::int8_t level : view.state().levels) {
@@ -53,30 +72,50 @@ std::vector<std::int64_t> count_by_level(const ProgressiveView& view) {
 const char* vtkWavePatchReader::GetStatus() {
   Internals& state = *this->State;
   Json json = Json::object();
-  if (state.loader) {
+  const double budget = this->MemoryBudget * (1 << 20);
+  if (state.particles) {
+    json = describe(*state.particles);
+    const double all = std::max(json["particles"].get<double>(), 1.0);
+    json["fraction_in_budget"] = std::min(budget / state.particles->particle_bytes() / all, 1.0);
+    if (!this->Progressive && state.fraction) {
+      json["fraction"] = *state.fraction;
+      json["particles_shown"] = state.particles->set.fraction(*state.fraction).end;
+    }
+  } else if (state.loader) {
     const MeshLoader& loader = *state.loader;
-    const Box all = loader.grid.geometry.extent(Centering::point);
-    const std::array mine = state.on_this_rank();
     json = describe(loader);
-    json["step"] = state.step;
+    json["level_in_budget"] =
+        loader.level_that_fits(loader.grid.geometry.extent(Centering::point), 0, budget)
+            .value_or(loader.grid.max_level());
+    if (!this->Progressive && state.level) json["level"] = *state.level;
+  }
+  if (state.step >= 0) {
+    const std::array mine = state.on_this_rank();
     const std::array names{"bytes_read", "step_bytes_read", "files_opened", "memory_bytes"};
     for (std::size_t i = 0; i < names.size(); ++i)
       json[names[i]] = mine[i] + state.on_other_ranks[i];
-    json["level_in_budget"] = loader.level_that_fits(all, 0, this->MemoryBudget * (1 << 20))
-                                  .value_or(loader.grid.max_level());
+    json["step"] = state.step;
     json["progressive"] = this->Progressive;
     json["done"] = true;
     json["passes"] = state.passes;
-    if (!this->Progressive && state.level) json["level"] = *state.level;
   }
-  if (this->Progressive && state.is_showing_selection()) {
-    const detail::Refinement& refinement = state.view->state();
+  const auto add_progress = [&](const auto& refinement) {
     const bool current = state.refined_at >= this->GetMTime();
     json["done"] = state.failed || (current && refinement.fraction_done == 1);
     json["failed"] = state.failed;
     json["fraction_done"] = refinement.fraction_done;
     json["limited_by_budget"] = refinement.limited_by_budget;
-    json["patches"] = refinement.levels.size();
+  };
+  if (this->Progressive && state.is_showing_selection() && state.particles) {
+    const detail::ParticleRefinement& refinement = state.particle_view->state();
+    const std::int64_t all = json["particles"];
+    add_progress(refinement);
+    json["fraction"] =
+        all > 0 ? static_cast<double>(refinement.detail.fine) / static_cast<double>(all) : 1;
+    json["particles_shown"] = std::llround(refinement.shown);
+  } else if (this->Progressive && state.is_showing_selection()) {
+    add_progress(state.view->state());
+    json["patches"] = state.view->state().levels.size();
     json["patches_by_level"] = count_by_level(*state.view);
   }
   state.status = json.dump();

@@ -5,12 +5,23 @@
 
 namespace wavepatch::vtkio {
 
+namespace {
+
+std::vector<double> times_of(const std::vector<StepEntry>& steps) {
+  std::vector<double> times;
+  times.reserve(steps.size());
+  for (const StepEntry& step : steps) times.push_back(step.time);
+  if (std::adjacent_find(times.begin(), times.end(), std::greater_equal<>()) != times.end()) {
+    for (std::size_t i = 0; i < steps.size(); ++i) times[i] = static_cast<double>(steps[i].step);
+  }
+  return times;
+}
+
+}  // namespace
+
 Timeline::Timeline(const std::string& path, const ReadOptions& options) : dataset_(path, options) {
   const std::vector<StepEntry> steps = dataset_.steps();
-  for (const StepEntry& step : steps) times_.push_back(step.time);
-  if (std::adjacent_find(times_.begin(), times_.end(), std::greater_equal<>()) != times_.end()) {
-    for (std::size_t i = 0; i < steps.size(); ++i) times_[i] = static_cast<double>(steps[i].step);
-  }
+  times_ = times_of(steps);
   if (steps.size() <= 1) ends_.push_back(dataset_.last_step().info());
   // One damaged step must not keep the others from being opened.
   for (std::size_t i = 0; ends_.size() < std::min<std::size_t>(steps.size(), 2); ++i) {
@@ -22,6 +33,17 @@ Timeline::Timeline(const std::string& path, const ReadOptions& options) : datase
       if (i + 1 >= steps.size()) break;
     }
   }
+}
+
+void Timeline::catch_up(double time) {
+  if (!(time > times_.back())) return;
+  Dataset now = dataset_;
+  if (!now.refresh()) return;
+  std::vector<double> times = times_of(now.steps());
+  if (!std::ranges::binary_search(times, time)) return;
+  dataset_ = std::move(now);
+  times_ = std::move(times);
+  open_index_ = -1;
 }
 
 std::int64_t Timeline::index_at(double time) const {

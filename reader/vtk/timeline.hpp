@@ -20,6 +20,9 @@ class Timeline {
   const Step& step_at(double time);
   /// The pipeline time of the step that step_at() picks.
   [[nodiscard]] double snap(double time) const { return times_[index_at(time)]; }
+  /// Takes in the steps that were written since, if one is at just this later `time`. Ranks open a
+  /// growing dataset at different moments, and must not show pieces of different steps.
+  void catch_up(double time);
   /// The first and the last step, which stand for all when grids and fields are listed.
   [[nodiscard]] const std::vector<StepInfo>& ends() const { return ends_; }
 

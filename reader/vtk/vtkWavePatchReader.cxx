@@ -43,7 +43,8 @@ vtkStandardNewMacro(vtkWavePatchReader);
 
 vtkWavePatchReader::vtkWavePatchReader() : State(std::make_unique<Internals>()) {
   this->SetNumberOfInputPorts(0);
-  for (vtkDataArraySelection* arrays : {this->PointArrays.Get(), this->CellArrays.Get()}) {
+  for (vtkDataArraySelection* arrays :
+       {this->PointArrays.Get(), this->CellArrays.Get(), this->ParticleArrays.Get()}) {
     arrays->AddObserver(vtkCommand::ModifiedEvent, this, &vtkWavePatchReader::OnSelectionChanged);
   }
 }
@@ -66,7 +67,7 @@ void vtkWavePatchReader::SetText(std::string& member, const char* text) {
 void vtkWavePatchReader::SetFileName(const char* path) {
   if (this->FileName != (path != nullptr ? path : "")) {
     this->Reload();
-    if (this->State->chosen_early) this->State->chosen_early = {false, false};
+    if (this->State->chosen_early) this->State->chosen_early = {false, false, false};
   }
   this->SetText(this->FileName, path);
   // Where the writer, which does not link to this module, looks for the datasets that feed it.
@@ -76,6 +77,9 @@ void vtkWavePatchReader::SetFileName(const char* path) {
 void vtkWavePatchReader::SetGridName(const char* name) {
   this->SetText(this->GridName, name);
 }
+void vtkWavePatchReader::SetParticleSetName(const char* name) {
+  this->SetText(this->ParticleSetName, name);
+}
 void vtkWavePatchReader::SetValueField(const char* name) {
   this->SetText(this->ValueField, name);
 }
@@ -84,8 +88,19 @@ void vtkWavePatchReader::Reload() {
   this->State->step = -1;
   this->State->view.reset();
   this->State->loader.reset();
+  this->State->particle_view.reset();
+  this->State->particles.reset();
   this->State->timeline.reset();
   this->Modified();
+}
+
+int vtkWavePatchReader::GetHasNewSteps() {
+  try {
+    if (!this->State->timeline) return Dataset(this->FileName).step_count() > 0 ? 1 : 0;
+    return Dataset(this->State->timeline->dataset()).refresh() ? 1 : 0;
+  } catch (const Error&) {
+    return 0;  // It is asked again and again, and the steps that are open may still be read.
+  }
 }
 
 int vtkWavePatchReader::CanReadFile(const char* path) {
@@ -122,8 +137,15 @@ vtkTypeBool vtkWavePatchReader::ProcessRequest(vtkInformation* request,
   if (request->Has(Pipeline::REQUEST_DATA()) != 0) {
     const bool done = this->Attempt([&] {
       this->Select(output);
+      if (this->Progressive && this->FeedsWriter) {
+        reject(
+            "nothing is saved: the data depends on the view and is not the whole. Turn Progressive "
+            "off (\"Fix level\" or \"Fix fraction\" in the WavePatch panel) and save again");
+      }
+      if (!this->State->set_name.empty()) return this->ReadParticles(output);
       this->Progressive ? this->ReadProgressively(output) : this->ReadLevel(output);
     });
+    this->State->on_other_ranks = {};
     if (this->Progressive) this->SumOverRanks(output);
     return done;
   }
@@ -134,6 +156,7 @@ vtkTypeBool vtkWavePatchReader::ProcessRequest(vtkInformation* request,
 void vtkWavePatchReader::CreateOutput(vtkInformation* output) {
   Internals& state = *this->State;
   state.rectilinear = false;
+  state.set_name = this->ParticleSetName;
   this->Attempt([&] {
     if (this->FileName.empty()) reject("FileName is not set");
     if (!state.timeline) state.timeline.emplace(this->FileName, ReadOptions{});
@@ -141,29 +164,48 @@ void vtkWavePatchReader::CreateOutput(vtkInformation* output) {
       const GridInfo* grid = find_grid(step, this->GridName);
       state.rectilinear = state.rectilinear || (grid != nullptr && grid->geometry.rectilinear());
     }
+    const std::vector<StepInfo>& ends = state.timeline->ends();
+    if (std::ranges::any_of(ends, [](const StepInfo& step) { return !step.grids.empty(); })) return;
+    for (const StepInfo& step : ends) {
+      if (state.set_name.empty() && !step.particles.empty())
+        state.set_name = step.particles[0].name;
+    }
   });
   const int level_type = state.rectilinear ? VTK_RECTILINEAR_GRID : VTK_IMAGE_DATA;
-  const int type =
+  const int grid_type =
       this->Progressive && !state.shows_bare_grid() ? VTK_PARTITIONED_DATA_SET : level_type;
+  const int type = state.set_name.empty() ? grid_type : VTK_POLY_DATA;
   vtkDataObject* current = vtkDataObject::GetData(output);
   if (current != nullptr && current->GetDataObjectType() == type) return;
   const auto fresh = vtkSmartPointer<vtkDataObject>::Take(vtkDataObjectTypes::NewDataObject(type));
   output->Set(vtkDataObject::DATA_OBJECT(), fresh);
 }
 
-void vtkWavePatchReader::ListArrays(const GridInfo& grid) {
+/// `kind` is 0 for points, 1 for cells and 2 for particles.
+void vtkWavePatchReader::ListArray(int kind, const std::string& name) {
+  const std::array all{this->PointArrays.Get(), this->CellArrays.Get(), this->ParticleArrays.Get()};
   auto& chosen_early = this->State->chosen_early;
-  if (!chosen_early)
-    chosen_early = {this->PointArrays->GetNumberOfArraysEnabled() > 0,
-                    this->CellArrays->GetNumberOfArraysEnabled() > 0};
-  this->State->listing_arrays = true;
-  for (const FieldInfo& field : grid.fields) {
-    const bool on_points = field.centering == Centering::point;
-    (on_points ? this->PointArrays : this->CellArrays)
-        ->AddArray(field.name.c_str(), !(*chosen_early)[on_points ? 0 : 1]);
-    add_once(this->FieldNames, field.name);
+  if (!chosen_early) {
+    std::ranges::transform(all, chosen_early.emplace().begin(), [](vtkDataArraySelection* arrays) {
+      return arrays->GetNumberOfArraysEnabled() > 0;
+    });
   }
+  this->State->listing_arrays = true;
+  all[kind]->AddArray(name.c_str(), !(*chosen_early)[kind]);
   this->State->listing_arrays = false;
+  add_once(this->FieldNames, name);
+}
+
+void vtkWavePatchReader::ListArrays(const GridInfo& grid) {
+  for (const FieldInfo& field : grid.fields) {
+    this->ListArray(field.centering == Centering::point ? 0 : 1, field.name);
+  }
+}
+
+void vtkWavePatchReader::ListArrays(const ParticleSetInfo& set) {
+  for (const FieldInfo& field : set.fields) {
+    if (field.name != kPosition) this->ListArray(2, field.name);
+  }
 }
 
 void vtkWavePatchReader::ListContents(vtkInformation* output) {
@@ -178,10 +220,19 @@ void vtkWavePatchReader::ListContents(vtkInformation* output) {
       this->ListArrays(grid);
     }
   }
+  this->ParticleSetNames->Initialize();
+  for (const StepInfo& step : timeline.ends()) {
+    for (const ParticleSetInfo& set : step.particles) {
+      if (this->GridNames->GetNumberOfValues() > 0) add_once(this->ParticleSetNames, "");
+      add_once(this->ParticleSetNames, set.name);
+      this->ListArrays(set);
+    }
+  }
   const std::vector<double>& times = timeline.times();
   output->Set(Pipeline::TIME_STEPS(), times.data(), static_cast<int>(times.size()));
   output->Set(Pipeline::TIME_RANGE(), std::array{times.front(), times.back()}.data(), 2);
   output->Set(Pipeline::TIME_DEPENDENT_INFORMATION(), 1);
+  if (!this->State->set_name.empty()) return DescribePieces(output);
 
   // The step that is wanted is not known yet. Some filters crop to the extent that they hear of
   // now, so it is the larger one.
@@ -198,17 +249,24 @@ void vtkWavePatchReader::ListContents(vtkInformation* output) {
 
 void vtkWavePatchReader::DescribeStep(vtkInformation* output) {
   this->Select(output);
-  this->DescribeGrid(this->State->loader->grid, output);
+  if (this->State->loader) this->DescribeGrid(this->State->loader->grid, output);
 }
 
-/// Opens the step at the requested time, with the selected grid and fields.
+/// Opens the step at the requested time, with the selected grid or particles, and fields.
 void vtkWavePatchReader::Select(vtkInformation* output) {
   Internals& state = *this->State;
   if (!state.timeline) throw std::runtime_error(state.last_error);
   const bool timed = output->Has(Pipeline::UPDATE_TIME_STEP()) != 0;
+  if (timed) state.timeline->catch_up(output->Get(Pipeline::UPDATE_TIME_STEP()));
   state.time = state.timeline->snap(timed ? output->Get(Pipeline::UPDATE_TIME_STEP()) : -HUGE_VAL);
   const std::uint64_t read_before = state.on_this_rank()[0];
   const Step& step = state.timeline->step_at(state.time);
+  if (std::exchange(state.step, step.info().step) != step.info().step)
+    state.read_before_step = read_before;
+  if (!state.set_name.empty()) return this->SelectParticles(step);
+  state.loader.reset();
+  state.particles.reset();
+  state.particle_view.reset();
   const GridInfo* grid = find_grid(step.info(), this->GridName);
   if (grid == nullptr) {
     reject("step ", step.info().step, " has no grid ", quote(this->GridName),
@@ -219,8 +277,6 @@ void vtkWavePatchReader::Select(vtkInformation* output) {
            " and uniform in the first and last; extract that step to a dataset of its own");
   }
   this->ListArrays(*grid);
-  if (std::exchange(state.step, step.info().step) != step.info().step)
-    state.read_before_step = read_before;
   state.loader = MeshLoader{*grid, {}, state.rectilinear, this->FillAsNaN};
   for (const FieldInfo& field : grid->fields) {
     vtkDataArraySelection* arrays =

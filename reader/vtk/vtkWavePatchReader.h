@@ -15,6 +15,8 @@
 
 namespace wavepatch {
 struct GridInfo;
+struct ParticleSetInfo;
+class Step;
 namespace detail {
 struct LevelMesh;
 }
@@ -22,12 +24,14 @@ struct LevelMesh;
 
 /**
  * @class vtkWavePatchReader
- * @brief Reads one grid of a wavepatch dataset at any level.
+ * @brief Reads one grid of a wavepatch dataset at any level, or a fraction of one particle set.
  *
  * The output is vtkImageData, or vtkRectilinearGrid for a rectilinear grid, with extents in the
  * level's indices. The reader has time steps and reads only the requested sub-extent or piece.
  *
- * With Progressive on, the output is a vtkPartitionedDataSet of such blocks at mixed levels. It
+ * Particles are vtkPolyData with a vertex each.
+ *
+ * With Progressive on, a grid is a vtkPartitionedDataSet of such blocks at mixed levels. It
  * starts coarse, and each Refine() sharpens it where the Viewports look.
  */
 class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorithm {
@@ -44,11 +48,23 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   static int CanReadFile(const char* path);
   /// Opens the dataset again, to see the steps that were written since.
   void Reload();
+  /// True if Reload() would change the steps. It reads only the manifest.
+  int GetHasNewSteps();
 
   /// Empty means the first grid. The names are known after UpdateInformation().
   void SetGridName(const char* name);
   const char* GetGridName() { return this->GridName.c_str(); }
   vtkStringArray* GetGridNames() { return this->GridNames; }
+
+  /// Reads this particle set instead of a grid. Empty means the first, if there is no grid.
+  void SetParticleSetName(const char* name);
+  const char* GetParticleSetName() { return this->ParticleSetName.c_str(); }
+  /// If there are grids, an empty name comes first, which stands for them.
+  vtkStringArray* GetParticleSetNames() { return this->ParticleSetNames; }
+  int GetHasParticles() { return this->ParticleSetNames->GetNumberOfValues() > 0 ? 1 : 0; }
+  /// The share of the particles to read. It is a fair sample, and part of every larger one.
+  vtkSetMacro(Fraction, double);
+  vtkGetMacro(Fraction, double);
 
   /// Level k has every 2^k-th sample; 0 is full resolution.
   vtkSetMacro(Level, int);
@@ -70,8 +86,9 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
 
   vtkDataArraySelection* GetPointDataArraySelection() { return this->PointArrays; }
   vtkDataArraySelection* GetCellDataArraySelection() { return this->CellArrays; }
+  vtkDataArraySelection* GetParticleArraySelection() { return this->ParticleArrays; }
 
-  /// Ignores Level and Region, and follows the settings below instead.
+  /// Ignores Level, Region and Fraction, and follows the settings below instead.
   vtkSetMacro(Progressive, bool);
   vtkGetMacro(Progressive, bool);
 
@@ -99,6 +116,8 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   /// Only patches that a plane a x + b y + c z + d = 0 cuts are refined, if there is any.
   void AddPlane(double a, double b, double c, double d);
   void ClearPlanes();
+  /// This reader's part of MemoryBudget, where several show one dataset.
+  void SetBudgetShare(double share);
   /// One block at one level over the visible box, as volume rendering needs.
   void SetOneLevel(bool on);
 
@@ -131,20 +150,28 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   void CreateOutput(vtkInformation* output);
   void ListContents(vtkInformation* output);
   void ListArrays(const wavepatch::GridInfo& grid);
+  void ListArrays(const wavepatch::ParticleSetInfo& set);
+  void ListArray(int kind, const std::string& name);
+  static void DescribePieces(vtkInformation* output);
   void DescribeStep(vtkInformation* output);
   void DescribeGrid(const wavepatch::GridInfo& grid, vtkInformation* output);
   wavepatch::detail::LevelMesh WholeMesh(const wavepatch::GridInfo& grid) const;
   void FollowWholeExtent(vtkInformation* output);
   void ReadLevel(vtkInformation* output);
   void ReadProgressively(vtkInformation* output);
+  void ReadParticles(vtkInformation* output);
   void Select(vtkInformation* output);
+  void SelectParticles(const wavepatch::Step& step);
   void UpdateFocus();
   void ConfineFocusToValues();
   void SumOverRanks(vtkInformation* output);
 
   std::string FileName;
   std::string GridName;
+  std::string ParticleSetName;
   int Level = 0;
+  double Fraction = 1;
+  double BudgetShare = 1;
   std::string ValueField;
   double MemoryBudget = 1024;
   double PixelsPerCell = 1;
@@ -162,6 +189,8 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   vtkNew<vtkStringArray> GridNames;
   vtkNew<vtkDataArraySelection> PointArrays;
   vtkNew<vtkDataArraySelection> CellArrays;
+  vtkNew<vtkStringArray> ParticleSetNames;
+  vtkNew<vtkDataArraySelection> ParticleArrays;
   vtkNew<vtkStringArray> FieldNames;
   vtkSmartPointer<vtkImplicitFunction> RefineRegion;
   std::unique_ptr<Internals> State;

@@ -63,7 +63,7 @@ def open_and_apply():
 def levels(*counts):
     return check(
         f"{PANEL}/levels",
-        "\n".join(f"{level} in {count} of 216 patches" for level, count in counts),
+        "\n".join(f"level {level} in {count} of 216 patches" for level, count in counts),
     )
 
 

@@ -1,0 +1,88 @@
+#include "reader/refine/particle_plan.hpp"
+
+#include <cmath>
+
+#include "core/util/parallel.hpp"
+#include "reader/particles/slice_plan.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+constexpr double kFirstPicture = 100'000;
+/// Particles crowd into part of the screen and hide each other, so one a pixel is too few.
+constexpr double kParticlesPerPixel = 4;
+constexpr double kPassGrowth = 8;
+/// Drawing takes longer than reading, and the window does not respond meanwhile.
+constexpr double kLargestPass = 2'000'000;
+
+bool in_focus(const Hull& box, const Focus& focus) {
+  if (focus.region && !std::ranges::equal(box, *focus.region, &Interval::meets)) return false;
+  return std::ranges::any_of(focus.viewports, [&](const Viewport& viewport) {
+    return viewport.cell_pixels(box, {1, 1, 1}) > 0;
+  });
+}
+
+/// Returns the particles that the focused leaves have.
+double find_focus(const StoredParticles& set, const Focus& focus,
+                  const std::vector<ValueFilter>& filters, ParticleDetail& detail) {
+  const std::vector<Condition> conditions = conditions_of(set, {.filters = filters});
+  const int dimensions = set.info().fields[0].components;
+  std::atomic<std::int64_t> count = 0;
+  detail.focused.resize(set.info().files.size());
+  parallel_for(detail.focused.size(), set.threads(), [&](std::size_t f, int /*worker*/) {
+    Hull box = set.info().files[f].box;
+    if (!in_focus(box, focus)) return;
+    const std::vector<std::int64_t> sizes = candidate_leaves(set, set.file(f), conditions);
+    const std::vector<Interval>& ranges = set.file(f).ranges(0);
+    for (std::size_t leaf = 0; leaf < sizes.size(); ++leaf) {
+      std::copy_n(&ranges[leaf * ranges_per_patch(dimensions)], dimensions, box.begin());
+      detail.focused[f].push_back(sizes[leaf] > 0 && in_focus(box, focus));
+      if (detail.focused[f].back()) count += sizes[leaf];
+    }
+  });
+  return static_cast<double>(count);
+}
+
+}  // namespace
+
+ParticleRefinement first_picture(const ParticleSetInfo& set, const Focus& focus) {
+  const double fitting = focus.budget_bytes / focus.sample_bytes;
+  const std::int64_t coarse =
+      std::min<std::int64_t>(set.count, std::llround(std::min(kFirstPicture, fitting / 4)));
+  return {{coarse, coarse}, coarse == set.count ? 1.0 : 0.0, false, static_cast<double>(coarse)};
+}
+
+ParticleRefinement next_pass(const StoredParticles& set, const Focus& focus,
+                             const std::vector<ValueFilter>& filters, const ParticleDetail& shown) {
+  ParticleRefinement next = first_picture(set.info(), focus);
+  if (next.fraction_done == 1) return next;
+  ParticleDetail& detail = next.detail;
+  const auto all = static_cast<double>(set.info().count);
+  const double share = find_focus(set, focus, filters, detail) / all;
+  if (share == 0) {
+    next.fraction_done = 1;
+    return next;
+  }
+
+  // These count the particles in focus that come on top of the coarse ones.
+  const double coarse = share * static_cast<double>(detail.coarse);
+  double pixels = 0;
+  for (const Viewport& view : focus.viewports) pixels = std::max(pixels, view.width * view.height);
+  const double on_screen = kParticlesPerPixel * pixels / std::pow(focus.pixels_per_cell, 2);
+  const double needed = std::max(std::min(share * all, on_screen) - coarse, 0.0);
+  const double fitting = focus.budget_bytes / focus.sample_bytes - next.shown;
+  const double wanted = std::min(needed, fitting);
+  const bool continues = detail.coarse == shown.coarse && detail.focused == shown.focused;
+  const double have = continues ? share * static_cast<double>(shown.fine - shown.coarse) : 0;
+  const double reached =
+      std::min(wanted, have + std::min(kPassGrowth * (have + kFirstPicture), kLargestPass));
+
+  detail.fine =
+      std::min<std::int64_t>(detail.coarse + std::llround(reached / share), set.info().count);
+  next.fraction_done = reached < wanted ? reached / wanted : 1;
+  next.limited_by_budget = fitting < needed;
+  next.shown += reached;
+  return next;
+}
+
+}  // namespace wavepatch::detail
