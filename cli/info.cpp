@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
 #include "core/geometry/level_mesh.hpp"
+#include "reader/location.hpp"
 
 namespace wavepatch::cli {
 namespace {
@@ -136,8 +137,8 @@ void info(const Arguments& arguments) {
     std::cout << json.dump() << '\n';
     return;
   }
-  std::cout << concat(quote(arguments.input), ": ", counted(dataset.step_count(), "step"),
-                      list_steps(dataset.steps()), '\n');
+  std::cout << concat(quote(shown_location(arguments.input)), ": ",
+                      counted(dataset.step_count(), "step"), list_steps(dataset.steps()), '\n');
   print(dataset.attributes(), "  ");
   if (dataset.step_count() > 0) print((chosen ? *chosen : dataset.last_step()).info());
 }

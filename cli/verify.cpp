@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
+#include "reader/location.hpp"
 
 namespace wavepatch::cli {
 
@@ -34,12 +35,12 @@ void verify(const Arguments& arguments) {
   }
   for (const std::string& finding : findings) std::cerr << finding << '\n';
   if (damaged > 0) {
-    fail(ErrorKind::damaged, quote(arguments.input), " has damage in ", damaged, " of ",
-         counted(steps, "step"));
+    fail(ErrorKind::damaged, quote(shown_location(arguments.input)), " has damage in ", damaged,
+         " of ", counted(steps, "step"));
   }
-  std::cerr << concat(quote(arguments.input), " is intact: ", counted(steps, "step"), ", ",
-                      byte_size(static_cast<double>(dataset.statistics().bytes_read)),
-                      " checked\n");
+  std::cerr << concat(
+      quote(shown_location(arguments.input)), " is intact: ", counted(steps, "step"), ", ",
+      byte_size(static_cast<double>(dataset.statistics().bytes_read)), " checked\n");
 }
 
 }  // namespace wavepatch::cli

@@ -6,16 +6,22 @@ wavepatch_library(reader
   dataset.cpp
   directory_source.cpp
   field.cpp
+  file_sections.cpp
+  particles/conditions.cpp
+  particles/particle_file.cpp
+  particles/particle_set.cpp
+  particles/read_slices.cpp
+  particles/slice_plan.cpp
   patch_cache.cpp
   read_plan.cpp
   refine/level_plan.cpp
   refine/meshes.cpp
+  refine/particle_plan.cpp
   refine/viewport.cpp
   step.cpp
   storage.cpp
   stored_step.cpp
   value_query.cpp
   verify.cpp)
-add_subdirectory(particles)
 target_link_libraries(wavepatch_reader PUBLIC wavepatch::core)
 add_subdirectory(http)

@@ -4,8 +4,7 @@
 #include <mutex>
 #include <vector>
 
-#include "core/format/file_index.hpp"
-#include "reader/read_context.hpp"
+#include "reader/file_sections.hpp"
 
 namespace wavepatch::detail {
 
@@ -15,9 +14,12 @@ class DataFile {
  public:
   DataFile(ReadContext& context, const StepMetadata& step, const FileRecord& record,
            std::string name)
-      : context_(context), step_(step), record_(record), name_(std::move(name)) {}
+      : context_(context),
+        step_(step),
+        record_(record),
+        sections_(context, record, std::move(name)) {}
 
-  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::string& name() const { return sections_.name(); }
 
   /// By level and then along the run, for `finest` up to the base level; finer entries are null.
   std::vector<const std::vector<ChunkPlace>*> places(const Run& run, int field, int finest);
@@ -25,22 +27,17 @@ class DataFile {
   std::vector<Interval> ranges(const Run& run, int field);
 
   /// Reads chunks at `places` from places(), merging neighbours, and checks them.
-  std::vector<ByteSpan> read_chunks(std::span<const ChunkPlace> places, Buffer& buffer);
+  std::vector<ByteSpan> read_chunks(std::span<const ChunkPlace> places, Buffer& buffer) const {
+    return sections_.read_chunks(places, buffer);
+  }
 
  private:
-  void load_directory();
-  /// Reads consecutive sections at once, and calls `parse(section, bytes)` for each.
-  template <class Parse>
-  void load_sections(std::size_t first, std::size_t end, const Parse& parse);
-
   ReadContext& context_;
   const StepMetadata& step_;
   const FileRecord& record_;
-  std::string name_;
 
   std::mutex mutex_;
-  std::vector<Section> sections_;
-  std::uint64_t data_start_ = 0;
+  FileSections sections_;
   /// By section.
   std::map<std::size_t, std::vector<ChunkPlace>> places_;
 };

@@ -20,6 +20,8 @@ class Findings {
     try {
       work();
       return true;
+    } catch (const Outage&) {
+      throw;
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::damaged && error.kind() != ErrorKind::io) throw;
       const std::lock_guard lock(mutex_);

@@ -38,3 +38,4 @@ wavepatch_program(make_test_datasets SOURCES support/make_datasets.cpp LINK ${li
 add_subdirectory(bindings)
 add_subdirectory(catalyst)
 add_subdirectory(idx)
+add_subdirectory(remote)

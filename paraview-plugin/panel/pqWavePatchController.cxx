@@ -2,8 +2,6 @@
 
 #include <pqAnimationScene.h>
 #include <pqApplicationCore.h>
-#include <pqDataRepresentation.h>
-#include <pqObjectBuilder.h>
 #include <pqPipelineSource.h>
 #include <pqServer.h>
 #include <pqServerManagerModel.h>
@@ -14,12 +12,10 @@
 #include <vtkSMSession.h>
 
 #include <QApplication>
-#include <QDir>
-#include <QFileInfo>
-#include <QScopedValueRollback>
 #include <algorithm>
 #include <optional>
 
+#include "opening.hpp"
 #include "vtkSMWavePatchReaderProxy.h"
 
 namespace {
@@ -42,49 +38,9 @@ bool is_busy(pqPipelineSource* source) {
          QApplication::mouseButtons() != Qt::NoButton;
 }
 
-/// Each particle set gets a reader of its own, and so its own colours and filters.
-void add_particle_readers(pqPipelineSource* first, const QStringList& files) {
-  constexpr unsigned kMostReaders = 9;
-  static bool adding = false;
-  if (adding) return;
-  const QScopedValueRollback<bool> guard(adding, true);
-  const QString dataset = first->getSMName();
-  const vtkSMPropertyHelper names(first->getProxy(), "ParticleSetNames");
-  for (unsigned i = 0; i < std::min(names.GetNumberOfElements(), kMostReaders); ++i) {
-    const QByteArray name = names.GetAsString(i);
-    pqPipelineSource* source =
-        i == 0 ? first
-               : pqApplicationCore::instance()->getObjectBuilder()->createReader(
-                     "sources", "WavePatchReader", files, first->getServer());
-    if (name.isEmpty() || source == nullptr) continue;
-    vtkSMPropertyHelper(source->getProxy(), "Particles").Set(name.constData());
-    source->getProxy()->UpdateVTKObjects();
-    source->rename(dataset + ": " + QString::fromUtf8(name));
-  }
-}
-
-/// Scripts do not come through here, so their readers stay at one level.
-void on_file_opened(pqPipelineSource* source, const QStringList& files) {
-  vtkSMWavePatchReaderProxy* reader = pqWavePatchController::readerOf(source);
-  if (reader == nullptr) return;
-  const QFileInfo file(files.value(0));
-  if (file.fileName() == "manifest.json") source->rename(file.absoluteDir().dirName());
-  vtkSMPropertyHelper(reader, "Progressive").Set(1);
-  reader->UpdateVTKObjects();
-  QObject::connect(source, &pqPipelineSource::representationAdded, source,
-                   [reader](pqPipelineSource* /*source*/, pqDataRepresentation* shown) {
-                     reader->ShowAsPicture(shown->getProxy());
-                     reader->PlaceRegionBox();
-                   });
-  add_particle_readers(source, files);
-}
-
 }  // namespace
 
 pqWavePatchController::pqWavePatchController(QObject* parent) : QObject(parent) {
-  connect(pqApplicationCore::instance()->getObjectBuilder(),
-          qOverload<pqPipelineSource*, const QStringList&>(&pqObjectBuilder::readerCreated), this,
-          &on_file_opened);
   connect(model(), &pqServerManagerModel::sourceAdded, this, [this](pqPipelineSource* source) {
     if (readerOf(source) == nullptr) return;
     for (pqAnimationScene* scene : model()->findItems<pqAnimationScene*>()) {
@@ -96,6 +52,7 @@ pqWavePatchController::pqWavePatchController(QObject* parent) : QObject(parent) 
     this->Timer.start(kIdleMilliseconds);
     Q_EMIT this->readerAdded();
   });
+  wavepatch::pv::take_part_in_opening(this);
   this->Timer.setSingleShot(true);
   connect(&this->Timer, &QTimer::timeout, this, &pqWavePatchController::tick);
 }

@@ -10,7 +10,7 @@ if(PARAVIEW_USE_QT)
   set(panel ${PROJECT_SOURCE_DIR}/paraview-plugin/panel)
   set(panel_sources ${panel}/pqWavePatchController.cxx ${panel}/pqWavePatchController.h
                     ${panel}/pqWavePatchPanel.cxx ${panel}/pqWavePatchPanel.h
-                    ${panel}/status_text.cpp)
+                    ${panel}/opening.cpp ${panel}/status_text.cpp)
   paraview_plugin_add_dock_window(CLASS_NAME pqWavePatchPanel DOCK_AREA Right
                                   INTERFACES interfaces SOURCES interface_sources)
 endif()

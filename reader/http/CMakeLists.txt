@@ -11,7 +11,3 @@ endif()
 target_sources(wavepatch_reader PRIVATE
   client.cpp connection.cpp error_page.cpp local_copy.cpp url.cpp web_files.cpp web_source.cpp)
 target_link_libraries(wavepatch_reader PRIVATE CURL::libcurl)
-
-if(WAVEPATCH_TESTS)
-  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/remote ${PROJECT_BINARY_DIR}/tests/remote)
-endif()

@@ -17,7 +17,7 @@ class StoredParticles {
   [[nodiscard]] ParticleFile& file(std::size_t number) const {
     return step_->particle_file(set_, number);
   }
-  [[nodiscard]] int threads() const { return step_->context().threads; }
+  [[nodiscard]] int threads() const { return step_->context().reading_threads(); }
   /// Throws, naming those that there are, if there is no such field.
   [[nodiscard]] int field_number(std::string_view name) const;
 

@@ -145,6 +145,13 @@ def test_failures_end_and_leave_the_dataset_usable(expected, behave, message, at
         assert session("read") == expected[3]
 
 
+def test_an_outage_ends_verify_and_is_no_damage(expected):
+    with Mock(only("data-", lambda _: Reply(503))) as server, Session() as session:
+        session.open(f"{server.url}/run.wvp")
+        with failing("io", "503"):
+            session("verify")
+
+
 def test_a_server_that_is_gone():
     with socket.socket() as deaf, failing("io", "[Cc]onnect.*4 attempts"):
         deaf.bind(("127.0.0.1", 0))

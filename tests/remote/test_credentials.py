@@ -74,17 +74,8 @@ def test_messages_have_no_secrets(expected, monkeypatch):
                 assert SECRET not in said.stdout + said.stderr
 
 
-ECHOES = pytest.mark.xfail(reason="it prints IN as typed, not shown_location(IN)", strict=True)
-
-
 @pytest.mark.parametrize(
-    "command",
-    [
-        pytest.param(["info"], marks=ECHOES),
-        pytest.param(["verify"], marks=ECHOES),
-        ["info", "--json"],
-        ["extract", "o.npy"],
-    ],
+    "command", [["info"], ["verify"], ["info", "--json"], ["extract", "o.npy"]]
 )
 def test_reports_have_no_secrets(expected, command):
     with Mock() as server:

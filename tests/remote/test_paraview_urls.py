@@ -64,3 +64,24 @@ def test_the_window_refines_a_url(gui):
         gui.play(
             [*gui.SETTLE, *gui.SETTLE, sharp, gui.levels((0, 36), (1, 180))], "--script=open.py"
         )
+
+
+def test_the_file_menu_opens_a_url(gui):
+    write_step("run.wvp", 0, "--patch", 32, "--tolerance", 0.1, size=192)
+    window, dialog = gui.WINDOW, f"{gui.WINDOW}/wavePatchUrlDialog"
+    with nginx() as server:
+        gui.play(
+            [
+                gui.event(f"{window}/menubar", "activate", "menu_File"),
+                gui.event(f"{window}/menubar/menu_File", "activate", "actionOpenWavePatchUrl"),
+                gui.event(f"{dialog}/1QLineEdit0", "set_string", f"{server.url}/run.wvp/?key=1"),
+                gui.event(f"{dialog}/1QDialogButtonBox0/1QPushButton0", "activate"),
+                gui.event(f"{window}/propertiesDock/propertiesPanel/Accept", "activate"),
+                *gui.SETTLE,
+                gui.levels((0, 36), (1, 180)),
+                gui.check(
+                    f"{window}/statusbar/wavePatchWarning",
+                    "run.wvp - Below full resolution: levels 0 to 1",
+                ),
+            ]
+        )
