@@ -75,8 +75,10 @@ std::vector<BlueprintField> fields_of(Node domain, const std::string& topology,
   std::vector<BlueprintField> fields;
   for (const auto& [key, node] : all) {
     if (node["topology"].text() != topology) {
-      if (!domain["topologies"][node["topology"].text()])
-        node.refuse("is on no topology that exists");
+      if (!domain["topologies"][node["topology"].text()]) {
+        annotations.warnings.insert(
+            concat("the field ", quote(key), " is left out: its topology does not exist"));
+      }
       continue;
     }
     const std::string name = node["display_name"].is_text() ? node["display_name"].text() : key;

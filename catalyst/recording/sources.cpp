@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cctype>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "core/util/file.hpp"
@@ -39,6 +40,11 @@ Json parse(std::string_view text) {
 
 std::string text_of_value(const Json& value, const Settings::Key& key) {
   if (value.is_string()) return value;
+  // Options that count things take neither a point nor an exponent.
+  if (value.is_number_float() && std::abs(value.get<double>()) < 0x1p53 &&
+      value == value.get<std::int64_t>()) {
+    return concat(value.get<std::int64_t>());
+  }
   if (value.is_number() || value.is_boolean()) return value.dump();
   reject(quote(key.back()), " is not text, a number, true or false");
 }

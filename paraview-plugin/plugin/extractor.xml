@@ -34,12 +34,12 @@
           <Property name="Async"/>
           <Property name="Fields"/>
           <Property name="FieldOptions"/>
-          <Property name="Fill"/>
+          <PropertyGroup label="Fill Value"><Property name="Fill"/></PropertyGroup>
           <Property name="AllowGaps"/>
-          <Property name="Patch"/>
+          <PropertyGroup label="Patch Edges"><Property name="Patch"/></PropertyGroup>
           <Property name="Files"/>
-          <Property name="PartitionFactor"/>
-          <Property name="RankGrid"/>
+          <PropertyGroup label="Partition Factor"><Property name="PartitionFactor"/></PropertyGroup>
+          <PropertyGroup label="Rank Grid"><Property name="RankGrid"/></PropertyGroup>
           <Property name="Order"/>
           <Property name="Layout"/>
           <Property name="Repeat"/>

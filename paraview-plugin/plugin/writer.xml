@@ -81,7 +81,6 @@
                             clean_command="ClearOption" repeat_command="1"
                             number_of_elements_per_command="1" panel_visibility="advanced">
         <Documentation>A value that marks missing samples, and is kept exactly.</Documentation>
-        <Hints><ShowLabel/></Hints>
       </DoubleVectorProperty>
       <IntVectorProperty name="AllowGaps" command="SetAllowGaps" number_of_elements="1" default_values="0"
                          panel_visibility="advanced">
@@ -92,7 +91,6 @@
                          clean_command="ClearOption" repeat_command="1"
                          number_of_elements_per_command="1" panel_visibility="advanced">
         <Documentation>The patch edge, or one per axis: powers of two, 64 by default.</Documentation>
-        <Hints><ShowLabel/></Hints>
       </IntVectorProperty>
       <IntVectorProperty name="Files" command="SetNumberOption" initial_string="files"
                          number_of_elements="1" default_values="0" panel_visibility="advanced">
@@ -103,13 +101,11 @@
                          clean_command="ClearOption" repeat_command="1"
                          number_of_elements_per_command="1" panel_visibility="advanced">
         <Documentation>Ranks per particle file along each axis; none splits by count.</Documentation>
-        <Hints><ShowLabel/></Hints>
       </IntVectorProperty>
       <IntVectorProperty name="RankGrid" command="AddToOption" initial_string="rank-grid"
                          clean_command="ClearOption" repeat_command="1"
                          number_of_elements_per_command="1" panel_visibility="advanced">
         <Documentation>Ranks along each axis, for the partition factor.</Documentation>
-        <Hints><ShowLabel/></Hints>
       </IntVectorProperty>
       <StringVectorProperty name="Order" command="SetOption" initial_string="order"
                             number_of_elements="1" default_values="hilbert" panel_visibility="advanced">
@@ -161,6 +157,12 @@
         </StringListDomain>
         <Documentation>What the files have equally much of.</Documentation>
       </StringVectorProperty>
+
+      <!-- ParaView shows no label beside a list of numbers. -->
+      <PropertyGroup label="Fill Value"><Property name="Fill"/></PropertyGroup>
+      <PropertyGroup label="Patch Edges"><Property name="Patch"/></PropertyGroup>
+      <PropertyGroup label="Partition Factor"><Property name="PartitionFactor"/></PropertyGroup>
+      <PropertyGroup label="Rank Grid"><Property name="RankGrid"/></PropertyGroup>
 
       <Hints>
         <WriterFactory extensions="wvp" file_description="WavePatch Dataset"/>

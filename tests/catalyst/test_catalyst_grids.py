@@ -24,16 +24,17 @@ def test_domains_join_and_keep_their_place(send, ranks):
     said, statuses = send(
         """
         def mine(**options):
-            owners = (1, 3, 1, 1)
-            return {f"domain_{i:06}": slab(i, **options) for i in range(4) if owners[i] % ranks == rank}
+            held = [i for i, owner in enumerate((1, 3, 1, 1)) if owner % ranks == rank]
+            return {f"domain_{i:06}": slab(i, **options) for i in held}
 
         only_indices, marked = mine(index="ijk"), mine(ghosts=1)
         for one in only_indices.values():
             one["coordsets"]["coords"] |= {"origin/x": 2.5}
         for one in marked.values():
-            one["fields"]["halo"] = field(one["fields"].pop("ascent_ghosts")["values"] * 7, "element")
+            one["fields"]["halo"] = one["fields"].pop("ascent_ghosts")
+            one["fields"]["halo"]["values"] *= 6
             one["state/metadata/vtk_fields/halo"] = {
-                "attribute_type": "Ghosts", "values_to_replace": 7, "replacement_values": 1}
+                "attribute_type": "Ghosts", "values_to_replace": 6, "replacement_values": 1}
         lazy = mine()
         for one in lazy.values():
             one["topologies"]["mesh"]["elements/origin"] = {"i": 0, "j": 0, "k": 0}
@@ -58,7 +59,7 @@ def test_domains_join_and_keep_their_place(send, ranks):
         ranks,
     )
     assert (said, set(statuses)) == ("", {0})
-    for name in ["faces", "listed", "amrex", "named", "only_indices", "lazy", "marked", "stretched"]:
+    for name in "faces", "listed", "amrex", "named", "only_indices", "lazy", "marked", "stretched":
         np.testing.assert_array_equal(read(name, "p"), POINTS, name)
         np.testing.assert_array_equal(read(name, "c"), CELLS, name)
         assert sorted(fields(name)) == ["c", "p"]
@@ -105,7 +106,7 @@ def test_arrays_of_every_layout(send):
     np.testing.assert_array_equal(read("flat", "c"), code((0, 0, 0), (3, 2, 1))[0])
 
 
-def test_a_moving_window_and_a_sub_communicator(send):
+def test_a_changing_domain_and_a_sub_communicator(send):
     said, _ = send(
         """
         group = MPI.COMM_WORLD.Split(rank % 2)

@@ -10,7 +10,8 @@ POSITIONS = np.column_stack([IDS / 7, 2 * IDS, -IDS])
 
 # Rank 0 of several has none.
 MINE = """
-        ids = np.arange(1000) if ranks == 1 else np.arange(rank - 1, 1000 if rank else -1, ranks - 1)
+        ids = np.arange(1000)
+        ids = ids if ranks == 1 else ids[ids % (ranks - 1) == rank - 1]
         xyz = np.column_stack([ids / 7, 2 * ids, -ids])
 """
 
@@ -20,7 +21,7 @@ def test_as_real_senders_give_them(send, ranks):
     said, statuses = send(
         MINE
         + """
-        records = np.zeros(len(ids), [("x", "f8"), ("y", "f8"), ("z", "f8"), ("w", "f4"), ("id", "u8")])
+        records = np.zeros(len(ids), [*zip("xyzw", ("f8", "f8", "f8", "f4")), ("id", "u8")])
         records["x"], records["y"], records["z"] = xyz.T
         records["w"], records["id"] = ids / 3, ids.astype("u8") + 2**63
 
@@ -40,7 +41,7 @@ def test_as_real_senders_give_them(send, ranks):
         flat = points([xyz[:, 0].astype("f4"), xyz[:, 1].astype("f4")], {"id": field(ids)})
         chosen = np.flatnonzero(ids % 2 == 0)[::-1].copy()
         even = points(xyz.T, {"id": field(ids), "twin": field(ids[chosen], "element"),
-                              "vtkGhostType": field((ids >= 500).astype("u1"))}, connectivity=chosen)
+                              "vtkGhostType": field((ids >= 500).astype("u1"))}, "mesh", chosen)
         both = {"gas": slab(rank), "dust": points(xyz.T, vectors)}
         initialize()
         execute(0, warpx=mesh(warpx, "multimesh"), flat=mesh(flat), even=mesh(even),

@@ -41,17 +41,17 @@ def assert_same(dataset, direct):
         assert read(dataset, field, "--step", step).tobytes() == values.tobytes()
 
 
-@pytest.mark.parametrize(("ranks", "asynchronous"), [(1, False), (4, False), (4, True)])
+@pytest.mark.parametrize("ranks", [1, 4])
 @pytest.mark.parametrize("path", PATHS)
-def test_values_are_those_of_the_cxx_api(path, ranks, asynchronous, direct):
-    assert simulate(path, ranks, 70, 4, 20, asynchronous=asynchronous) == ""
+def test_values_are_those_of_the_cxx_api(path, ranks, direct):
+    assert simulate(path, ranks, 70, 4, 20) == ""
     assert_same("datasets/grid", direct)
 
 
 @pytest.mark.parametrize("path", PATHS)
 def test_a_relaunch_carries_on(path, direct):
-    simulate(path, 2, 70, 3, 20)
-    said = simulate(path, 3, 70, 4, 20, 2)
+    simulate(path, 1, 70, 3, 20, asynchronous=True)
+    said = simulate(path, 3, 70, 4, 20, 2, asynchronous=True)
     assert said.count("steps from 40 on move") == 1
     assert_same("datasets/grid", direct)
     (aside,) = Path("datasets/grid.wvp/set-aside").iterdir()

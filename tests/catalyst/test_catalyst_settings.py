@@ -19,9 +19,10 @@ def test_the_environment_overrides_files_and_those_the_node(send):
         """\ufeff{  // As an editor on Windows saves it.\r
           "relative_tolerance": 0.25, "every": 3, "patch": [4, 8, 8], "codec": "zfp",
           "field": {"c": {"tolerance": 0}},
-          "channel": {"other": {"fields": ["c"], "every": 4, "output": "elsewhere/o.wvp/"}}}"""
+          "channel": {"other": {"fields": ["c"], "every": 4.0, "output": "elsewhere/o.wvp/"}}}"""
     )
-    node = "wavepatch={'tolerance': 9.0, 'output': 'out', 'files': 2}, scripts=[{'filename': 'run.json'}]"
+    node = "wavepatch={'tolerance': 9.0, 'output': 'out', 'files': 2}, "
+    node += "scripts=[{'filename': 'run.json'}]"
     said, _ = send(FIVE_STEPS.format(node), 2, every=2, codec="interp")
     assert said == ""
     assert (numbers("out/grid"), numbers("elsewhere/o")) == ([0, 2, 4], [0, 4])
@@ -83,7 +84,8 @@ def test_cycles(send):
     script = """
         initialize()
         for step in range(4):
-            execute(None, counted=mesh(slab(0)), slow=mesh(slab(0), state={"cycle": step // 2 * 10}))
+            slow = mesh(slab(0), state={"cycle": step // 2 * 10})
+            execute(None, counted=mesh(slab(0)), slow=slow)
         finalize()
         """
     assert send(script)[0] == ""

@@ -17,7 +17,8 @@ def test_point_sets(ranks):
         store("poly", both("ghosts=0"))
         store("unstructured", both("'vtkUnstructuredGrid', ghosts=5"))
         store("bare", both("cells=None"))
-        store("mixed", "blocks(*at, gas=half(0), dust=cloud(0, 300), gone=cloud(0, 0))", Tolerance=0.5)
+        store("mixed", "blocks(*at, gas=half(0), dust=cloud(0, 300), gone=cloud(0, 0))",
+              Tolerance=0.5)
         store("moved", both(""), PositionTolerance=0.25, Fields=["id", "mass"],
               FieldOptions=["mass", "relative-tolerance", "0.01"])
         store("none", "partitions(*at, cloud(0, 0))")

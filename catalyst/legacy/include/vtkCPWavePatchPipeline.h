@@ -11,7 +11,7 @@
  *
  * It has the settings of the Catalyst 2 library, with inputs for channels, and reads the same files
  * and environment. It uses the ranks of the global controller, on all of which the processor's
- * RequestDataDescription(), CoProcess() and Finalize() must be called.
+ * RequestDataDescription(), CoProcess() and Finalize() must be called, with the same inputs.
  */
 class vtkCPWavePatchPipeline : public vtkCPPipeline {
  public:
