@@ -21,6 +21,10 @@ def test_point_sets(ranks):
               Tolerance=0.5)
         store("moved", both(""), PositionTolerance=0.25, Fields=["id", "mass"],
               FieldOptions=["mass", "relative-tolerance", "0.01"])
+        store("again", WavePatchReader(FileName="moved.wvp"), PositionTolerance=0.125)
+        again = WavePatchReader(FileName="again.wvp")
+        again.UpdatePipeline()
+        assert again.FieldData["ErrorBound:position"].GetRange() == (0.375, 0.375)
         store("none", "partitions(*at, cloud(0, 0))")
         store("unlike", "partitions(*at, cloud(0, 9), cloud(9, 20, cells=None))")
         store("misspelt", both(""), FieldOptions=["Mass", "tolerance", "1"])
@@ -55,3 +59,6 @@ def test_point_sets(ranks):
     assert sorted(moved) == ["id", "mass", "position"]
     assert 0 < np.abs(moved["position"] - POSITIONS).max() <= 0.25
     assert 0 < np.abs(moved["mass"] - np.sqrt(IDS)).max() <= 0.01 * np.sqrt(299)
+    again = particles("again", "particles")
+    np.testing.assert_array_equal(again["mass"], moved["mass"])
+    assert np.abs(again["position"] - POSITIONS).max() <= 0.375
