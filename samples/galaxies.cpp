@@ -56,7 +56,8 @@ void advance(std::array<Body, 2>& cores, std::vector<Body>& stars) {
 
 /// On a circular orbit in an exponential disc; the second galaxy's is tilted.
 Body make_star(std::uint64_t id, const std::array<Body, 2>& cores) {
-  std::minstd_rand random((id + 1) * 0x9e3779b97f4a7c15U >> 33);
+  const std::uint64_t seed = (id + 1) * 0x9e3779b97f4a7c15U;
+  std::minstd_rand random((seed ^ seed >> 29) * 0xbf58476d1ce4e5b9U >> 33);
   const auto next = [&] { return static_cast<double>(random()) / std::minstd_rand::modulus; };
   Body star = cores[id % 2];
   star.id = id;

@@ -26,10 +26,19 @@ endforeach()
 add_test(NAME mpi_with_communicating_threads
          COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:mpi_tests>
                  --thread-multiple --gtest_filter=*Async*)
-set_tests_properties(mpi_with_communicating_threads PROPERTIES TIMEOUT 600)
+wavepatch_program(finalize_test SOURCES mpi/finalize_test.cpp LINK ${libraries} GTest::gtest)
+add_test(NAME mpi_finalized_during_a_step
+         COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:finalize_test>)
+set_tests_properties(mpi_with_communicating_threads mpi_finalized_during_a_step
+                     PROPERTIES TIMEOUT 600)
+# It needs 5 GB of memory.
+add_test(NAME mpi_with_billions_of_particles
+         COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:mpi_tests>
+                 --gtest_also_run_disabled_tests --gtest_filter=*Billions*)
+set_tests_properties(mpi_with_billions_of_particles PROPERTIES TIMEOUT 3000 LABELS slow)
 
 # Optimising tests takes longer than it saves.
-foreach(target unit_tests mpi_tests)
+foreach(target unit_tests mpi_tests finalize_test)
   target_compile_options(${target} PRIVATE -O1)
 endforeach()
 

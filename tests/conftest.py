@@ -27,6 +27,6 @@ def _datasets(tmp_path_factory):
 
 @pytest.fixture
 def datasets(_datasets):
-    """Links small.wvp, large.wvp and series.wvp (see make_datasets.cpp) into the directory."""
+    """Links the datasets of make_datasets.cpp into the directory."""
     for dataset in _datasets.iterdir():
         Path(dataset.name).symlink_to(dataset)

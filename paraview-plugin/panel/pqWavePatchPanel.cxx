@@ -85,7 +85,7 @@ void pqWavePatchPanel::addReadouts(QFormLayout* form) {
   form->addRow("Memory", this->Memory = plain_label("memory"));
   form->addRow("Tolerance", this->Tolerances = plain_label("tolerances"));
   this->Reading->setToolTip(
-      "Bytes read for this step, of all that its selected fields take on disk");
+      "Bytes read for this step, and all that its selected fields take on disk");
 }
 
 void pqWavePatchPanel::addControls(QFormLayout* form) {

@@ -82,7 +82,7 @@ QString describe_levels(const QJsonObject& status) {
 }
 
 QString describe_reading(const QJsonObject& status) {
-  return size(status["step_bytes_read"]) + " of " + size(status["stored_bytes"]);
+  return size(status["step_bytes_read"]) + " (" + size(status["stored_bytes"]) + " on disk)";
 }
 
 QString describe_memory(const QJsonObject& status) {

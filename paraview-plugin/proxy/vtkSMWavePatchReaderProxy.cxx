@@ -229,15 +229,24 @@ void vtkSMWavePatchReaderProxy::PlaceRegionBox() {
 }
 
 void vtkSMWavePatchReaderProxy::ShowAsPicture(vtkSMProxy* representation) {
-  const char* style = vtkSMPropertyHelper(representation, "Representation", true).GetAsString();
-  if (style == nullptr || std::string_view(style) != "Outline") return;
-  vtkSMRepresentationProxy::SetRepresentationType(representation, "Surface");
-  // Particles inside the grid have to show through it.
-  if (vtkSMPropertyHelper(this, "HasParticles").GetAsInt() != 0) {
-    vtkSMPropertyHelper(representation, "Opacity").Set(0.3);
-  }
   this->GetStatus();
-  const Value fields = this->State->status.value("fields", Value::array());
+  Value fields = this->State->status.value("fields", Value::array());
+  const char* style = vtkSMPropertyHelper(representation, "Representation", true).GetAsString();
+  if (style == nullptr) return;
+  if (this->State->status.contains("particles")) {
+    // Integers are mostly ids, which colour as noise.
+    std::erase_if(fields.get_ref<Value::array_t&>(), [](const Value& field) {
+      return field["name"] == "position" || !field["type"].get<std::string>().starts_with("float");
+    });
+  } else if (std::string_view(style) == "Outline") {
+    vtkSMRepresentationProxy::SetRepresentationType(representation, "Surface");
+    // Particles inside the grid have to show through it.
+    if (vtkSMPropertyHelper(this, "HasParticles").GetAsInt() != 0) {
+      vtkSMPropertyHelper(representation, "Opacity").Set(0.3);
+    }
+  } else {
+    return;
+  }
   if (fields.empty()) return;
   Colouring::SetScalarColoring(
       representation, fields[0]["name"].get<std::string>().c_str(),

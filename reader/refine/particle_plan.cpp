@@ -74,8 +74,9 @@ ParticleRefinement next_pass(const StoredParticles& set, const Focus& focus,
   const double wanted = std::min(needed, fitting);
   const bool continues = detail.coarse == shown.coarse && detail.focused == shown.focused;
   const double have = continues ? share * static_cast<double>(shown.fine - shown.coarse) : 0;
-  const double reached =
-      std::min(wanted, have + std::min(kPassGrowth * (have + kFirstPicture), kLargestPass));
+  const double next_stop = have + std::min(kPassGrowth * (have + kFirstPicture), kLargestPass);
+  // A small last pass would read the largest chunks a second time.
+  const double reached = wanted < 1.5 * next_stop ? wanted : next_stop;
 
   detail.fine =
       std::min<std::int64_t>(detail.coarse + std::llround(reached / share), set.info().count);

@@ -16,6 +16,7 @@ Json describe(const FieldInfo& field) {
     ranges.push_back(range.empty() ? Json() : Json{range.min, range.max});
   const Interval& magnitude = field.magnitude_range;
   return {{"name", field.name},
+          {"type", to_string(field.type)},
           {"centering", to_string(field.centering)},
           {"tolerance", *std::max_element(field.tolerance.begin(), field.tolerance.end())},
           {"ranges", ranges},

@@ -143,6 +143,31 @@ TEST_F(WritingParticles, AsyncSetsOfSeveralArraysLieBesideAGridAndAnEmptySet) {
   }
 }
 
+// Slow, so a test of its own enables it.
+TEST_F(WritingParticles, DISABLED_BillionsOnOneRank) {
+  constexpr std::int64_t kSide = 2048;
+  constexpr std::int64_t kCopies = 513;
+  const std::vector<float> positions =
+      sample<float>({{}, {2, kSide, kSide}}, [](const Index3& at) { return at[1 + at[0]]; });
+  std::vector<std::int16_t> copies(kCopies);
+  std::iota(copies.begin(), copies.end(), 0);
+  OutputStep step;
+  OutputParticles& many = step.add_particles("many");
+  many.add_field<float>(kPosition, {.components = 2});
+  many.add_field<std::int16_t>("copy");
+  for (std::int64_t copy = 0; rank == ranks - 1 && copy < kCopies; ++copy) {
+    many.fields[0].add_array(kSide * kSide, positions.data());
+    many.fields[1].add_array(kSide * kSide, &copies[copy], 0);
+  }
+  writer().write(step);
+  EXPECT_EQ(set().info().count, kSide * kSide * kCopies);
+  EXPECT_GT(set().info().count, INT32_MAX);
+  EXPECT_EQ(set().read({.range = {.first = std::int64_t{1} << 31}}).count, kSide * kSide);
+  const Particles corner =
+      set().read({.bounds = {{2000, 2000, 0}}, .filters = {{"copy", kCopies - 1}}});
+  EXPECT_EQ(corner.count, 48 * 48);
+}
+
 TEST_F(WritingParticles, BadInputOnOneRankIsTheSameErrorOnAll) {
   for (const double bad : {std::nan(""), -HUGE_VAL}) {
     std::vector<double> positions(300, 0.5);

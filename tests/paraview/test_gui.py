@@ -2,6 +2,8 @@
 
 import socket
 import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree
@@ -52,9 +54,9 @@ def play(events, *options, errors=False):
     return result.stderr
 
 
-def open_and_apply():
+def open_and_apply(dataset="waves.wvp"):
     return [
-        *file_menu("actionFileOpen", "FileOpenDialog", "waves.wvp"),
+        *file_menu("actionFileOpen", "FileOpenDialog", dataset),
         event(f"{WINDOW}/propertiesDock/propertiesPanel/Accept", "activate"),
         *SETTLE,
     ]
@@ -162,3 +164,58 @@ def test_save_data_refuses_what_depends_on_the_view():
     said = play([*open_and_apply(), *save], errors=True)
     assert "depends on the view" in said
     assert not list(Path().glob("part*"))
+
+
+def test_particles_open_beside_their_grid():
+    run("galaxies", "galaxies.wvp", 200_000, 1)
+    play(
+        [
+            *open_and_apply("galaxies.wvp"),
+            check(f"{PANEL}/name", "galaxies.wvp: stars"),
+            check(f"{PANEL}/levels", "200,000 of 200,000"),
+            event(f"{PANEL}/level", "set_double", "0.125"),
+            event(f"{PANEL}/fixLevel", "activate"),
+            *SETTLE,
+            check(f"{PANEL}/resolution", "A sample: 12.5% of the particles"),
+            event(f"{PANEL}/MemoryBudget", "set_double", "77"),
+            *file_menu("actionFileSaveServerState", "FileSaveServerStateDialog", "state.pvsm"),
+        ]
+    )
+    state = ElementTree(file="state.pvsm")
+
+    def values(group, name):
+        found = state.findall(f".//Proxy[@group='{group}']/Property[@name='{name}']/Element")
+        return sorted(element.get("value") for element in found)
+
+    assert values("sources", "Particles") == ["", "stars"]
+    assert values("sources", "MemoryBudget") == ["77", "77"]
+    assert values("representations", "Representation") == ["Surface", "Surface"]
+    assert np.allclose(np.array(values("representations", "PointSize"), float), [2, 4])
+
+
+def test_the_panel_follows_a_writer_that_appends_and_rewinds():
+    def write(step):
+        wavepatch("convert", "T.npy", "live.wvp", "--append", "--step", step, "--repeat", "rewind")
+
+    def signal(name):
+        return file_menu("actionFileSaveServerState", "FileSaveServerStateDialog", f"{name}.pvsm")
+
+    np.save("T.npy", np.random.default_rng(0).random((20, 20, 20)))
+    write(0)
+    write(10)
+    events = [
+        *open_and_apply("live.wvp"),
+        check(f"{PANEL}/step", "0"),
+        event(f"{PANEL}/follow", "set_boolean", "true"),
+        *SETTLE,
+        check(f"{PANEL}/step", "10"),
+    ]
+    for step in (20, 5):
+        events += [*signal(step), *SETTLE * 5, check(f"{PANEL}/step", str(step))]
+    with ThreadPoolExecutor() as pool:
+        playing = pool.submit(play, events)
+        for step in (20, 5):
+            while not Path(f"{step}.pvsm").exists() and not playing.done():
+                time.sleep(0.02)
+            write(step)
+        playing.result()

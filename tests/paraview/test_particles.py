@@ -52,6 +52,31 @@ def test_fractions_arrays_and_steps():
     """)
 
 
+@pytest.mark.usefixtures("datasets")
+def test_a_particle_stays_at_the_centre_of_its_hot_cell_as_the_grid_moves():
+    pvpython("""
+    hot = Threshold(OpenDataFile("moving.wvp"), Scalars=["CELLS", "heat"], LowerThreshold=0.5)
+    hot.UpperThreshold = 2
+    centre = CellCenters(hot)
+    particle = WavePatchReader(FileName="moving.wvp", Particles="p")
+    seen = {output(particle, time).GetPoint(0) for time in (0.0, 1.0, 2.0)}
+    assert len(seen) == 3
+    for time in (0.0, 2.0, 1.0):
+        assert output(centre, time).GetNumberOfPoints() == 1
+        assert output(centre, time).GetPoint(0) == output(particle, time).GetPoint(0)
+    """)
+
+
+@pytest.mark.usefixtures("datasets")
+def test_a_dataset_without_a_grid_opens_as_its_particles():
+    pvpython("""
+    reader = OpenDataFile("alone.wvp")
+    assert output(reader, 0.0).GetNumberOfPoints() == 0
+    assert output(reader, 2.0).GetPoint(0) == (21.75, 12, 0)
+    assert output(reader, 0.0).GetNumberOfPoints() == 0
+    """)
+
+
 def test_bad_settings_are_named():
     said = pvpython(
         f"""{OPEN}

@@ -69,7 +69,37 @@ Geometry stretched(const Index3& points) {
   return geometry;
 }
 
+/// A grid that moves, with a particle at the centre of its one hot cell; and particles alone, in
+/// 2D, which the first step lacks.
+void write_particles() {
+  Writer moving("moving.wvp", {.sync = false});
+  Writer alone("alone.wvp", {.sync = false});
+  std::vector<float> heat(std::size_t{8} * 8 * 8);
+  heat[2 + 8 * (5 + 8 * 3)] = 1;
+  for (std::int64_t i = 0; i < 3; ++i) {
+    const double shift = 10.25 * static_cast<double>(i);
+    const Point centre{shift + 2.5 * 0.5, 1 + 5.5 * 2, 3.5 - shift};
+    OutputStep step{i};
+    step.add_grid({{9, 9, 9}, {shift, 1, -shift}, {0.5, 2, 1}})
+        .add_field<float>("heat", {.centering = Centering::cell})
+        .add_box({{}, {8, 8, 8}}, heat.data());
+    step.add_particles("p")
+        .add_field<double>(kPosition, {.components = 3})
+        .add_array(1, centre.data());
+    moving.write(step);
+
+    OutputStep flat{i};
+    if (i > 0) {
+      flat.add_particles("p")
+          .add_field<double>(kPosition, {.components = 2})
+          .add_array(1, centre.data());
+    }
+    alone.write(flat);
+  }
+}
+
 void write_all() {
+  write_particles();
   const WriteOptions options{.patch = {16, 16, 16}, .files = 3, .sync = false};
   StepBuilder small(0, 0);
   for (const std::int64_t n : {8, 9, 13}) {

@@ -1,3 +1,9 @@
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+#include <cfenv>
+
 #include "tests/support/clouds.hpp"
 
 namespace wavepatch::testing {
@@ -126,6 +132,31 @@ TEST_F(ParticleQueries, OnlyWhatIsNeededIsRead) {
     EXPECT_NEAR(share_read({.part = part, .parts = 7}), 1.0 / 7, 0.02);
   }
 }
+
+#if defined(__SSE__) && defined(__GLIBC__)
+TEST_F(ParticleQueries, TrapsAndFlushToZeroChangeNoByteOfAnAsynchronousStep) {
+  std::vector<Particle> particles = cloud(0, 20'000, [](std::int64_t i) {
+    return std::array{anywhere(i)[0] * 1e-310, anywhere(i)[1], anywhere(i)[2] * 1e300};
+  });
+  particles[7].mass = NAN;
+  const auto write_and_read = [&] {
+    Writer writer(path, {.mode = Mode::overwrite, .files = 2, .threads = 2, .sync = false});
+    writer.write_async(step_of(particles, {.relative_tolerance = 1e-3}));
+    writer.wait();
+    EXPECT_EQ(Dataset(path).last_step().particles().read({.filters = {{"mass"}}}).count, 19'999);
+    return read_file(fs::directory_iterator(path + "/steps")->path() / "step.json", 1 << 20);
+  };
+  // The metadata has the checksums of all else.
+  const Bytes expected = write_and_read();
+  constexpr unsigned kFlushToZero = 0x8040;
+  _mm_setcsr(_mm_getcsr() | kFlushToZero);
+  std::feclearexcept(FE_ALL_EXCEPT);
+  feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+  const Bytes found = write_and_read();
+  std::fesetenv(FE_DFL_ENV);
+  EXPECT_EQ(text_of(found), text_of(expected));
+}
+#endif
 
 TEST_F(ParticleQueries, BadQueriesSayWhy) {
   const ParticleSet set = store(cloud(0, 10), 1);

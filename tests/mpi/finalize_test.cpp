@@ -1,0 +1,35 @@
+// A writer that outlives MPI, with a step whose thread still communicates.
+#include <iostream>
+
+#include "tests/support/samples.hpp"
+
+int main(int argc, char** argv) {
+  using namespace wavepatch;
+  using namespace wavepatch::testing;
+  int provided = 0;
+  int rank = 0;
+  int ranks = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  try {
+    const Box all{{}, {100, 100, std::int64_t{50} * ranks}};
+    const Box mine{{0, 0, std::int64_t{50} * rank}, {100, 100, std::int64_t{50} * (rank + 1)}};
+    const std::vector<float> samples = sample<float>(mine, turbulent);
+    OutputStep step;
+    step.add_grid({.points = all.hi}).add_field<float>("f").add_box(mine, samples.data());
+    {
+      Writer writer(MPI_COMM_WORLD, "finalize.wvp", {.mode = Mode::overwrite, .files = ranks});
+      writer.write_async(step);
+      MPI_Finalize();
+    }
+    if (rank > 0) return 0;
+    const bool same = Dataset("finalize.wvp").last_step().field().read<float>(all) ==
+                      sample<float>(all, turbulent);
+    fs::remove_all("finalize.wvp");
+    return same && provided == MPI_THREAD_MULTIPLE ? 0 : 1;
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+  }
+}
