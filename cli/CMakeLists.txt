@@ -5,6 +5,7 @@ wavepatch_library(commands
   bench/idx.cpp
   check_formats.cpp
   copy_steps.cpp
+  formats/array_layout.cpp
   formats/array_sink.cpp
   formats/array_source.cpp
   formats/dataset_source.cpp
@@ -12,11 +13,19 @@ wavepatch_library(commands
   formats/npy.cpp
   formats/staged_files.cpp
   formats/step_sink.cpp
+  formats/vtk_elements.cpp
   formats/vtk_sink.cpp
   formats/vtk_source.cpp
   formats/vtk_xml.cpp
   info.cpp
   input.cpp
+  particles/column_files.cpp
+  particles/dataset_sets.cpp
+  particles/folder.cpp
+  particles/folder_sink.cpp
+  particles/options.cpp
+  particles/selection.cpp
+  particles/vtp_sink.cpp
   progress.cpp
   report.cpp
   run.cpp

@@ -6,6 +6,7 @@
 
 #include "cli/bench/experiment.hpp"
 #include "cli/idx_options.hpp"
+#include "cli/particles/options.hpp"
 #include "writer/options.hpp"
 
 namespace wavepatch::cli {
@@ -65,6 +66,17 @@ class Parser {
         ->group(group_);
   }
 
+  void repeatable(const Option& one) {
+    const auto each = [this, one](const std::vector<std::string>& texts) {
+      if (one.name.ends_with("tolerance")) a_.given.push_back(one.name.substr(2));
+      in_context([&] { return one.name; }, [&] { std::ranges::for_each(texts, one.set); });
+    };
+    command_->add_option_function<std::vector<std::string>>(one.name, each, one.help)
+        ->type_name(one.value)
+        ->allow_extra_args(false)
+        ->group(group_);
+  }
+
   template <class T, class Target>
   void number(const char* name, const char* value, const char* help, Target& target, T lowest) {
     option(name, value, help,
@@ -83,8 +95,10 @@ class Parser {
     option("--" + named.name, named.value, named.help, set);
   }
 
-  void define_names(const char* grid, const char* field, const char* step) {
+  void define_names(const char* grid, const char* field, const char* particles, const char* step) {
     option("--grid", "NAME", grid, [this](const std::string& name) { a_.grid = name; });
+    option("--particles", "NAME", particles,
+           [this](const std::string& name) { a_.particles = name; });
     command_->add_option("--field", a_.fields, field)->type_name("NAME")->allow_extra_args(false);
     number<std::int64_t>("--step", "N", step, a_.step, 0);
     option("--steps", "FIRST:LAST", "A dataset's step numbers, ends included; \":\" is all",
@@ -107,6 +121,8 @@ class Parser {
       group_ = named.name == "threads" ? "Options" : options_group;
       named_option(named);
     }
+    group_ = options_group;
+    for (const Option& one : field_tolerance_options(a_)) repeatable(one);
     group_ = "Where OUT is an .idx";
     for (const Option& one : idx_options(a_.idx)) {
       option(one.name, one.value, one.help, [this, one](const std::string& text) {
@@ -119,9 +135,11 @@ class Parser {
 
   void define_convert() {
     begin(Command::convert, "convert", "Write a file, or another dataset, as a dataset",
-          "A dataset, .idx, .raw or .npy; with VTK also .vti, .vtr, .pvti, .pvtr, .nrrd or .mhd");
+          "A dataset, .idx, .raw, .npy or a folder of particles' .npy files; with VTK also .vti, "
+          ".vtr, .vtp, .pvti, .pvtr, .nrrd or .mhd");
     define_names("Name of the grid",
                  "Name of the field (default: from the file's name), or which of several to take",
+                 "Name of the particle set, or the only part of a dataset to take",
                  "Step number (default: 0, or the next when appending; all of a dataset)");
     number("--time", "T", "Time of the step (default: its number)", a_.time, -HUGE_VAL);
     define_output("The dataset, such as run.wvp or run.idx", "Compression and storage");
@@ -140,7 +158,8 @@ class Parser {
   void define_extract() {
     begin(Command::extract, "extract", "Read a region of a dataset at any level", kDataset);
     define_names("Which grid (default: the one with the field)",
-                 "Which field (default: the only one; all for a .wvp or VTK file)",
+                 "Which field (default: the only one; all for a .wvp, a VTK file or particles)",
+                 "Take only this particle set; OUT may then be a folder of .npy files",
                  "Step number (default: the last)");
     option("--box", "X0:X1,Y0:Y1,Z0:Z1", "Level-0 indices, ends excluded (default: everything)",
            [this](const std::string& text) { a_.box = parse_ranges<std::int64_t>(text); })
@@ -148,8 +167,13 @@ class Parser {
             option("--bounds", "X0:X1,Y0:Y1,Z0:Z1", "World coordinates, ends included",
                    [this](const std::string& text) { a_.bounds = parse_ranges<double>(text); }));
     number("--level", "K", "Every 2^K-th sample (default: 0, full resolution)", a_.level, 0);
+    group_ = "Which particles";
+    for (const Option& one : sample_options(a_)) option(one.name, one.value, one.help, one.set);
+    command_->get_option("--count")->excludes("--fraction");
+    repeatable(where_option(a_));
     define_output(
-        "A new dataset, .idx, .raw, .npy, .vti, .vtr, .pvti, .pvtr or, for several steps, .pvd",
+        "A new dataset, .idx, .raw, .npy, .vti, .vtr, .vtp, .pvti, .pvtr or, for several steps, "
+        ".pvd",
         "Where OUT is a dataset");
   }
 

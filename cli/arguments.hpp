@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -11,6 +12,7 @@
 
 #include "core/util/text.hpp"
 #include "wavepatch/idx_writer.hpp"
+#include "wavepatch/particles.hpp"
 #include "writer/ranks.hpp"
 
 namespace wavepatch::cli {
@@ -38,6 +40,11 @@ struct Option {
 template <class T>
 using Ranges = std::array<std::array<std::optional<T>, 2>, 3>;
 
+struct FieldBound {
+  double tolerance = 0;
+  double relative_tolerance = 0;
+};
+
 struct Arguments {
   Command command = Command::info;
   std::string input;
@@ -56,6 +63,12 @@ struct Arguments {
   std::optional<Ranges<double>> bounds;
   int level = 0;
 
+  std::optional<std::string> particles;
+  std::optional<double> fraction;
+  std::optional<std::int64_t> count;
+  /// Each name may still end in a colon and a component.
+  std::vector<ValueFilter> where;
+
   // What an array file does not say about itself.
   std::vector<std::int64_t> dims;
   std::optional<Type> type;
@@ -65,6 +78,8 @@ struct Arguments {
 
   WriteOptions write;
   FieldOptions field;
+  /// By field, in place of the tolerances above.
+  std::map<std::string, FieldBound> field_bounds;
   /// The named options that were given.
   std::vector<std::string> given;
   IdxOptions idx;
@@ -76,6 +91,17 @@ struct Arguments {
   int runs = 5;
   std::string directory = ".";
 
+  /// As in ParaView and Catalyst, a position takes neither the general tolerance, which is in other
+  /// units, nor the fill value.
+  [[nodiscard]] FieldOptions options_for(const std::string& name, bool is_position) const {
+    FieldOptions options = is_position ? FieldOptions{.codec = field.codec} : field;
+    if (const auto own = field_bounds.find(name); own != field_bounds.end()) {
+      options.tolerance = own->second.tolerance;
+      options.relative_tolerance = own->second.relative_tolerance;
+    }
+    return options;
+  }
+  [[nodiscard]] bool selects_particles() const { return fraction || count || !where.empty(); }
   [[nodiscard]] bool was_given(std::string_view option) const {
     return std::find(given.begin(), given.end(), option) != given.end();
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/arguments.hpp"
+#include "cli/formats/format.hpp"
 #include "writer/ranks.hpp"
 
 namespace wavepatch::cli {
@@ -13,15 +14,17 @@ class Report;
 int run(int argc, const char* const* argv, MPI_Comm communicator);
 
 /// `convert` and `extract`, which differ only in their defaults. Collective.
-void transfer(const detail::Ranks& ranks, Arguments arguments);
+void transfer(const detail::Ranks& ranks, Arguments arguments, Format input);
 /// The part of them that writes a .wvp or an .idx. Collective.
 void copy_steps(const detail::Ranks& ranks, Input& input, const Arguments& arguments,
                 Report& report);
 void info(const Arguments& arguments);
 void verify(const Arguments& arguments);
 
-bool reads_dataset(const Arguments& arguments);
+// By the name, and for a folder also by the options and by what is in it.
+Format input_format(const Arguments& arguments);
+Format output_format(const Arguments& arguments);
 /// Throws UsageError if IN and OUT, or they and the options, do not go together.
-void check_formats(const Arguments& arguments);
+void check_formats(const Arguments& arguments, Format input);
 
 }  // namespace wavepatch::cli

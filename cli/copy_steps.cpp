@@ -24,6 +24,23 @@ std::vector<std::int64_t> steps_of_output(const Arguments& arguments) {
   return steps;
 }
 
+void add_fields(const StepInfo& step, std::set<std::string>& names) {
+  for (const GridInfo& grid : step.grids) {
+    for (const FieldInfo& field : grid.fields) names.insert(field.name);
+  }
+  for (const ParticleSetInfo& set : step.particles) {
+    for (const FieldInfo& field : set.fields) names.insert(field.name);
+  }
+}
+
+/// A misspelt name would leave its field with the general tolerance.
+void check_field_bounds(const Arguments& arguments, const std::set<std::string>& names) {
+  for (const auto& [name, bound] : arguments.field_bounds) {
+    if (names.contains(name)) continue;
+    fail(ErrorKind::not_found, quote(name), " is given a tolerance, but no such field is written");
+  }
+}
+
 /// Steps are committed one by one, so what would stop a later one has to be found before the first.
 void check_series(const Input& input, const Arguments& arguments) {
   if (arguments.time) reject("--time needs --step, since the input has several steps");
@@ -31,8 +48,12 @@ void check_series(const Input& input, const Arguments& arguments) {
   const bool has_output = path_exists(writes_idx(arguments) ? output : output / kManifestName);
   const WriteOptions& options = arguments.write;
   const std::vector<std::int64_t>& steps = input.steps();
-  for (const std::int64_t step : steps)
-    input.check(step, has_output && options.mode != Mode::create);
+  std::set<std::string> names;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    add_fields(input.describe(i).info, names);
+    if (has_output && options.mode != Mode::create) input.check_samples(steps[i]);
+  }
+  check_field_bounds(arguments, names);
   if (!has_output || options.mode != Mode::append || options.repeat != Repeat::refuse) return;
   for (const std::int64_t step : steps_of_output(arguments)) {
     if (!std::binary_search(steps.begin(), steps.end(), step)) continue;
@@ -48,6 +69,11 @@ auto write_steps(const Ranks& ranks, Input& input, const Arguments& arguments, O
   const std::size_t count = std::max<std::size_t>(input.steps().size(), 1);
   std::vector<decltype(std::declval<AnyWriter>().write({}))> written;
   Source source = input.open(0);
+  ranks.first_does([&] {
+    std::set<std::string> names;
+    add_fields(source.info, names);
+    if (count == 1) check_field_bounds(arguments, names);
+  });
   Progress progress("Writing", ranks.rank() == 0, arguments.progress);
   options.attributes = input.attributes();
   options.progress = [&](double fraction) {
@@ -57,7 +83,7 @@ auto write_steps(const Ranks& ranks, Input& input, const Arguments& arguments, O
                                       : AnyWriter(arguments.output, options);
   if (input.steps().empty()) {
     source.info.step = arguments.step.value_or(writer.last_step().value_or(-1) + 1);
-    if (!source.has_time) source.info.time = static_cast<double>(source.info.step);
+    source.info.time = static_cast<double>(source.info.step);
   }
   source.info.time = arguments.time.value_or(source.info.time);
   while (written.size() < count) {

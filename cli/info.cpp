@@ -54,6 +54,25 @@ Json to_json(const GridInfo& grid) {
   return json;
 }
 
+Json to_json(const ParticleSetInfo& set) {
+  Json json{{"name", set.name},
+            {"count", set.count},
+            {"attributes", to_json(set.attributes)},
+            {"fields", Json::array()},
+            {"files", Json::array()}};
+  for (const FieldInfo& field : set.fields) {
+    json["fields"].emplace_back(to_json(field)).erase("centering");
+  }
+  for (const ParticleFileInfo& file : set.files) {
+    Json box = Json::array();
+    for (int axis = 0; axis < set.fields[0].components; ++axis)
+      box.push_back(to_json(file.box[axis]));
+    json["files"].push_back(
+        {{"count", file.count}, {"box", box}, {"stored_bytes", file.stored_bytes}});
+  }
+  return json;
+}
+
 Json to_json(const StepInfo& step) {
   Json json{{"step", step.step},
             {"time", step.time},
@@ -62,8 +81,10 @@ Json to_json(const StepInfo& step) {
             {"order", to_string(step.order)},
             {"layout", to_string(step.layout)},
             {"attributes", to_json(step.attributes)},
-            {"grids", Json::array()}};
+            {"grids", Json::array()},
+            {"particles", Json::array()}};
   for (const GridInfo& grid : step.grids) json["grids"].push_back(to_json(grid));
+  for (const ParticleSetInfo& set : step.particles) json["particles"].push_back(to_json(set));
   return json;
 }
 
@@ -77,14 +98,14 @@ void print(const Attributes& attributes, std::string_view indent) {
   }
 }
 
-void print(const FieldInfo& field, const GridInfo& grid) {
+void print(const FieldInfo& field, std::int64_t samples, const std::string& place) {
   const Interval range = field.components > 1 ? field.magnitude_range : field.range[0];
-  const auto raw = static_cast<double>(grid.geometry.extent(field.centering).volume()) *
-                   static_cast<double>(field.components * size_of(field.type));
+  const auto raw =
+      static_cast<double>(samples) * static_cast<double>(field.components * size_of(field.type));
   const auto stored = static_cast<double>(field.stored_bytes);
   std::cout << concat(
       "    ", quote(field.name), ": ", field.components > 1 ? concat(field.components, " x ") : "",
-      field.type, " on ", field.centering, "s, ",
+      field.type, place, ", ",
       range.empty() ? "no finite values"
                     : concat(field.components > 1 ? "magnitude " : "", significant(range.min, 6),
                              " to ", significant(range.max, 6)),
@@ -92,6 +113,23 @@ void print(const FieldInfo& field, const GridInfo& grid) {
       describe_bound(field), ", ", byte_size(stored),
       stored > 0 ? concat(" (", significant(raw / stored, 3), "x)") : "", '\n');
   print(field.attributes, "      ");
+}
+
+void print(const ParticleSetInfo& set) {
+  std::cout << concat("  Particles ", quote(set.name), ": ", set.count, " in ",
+                      counted(std::ssize(set.files), "file"), '\n');
+  print(set.attributes, "    ");
+  for (const FieldInfo& field : set.fields) print(field, set.count, "");
+  for (std::size_t i = 0; i < set.files.size(); ++i) {
+    const ParticleFileInfo& file = set.files[i];
+    std::string box;
+    for (int axis = 0; axis < set.fields[0].components && file.count > 0; ++axis) {
+      box += concat(axis == 0 ? ", bounds " : ",", significant(file.box[axis].min, 6), ':',
+                    significant(file.box[axis].max, 6));
+    }
+    std::cout << concat("    File ", i, ": ", counted(file.count, "particle"), box, ", ",
+                        byte_size(static_cast<double>(file.stored_bytes)), '\n');
+  }
 }
 
 void print(const StepInfo& step) {
@@ -106,8 +144,12 @@ void print(const StepInfo& step) {
                         grid.geometry.rectilinear() ? "rectilinear" : "uniform", ", bounds ",
                         describe_bounds(grid.geometry), ", patches of ", grid.patch,
                         ", levels 0 to ", grid.max_level(), '\n');
-    for (const FieldInfo& field : grid.fields) print(field, grid);
+    for (const FieldInfo& field : grid.fields) {
+      print(field, grid.geometry.extent(field.centering).volume(),
+            concat(" on ", field.centering, 's'));
+    }
   }
+  for (const ParticleSetInfo& set : step.particles) print(set);
 }
 
 std::string list_steps(const std::vector<StepEntry>& steps) {

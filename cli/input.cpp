@@ -3,18 +3,18 @@
 #include "cli/commands.hpp"
 #include "cli/formats/array_source.hpp"
 #include "cli/formats/dataset_source.hpp"
-#include "cli/formats/format.hpp"
 #include "cli/formats/idx_source.hpp"
+#include "cli/particles/folder.hpp"
 #include "cli/report.hpp"
 
 namespace wavepatch::cli {
 
 using namespace detail;
 
-Input::Input(const Ranks& ranks, const Arguments& arguments)
-    : ranks_(ranks), arguments_(arguments) {
-  const bool dataset = reads_dataset(arguments);
-  if (!dataset && format_of(arguments.input) != Format::idx) return;
+Input::Input(const Ranks& ranks, const Arguments& arguments, Format format)
+    : ranks_(ranks), arguments_(arguments), format_(format) {
+  if (!holds_steps(format_)) return;
+  const bool dataset = format_ == Format::dataset;
   const auto open = [&] {
     if (dataset_ || idx_) return;
     if (dataset) dataset_.emplace(arguments.input, ReadOptions{arguments.write.threads});
@@ -64,30 +64,22 @@ Attributes Input::attributes() const {
   return idx_ ? idx_->header().attributes : Attributes{};
 }
 
+Source Input::describe(std::size_t index) const {
+  if (dataset_) return select_from_step(dataset_->step(steps_[index]), arguments_);
+  if (idx_) return select_from_idx(idx_, steps_[index], arguments_);
+  return format_ == Format::folder ? open_particle_folder(arguments_) : open_array_file(arguments_);
+}
+
 Source Input::open(std::size_t index) {
   Source source;
-  ranks_.all_do([&] {
-    if (dataset_) {
-      source = select_from_step(dataset_->step(steps_[index]), arguments_);
-    } else if (idx_) {
-      source = select_from_idx(idx_, steps_[index], arguments_);
-    } else {
-      source = open_array_file(arguments_);
-    }
-  });
+  ranks_.all_do([&] { source = describe(index); });
   if (ranks_.rank() == 0) files_ = {.bytes_read = source.bytes, .files_opened = source.files};
   return source;
 }
 
-void Input::check(std::int64_t step, bool samples) const {
-  if (idx_) {
-    if (samples) check_idx_step(*idx_, step, arguments_);
-    return;
-  }
-  const Step stored = dataset_->step(step);
-  select_from_step(stored, arguments_);
-  if (!samples) return;
-  const std::vector<std::string> damage = stored.verify();
+void Input::check_samples(std::int64_t step) const {
+  if (idx_) return check_idx_step(*idx_, step, arguments_);
+  const std::vector<std::string> damage = dataset_->step(step).verify();
   if (!damage.empty()) fail(ErrorKind::damaged, damage[0]);
 }
 

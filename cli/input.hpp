@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "cli/arguments.hpp"
+#include "cli/formats/format.hpp"
 #include "cli/source.hpp"
 #include "idx/reader.hpp"
 #include "wavepatch/reader.hpp"
@@ -14,8 +15,10 @@ namespace wavepatch::cli {
 /// IN, and the steps of it that the arguments select. All that is not marked local is collective.
 class Input {
  public:
-  Input(const detail::Ranks& ranks, const Arguments& arguments);
+  Input(const detail::Ranks& ranks, const Arguments& arguments, Format format);
 
+  /// Local.
+  [[nodiscard]] Format format() const { return format_; }
   /// Null unless IN is a dataset. Local.
   [[nodiscard]] const Dataset* dataset() const { return dataset_ ? &*dataset_ : nullptr; }
   /// Empty for a file, whose one step has no number. Local.
@@ -25,8 +28,10 @@ class Input {
 
   /// By its place in steps().
   [[nodiscard]] Source open(std::size_t index);
-  /// Throws what opening a step would, and with `samples` also what loading it would. Local.
-  void check(std::int64_t step, bool samples) const;
+  /// The same, but local.
+  [[nodiscard]] Source describe(std::size_t index) const;
+  /// Throws if a step is damaged. Local.
+  void check_samples(std::int64_t step) const;
   [[nodiscard]] ReadStatistics total_read() const;
 
  private:
@@ -35,6 +40,7 @@ class Input {
 
   const detail::Ranks& ranks_;
   const Arguments& arguments_;
+  Format format_;
   std::optional<Dataset> dataset_;
   std::shared_ptr<idx::Reader> idx_;
   std::vector<std::int64_t> steps_;

@@ -11,7 +11,10 @@ using Json = nlohmann::ordered_json;
 
 Json step_to_json(const StepStatistics& step) {
   const StepStatistics::Seconds& seconds = step.seconds;
+  Json particles = Json::object();
+  for (const ParticleSetInfo& set : step.info.particles) particles[set.name] = set.count;
   return {{"step", step.info.step},
+          {"particles", particles},
           {"raw_bytes", step.raw_bytes},
           {"stored_bytes", step.stored_bytes},
           {"ratio", step.ratio()},
@@ -31,10 +34,14 @@ std::string describe_contents(const std::vector<StepStatistics>& steps) {
   const StepInfo& step = steps[0].info;
   std::int64_t fields = 0;
   for (const GridInfo& grid : step.grids) fields += std::ssize(grid.fields);
-  if (fields != 1 || step.grids.size() != 1)
-    return concat("step ", step.step, ", ", counted(fields, "field"));
+  std::string text = concat("step ", step.step);
+  for (const ParticleSetInfo& set : step.particles) {
+    text += concat(", ", counted(set.count, "particle"), " of ", quote(set.name));
+  }
+  if (step.grids.empty()) return text;
+  if (fields != 1 || step.grids.size() != 1) return concat(text, ", ", counted(fields, "field"));
   const FieldInfo& field = step.grids[0].fields[0];
-  return concat("step ", step.step, ", ", quote(field.name), ' ',
+  return concat(text, ", ", quote(field.name), ' ',
                 step.grids[0].geometry.extent(field.centering).hi, ' ', field.type, ' ',
                 describe_bound(field));
 }
@@ -110,6 +117,11 @@ void Report::dataset(const std::vector<StepStatistics>& steps, const ReadStatist
     json["steps"].push_back(step_to_json(step));
     totals.add(step.raw_bytes, step.stored_bytes, step.info.files);
   }
+  const bool lossy = arguments_.field.tolerance > 0 || arguments_.field.relative_tolerance > 0;
+  if (lossy && !steps.back().info.particles.empty() &&
+      !arguments_.field_bounds.contains(kPosition)) {
+    warn({"the tolerance does not apply to particles' positions; --position-tolerance does"});
+  }
   say(read, {json, describe_contents(steps) + totals.text()});
 }
 
@@ -152,6 +164,19 @@ void Report::vtk(const std::vector<std::int64_t>& steps, const VtkOutput& output
        concat(steps.size() == 1 ? concat("step ", steps[0]) : counted(std::ssize(steps), "step"),
               ", ", counted(std::ssize(output.fields), "field"), " at level ", arguments_.level,
               ", ", output.points, " points", describe_reading(read))});
+}
+
+void Report::particles(const StepInfo& step, const ParticleSelection& selection,
+                       const ParticleOutput& output, const ReadStatistics& read) {
+  const ParticleSetInfo& set = selection.set.info();
+  say(read, {{{"step", step.step},
+              {"particles", set.name},
+              {"count", output.count},
+              {"fields", selection.query.fields},
+              {"files", output.files}},
+             concat("step ", step.step, ", ", output.count, " of the ",
+                    counted(set.count, "particle"), " of ", quote(set.name), ", ",
+                    counted(std::ssize(selection.fields), "field"), describe_reading(read))});
 }
 
 }  // namespace wavepatch::cli

@@ -6,6 +6,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/formats/vtk_sink.hpp"
+#include "cli/particles/column_files.hpp"
 #include "core/util/stopwatch.hpp"
 #include "wavepatch/reader.hpp"
 #include "wavepatch/writer.hpp"
@@ -27,6 +28,8 @@ class Report {
              const ReadStatistics& read);
   void vtk(const std::vector<std::int64_t>& steps, const VtkOutput& output,
            const ReadStatistics& read);
+  void particles(const StepInfo& step, const ParticleSelection& selection,
+                 const ParticleOutput& output, const ReadStatistics& read);
 
  private:
   struct Words;

@@ -8,9 +8,14 @@ namespace {
 void execute(const Arguments& arguments, MPI_Comm communicator) {
   const bool transfers =
       arguments.command == Command::convert || arguments.command == Command::extract;
-  check_formats(arguments);
+  // Rank 0 looks at IN for all: ranks that came to different views of it would wait for each other.
+  detail::Bytes seen;
+  detail::put(seen, input_format(arguments));
+  detail::Ranks::with(communicator, [&](const detail::Ranks& ranks) { ranks.broadcast(seen); });
+  const auto input = detail::load<Format>(seen.data());
+  check_formats(arguments, input);
   detail::Ranks::with(communicator, [&](const detail::Ranks& ranks) {
-    if (transfers) transfer(ranks, arguments);
+    if (transfers) transfer(ranks, arguments, input);
     if (arguments.command == Command::bench) arguments.experiment(ranks, arguments);
     ranks.first_does([&] {
       if (arguments.command == Command::info) info(arguments);

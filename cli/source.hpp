@@ -7,7 +7,7 @@
 
 #include "core/geometry/view.hpp"
 #include "core/util/buffer.hpp"
-#include "wavepatch/info.hpp"
+#include "wavepatch/particles.hpp"
 
 namespace wavepatch::cli {
 
@@ -18,11 +18,12 @@ struct Source {
   /// Reads a box of a field into the buffer, and returns a view per component.
   std::function<std::vector<detail::ConstView>(int grid, int field, const Box&, detail::Buffer&)>
       load;
+  /// Reads this rank's share of a set, with the fields that `info` lists.
+  std::function<Particles(int set, int rank, int ranks)> load_particles{};
 
   /// About what is left out.
   std::set<std::string> warnings{};
-  /// For input without step numbers: whether it says what time it is, and its files and their size.
-  bool has_time = false;
+  /// For input without step numbers: its files and their size.
   std::uint64_t files = 0;
   std::uint64_t bytes = 0;
 };

@@ -14,17 +14,17 @@ using namespace detail;
 
 class Transfer {
  public:
-  Transfer(const Ranks& ranks, const Arguments& arguments)
+  Transfer(const Ranks& ranks, const Arguments& arguments, Format input)
       : ranks_(ranks),
         arguments_(arguments),
         report_(arguments, ranks.rank() == 0),
-        input_(ranks, arguments) {}
+        input_(ranks, arguments, input) {}
 
   void run() {
-    const Format input = format_of(arguments_.input);
-    const Format output = format_of(arguments_.output);
-    if (input_.dataset() == nullptr && (is_vtk_grid(input) || is_volume(input))) return from_vtk();
+    const Format output = output_format(arguments_);
+    if (needs_vtk(input_.format())) return from_vtk();
     if (holds_steps(output)) return copy_steps(ranks_, input_, arguments_, report_);
+    if (holds_particles(output)) return to_particle_files(output);
     is_array(output) ? to_array() : to_vtk();
   }
 
@@ -60,6 +60,22 @@ class Transfer {
     report_.vtk(input_.steps(), output, input_.total_read());
   }
 
+  void to_particle_files(Format format) {
+    std::optional<Step> step;
+    std::optional<ParticleSelection> selection;
+    ranks_.all_do([&] {
+      step = input_.dataset()->step(input_.steps()[0]);
+      selection = select_particles(step->particles(arguments_.particles.value_or("")), arguments_,
+                                   arguments_.bounds, arguments_.fields);
+    });
+    const ParticleOutput output = with_progress("Extracting", [&](Progress& progress) {
+      const ParticleExtraction work{ranks_, arguments_, *selection, step->info().time, progress};
+      return format == Format::vtp ? write_vtp_file(work) : write_particle_folder(work);
+    });
+    report_.warn(output.warnings);
+    report_.particles(step->info(), *selection, output, input_.total_read());
+  }
+
   void from_vtk() {
     const VtkConversion result = with_progress("Writing", [&](Progress& progress) {
       Arguments arguments = arguments_;
@@ -80,10 +96,10 @@ class Transfer {
 
 }  // namespace
 
-void transfer(const Ranks& ranks, Arguments arguments) {
+void transfer(const Ranks& ranks, Arguments arguments, Format input) {
   // Launchers that do not bind ranks would give each of them every core.
   if (ranks.size() > 1 && !arguments.was_given("threads")) arguments.write.threads = 1;
-  Transfer(ranks, arguments).run();
+  Transfer(ranks, arguments, input).run();
 }
 
 }  // namespace wavepatch::cli

@@ -1,6 +1,7 @@
-"""Extracts a region of a wavepatch dataset on the ranks of pvbatch.
+"""Extracts a region of a wavepatch dataset, or particles, on the ranks of pvbatch.
 
     mpiexec -n 4 pvbatch extract_region.py run.wvp part.pvti --box 0:256,0:256,64:128 --level 1
+    mpiexec -n 4 pvbatch extract_region.py run.wvp dust.vtp --particles dust --fraction 0.1
 
 The options and exit statuses are those of `wavepatch extract`; -h lists them.
 """

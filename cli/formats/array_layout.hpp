@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <string>
 
-#include "wavepatch/types.hpp"
+#include "core/geometry/view.hpp"
+#include "core/util/buffer.hpp"
+#include "core/util/file.hpp"
 
 namespace wavepatch::cli {
 
@@ -18,5 +20,12 @@ struct ArrayLayout {
   /// z varies fastest and the component slowest, instead of the other way round.
   bool fortran_order = false;
 };
+
+/// Throws unless the file has just the bytes that the layout needs.
+void check_data_size(const ArrayLayout& layout, std::uint64_t file_size);
+
+/// Reads the box in the longest runs that the file has, and keeps the file's order of axes.
+std::vector<detail::ConstView> load_box(const detail::File& file, const ArrayLayout& layout,
+                                        const Box& box, detail::Buffer& buffer);
 
 }  // namespace wavepatch::cli

@@ -67,61 +67,6 @@ ArrayLayout npy_layout(const Arguments& arguments, const File& file) {
   return layout;
 }
 
-void check_size(const ArrayLayout& layout, std::uint64_t file_size) {
-  double bytes = static_cast<double>(size_of(layout.type)) * layout.components;
-  for (const std::int64_t samples : layout.size) {
-    if (samples < 1) reject("an array of ", layout.size, " has no samples");
-    bytes *= static_cast<double>(samples);
-  }
-  const std::uint64_t present = file_size - layout.header_bytes;
-  if (bytes == static_cast<double>(present)) return;
-  reject("its size is wrong: it has ", present, " bytes of data, but ", layout.size, ' ',
-         layout.type,
-         layout.components > 1 ? concat(" with ", layout.components, " components") : "", " take ",
-         bytes < 0x1p63 ? concat(static_cast<std::uint64_t>(bytes)) : concat(bytes));
-}
-
-/// Reads the box in the longest runs that the file has, and keeps the file's order of axes.
-std::vector<ConstView> load_box(const File& file, const ArrayLayout& layout, const Box& box,
-                                Buffer& buffer) {
-  struct Axis {
-    int number;  // 3 is the component.
-    std::int64_t first, count, length;
-  };
-  std::array<Axis, 4> axes{Axis{3, 0, layout.components, layout.components}};
-  for (int a = 0; a < 3; ++a) axes[a + 1] = {a, box.lo[a], box.size()[a], layout.size[a]};
-  if (layout.fortran_order) std::reverse(axes.begin(), axes.end());
-
-  const auto width = static_cast<std::int64_t>(size_of(layout.type));
-  std::array<std::int64_t, 4> strides{};
-  std::int64_t bytes = width;
-  std::int64_t run_bytes = width;
-  bool contiguous = true;
-  for (const Axis& axis : axes) {
-    strides[axis.number] = bytes;
-    bytes *= axis.count;
-    if (contiguous) run_bytes = bytes;
-    contiguous = contiguous && axis.count == axis.length;
-  }
-
-  std::byte* samples = buffer.reserve(bytes);
-  for (std::int64_t at = 0; at < bytes; at += run_bytes) {
-    std::int64_t offset = 0;
-    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-      offset = offset * axis->length + axis->first + at / strides[axis->number] % axis->count;
-    }
-    file.read(layout.header_bytes + offset * width, {samples + at, samples + at + run_bytes});
-  }
-  for (std::int64_t at = 0; layout.big_endian && at < bytes; at += width) {
-    std::reverse(samples + at, samples + at + width);
-  }
-  std::vector<ConstView> views(layout.components);
-  for (int c = 0; c < layout.components; ++c) {
-    views[c] = {samples + c * strides[3], box.lo, {strides[0], strides[1], strides[2]}};
-  }
-  return views;
-}
-
 /// A single number goes for every axis.
 void apply_point(const std::vector<double>& given, std::array<double, 3>& point) {
   if (given.size() == 1) point.fill(given[0]);
@@ -145,7 +90,8 @@ Source open_array_file(const Arguments& arguments) {
       [&] {
         const bool npy = format_of(arguments.input) == Format::npy;
         const ArrayLayout found = npy ? npy_layout(arguments, *file) : raw_layout(arguments, name);
-        check_size(found, file_size);
+        if (Box{{}, found.size}.empty()) reject("an array of ", found.size, " has no samples");
+        check_data_size(found, file_size);
         return found;
       });
 

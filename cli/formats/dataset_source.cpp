@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 
+#include "cli/particles/dataset_sets.hpp"
 #include "core/format/limits.hpp"
 
 namespace wavepatch::cli {
@@ -57,6 +58,15 @@ Box selected_box(const Field& field, const Arguments& arguments) {
   return box;
 }
 
+LevelMesh selected_mesh(const std::vector<Field>& fields, const Arguments& arguments, int level) {
+  // The box counts points, unless only cell fields are wanted.
+  const Field& ruler = *std::min_element(
+      fields.begin(), fields.end(),
+      [](const Field& a, const Field& b) { return a.info().centering < b.info().centering; });
+  return LevelMesh::within(ruler.grid().geometry, selected_box(ruler, arguments),
+                           ruler.info().centering, level);
+}
+
 std::vector<GridSelection> select_grids(const Step& step, const Arguments& arguments) {
   std::map<const GridInfo*, std::vector<Field>> by_grid;
   for (const Field& field : selected_fields(step, arguments))
@@ -64,12 +74,7 @@ std::vector<GridSelection> select_grids(const Step& step, const Arguments& argum
 
   std::vector<GridSelection> grids;
   for (const auto& [grid, fields] : by_grid) {
-    // The box counts points, unless only cell fields are wanted.
-    const Field& ruler = *std::min_element(
-        fields.begin(), fields.end(),
-        [](const Field& a, const Field& b) { return a.info().centering < b.info().centering; });
-    const LevelMesh mesh = LevelMesh::within(grid->geometry, selected_box(ruler, arguments),
-                                             ruler.info().centering, arguments.level);
+    const LevelMesh mesh = selected_mesh(fields, arguments, arguments.level);
     if (mesh.points.empty()) reject("the box holds no point of level ", arguments.level);
     grids.push_back({mesh, fields});
   }
@@ -77,8 +82,12 @@ std::vector<GridSelection> select_grids(const Step& step, const Arguments& argum
 }
 
 Source select_from_step(const Step& step, const Arguments& arguments) {
-  const std::vector<GridSelection> parts = select_grids(step, arguments);
+  const bool only_particles =
+      arguments.particles || (step.info().grids.empty() && !step.info().particles.empty());
+  const std::vector<GridSelection> parts =
+      only_particles ? std::vector<GridSelection>() : select_grids(step, arguments);
   Source source{step.info(), {}};
+  add_particle_sets(step, parts, arguments, source);
   source.info.grids.clear();
   for (const GridSelection& part : parts) {
     const GridInfo& grid = part.info();

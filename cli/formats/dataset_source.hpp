@@ -11,6 +11,10 @@ namespace wavepatch::cli {
 /// outside the field or has no samples at --level.
 Box selected_box(const Field& field, const Arguments& arguments);
 
+/// The mesh that a level has in that box, for fields of one grid.
+detail::LevelMesh selected_mesh(const std::vector<Field>& fields, const Arguments& arguments,
+                                int level);
+
 struct GridSelection {
   detail::LevelMesh mesh;
   /// Not empty.
@@ -22,7 +26,7 @@ struct GridSelection {
 /// The grids, fields, box and level that the arguments select.
 std::vector<GridSelection> select_grids(const Step& step, const Arguments& arguments);
 
-/// The same, each grid as a mesh of its own.
+/// The same, each grid as a mesh of its own, and the particles that go with them.
 Source select_from_step(const Step& step, const Arguments& arguments);
 
 }  // namespace wavepatch::cli

@@ -4,30 +4,38 @@
 #include <initializer_list>
 #include <string>
 
+#include "reader/location.hpp"
+
 namespace wavepatch::cli {
 
-enum class Format { dataset, idx, raw, npy, vti, vtr, pvti, pvtr, pvd, nrrd, meta_image, unknown };
+/// `folder` has particles, as one .npy file for each field. No extension says so.
+enum class Format {
+  dataset,
+  idx,
+  raw,
+  npy,
+  vti,
+  vtr,
+  vtp,
+  pvti,
+  pvtr,
+  pvd,
+  nrrd,
+  meta_image,
+  folder,
+  unknown
+};
 
-inline std::string lower_case(std::string text) {
-  for (char& c : text) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return text;
-}
-
-/// Whether the name starts with a scheme, as in "https://".
-inline bool is_url(const std::string& name) {
-  const std::size_t end =
-      lower_case(name).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789");
-  return end != std::string::npos && end > 1 && name.compare(end, 3, "://") == 0;
-}
+using detail::lower_case;
 
 /// By the extension, in any case. A URL is a dataset, however it ends.
 inline Format format_of(std::filesystem::path path) {
   using enum Format;
-  if (is_url(path.string())) return dataset;
+  if (!detail::scheme_of(path.string()).empty()) return dataset;
   const std::initializer_list<std::pair<std::string_view, Format>> extensions = {
-      {".wvp", dataset}, {".idx", idx},        {".raw", raw},       {".npy", npy}, {".vti", vti},
-      {".vtr", vtr},     {".pvti", pvti},      {".pvtr", pvtr},     {".pvd", pvd}, {".nrrd", nrrd},
-      {".nhdr", nrrd},   {".mhd", meta_image}, {".mha", meta_image}};
+      {".wvp", dataset}, {".idx", idx},   {".raw", raw},        {".npy", npy},       {".vti", vti},
+      {".vtr", vtr},     {".vtp", vtp},   {".pvti", pvti},      {".pvtr", pvtr},     {".pvd", pvd},
+      {".nrrd", nrrd},   {".nhdr", nrrd}, {".mhd", meta_image}, {".mha", meta_image}};
   if (!path.has_filename()) path = path.parent_path();
   const std::string extension = lower_case(path.extension().string());
   for (const auto& [known, format] : extensions) {
@@ -39,6 +47,11 @@ inline Format format_of(std::filesystem::path path) {
 /// Whether steps can be added to it.
 inline bool holds_steps(Format format) {
   return format == Format::dataset || format == Format::idx;
+}
+
+/// Whether it holds particles and nothing else.
+inline bool holds_particles(Format format) {
+  return format == Format::vtp || format == Format::folder;
 }
 
 inline bool is_array(Format format) {
@@ -54,6 +67,10 @@ inline bool is_vtk_grid(Format format) {
 /// One array, after a header of text.
 inline bool is_volume(Format format) {
   return format == Format::nrrd || format == Format::meta_image;
+}
+
+inline bool needs_vtk(Format format) {
+  return is_vtk_grid(format) || is_volume(format) || format == Format::vtp;
 }
 
 }  // namespace wavepatch::cli

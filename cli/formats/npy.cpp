@@ -1,6 +1,7 @@
 #include "cli/formats/npy.hpp"
 
 #include "cli/values.hpp"
+#include "core/format/limits.hpp"
 #include "core/util/names.hpp"
 
 namespace wavepatch::cli {
@@ -54,7 +55,7 @@ std::vector<std::int64_t> parse_shape(std::string_view text) {
 std::string tuple(const std::vector<std::int64_t>& shape) {
   std::string text;
   for (const std::int64_t size : shape) text += concat(text.empty() ? "" : ", ", size);
-  return concat('(', text, ')');
+  return concat('(', text, shape.size() == 1 ? ",)" : ")");
 }
 
 void apply_shape(std::vector<std::int64_t> shape, std::optional<int> components,
@@ -79,9 +80,8 @@ void apply_shape(std::vector<std::int64_t> shape, std::optional<int> components,
   std::copy(shape.rbegin(), shape.rend(), layout.size.begin());
 }
 
-}  // namespace
-
-ArrayLayout read_npy_header(const File& file, std::optional<int> components) {
+/// Fills in all but the sizes, and returns the shape.
+std::vector<std::int64_t> read_header(const File& file, ArrayLayout& layout) {
   Bytes start(std::min<std::uint64_t>(file.size(), 12));
   file.read(0, start);
   if (start.size() < 12 || !text_of(start).starts_with(kMagic)) {
@@ -92,7 +92,6 @@ ArrayLayout read_npy_header(const File& file, std::optional<int> components) {
   if (version < 1 || version > 3) reject("it has the unknown .npy version ", version);
   const std::uint32_t length =
       version == 1 ? load<std::uint16_t>(&start[8]) : load<std::uint32_t>(&start[8]);
-  ArrayLayout layout;
   layout.header_bytes = std::uint64_t{length} + (version == 1 ? 10 : 12);
   if (length > kLongestHeader || layout.header_bytes > file.size())
     reject("its header is cut short");
@@ -103,7 +102,33 @@ ArrayLayout read_npy_header(const File& file, std::optional<int> components) {
   const std::string_view order = after_key(text_of(header), "fortran_order");
   layout.fortran_order = order.starts_with("True");
   if (!layout.fortran_order && !order.starts_with("False")) reject("its header has no valid order");
-  apply_shape(parse_shape(after_key(text_of(header), "shape")), components, layout);
+  return parse_shape(after_key(text_of(header), "shape"));
+}
+
+}  // namespace
+
+ArrayLayout read_npy_header(const File& file, std::optional<int> components) {
+  ArrayLayout layout;
+  apply_shape(read_header(file, layout), components, layout);
+  return layout;
+}
+
+ArrayLayout read_npy_column_header(const File& file, bool is_position) {
+  ArrayLayout layout;
+  const std::vector<std::int64_t> shape = read_header(file, layout);
+  const std::int64_t components = shape.size() == 2 ? shape[1] : 1;
+  if (is_position && (components < 2 || components > 3)) {
+    reject("its shape is ", tuple(shape), ", not N x 2 or N x 3",
+           shape.size() == 2 && (shape[0] == 2 || shape[0] == 3) ? "; save its transpose" : "");
+  }
+  if (shape.empty() || shape.size() > 2 || shape[0] < 0 || components < 1 ||
+      components > kMostComponents) {
+    reject("its shape is ", tuple(shape),
+           ", not N or N x C, with a row for each particle and up to ", kMostComponents,
+           " components");
+  }
+  layout.size[0] = shape[0];
+  layout.components = static_cast<int>(components);
   return layout;
 }
 
@@ -112,7 +137,7 @@ std::string npy_header(const ArrayLayout& layout) {
   if (layout.components > 1) shape.push_back(layout.components);
   std::string text = concat("{'descr': '<", type_code(layout.type),
                             "', 'fortran_order': False, 'shape': ", tuple(shape), "}");
-  text.append(63 - (text.size() + 10) % 64, ' ') += '\n';  // The data starts at a multiple of 64.
+  text.append(kNpyHeaderBytes - 11 - text.size(), ' ') += '\n';
   return concat(kMagic, '\1', '\0', static_cast<char>(text.size()),
                 static_cast<char>(text.size() >> 8), text);
 }

@@ -12,6 +12,12 @@ namespace wavepatch::cli {
 /// `components` says that the last axis holds that many.
 ArrayLayout read_npy_header(const detail::File& file, std::optional<int> components);
 
+/// N or N x C values, as N samples along x.
+ArrayLayout read_npy_column_header(const detail::File& file, bool is_position);
+
+/// Of each header that is written, whatever the sizes, so that it can be written last.
+constexpr std::size_t kNpyHeaderBytes = 128;
+
 std::string npy_header(const ArrayLayout& layout);
 
 }  // namespace wavepatch::cli

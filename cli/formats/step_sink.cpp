@@ -51,14 +51,25 @@ class BandCache {
   std::vector<ConstView> views_;
 };
 
-FieldOptions options_for(const FieldInfo& field, const Arguments& arguments) {
-  FieldOptions options = arguments.field;
+FieldOptions options_for(const FieldInfo& field, const Arguments& arguments, bool is_position) {
+  FieldOptions options = arguments.options_for(field.name, is_position);
   options.components = field.components;
   options.centering = field.centering;
   options.inherited_error = field.tolerance;
   options.attributes = field.attributes;
   if (!options.fill) options.fill = field.fill;
   return options;
+}
+
+void add_particles(const ParticleSetInfo& set, const Particles& particles,
+                   const Arguments& arguments, OutputStep& step) {
+  OutputParticles& output = step.add_particles(set.name);
+  output.attributes = set.attributes;
+  for (std::size_t i = 0; i < set.fields.size(); ++i) {
+    const FieldInfo& info = set.fields[i];
+    output.add_field(info.name, info.type, options_for(info, arguments, i == 0))
+        .arrays.push_back({particles.count, info.type, {particles.columns[i].bytes.data()}});
+  }
 }
 
 }  // namespace
@@ -74,7 +85,8 @@ void with_output_step(const Ranks& ranks, const Source& source, const Arguments&
     OutputGrid& output = step.add_grid(grid.geometry, grid.name);
     for (int f = 0; f < std::ssize(grid.fields); ++f) {
       const FieldInfo& info = grid.fields[f];
-      OutputField& field = output.add_field(info.name, info.type, options_for(info, arguments));
+      OutputField& field =
+          output.add_field(info.name, info.type, options_for(info, arguments, false));
       const std::size_t tuple_bytes = size_of(info.type) * info.components;
       for (const Box& band : own_bands({grid, info.centering}, tuple_bytes, ranks)) {
         field.add_box(band,
@@ -82,6 +94,13 @@ void with_output_step(const Ranks& ranks, const Source& source, const Arguments&
       }
     }
   }
+  std::vector<Particles> particles(source.info.particles.size());
+  ranks.all_do([&] {
+    for (int set = 0; set < std::ssize(particles); ++set) {
+      particles[set] = source.load_particles(set, ranks.rank(), ranks.size());
+      add_particles(source.info.particles[set], particles[set], arguments, step);
+    }
+  });
   write(step);
 }
 

@@ -70,12 +70,6 @@ StepFiles plan_files(const Step& step, const Arguments& arguments, int ranks) {
   return files;
 }
 
-void write_parts(const std::string& path, const decltype(VtkFrame::parts)& parts) {
-  File file(path, File::Access::update);
-  for (const auto& [offset, bytes] : parts) file.write(offset, bytes_of(bytes));
-  file.close(false);
-}
-
 /// Each sample is read once, and goes to every piece that has it.
 void write_pieces(const Ranks& ranks, const StepFiles& files, const StagedFiles& staged,
                   const std::function<void(double)>& progress) {

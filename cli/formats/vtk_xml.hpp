@@ -9,7 +9,7 @@
 // one file together in bounded memory, which VTK's own writers cannot do.
 namespace wavepatch::cli {
 
-/// A .vti or .vtr file without its samples.
+/// A .vti, .vtr or .vtp file without its samples.
 struct VtkFrame {
   /// The bytes around the samples, each with its offset.
   std::vector<std::pair<std::uint64_t, std::string>> parts;
@@ -24,6 +24,16 @@ struct VtkPiece {
 
 VtkFrame vtk_frame(const GridSelection& grid, const detail::LevelMesh& mesh, bool rectilinear,
                    double time);
+
+/// The position is the first of `fields`, and gets three components. After the fields come the two
+/// arrays that make a vertex of each point: 0, 1, 2 ... and 1, 2, 3 ...
+VtkFrame vtk_points_frame(const std::vector<FieldInfo>& fields, std::int64_t count, double time);
+
+inline Type vertex_type(std::int64_t count) {
+  return count > INT32_MAX ? Type::int64 : Type::int32;
+}
+
+void write_parts(const std::string& path, const decltype(VtkFrame::parts)& parts);
 
 /// A .pvti or .pvtr file, for the folder that has the pieces.
 std::string vtk_summary(const GridSelection& grid, const std::vector<VtkPiece>& pieces,

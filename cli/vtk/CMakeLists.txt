@@ -2,7 +2,7 @@
 add_library(wavepatch_vtk_formats MODULE
   convert.cpp meta_image.cpp nrrd.cpp text_header.cpp volume.cpp xml_input.cpp)
 target_link_libraries(wavepatch_vtk_formats PRIVATE
-  wavepatch::vtk_step wavepatch::idx wavepatch_internals VTK::IOXML VTK::IOXMLParser VTK::zlib)
+  wavepatch::commands wavepatch::vtk_step wavepatch_internals VTK::IOXML VTK::IOXMLParser VTK::zlib)
 set_target_properties(wavepatch_vtk_formats PROPERTIES
   PREFIX ""
   OUTPUT_NAME vtk_formats

@@ -31,9 +31,18 @@ void wavepatch_convert_with_vtk(const Ranks& ranks, const Arguments& arguments,
     for (const fs::path& file : share.files) result.bytes_read += fs::file_size(file);
   });
   Writer writer = vtkio::open_writer(ranks, arguments.output, arguments.write);
-  vtkio::WrittenStep written = vtkio::write_step(ranks, writer, share.data,
-                                                 {arguments.step, arguments.time, arguments.field,
-                                                  arguments.fields, arguments.grid.value_or("")});
+  const bool points = format_of(arguments.input) == Format::vtp;
+  vtkio::StepRequest request{
+      arguments.step,
+      arguments.time,
+      arguments.field,
+      arguments.fields,
+      arguments.grid.value_or(""),
+      arguments.particles.value_or(fs::path(arguments.input).stem().string())};
+  for (const auto& [name, bound] : arguments.field_bounds) {
+    request.by_field[name] = arguments.options_for(name, points && name == kPosition);
+  }
+  vtkio::WrittenStep written = vtkio::write_step(ranks, writer, share.data, request);
   result.statistics = std::move(written.statistics);
   result.warnings = std::move(written.warnings);
 }

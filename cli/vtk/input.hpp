@@ -16,7 +16,7 @@ struct InputShare {
   std::vector<std::filesystem::path> files;
 };
 
-/// A .vti, .vtr, .pvti or .pvtr file.
+/// A .vti, .vtr, .vtp, .pvti or .pvtr file.
 InputShare read_xml_input(const std::filesystem::path& path, int rank, int ranks);
 
 }  // namespace wavepatch::cli

@@ -7,6 +7,7 @@
 #include <vtkXMLDataElement.h>
 #include <vtkXMLDataParser.h>
 #include <vtkXMLImageDataReader.h>
+#include <vtkXMLPolyDataReader.h>
 #include <vtkXMLRectilinearGridReader.h>
 
 #include "cli/formats/format.hpp"
@@ -54,12 +55,16 @@ bool has_closing_tag(const fs::path& path) {
   return text_of(tail).find("</VTKFile>") != std::string_view::npos;
 }
 
-vtkSmartPointer<vtkDataObject> read_file_piece(const fs::path& path, bool image, int piece,
+vtkXMLReader* new_reader(Format format) {
+  if (format == Format::vtp) return vtkXMLPolyDataReader::New();
+  if (format == Format::vti || format == Format::pvti) return vtkXMLImageDataReader::New();
+  return vtkXMLRectilinearGridReader::New();
+}
+
+vtkSmartPointer<vtkDataObject> read_file_piece(const fs::path& path, Format format, int piece,
                                                int pieces, const FirstError& errors) {
   expect(has_closing_tag(path), "it is cut short or no VTK file: it does not end in </VTKFile>");
-  const auto reader = vtkSmartPointer<vtkXMLReader>::Take(
-      image ? static_cast<vtkXMLReader*>(vtkXMLImageDataReader::New())
-            : vtkXMLRectilinearGridReader::New());
+  const auto reader = vtkSmartPointer<vtkXMLReader>::Take(new_reader(format));
   reader->SetFileName(path.c_str());
   errors.check(reader->UpdatePiece(piece, pieces, 0) != 0 && reader->GetErrorCode() == 0);
   if (reader->GetNumberOfTimeSteps() > 1) {
@@ -86,8 +91,9 @@ void place_piece(vtkXMLDataElement* summary, vtkXMLDataElement* entry, vtkImageD
 }
 
 /// VTK's own reader pastes pieces over each other, ghost layers included, and leaves gaps unset.
-InputShare read_pieces(const fs::path& path, bool image, int rank, int ranks,
+InputShare read_pieces(const fs::path& path, Format format, int rank, int ranks,
                        const FirstError& errors) {
+  const bool image = format == Format::pvti;
   vtkNew<vtkXMLDataParser> parser;
   parser->SetFileName(path.c_str());
   errors.check(parser->Parse() != 0);
@@ -106,7 +112,7 @@ InputShare read_pieces(const fs::path& path, bool image, int rank, int ranks,
        ++i) {
     const fs::path file = path.parent_path() / entries[i]->GetAttribute("Source");
     const auto piece = in_context([&] { return concat("its piece ", quote(file.string())); },
-                                  [&] { return read_file_piece(file, image, 0, 1, errors); });
+                                  [&] { return read_file_piece(file, format, 0, 1, errors); });
     if (image) place_piece(summary, entries[i], vtkImageData::SafeDownCast(piece));
     pieces->SetPartition(pieces->GetNumberOfPartitions(), piece);
     share.files.push_back(file);
@@ -121,11 +127,10 @@ InputShare read_xml_input(const fs::path& path, int rank, int ranks) {
   vtkOutputWindow::SetInstance(errors);
   vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
   const Format format = format_of(path);
-  const bool image = format == Format::vti || format == Format::pvti;
   if (format == Format::pvti || format == Format::pvtr) {
-    return read_pieces(path, image, rank, ranks, *errors);
+    return read_pieces(path, format, rank, ranks, *errors);
   }
-  return {read_file_piece(path, image, rank, ranks, *errors), {path}};
+  return {read_file_piece(path, format, rank, ranks, *errors), {path}};
 }
 
 }  // namespace wavepatch::cli

@@ -137,3 +137,40 @@ def test_failures_have_a_status_and_change_nothing(data):
     assert snapshot() == before
     extract_region(image, "out.vti", "--overwrite", ranks=3)
     assert_same_bits(load("out.vti")["out.vti", None], image, ":,:,:", ":,:,:")
+
+
+def test_particles_are_extracted_and_drawn_as_points():
+    position = np.random.default_rng(5).random((20000, 3))
+    Path("dust").mkdir()
+    np.save("dust/position.npy", position)
+    np.save("dust/id.npy", np.arange(len(position)))
+    wavepatch("convert", "dust", "dust.wvp", "--particles", "dust", "--files", 2)
+    options = "--particles", "dust", "--bounds", "0:0.5,:,:", "--where", "id=:9999", "--json"
+    inside = np.flatnonzero(position[:10000, 0] <= 0.5)
+    for output in "part", "part.vtp":
+        report = json.loads(extract_region("dust.wvp", output, *options, ranks=3).stdout)
+        assert report["count"] == len(inside) and report["bytes_read"] > 0
+    ids = np.load("part/id.npy")
+    assert np.array_equal(np.sort(ids), inside)
+    assert np.array_equal(np.load("part/position.npy"), position[ids])
+
+    pvpython(
+        """
+        from vtkmodules.util.numpy_support import vtk_to_numpy
+        reader = OpenDataFile("part.vtp")
+        points = output(reader)
+        np.save("ids.npy", vtk_to_numpy(points.GetPointData().GetArray("id")))
+        np.save("points.npy", vtk_to_numpy(points.GetPoints().GetData()))
+        vertices = vtk_to_numpy(points.GetVerts().GetData()).reshape(-1, 2)
+        assert vertices.tolist() == [[1, i] for i in range(points.GetNumberOfPoints())]
+        Show(reader)
+        Render()
+        shown = picture("shown")
+        Hide(reader)
+        assert differing(shown, picture("hidden")) > 0.02
+        """,
+        display=True,
+    )
+    ids = np.load("ids.npy")
+    assert np.array_equal(np.sort(ids), inside)
+    assert np.array_equal(np.load("points.npy"), position[ids])

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <set>
+
+#include "cli/particles/selection.hpp"
+#include "cli/progress.hpp"
+#include "writer/ranks.hpp"
+
+namespace wavepatch::cli {
+
+/// What extracting particles to files works from.
+struct ParticleExtraction {
+  const detail::Ranks& ranks;
+  const Arguments& arguments;
+  const ParticleSelection& selection;
+  double time;
+  Progress& progress;
+};
+
+struct ParticleOutput {
+  std::int64_t count = 0;
+  std::vector<std::string> files;
+  std::set<std::string> warnings{};
+};
+
+/// Writes each selected field to its file, packed, from `offset` on, and returns the number of
+/// particles. Each rank holds about --buffer-bytes of them at a time. Collective.
+std::int64_t write_columns(const ParticleExtraction& work, const std::vector<std::string>& paths,
+                           std::uint64_t offset);
+
+// Their files appear only once they are whole. Collective.
+ParticleOutput write_particle_folder(const ParticleExtraction& work);
+ParticleOutput write_vtp_file(const ParticleExtraction& work);
+
+}  // namespace wavepatch::cli

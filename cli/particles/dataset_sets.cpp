@@ -1,0 +1,83 @@
+#include "cli/particles/dataset_sets.hpp"
+
+#include "cli/formats/format.hpp"
+#include "cli/particles/selection.hpp"
+#include "core/format/limits.hpp"
+
+namespace wavepatch::cli {
+namespace {
+
+using namespace detail;
+
+/// The part of the world that --box selects. A flat grid sets no limit across itself.
+Ranges<double> bounds_of_box(const std::vector<GridSelection>& grids, const Arguments& arguments) {
+  std::array<Interval, 3> hull;
+  for (const GridSelection& grid : grids) {
+    const Geometry& geometry = grid.info().geometry;
+    const Box points = selected_mesh(grid.fields, arguments, 0).points;
+    for (int axis = 0; axis < 3; ++axis) {
+      for (const std::int64_t point : {points.lo[axis], points.hi[axis] - 1}) {
+        const double place = geometry.coordinate(axis, point);
+        if (geometry.points[axis] > 1) hull[axis].include({place, place});
+      }
+    }
+  }
+  Ranges<double> bounds;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!hull[axis].empty()) bounds[axis] = {hull[axis].min, hull[axis].max};
+  }
+  return bounds;
+}
+
+std::vector<ParticleSelection> select_sets(const Step& step,
+                                           const std::vector<GridSelection>& grids,
+                                           const Arguments& arguments,
+                                           std::set<std::string>& warnings) {
+  if (arguments.particles) {
+    return {select_particles(step.particles(*arguments.particles), arguments, arguments.bounds,
+                             arguments.fields)};
+  }
+  const StepInfo& info = step.info();
+  if (info.particles.empty() && arguments.selects_particles()) {
+    warnings.insert("--fraction, --count and --where do nothing in a step without particles");
+  }
+  const bool names_grids = !grids.empty() && (arguments.grid || !arguments.fields.empty());
+  std::vector<ParticleSelection> sets;
+  for (const ParticleSetInfo& set : info.particles) {
+    if (names_grids && !arguments.selects_particles()) {
+      warnings.insert(concat(describe_set(set.name), " is left out, since --grid or --field ",
+                             "chooses only samples of grids"));
+      continue;
+    }
+    if (format_of(arguments.output) == Format::idx) {
+      reject("IDX cannot hold ", describe_set(set.name), " of step ", info.step,
+             "; choose what it can hold with --grid or --field");
+    }
+    if (grids.empty() && (arguments.grid || arguments.box || arguments.level > 0)) {
+      reject("step ", info.step,
+             " has only particles, and --grid, --box and --level are for grids");
+    }
+    sets.push_back(
+        select_particles(step.particles(set.name), arguments,
+                         arguments.box ? bounds_of_box(grids, arguments) : arguments.bounds,
+                         grids.empty() ? arguments.fields : std::vector<std::string>()));
+  }
+  return sets;
+}
+
+}  // namespace
+
+void add_particle_sets(const Step& step, const std::vector<GridSelection>& grids,
+                       const Arguments& arguments, Source& source) {
+  const std::vector<ParticleSelection> sets = select_sets(step, grids, arguments, source.warnings);
+  source.info.particles.clear();
+  for (const ParticleSelection& one : sets) {
+    source.info.particles.push_back(
+        {one.set.info().name, 0, one.fields, one.set.info().attributes, {}});
+  }
+  source.load_particles = [sets](int set, int rank, int ranks) {
+    return sets[set].read(rank, ranks);
+  };
+}
+
+}  // namespace wavepatch::cli

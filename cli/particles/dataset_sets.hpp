@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cli/formats/dataset_source.hpp"
+
+namespace wavepatch::cli {
+
+/// Gives `source` the step's particle sets that go with these grids, or with none, and a warning
+/// for each that does not.
+void add_particle_sets(const Step& step, const std::vector<GridSelection>& grids,
+                       const Arguments& arguments, Source& source);
+
+}  // namespace wavepatch::cli
