@@ -4,15 +4,7 @@
 
 #include "bindings/c/boundary.hpp"
 
-// Fortran programs pass their arrays straight to C++, as descriptors. Through a Fortran procedure,
-// gfortran would copy a section such as `particles%mass`, or point to the wrong member.
 namespace wavepatch::bindings {
-
-/// The Fortran types of handles.
-template <class T>
-struct FortranHandle {
-  T* pointer;
-};
 
 /// The optional arguments that say which components an array holds, counting from 1.
 struct ComponentChoice {

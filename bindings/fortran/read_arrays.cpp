@@ -83,11 +83,12 @@ void copy_column(const Particles& particles, std::string_view name, const CFI_cd
 
 extern "C" {
 
-void wavepatch_fortran_read(const FortranHandle<wavepatch_field>* handle, const CFI_cdesc_t* out,
-                            int* status, const CFI_cdesc_t* first, const CFI_cdesc_t* ghosts,
-                            const int* level, const int* component_dim, const int* component) {
-  *status = guarded([&] {
-    const Field& field = required(handle->pointer, "the field").held;
+wavepatch_status wavepatch_fortran_read(const wavepatch_field* handle, const CFI_cdesc_t* out,
+                                        const CFI_cdesc_t* first, const CFI_cdesc_t* ghosts,
+                                        const int* level, const int* component_dim,
+                                        const int* component) {
+  return guarded([&] {
+    const Field& field = required(handle, "the field").held;
     const FieldInfo& info = field.info();
     const int axes = field.grid().geometry.dimensions;
     detail::in_context([&] { return detail::describe_field(field.grid().name, info.name); },
@@ -100,13 +101,11 @@ void wavepatch_fortran_read(const FortranHandle<wavepatch_field>* handle, const 
   });
 }
 
-void wavepatch_fortran_get_values(const FortranHandle<wavepatch_particles>* handle,
-                                  const CFI_cdesc_t* field, const CFI_cdesc_t* out, int* status,
-                                  const int* component_dim, const int* component) {
-  *status = guarded([&] {
-    std::string_view name(static_cast<const char*>(field->base_addr), field->elem_len);
-    name = name.substr(0, name.find_last_not_of(' ') + 1);
-    const Particles& particles = required(handle->pointer, "the list of particles").held;
+wavepatch_status wavepatch_fortran_get_values(const wavepatch_particles* handle, const char* name,
+                                              const CFI_cdesc_t* out, const int* component_dim,
+                                              const int* component) {
+  return guarded([&] {
+    const Particles& particles = required(handle, "the list of particles").held;
     detail::in_context([&] { return concat("field ", quote(name)); },
                        [&] {
                          copy_column(particles, name, *out, {component_dim, component});

@@ -3,19 +3,19 @@ module wavepatch_read_interfaces
   use wavepatch_values
   implicit none
 
-  type, bind(c) :: wavepatch_dataset
+  type :: wavepatch_dataset
     type(c_ptr) :: handle = c_null_ptr
   end type
-  type, bind(c) :: wavepatch_step
+  type :: wavepatch_step
     type(c_ptr) :: handle = c_null_ptr
   end type
-  type, bind(c) :: wavepatch_field
+  type :: wavepatch_field
     type(c_ptr) :: handle = c_null_ptr
   end type
-  type, bind(c) :: wavepatch_particle_set
+  type :: wavepatch_particle_set
     type(c_ptr) :: handle = c_null_ptr
   end type
-  type, bind(c) :: wavepatch_particles
+  type :: wavepatch_particles
     type(c_ptr) :: handle = c_null_ptr
   end type
 

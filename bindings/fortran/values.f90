@@ -36,7 +36,7 @@ module wavepatch_values
   end type
 
   !> Valid while what they belong to is open.
-  type, bind(c) :: wavepatch_attributes
+  type :: wavepatch_attributes
     type(c_ptr) :: handle = c_null_ptr
   end type
 

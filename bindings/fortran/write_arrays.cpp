@@ -6,8 +6,6 @@ using namespace wavepatch::bindings;
 
 namespace {
 
-using FieldHandle = FortranHandle<wavepatch_output_field>;
-
 /// The box or particle array that still lacks the array's components; `fresh` if there is none.
 template <class Piece, class Matches>
 Piece& piece_for(std::vector<Piece>& pieces, const FortranArray& array, const Piece& fresh,
@@ -64,32 +62,34 @@ void add_array(wavepatch_output_field& handle, const CFI_cdesc_t& values,
   point_to(piece.pointers, array);
 }
 
-}  // namespace
+void check_trusted(bool trusted, const char* instead) {
+  if (trusted) return;
+  reject(
+      "gfortran misplaces a member of a derived or complex array: point to it, as in p => "
+      "cells%rho, and pass the pointer to ",
+      instead, "; if it is no member, pass it as a section, as in t(:, :)");
+}
 
-// A generic interface needs a function of its own for each type.
-#define WAVEPATCH_FORTRAN_ADD(type)                                                            \
-  void wavepatch_fortran_add_box_##type(const FieldHandle* field, const CFI_cdesc_t* samples,  \
-                                        const CFI_cdesc_t* first, const CFI_cdesc_t* ghosts,   \
-                                        const int* component_dim, const int* component) {      \
-    describing_field(field->pointer, [&](wavepatch_output_field& found) {                      \
-      add_box(found, *samples, first, ghosts, {component_dim, component});                     \
-    });                                                                                        \
-  }                                                                                            \
-  void wavepatch_fortran_add_array_##type(const FieldHandle* field, const CFI_cdesc_t* values, \
-                                          const int* component_dim, const int* component) {    \
-    describing_field(field->pointer, [&](wavepatch_output_field& found) {                      \
-      add_array(found, *values, {component_dim, component});                                   \
-    });                                                                                        \
-  }
+}  // namespace
 
 extern "C" {
 
-WAVEPATCH_FORTRAN_ADD(int8)
-WAVEPATCH_FORTRAN_ADD(int16)
-WAVEPATCH_FORTRAN_ADD(int32)
-WAVEPATCH_FORTRAN_ADD(int64)
-WAVEPATCH_FORTRAN_ADD(real32)
-WAVEPATCH_FORTRAN_ADD(real64)
+void wavepatch_fortran_add_box(wavepatch_output_field* field, const CFI_cdesc_t* samples,
+                               bool trusted, const CFI_cdesc_t* first, const CFI_cdesc_t* ghosts,
+                               const int* component_dim, const int* component) {
+  describing_field(field, [&](wavepatch_output_field& found) {
+    check_trusted(trusted, "wavepatch_add_member_box");
+    add_box(found, *samples, first, ghosts, {component_dim, component});
+  });
+}
+
+void wavepatch_fortran_add_array(wavepatch_output_field* field, const CFI_cdesc_t* values,
+                                 bool trusted, const int* component_dim, const int* component) {
+  describing_field(field, [&](wavepatch_output_field& found) {
+    check_trusted(trusted, "wavepatch_add_member_array");
+    add_array(found, *values, {component_dim, component});
+  });
+}
 
 void wavepatch_fortran_reject_output(wavepatch_output* output, const char* message) {
   describing(output, [&](wavepatch_output& /*found*/) { reject(message); });

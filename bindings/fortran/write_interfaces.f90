@@ -8,22 +8,22 @@ module wavepatch_write_interfaces
     enumerator :: wavepatch_create, wavepatch_append, wavepatch_overwrite
   end enum
 
-  type, bind(c) :: wavepatch_options
+  type :: wavepatch_options
     type(c_ptr) :: handle = c_null_ptr
   end type
-  type, bind(c) :: wavepatch_writer
+  type :: wavepatch_writer
     type(c_ptr) :: handle = c_null_ptr
   end type
-  type, bind(c) :: wavepatch_output
+  type :: wavepatch_output
     type(c_ptr) :: handle = c_null_ptr
   end type
-  type, bind(c) :: wavepatch_output_grid
+  type :: wavepatch_output_grid
     type(c_ptr) :: handle = c_null_ptr
   end type
-  type, bind(c) :: wavepatch_output_particles
+  type :: wavepatch_output_particles
     type(c_ptr) :: handle = c_null_ptr
   end type
-  type, bind(c) :: wavepatch_output_field
+  type :: wavepatch_output_field
     type(c_ptr) :: handle = c_null_ptr
   end type
 

@@ -16,5 +16,10 @@ if(WAVEPATCH_FORTRAN)
     target_compile_options(fortran_cases_trapping PRIVATE
                            -ffpe-trap=invalid,zero,overflow,underflow,denormal)
   endif()
+  wavepatch_program(fortran_array_forms SOURCES fortran/array_forms.F90 LINK wavepatch::fortran)
+  if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(fortran_array_forms PRIVATE -O1 -ffree-line-length-none
+      -Wno-uninitialized -Wno-maybe-uninitialized -Wno-target-lifetime)
+  endif()
   wavepatch_program(fortran_reader_case SOURCES fortran/reader.f90 LINK wavepatch::fortran_reader)
 endif()

@@ -46,6 +46,11 @@ def test_traps_change_no_byte_and_fortran_reads_metadata():
     run("fortran_reader_case")
 
 
+def test_every_form_of_fortran_array_is_right_or_refused():
+    refused = run("fortran_array_forms").stdout.splitlines()
+    assert all(line.startswith("member ") for line in refused)
+
+
 @pytest.mark.parametrize("program", ["summary_c", "fortran_reader_case"])
 def test_reading_does_not_link_mpi(program):
     require(program)

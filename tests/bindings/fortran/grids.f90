@@ -95,6 +95,7 @@ contains
     end type
     type(cell), target :: cells(4, 3, 6)
     real, target :: wide(8, 3, 6), inner(2, 4, 3, 6), outer(4, 3, 6, 2), u(4, 3, 6), v(4, 3, 6)
+    real, pointer :: member(:, :, :)
     real :: f(4, 3, 6), spaced(4, 3, 6, 3)
     character(8), parameter :: vectors(*) = ["inner   ", "outer   ", "separate", "members "]
     integer :: k0, k1, i
@@ -104,7 +105,8 @@ contains
     call wavepatch_add_field(grid, written, "backward", wavepatch_float32, centering=wavepatch_cell)
     call wavepatch_add_box(written, wide(8:2:-2, :, k0:k1), [1, 1, k0])
     call wavepatch_add_field(grid, written, "member", wavepatch_float32, centering=wavepatch_cell)
-    call wavepatch_add_box(written, cells(:, :, k0:k1)%rho, [1, 1, k0])
+    member => cells(:, :, k0:k1)%rho
+    call wavepatch_add_member_box(written, member, [1, 1, k0])
     call wavepatch_add_field(grid, written, "inner", wavepatch_float32, 2, wavepatch_cell)
     call wavepatch_add_box(written, inner(:, :, :, k0:k1), [1, 1, k0], component_dim=1)
     call wavepatch_add_field(grid, written, "outer", wavepatch_float32, 2, wavepatch_cell)
@@ -113,8 +115,10 @@ contains
     call wavepatch_add_box(written, v(:, :, k0:k1), [1, 1, k0], component=2)
     call wavepatch_add_box(written, u(:, :, k0:k1), [1, 1, k0], component=1)
     call wavepatch_add_field(grid, written, "members", wavepatch_float32, 2, wavepatch_cell)
-    call wavepatch_add_box(written, cells(:, :, k0:k1)%wind(1), [1, 1, k0], component=1)
-    call wavepatch_add_box(written, cells(:, :, k0:k1)%wind(2), [1, 1, k0], component=2)
+    do i = 1, 2
+      member => cells(:, :, k0:k1)%wind(i)
+      call wavepatch_add_member_box(written, member, [1, 1, k0], component=i)
+    end do
     f = labels(4, 3, 6)
     wide(8:2:-2, :, :) = f; cells%rho = f + 1; cells%wind(1) = f; cells%wind(2) = -f
     inner(1, :, :, :) = f; inner(2, :, :, :) = -f; outer(:, :, :, 1) = f; outer(:, :, :, 2) = -f

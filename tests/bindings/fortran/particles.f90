@@ -17,6 +17,8 @@ contains
     end type
     type(record), target :: records(n)
     real(real64), target :: position(3, n)
+    integer(int64), pointer :: ids(:)
+    real, pointer :: speeds(:)
     type(wavepatch_output) :: output
     type(wavepatch_output_particles) :: set
     type(wavepatch_output_field) :: field
@@ -29,10 +31,13 @@ contains
     call wavepatch_add_array(field, position(:, first:first + 9), component_dim=1)
     call wavepatch_add_array(field, position(:, first + 10:last), component_dim=1)
     call wavepatch_add_field(set, field, "id", wavepatch_int64)
-    call wavepatch_add_array(field, records(first:last)%id)
+    ids => records(first:last)%id
+    call wavepatch_add_member_array(field, ids)
     call wavepatch_add_field(set, field, "velocity", wavepatch_float32, components=2)
-    call wavepatch_add_array(field, records(first:last)%u, component=1)
-    call wavepatch_add_array(field, records(first:last)%v, component=2)
+    speeds => records(first:last)%u
+    call wavepatch_add_member_array(field, speeds, component=1)
+    speeds => records(first:last)%v
+    call wavepatch_add_member_array(field, speeds, component=2)
     do i = 0, n - 1
       position(:, i + 1) = [mod(i, 10), mod(i/10, 10), (i - mod(i, 100))/100]
       records(i + 1) = record(real(i), first_id + i, real(-i))
@@ -87,7 +92,7 @@ contains
                                   wavepatch_where("velocity", min=-99.0, component=2)])
     call expect(found, 19)
     call wavepatch_read_particles(set, found, status, filters=[ &
-                                  wavepatch_where("velocity", max=5, component=wavepatch_magnitude)])
+      wavepatch_where("velocity", max=5, component=wavepatch_magnitude)])
     call expect(found, 4)
 
     call wavepatch_read_particles(set, found, status, filters=[wavepatch_where("id", max="5")])

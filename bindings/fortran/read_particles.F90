@@ -1,5 +1,6 @@
 ! Opening particle sets, and reading what a query selects.
 module wavepatch_read_particle_sets
+  use wavepatch_gfortran
   use wavepatch_read_interfaces
   implicit none
 
@@ -24,16 +25,14 @@ module wavepatch_read_particle_sets
   end interface
 
   interface
-    !> Copies a field of the particles that were read to the start of `values`.
-    subroutine wavepatch_get_values(particles, field, values, status, component_dim, component) &
+    integer(c_int) function c_get_values(particles, field, values, component_dim, component) &
         bind(c, name="wavepatch_fortran_get_values")
       import
-      type(wavepatch_particles), intent(in) :: particles
-      character(*, c_char), intent(in) :: field
+      type(c_ptr), value :: particles
+      character(kind=c_char), intent(in) :: field(*)
       type(*), intent(inout) :: values(..)
-      integer(c_int), intent(out) :: status
       integer(c_int), intent(in), optional :: component_dim, component
-    end subroutine
+    end function
   end interface
 
 contains
@@ -149,6 +148,19 @@ contains
     type(wavepatch_particles), intent(in) :: particles
     wavepatch_particle_count = c_particle_count(particles%handle)
   end function
+
+  !> Copies a field of the particles that were read to the start of `values`.
+  subroutine wavepatch_get_values(particles, field, values, status, component_dim, component)
+    type(wavepatch_particles), intent(in) :: particles
+    character(*), intent(in) :: field
+    type(*), contiguous, intent(inout) :: values(..)
+    integer, intent(out) :: status
+    integer, intent(in), optional :: component_dim, component
+#ifdef __GFORTRAN__
+    call wavepatch_gfortran_set_span(values)
+#endif
+    status = c_get_values(particles%handle, to_c(field), values, component_dim, component)
+  end subroutine
 
   subroutine close_particle_set(set)
     type(wavepatch_particle_set), intent(inout) :: set

@@ -1,5 +1,6 @@
 ! Opening datasets, steps and fields, and reading samples.
 module wavepatch_read_grids
+  use wavepatch_gfortran
   use wavepatch_read_interfaces
   implicit none
 
@@ -11,16 +12,13 @@ module wavepatch_read_grids
   end interface
 
   interface
-    !> Fills `samples`, whose first element that is no ghost has the level's indices `first`.
-    !> Ghost layers are read as far as the field reaches.
-    subroutine wavepatch_read(field, samples, status, first, ghosts, level, component_dim, &
-                              component) bind(c, name="wavepatch_fortran_read")
+    integer(c_int) function c_read(field, samples, first, ghosts, level, component_dim, component) &
+        bind(c, name="wavepatch_fortran_read")
       import
-      type(wavepatch_field), intent(in) :: field
+      type(c_ptr), value :: field
       type(*), intent(inout) :: samples(..)
-      integer(c_int), intent(out) :: status
       integer(c_int), intent(in), optional :: first(:), ghosts(:), level, component_dim, component
-    end subroutine
+    end function
   end interface
 
 contains
@@ -78,6 +76,19 @@ contains
     integer, intent(in) :: index
     integer, intent(out) :: status
     status = c_field_open_at(step%handle, index - 1, field%handle)
+  end subroutine
+
+  !> Fills `samples`, whose first element that is no ghost has the level's indices `first`.
+  !> Ghost layers are read as far as the field reaches.
+  subroutine wavepatch_read(field, samples, status, first, ghosts, level, component_dim, component)
+    type(wavepatch_field), intent(in) :: field
+    type(*), contiguous, intent(inout) :: samples(..)
+    integer, intent(out) :: status
+    integer, intent(in), optional :: first(:), ghosts(:), level, component_dim, component
+#ifdef __GFORTRAN__
+    call wavepatch_gfortran_set_span(samples)
+#endif
+    status = c_read(field%handle, samples, first, ghosts, level, component_dim, component)
   end subroutine
 
   !> Looks for what a writer has committed since.
