@@ -137,7 +137,7 @@ void bind_field(py::module_& module) {
 }
 
 using Places = std::pair<std::int64_t, std::int64_t>;
-using Filter = std::tuple<std::string, int, Number, Number>;
+using Filter = std::tuple<std::string, int, py::object, py::object>;
 
 std::vector<ParticleColumn> read_particles(const ParticleSet& set,
                                            const std::vector<std::string>& fields, Places places,
@@ -147,8 +147,9 @@ std::vector<ParticleColumn> read_particles(const ParticleSet& set,
                                            int parts) {
   ParticleQuery query{{places.first, places.second}, {lo, hi}, {}, fields, part, parts};
   for (const auto& [field, component, min, max] : filters) {
-    query.filters.push_back({field, min, max, component});
+    query.filters.push_back({field, to_number(min), to_number(max), component});
   }
+  const py::gil_scoped_release released;
   return set.read(query).columns;
 }
 
@@ -168,7 +169,7 @@ void bind_particles(py::module_& module) {
              const ParticleRange range = self.level(level, readers, each, scale);
              return Places(range.first, range.end);
            })
-      .def("read", read_particles, WithoutGil());
+      .def("read", read_particles);
 }
 
 }  // namespace

@@ -37,18 +37,18 @@ void agree(const Communicator& handle, const std::optional<std::string>& failure
 }
 
 template <class Options>
-Options named(const Settings& settings, const Attributes& attributes) {
+Options named(const Settings& settings, const py::dict& attributes) {
   Options options;
   for (const auto& [name, value] : settings) bindings::set_option(options, name, value);
-  options.attributes = attributes;
+  options.attributes = to_attributes(attributes);
   return options;
 }
 
 /// A step that holds on to its arrays. Each call adds to the grid, set or field that came last.
 class Output {
  public:
-  Output(std::int64_t number, std::optional<double> time, const Attributes& attributes)
-      : step_{number, time, attributes} {}
+  Output(std::int64_t number, std::optional<double> time, const py::dict& attributes)
+      : step_{number, time, to_attributes(attributes)} {}
 
   [[nodiscard]] const OutputStep& step() const { return step_; }
 
@@ -60,8 +60,7 @@ class Output {
 
   /// Each array is [z, y, x, component], and starts at its x, y, z.
   void add_field(const std::string& name, const std::string& type, int components,
-                 const std::string& centering, const Settings& settings,
-                 const Attributes& attributes,
+                 const std::string& centering, const Settings& settings, const py::dict& attributes,
                  const std::vector<std::pair<Index3, py::buffer>>& boxes) {
     if (grid_ == nullptr) reject("there is no grid");
     OutputField& field =
@@ -76,14 +75,14 @@ class Output {
     }
   }
 
-  void add_particles(const std::string& name, const Attributes& attributes) {
+  void add_particles(const std::string& name, const py::dict& attributes) {
     particles_ = &step_.add_particles(name);
-    particles_->attributes = attributes;
+    particles_->attributes = to_attributes(attributes);
   }
 
   /// The array is [particle, component].
   void add_particle_field(const std::string& name, const std::string& type,
-                          const Settings& settings, const Attributes& attributes,
+                          const Settings& settings, const py::dict& attributes,
                           const py::buffer& values) {
     if (particles_ == nullptr) reject("there is no particle set");
     OutputParticleField& field = particles_->add_field(name, parse_enum<Type>(type),
@@ -136,7 +135,7 @@ struct OpenWriter {
 void bind_writer(py::module_& module) {
   py::class_<WriteOptions>(module, "Options", py::module_local())
       .def(py::init([](const std::string& mode, const Settings& settings,
-                       const Attributes& attributes) {
+                       const py::dict& attributes) {
         auto options = named<WriteOptions>(settings, attributes);
         options.mode = in_context([] { return "mode"; }, [&] { return parse_enum<Mode>(mode); });
         return options;
@@ -176,7 +175,7 @@ PYBIND11_MODULE(_writer, module) {
   module.def("agree", agree, WithoutGil());
   module.def("is_field_option", bindings::is_field_option);
   py::class_<Output>(module, "Output", py::module_local())
-      .def(py::init<std::int64_t, std::optional<double>, const Attributes&>())
+      .def(py::init<std::int64_t, std::optional<double>, const py::dict&>())
       .def("add_grid", &Output::add_grid)
       .def("add_field", &Output::add_field)
       .def("add_particles", &Output::add_particles)

@@ -17,6 +17,13 @@ from ._info import Attributes, Named
 from ._particles import ParticleSet
 
 
+def as_text(path: str | os.PathLike[str]) -> str:
+    text = os.fsdecode(path)
+    if "\0" in text:
+        raise InvalidArgumentError("the path has a null character")
+    return text
+
+
 def is_url(path: str) -> bool:
     return re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", path) is not None
 
@@ -174,7 +181,12 @@ def open(
     """
     if cache_bytes < 0:
         raise InvalidArgumentError(f"cache_bytes is 0 or more, not {cache_bytes}")
-    place = os.fsdecode(path)
+    place = as_text(path)
     if place and not is_url(place):
         place = str(Path(place).absolute())
-    return Dataset(place, threads, int(cache_bytes), bearer_token or "", timeout_seconds)
+    if not isinstance(bearer_token, str | None):
+        raise InvalidArgumentError("bearer_token is text")
+    # The extension would refuse a wrong type with a message that shows the token.
+    return Dataset(
+        place, int(threads), int(cache_bytes), bearer_token or "", float(timeout_seconds)
+    )

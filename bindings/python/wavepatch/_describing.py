@@ -33,6 +33,7 @@ def _prepare(fields: Any, defaults: Mapping[str, Any]) -> list[_Prepared]:
         field = values if isinstance(values, OutputField) else OutputField(values)
         options = with_defaults(field.options, defaults)
         with in_context(f"field {name!r}"):
+            name.encode()
             boxes = [(as_samples(part, options.get("fill")), at) for part, at in field.boxes]
         if boxes:
             prepared.append(_Prepared(name, field, as_settings(options), boxes))
@@ -43,18 +44,19 @@ def _shape_of_arrays(grid: OutputGrid, fields: list[_Prepared]) -> list[int]:
     if grid.start is not None or any(at is not None for field in fields for _, at in field.boxes):
         raise InvalidArgumentError("an array with a start needs the shape of the whole grid")
     dimensions = min(3, *(field.boxes[0][0].ndim for field in fields))
-    shapes = {
-        field.name: [n + (field.given.centering == "cell") for n in field.boxes[0][0].shape]
-        for field in fields
-    }
-    first, *others = (shape[:dimensions] for shape in shapes.values())
-    if any(shape != first for shape in others):
+    shapes = [
+        (field.given.centering == "cell", field.boxes[0][0].shape[:dimensions]) for field in fields
+    ]
+    only_cells, samples = min(shapes)
+    points = [n + only_cells for n in samples]
+    cells = [max(n - 1, 1) for n in points]
+    if any(list(shape) != (cells if on_cells else points) for on_cells, shape in shapes):
         found = {field.name: field.boxes[0][0].shape for field in fields}
         raise InvalidArgumentError(
             f"arrays of the shapes {found} do not fill one grid; one with a sample fewer per axis "
             "needs OutputField(array, centering='cell')"
         )
-    return first
+    return points
 
 
 def _in_xyz(indices: Sequence[int], dimensions: int, missing: int) -> list[int]:

@@ -1,6 +1,7 @@
 """Grids, and their fields as arrays that are read on demand."""
 
 import math
+import operator
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,7 @@ class Field(FieldInfo):
 
     def __init__(self, grid: "Grid", name: str, level: int = 0) -> None:
         raw = grid._fields[name]
+        level = operator.index(level)
         super().__init__(raw)
         if not 0 <= level <= grid.max_level:
             raise InvalidArgumentError(

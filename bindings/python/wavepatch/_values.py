@@ -47,7 +47,8 @@ def _text(name: str, value: Any) -> str:
     if isinstance(plain, list | tuple):
         # A patch is a shape, so it comes in NumPy's order; the library's is x, y, z.
         return ",".join(map(str, reversed(plain) if name == "patch" else plain))
-    return str(plain)
+    is_count = isinstance(plain, float) and plain.is_integer() and 0 < plain < 2**53
+    return str(int(plain) if is_count else plain)
 
 
 def as_settings(options: Mapping[str, Any]) -> dict[str, str]:
@@ -73,5 +74,7 @@ def as_attributes(given: Mapping[str, Any] | None) -> Attributes:
             raise InvalidArgumentError(
                 f"attribute {name!r} is neither text, a float nor a 64-bit integer: {value!r:.60}"
             )
+        with in_context(f"attribute {name!r}"):
+            f"{name}{plain}".encode()
         attributes[name] = int(plain) if isinstance(plain, bool) else plain
     return attributes

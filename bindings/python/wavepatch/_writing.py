@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
-from ._dataset import is_url
+from ._dataset import as_text, is_url
 from ._describing import add_grid, add_particles
 from ._errors import Error, InvalidArgumentError, UnsupportedError
 from ._output import Fields, OutputGrid, OutputParticles
@@ -68,7 +68,7 @@ class Writer:
         self._comm = comm
         self._lock = threading.Lock()
         with self._on_every_rank():
-            if is_url(os.fsdecode(path)):
+            if is_url(as_text(path)):
                 raise InvalidArgumentError("a dataset is written to a directory, not to a URL")
             settings = as_settings(options)
             of_fields = [name for name in settings if _writer.is_field_option(name, settings[name])]

@@ -85,7 +85,7 @@ class WavepatchBackend(BackendEntrypoint):
         decode_times: Any = None,
         grid: str | None = None,
         level: int = 0,
-        steps: Iterable[int] | None = None,
+        steps: int | Iterable[int] | None = None,
         threads: int = 0,
         cache_bytes: int = 0,
         bearer_token: str | None = None,
@@ -100,7 +100,8 @@ class WavepatchBackend(BackendEntrypoint):
             timeout_seconds=timeout_seconds,
         )
         dropped = {drop_variables} if isinstance(drop_variables, str) else set(drop_variables or ())
-        series = GridSeries(dataset, steps, grid, level, dropped, mask_and_scale)
+        numbers = steps if isinstance(steps, Iterable | None) else [steps]
+        series = GridSeries(dataset, numbers, grid, level, dropped, mask_and_scale)
         variables = {name: _variable(series, name) for name in series.fields}
         coordinates = _coordinates(series)
         taken = {*coordinates, *(axis for field in variables.values() for axis in field.dims)}

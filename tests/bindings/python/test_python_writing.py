@@ -62,12 +62,25 @@ def test_what_numpy_users_have_is_widened_or_filled():
         "masked": masked / 1,
         "filled": OutputField(masked, fill=np.int64(-1)),
     }
-    wavepatch.write("run.wvp", fields, attributes={"a": np.float32(0.5), "b": np.int8(3)})
+    wavepatch.write("run.wvp", fields, attributes={"a": np.float32(0.5), "b": np.int64(2**62 + 1)})
     for name in ("bool", "half", "list", "broadcast"):
         assert np.array_equal(last()[name], fields[name])
     assert np.array_equal(last()["masked"][1], [3, np.nan, 5], equal_nan=True)
     assert (last()["filled"][1].tolist(), last()["filled"].fill) == ([3, -1, 5], -1)
-    assert wavepatch.open("run.wvp").attributes == {"a": 0.5, "b": 3}
+    assert wavepatch.open("run.wvp").attributes == {"a": 0.5, "b": 2**62 + 1}
+
+
+def test_a_flat_grid_has_one_layer_of_cells():
+    cells = OutputField(LABELS[:1, 1:, 1:], centering="cell")
+    wavepatch.write("run.wvp", {"c": cells, "p": LABELS[:1]}, buffer_bytes=1e6)
+    assert (last()["c"].shape, last()["p"].shape) == ((1, 6, 4), (1, 7, 5))
+
+
+def test_a_path_is_not_cut_at_a_null_character():
+    for call in (wavepatch.open, wavepatch.Writer):
+        with pytest.raises(ValueError, match="null character"):
+            call("run.wvp\0.old")
+    assert snapshot() == {}
 
 
 def test_a_fields_options_replace_the_writers():
@@ -123,6 +136,8 @@ MISTAKES = [
     ({"coordinates": {"x": [1, 2]}}, "2 x coordinates for 5"),
     ({"attributes": {"a": [1, 2]}}, "attribute 'a'"),
     ({"attributes": {"a": 2**63}}, "attribute 'a'"),
+    ({"attributes": {"a": "\udcff"}}, "attribute 'a'.*encode"),
+    ({"fields": {"\udcff": LABELS}}, "field .*encode"),
     ({"step": 1.5}, "number or time"),
     ({"comm": 0}, "mpi4py communicator"),
 ]

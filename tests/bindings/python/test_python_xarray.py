@@ -33,7 +33,7 @@ def test_a_dataset_has_time_and_coordinates(series):
     assert data.wind.sel(time=1, z_cell=1.5, y_cell=3, x_cell=7.5)[1].item() == WIND[2, 0, 1, 2, 1]
     assert np.array_equal(pickle.loads(pickle.dumps(data.copy(deep=True))).wind, WIND)
 
-    coarse = xarray.open_dataset(Path("run.wvp/"), level=1, steps=[20], drop_variables="wind")
+    coarse = xarray.open_dataset(Path("run.wvp/"), level=1, steps=20, drop_variables="wind")
     xarray.testing.assert_identical(coarse, data[["T"]].isel(time=[2]).thin(x=2, y=2, z=2))
 
 
