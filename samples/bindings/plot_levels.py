@@ -3,9 +3,8 @@
 import sys
 
 import matplotlib.pyplot as plt
-from matplotlib.colors import Normalize
-
 import wavepatch
+from matplotlib.colors import Normalize
 
 if len(sys.argv) != 4:
     sys.exit(__doc__)
