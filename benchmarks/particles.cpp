@@ -46,7 +46,8 @@ class Benchmark {
     compare_reads("1% box", {.bounds = box}, [&](const Record& record, std::int64_t /*index*/) {
       bool inside = true;
       for (int a = 0; a < 3; ++a) {
-        inside &= record.position[a] >= box.lo[a] && record.position[a] < box.hi[a];
+        inside &= record.position[a] >= box.lo[a];
+        inside &= record.position[a] < box.hi[a];
       }
       return inside;
     });

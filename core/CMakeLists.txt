@@ -31,7 +31,9 @@ wavepatch_library(core
   geometry/view.cpp
   particles/column_codec.cpp
   particles/sample_order.cpp
+  util/checksum.cpp
   util/file.cpp
+  util/huge_pages.cpp
   util/names.cpp
   util/parallel.cpp
   util/sample.cpp
@@ -41,3 +43,11 @@ target_link_libraries(wavepatch_core PRIVATE
 # The kernels keep vectors in arrays, which needs a width that is known when compiling.
 target_compile_definitions(wavepatch_core PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+
+include(CheckSymbolExists)
+set(CMAKE_REQUIRED_LIBRARIES wavepatch_xxhash)
+check_symbol_exists(XXH3_64bits_withSeed_dispatch xxh_x86dispatch.h WAVEPATCH_XXHASH_DISPATCH)
+if(WAVEPATCH_XXHASH_DISPATCH)
+  set_source_files_properties(util/checksum.cpp PROPERTIES
+                              COMPILE_DEFINITIONS WAVEPATCH_XXHASH_DISPATCH)
+endif()

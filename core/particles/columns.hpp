@@ -13,10 +13,12 @@ namespace wavepatch::detail {
 /// reader's filters both get magnitudes this way, so that they agree to the bit.
 inline void add_squares(Type type, const std::byte* values, const std::optional<SampleBits>& fill,
                         std::span<double> sums) {
-  with_type(type, [&]<class T>(T /*zero*/) {
-    for (std::size_t i = 0; i < sums.size(); ++i) {
-      const auto value = static_cast<double>(load<T>(values + i * sizeof(T)));
-      sums[i] += value * value;
+  with_type(type, [=]<class T>(T /*zero*/) {
+    const std::byte* from = values;
+    for (double& sum : sums) {
+      const auto value = static_cast<double>(load<T>(from));
+      sum += value * value;
+      from += sizeof(T);
     }
     for (std::size_t i = 0; fill && i < sums.size(); ++i) {
       if (load<T>(values + i * sizeof(T)) == from_bits<T>(*fill)) sums[i] = NAN;

@@ -5,6 +5,8 @@
 #include <new>
 #include <utility>
 
+#include "core/util/huge_pages.hpp"
+
 namespace wavepatch::detail {
 
 /// Reusable, uninitialised memory with slack on both sides, so that vector loops need no tail.
@@ -20,6 +22,7 @@ class Buffer {
       memory_.reset();
       memory_.reset(static_cast<std::byte*>(::operator new(bytes + 2 * kSlack, kAlignment)));
       capacity_ = bytes;
+      prefer_huge_pages(memory_.get(), bytes);
     }
     return data<T>();
   }

@@ -1,16 +1,13 @@
 #pragma once
 
-#include <xxhash.h>
-
 #include <cstdint>
 
 #include "core/util/bytes.hpp"
 
 namespace wavepatch::detail {
 
-inline std::uint64_t checksum(ByteSpan bytes, std::uint64_t seed = 0) {
-  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
-}
+/// XXH3-64.
+std::uint64_t checksum(ByteSpan bytes, std::uint64_t seed = 0);
 
 /// Chunks can be a few bytes long, so they carry half a checksum.
 inline std::uint32_t chunk_checksum(ByteSpan bytes) {

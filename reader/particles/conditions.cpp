@@ -35,6 +35,15 @@ std::optional<T> inner_integer(const Number& end, bool is_lower) {
       end);
 }
 
+template <class T, class End>
+void keep_between(End lowest, End highest, const std::byte* values, std::span<std::uint8_t> flags) {
+  for (std::uint8_t& flag : flags) {
+    const T value = load<T>(values);
+    flag &= (value >= lowest ? 1 : 0) & (value <= highest ? 1 : 0);
+    values += sizeof(T);
+  }
+}
+
 Condition condition_of(const StoredParticles& set, const ValueFilter& filter) {
   const int field = set.field_number(filter.field);
   const int components = set.info().fields[field].components;
@@ -59,20 +68,18 @@ Interval Condition::rounded() const {
 void Condition::apply(Type type, const std::optional<SampleBits>& fill, const std::byte* values,
                       std::span<std::uint8_t> flags) const {
   with_type(type, [&]<class T>(T /*zero*/) {
-    const auto keep_between = [&](auto lowest, auto highest) {
-      const bool no_fill = !fill;
-      const T missing = from_bits<T>(fill.value_or(0));
-      for (std::size_t i = 0; i < flags.size(); ++i) {
-        const T value = load<T>(values + i * sizeof(T));
-        flags[i] &= (value >= lowest) & (value <= highest) & (no_fill | (value != missing));
-      }
+    const auto keep = [&](auto lowest, auto highest) {
+      keep_between<T>(lowest, highest, values, flags);
     };
     if constexpr (std::is_floating_point_v<T>) {
-      keep_between(as_double(min), as_double(max));
+      keep(as_double(min), as_double(max));
     } else {
       const std::optional<T> lowest = inner_integer<T>(min, true);
       const std::optional<T> highest = inner_integer<T>(max, false);
-      lowest&& highest ? keep_between(*lowest, *highest) : keep_between(T{1}, T{0});
+      lowest&& highest ? keep(*lowest, *highest) : keep(T{1}, T{0});
+    }
+    for (std::size_t i = 0; fill && i < flags.size(); ++i) {
+      if (load<T>(values + i * sizeof(T)) == from_bits<T>(*fill)) flags[i] = 0;
     }
   });
 }

@@ -7,7 +7,23 @@
 namespace wavepatch::detail {
 namespace {
 
-constexpr std::int64_t kBatchParticles = 1 << 16;
+/// Few enough that a field's chunks are still in the cache when they are decoded.
+constexpr std::int64_t kBatchParticles = 1 << 14;
+
+template <class Word>
+void place(const std::byte* values, std::span<const std::uint32_t> chosen, std::byte* to,
+           std::size_t stride) {
+  if (chosen.empty()) return;
+  if (stride == sizeof(Word) && chosen.back() - chosen.front() == chosen.size() - 1) {
+    std::memcpy(to, values + chosen.front() * stride, chosen.size() * stride);
+    return;
+  }
+#pragma GCC unroll 4
+  for (const std::uint32_t index : chosen) {
+    std::memcpy(to, values + index * sizeof(Word), sizeof(Word));
+    to += stride;
+  }
+}
 
 /// Chunks of one file that one thread reads, field by field.
 class ChunkBatch {
@@ -46,9 +62,9 @@ class ChunkBatch {
       const FieldInfo& info = set_.info().fields[field];
       Bytes& kept = kept_[field];
       kept.resize(count_ * info.components * size_of(info.type));
-      const ParticleFile::Visit place = placing(info, kept.data());
+      const ParticleFile::Visit keep = placing(info, kept.data());
       for (std::size_t c = 0; c < columns.size(); ++c) {
-        place(c / info.components, static_cast<int>(c % info.components), columns[c].data());
+        keep(c / info.components, static_cast<int>(c % info.components), columns[c].data());
       }
     }
   }
@@ -89,6 +105,7 @@ class ChunkBatch {
   void choose_planned() {
     for (const std::size_t chunk : chunks_) {
       std::vector<std::uint32_t>& chosen = chosen_.emplace_back();
+      chosen.reserve(layout_.chunks[chunk].count);
       for_each_planned(chunk, [&](const Slice& part) {
         chosen.resize(chosen.size() + part.count());
         std::iota(chosen.end() - part.count(), chosen.end(), part.first);
@@ -151,11 +168,7 @@ class ChunkBatch {
       with_width(size_of(info.type), [&]<class Word>(Word /*zero*/) {
         const std::size_t stride = info.components * sizeof(Word);
         std::byte* to = out + starts[i] * stride + component * sizeof(Word);
-        const std::byte* from = values;
-        for (const std::uint32_t index : chosen_[i]) {
-          std::memcpy(to, from + index * sizeof(Word), sizeof(Word));
-          to += stride;
-        }
+        place<Word>(values, chosen_[i], to, stride);
       });
     };
   }
@@ -175,7 +188,12 @@ class ChunkBatch {
 
 void resize(Particles& particles, std::int64_t count) {
   for (ParticleColumn& column : particles.columns) {
-    column.bytes.resize(count * column.components * size_of(column.type));
+    const std::size_t bytes = count * column.components * size_of(column.type);
+    if (column.bytes.empty()) {
+      column.bytes.reserve(bytes);
+      prefer_huge_pages(column.bytes.data(), bytes);
+    }
+    column.bytes.resize(bytes);
   }
   particles.count = count;
 }

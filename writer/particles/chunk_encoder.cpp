@@ -3,9 +3,18 @@
 #include "core/codec/scan.hpp"
 #include "core/particles/columns.hpp"
 #include "core/util/checksum.hpp"
+#include "writer/particles/scattered_copy.hpp"
 
 namespace wavepatch::detail {
 namespace {
+
+template <class Word>
+void take_every(const std::byte* from, std::size_t stride, std::size_t count, std::byte* to) {
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < count; ++i) {
+    std::memcpy(to + i * sizeof(Word), from + i * stride, sizeof(Word));
+  }
+}
 
 /// A filter that is open at one end has to find them.
 template <class T>
@@ -45,32 +54,28 @@ void record_ranges(const ColumnCoding& coding, const std::byte* values, std::siz
 
 void ChunkEncoder::gather(const ParticleWork& work, const std::byte* records, const Leaves& leaves,
                           const ChunkShape& chunk) {
-  sources_.clear();
+  chosen_.clear();
   for (std::int64_t leaf = chunk.first_leaf; leaf < chunk.end_leaf; ++leaf) {
     const Slice slice = slice_of(chunk.tier, leaves.sizes()[leaf]);
-    for (std::int64_t i = slice.first; i < slice.end; ++i) {
-      sources_.push_back(records + leaves.records_of(leaf)[i] * work.record_bytes);
-    }
+    const std::uint32_t* numbers = leaves.records_of(leaf);
+    chosen_.insert(chosen_.end(), numbers + slice.first, numbers + slice.end);
   }
   for (std::size_t c = 0; c < work.columns.size(); ++c) {
-    values_[c].reserve_about(sources_.size() * work.columns[c].width);
+    values_[c].reserve_about(chosen_.size() * work.columns[c].width);
   }
-  // The records are scattered, so the next block's are fetched while one is taken apart.
-  constexpr std::size_t kBlock = 16;
-  const std::byte* const* sources = sources_.data();
-  for (std::size_t first = 0; first < sources_.size(); first += kBlock) {
-    const std::size_t end = std::min(first + kBlock, sources_.size());
-    for (std::size_t i = end; i < std::min(end + kBlock, sources_.size()); ++i) {
-      __builtin_prefetch(sources[i]);
-      __builtin_prefetch(sources[i] + work.record_bytes / 2);
-      __builtin_prefetch(sources[i] + work.record_bytes - 1);
-    }
+  // The records are scattered, so a block of them is brought together before it is taken apart.
+  const std::size_t stride = work.record_bytes;
+  const std::size_t block = std::max<std::size_t>((16 << 10) / stride, 1);
+  std::byte* together = scratch_.reserve(block * stride);
+  for (std::size_t first = 0; first < chosen_.size(); first += block) {
+    const std::size_t count = std::min(block, chosen_.size() - first);
+    copy_scattered<std::uint32_t>({records, static_cast<std::int64_t>(stride)}, stride,
+                                  std::span(chosen_).subspan(first), count, together, stride);
     for (std::size_t c = 0; c < work.columns.size(); ++c) {
-      with_width(work.columns[c].width, [&]<class Word>(Word /*zero*/) {
-        Word* values = values_[c].data<Word>();
-        const std::size_t offset = work.columns[c].offset;
-        for (std::size_t i = first; i < end; ++i) values[i] = load<Word>(sources[i] + offset);
-      });
+      const std::byte* from = together + work.columns[c].offset;
+      std::byte* to = values_[c].data() + first * work.columns[c].width;
+      with_width(work.columns[c].width,
+                 [=]<class Word>(Word /*zero*/) { take_every<Word>(from, stride, count, to); });
     }
   }
 }

@@ -32,7 +32,7 @@ class ChunkEncoder {
                     const ChunkShape& chunk);
 
   std::vector<EncodedField> fields_;
-  std::vector<const std::byte*> sources_;
+  std::vector<std::uint32_t> chosen_;
   /// By column, of the chunk at hand.
   std::vector<Buffer> values_;
   std::vector<double> magnitudes_;

@@ -6,17 +6,27 @@
 namespace wavepatch::detail {
 namespace {
 
-/// False if any is not finite. In 2D, z is left as it is.
+constexpr std::int64_t kAhead = 64;
+
+/// False if any is not finite.
 bool load_positions(const ParticleWork& work, const Segment& segment, std::int64_t first,
                     std::span<Point> points) {
   return with_float(work.columns[0].coding.type, [&]<class T>(T /*zero*/) {
+    const std::array from{segment.columns[0], segment.columns[1],
+                          segment.columns[work.dimensions - 1]};
+    const bool flat = work.dimensions == 2;
     bool finite = true;
+    std::int64_t index = first;
+    for (Point& point : points) {
+      const double x = load<T>(from[0].at(index));
+      const double y = load<T>(from[1].at(index));
+      const double z = load<T>(from[2].at(index++));
+      point = {x, y, flat ? 0 : z};
+      finite &= x * 0 + y * 0 + z * 0 == 0;
+      // An array of structs is too sparse for the processor to fetch ahead across pages.
+      __builtin_prefetch(from[0].at(index + kAhead));
+    }
     for (int axis = 0; axis < work.dimensions; ++axis) {
-      const Strided from{segment.columns[axis].at(first), segment.columns[axis].stride};
-      for (std::int64_t i = 0; i < std::ssize(points); ++i) {
-        points[i][axis] = load<T>(from.at(i));
-        finite &= std::isfinite(points[i][axis]);
-      }
       const double tolerance = work.columns[axis].coding.tolerance;
       if (tolerance == 0) continue;
       const Quantiser<T> quantiser(tolerance, std::nullopt);
@@ -63,9 +73,6 @@ void locate_particles(const ParticleWork& work, const Segment& segment, const Sp
   for (std::int64_t first = 0; first < segment.count; first += kBlock) {
     const std::span points(memory.data(), std::min(kBlock, segment.count - first));
     if (!load_positions(work, segment, first, points)) reject_first_not_finite(work, segment);
-    for (std::int64_t i = first + kBlock; i < std::min(first + 2 * kBlock, segment.count); ++i) {
-      __builtin_prefetch(segment.columns[0].at(i));
-    }
     tree.locate(points, cells + first);
   }
 }

@@ -4,6 +4,7 @@
 
 #include "core/codec/scan.hpp"
 #include "core/geometry/view.hpp"
+#include "writer/particles/scattered_copy.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -28,42 +29,21 @@ std::vector<Stretch> stretches_of(const ParticleWork& work, const Segment& segme
   return stretches;
 }
 
-/// Copies from both ends in moves of a fixed size, which may overlap: faster than the C library.
-template <std::size_t kMove>
-void copy_stretch(Stretch stretch, std::span<const std::uint16_t> chosen, std::byte* out,
-                  std::size_t record_bytes) {
-  const std::size_t last = stretch.bytes - kMove;
-  for (const std::uint16_t index : chosen) {
-    const std::byte* from = stretch.from.at(index);
-    for (std::size_t at = 0; at < last; at += kMove) std::memcpy(out + at, from + at, kMove);
-    std::memcpy(out + last, from + last, kMove);
-    out += record_bytes;
-  }
-}
-
 }  // namespace
 
 std::byte* pack_records(const ParticleWork& work, const Segment& segment,
                         std::span<const std::uint16_t> chosen, std::byte* out) {
   // Few enough that all stretches find their particles in the cache.
-  constexpr std::size_t kBlock = 16;
+  constexpr std::size_t kBlock = 128;
   const std::vector<Stretch> stretches = stretches_of(work, segment);
   while (!chosen.empty()) {
-    const auto block = chosen.first(std::min(kBlock, chosen.size()));
-    chosen = chosen.subspan(block.size());
+    const std::size_t count = std::min(kBlock, chosen.size());
     for (const Stretch& stretch : stretches) {
-      for (const std::uint16_t next : chosen.first(std::min(kBlock, chosen.size()))) {
-        __builtin_prefetch(stretch.from.at(next));
-        __builtin_prefetch(stretch.from.at(next) + stretch.bytes / 2);
-        __builtin_prefetch(stretch.from.at(next) + stretch.bytes - 1);
-      }
-      const auto copy = stretch.bytes >= 16  ? copy_stretch<16>
-                        : stretch.bytes >= 8 ? copy_stretch<8>
-                        : stretch.bytes >= 4 ? copy_stretch<4>
-                                             : copy_stretch<1>;
-      copy(stretch, block, out + stretch.offset, work.record_bytes);
+      copy_scattered(stretch.from, stretch.bytes, chosen, count, out + stretch.offset,
+                     work.record_bytes);
     }
-    out += block.size() * work.record_bytes;
+    chosen = chosen.subspan(count);
+    out += count * work.record_bytes;
   }
   return out;
 }
