@@ -1,5 +1,3 @@
-add_subdirectory(${PROJECT_SOURCE_DIR}/writer/adapt ${PROJECT_BINARY_DIR}/writer/adapt)
-
 # What the three in situ paths share. It needs neither VTK nor Conduit.
 wavepatch_library(recording
   recording/recorder.cpp
@@ -25,8 +23,7 @@ target_link_options(wavepatch_catalyst PRIVATE
 set_target_properties(wavepatch_catalyst PROPERTIES
   OUTPUT_NAME catalyst-wavepatch
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/catalyst
-  LINK_DEPENDS ${exports}
-  INSTALL_RPATH_USE_LINK_PATH ON)
+  LINK_DEPENDS ${exports})
 wavepatch_warnings(wavepatch_catalyst)
 install(TARGETS wavepatch_catalyst LIBRARY DESTINATION lib/catalyst)
 

@@ -11,3 +11,4 @@ paraview_plugin_build(
   LIBRARY_SUBDIRECTORY paraview-plugins
   ADD_INSTALL_RPATHS ON
   PLUGINS ${plugins})
+install(FILES extract_region.py DESTINATION ${CMAKE_INSTALL_DATADIR}/wavepatch)

@@ -33,9 +33,9 @@ struct Flight {
 
 }  // namespace
 
-class Writer::Pipeline {
+class detail::WritePipeline {
  public:
-  Pipeline(MPI_Comm communicator, const fs::path& path, WriteOptions options)
+  WritePipeline(MPI_Comm communicator, const fs::path& path, WriteOptions options)
       : communicator_(communicator), options_(std::move(options)) {
     collectively([&](const Ranks& ranks) {
       declare_options(ranks, path, options_);
@@ -229,11 +229,11 @@ class Writer::Pipeline {
 
 Writer::Writer(MPI_Comm communicator, const std::filesystem::path& path, WriteOptions options) {
   if (communicator == MPI_COMM_NULL) reject("the communicator is MPI_COMM_NULL");
-  pipeline_ = std::make_unique<Pipeline>(communicator, path, std::move(options));
+  pipeline_ = std::make_unique<WritePipeline>(communicator, path, std::move(options));
 }
 
 Writer::Writer(const std::filesystem::path& path, WriteOptions options)
-    : pipeline_(std::make_unique<Pipeline>(MPI_COMM_NULL, path, std::move(options))) {}
+    : pipeline_(std::make_unique<WritePipeline>(MPI_COMM_NULL, path, std::move(options))) {}
 
 Writer::~Writer() = default;
 Writer::Writer(Writer&& other) noexcept = default;

@@ -1,4 +1,4 @@
-wavepatch_library(c_reader boundary.cpp reading.cpp reading_particles.cpp)
+wavepatch_library(c_reader boundary.cpp message.cpp reading.cpp reading_particles.cpp)
 target_link_libraries(wavepatch_c_reader PRIVATE wavepatch::reader)
 
 if(WAVEPATCH_MPI)

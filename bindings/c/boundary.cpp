@@ -9,16 +9,8 @@ static_assert(static_cast<int>(ErrorKind::stale) + 1 == WAVEPATCH_STALE);
 static_assert(static_cast<int>(Type::float64) == WAVEPATCH_FLOAT64);
 static_assert(static_cast<int>(Centering::cell) == WAVEPATCH_CELL);
 
-thread_local std::string message_text;
-thread_local const char* message = "";
-
 wavepatch_status report(ErrorKind kind, const char* text) noexcept {
-  try {
-    message_text = text;
-    message = message_text.c_str();
-  } catch (const std::bad_alloc&) {
-    message = "out of memory";
-  }
+  wavepatch_set_message(text);
   return static_cast<wavepatch_status>(static_cast<int>(kind) + 1);
 }
 
@@ -93,10 +85,6 @@ wavepatch_value to_c(const Number& number) {
 
 using namespace wavepatch;
 using namespace wavepatch::bindings;
-
-const char* wavepatch_message() {
-  return message;
-}
 
 wavepatch_value wavepatch_text(const char* text) {
   return {WAVEPATCH_TEXT, text, 0, 0};

@@ -14,8 +14,11 @@ set(site ${PROJECT_BINARY_DIR}/python)
 if(SKBUILD)
   set(WAVEPATCH_PYTHON_INSTALL_DIR .)
 else()
-  set(WAVEPATCH_PYTHON_INSTALL_DIR
-      lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages
+  set(default lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages)
+  if(Python_STDLIB MATCHES "^/usr/lib/" AND EXISTS /etc/debian_version)
+    set(default lib/python3/dist-packages)
+  endif()
+  set(WAVEPATCH_PYTHON_INSTALL_DIR ${default}
       CACHE STRING "Where the Python package is installed, below the prefix")
 endif()
 
@@ -49,8 +52,7 @@ function(wavepatch_extension name)
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME _${name}
     LIBRARY_OUTPUT_DIRECTORY ${site}/wavepatch
-    CXX_VISIBILITY_PRESET hidden
-    INSTALL_RPATH_USE_LINK_PATH ON)
+    CXX_VISIBILITY_PRESET hidden)
   wavepatch_warnings(${target})
   add_dependencies(wavepatch_python ${target})
   install(TARGETS ${target} DESTINATION ${WAVEPATCH_PYTHON_INSTALL_DIR}/wavepatch COMPONENT python)

@@ -11,16 +11,13 @@ using namespace detail;
 VtkConversion convert_with_vtk(const Ranks& ranks, const Arguments& arguments) {
   void* function = nullptr;
   ranks.all_do([&] {
-    const fs::path module = fs::canonical("/proc/self/exe").parent_path().parent_path() /
-                            "lib/wavepatch/vtk_formats.so";
-    if (!path_exists(module)) {
-      fail(ErrorKind::unsupported, "reading ", quote(arguments.input),
-           " needs VTK, and this wavepatch has no ", quote(module.string()),
-           "; build it with -DWAVEPATCH_VTK=ON or -DWAVEPATCH_PARAVIEW=ON");
-    }
-    void* library = dlopen(module.c_str(), RTLD_LAZY | RTLD_LOCAL);
+    // The program's run path leads to it.
+    void* library = dlopen("wavepatch_vtk_formats.so", RTLD_LAZY | RTLD_LOCAL);
     if (library != nullptr) function = dlsym(library, "wavepatch_convert_with_vtk");
-    if (function == nullptr) fail(ErrorKind::io, "cannot load VTK: ", dlerror());
+    if (function == nullptr) {
+      fail(ErrorKind::unsupported, "reading ", quote(arguments.input), " needs VTK (", dlerror(),
+           "); build wavepatch with -DWAVEPATCH_VTK=ON or -DWAVEPATCH_PARAVIEW=ON");
+    }
   });
   VtkConversion result;
   reinterpret_cast<decltype(&wavepatch_convert_with_vtk)>(function)(ranks, arguments, result);

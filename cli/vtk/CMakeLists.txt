@@ -5,9 +5,7 @@ target_link_libraries(wavepatch_vtk_formats PRIVATE
   wavepatch::commands wavepatch::vtk_step wavepatch_internals VTK::IOXML VTK::IOXMLParser VTK::zlib)
 set_target_properties(wavepatch_vtk_formats PROPERTIES
   PREFIX ""
-  OUTPUT_NAME vtk_formats
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/wavepatch
-  INSTALL_RPATH_USE_LINK_PATH ON)
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/wavepatch)
 wavepatch_warnings(wavepatch_vtk_formats)
 target_compile_options(wavepatch_vtk_formats PRIVATE -Wno-pedantic)
 add_dependencies(wavepatch_cli wavepatch_vtk_formats)

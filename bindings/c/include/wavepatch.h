@@ -36,6 +36,8 @@ typedef enum wavepatch_status {
 
 /** The cause of this thread's latest failure, valid until its next one. Never NULL. */
 const char* wavepatch_message(void);
+/** For wrappers that fail in the same way. It copies the text. */
+void wavepatch_set_message(const char* text);
 
 /* ---- Values, boxes and memory ---- */
 

@@ -12,6 +12,10 @@
 
 namespace wavepatch {
 
+namespace detail {
+class WritePipeline;
+}
+
 /// The same on every rank.
 struct StepStatistics {
   /// Each is the slowest rank's.
@@ -69,8 +73,7 @@ class Writer {
   [[nodiscard]] std::optional<std::int64_t> last_step() const;
 
  private:
-  class Pipeline;
-  std::unique_ptr<Pipeline> pipeline_;
+  std::unique_ptr<detail::WritePipeline> pipeline_;
 };
 
 }  // namespace wavepatch
