@@ -9,7 +9,8 @@ module wavepatch_read_particle_sets
 
   type :: wavepatch_filter
     private
-    character(:, c_char), allocatable :: field
+    ! Longer than any name. If it were allocatable, gfortran would leak it in array constructors.
+    character(4098, c_char) :: field = c_null_char
     type(c_value) :: min, max
     integer :: component = 1
   end type
@@ -59,6 +60,7 @@ contains
     class(*), intent(in), optional :: min, max
     integer, intent(in), optional :: component
     filter%field = to_c(field)
+    filter%field(len(filter%field):) = c_null_char
     if (present(min)) filter%min = to_limit(min)
     if (present(max)) filter%max = to_limit(max)
     if (present(component)) filter%component = component
@@ -119,12 +121,12 @@ contains
     if (present(fields)) query%field_count = size(fields)
     allocate (c_filters(query%filter_count), names(query%field_count), c_names(query%field_count))
     do i = 1, query%filter_count
-      c_filters(i) = c_filter(c_null_ptr, filters(i)%min, filters(i)%max, filters(i)%component - 1)
-      if (allocated(filters(i)%field)) c_filters(i)%field = c_loc(filters(i)%field)
+      c_filters(i) = c_filter(c_loc(filters(i)%field), filters(i)%min, filters(i)%max, &
+                              filters(i)%component - 1)
       query%filters = c_loc(c_filters)
     end do
     do i = 1, query%field_count
-      names(i)%field = to_c(fields(i))
+      names(i) = wavepatch_where(fields(i))
       c_names(i) = c_loc(names(i)%field)
       query%fields = c_loc(c_names)
     end do

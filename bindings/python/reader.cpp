@@ -51,7 +51,7 @@ py::dict describe_step(const Step& step) {
 /// Works on a copy without the GIL, so that another thread may refresh the dataset meanwhile.
 template <class Work>
 auto on_copy(const Dataset& dataset, const Work& work) {
-  Dataset copy = dataset;
+  Dataset copy = dataset;  // NOLINT(performance-unnecessary-copy-initialization)
   const py::gil_scoped_release released;
   return work(copy);
 }
