@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
+#include "reader/location.hpp"
 
 namespace wavepatch::cli {
 namespace {
@@ -25,6 +26,24 @@ void execute(const Arguments& arguments, MPI_Comm communicator) {
   });
 }
 
+/// A usage error may repeat any word, and a URL may hold a password or a signature.
+std::string without_secrets(std::string message, std::span<const char* const> words) {
+  for (const std::string_view word : words) {
+    const std::size_t scheme = detail::lower_case(word).find("http");
+    if (scheme == std::string::npos || word.find(":/", scheme) > scheme + 5) continue;
+    const std::size_t start = word.find_first_not_of(":/", word.find(":/", scheme));
+    const std::string_view rest = word.substr(std::min(start, word.size()));
+    const std::size_t login = rest.substr(0, rest.find('/')).rfind('@');
+    for (const std::string_view secret :
+         {rest.substr(0, login + 1), rest.substr(std::min(rest.find('?'), rest.size()))}) {
+      while (secret.size() > 1 && message.find(secret) != std::string::npos) {
+        message.erase(message.find(secret), secret.size());
+      }
+    }
+  }
+  return message;
+}
+
 }  // namespace
 
 int run(int argc, const char* const* argv, MPI_Comm communicator) {
@@ -32,16 +51,19 @@ int run(int argc, const char* const* argv, MPI_Comm communicator) {
   if (communicator != MPI_COMM_NULL) MPI_Comm_rank(communicator, &rank);
   // Every rank fails alike, so only one has to say so.
   const bool speak = rank == 0;
+  const auto say = [&](const std::string& message) {
+    if (speak) std::cerr << "wavepatch: " + without_secrets(message, {argv, argv + argc}) + '\n';
+  };
   try {
     if (const auto arguments = parse_arguments(argc, argv, speak))
       execute(*arguments, communicator);
     std::cout.flush();
     return 0;
   } catch (const UsageError& error) {
-    if (speak) std::cerr << detail::concat("wavepatch: ", error.what(), " (see --help)\n");
+    say(detail::concat(error.what(), " (see --help)"));
     return 2;
   } catch (const std::exception& error) {
-    if (speak) std::cerr << detail::concat("wavepatch: ", error.what(), '\n');
+    say(error.what());
     return 1;
   }
 }

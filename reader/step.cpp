@@ -9,6 +9,10 @@ const StepInfo& Step::info() const& {
   return stored_->metadata().info;
 }
 
+std::uint64_t Step::token() const {
+  return stored_->record().token;
+}
+
 Field Step::field(std::string_view name, std::string_view grid) const {
   const std::vector<GridInfo>& grids = info().grids;
   const auto is_named = [&](const GridInfo& candidate) { return candidate.name == grid; };

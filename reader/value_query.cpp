@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "core/geometry/query_ends.hpp"
 #include "core/util/float_environment.hpp"
 #include "core/util/parallel.hpp"
 #include "reader/stored_step.hpp"
@@ -53,8 +54,10 @@ std::vector<std::int64_t> Field::patches_meeting(const Interval& values, int com
   if (values.empty()) reject("the interval from ", values.min, " to ", values.max, " is empty");
   const std::vector<Interval> ranges = patch_ranges(component);
   const double error = error_bound(info(), component);
-  const Interval widened{std::nextafter(values.min - error, -HUGE_VAL),
-                         std::nextafter(values.max + error, HUGE_VAL)};
+  Interval wanted = values;
+  wanted.include({as_stored(values.min, info().type), as_stored(values.max, info().type)});
+  const Interval widened{std::nextafter(wanted.min - error, -HUGE_VAL),
+                         std::nextafter(wanted.max + error, HUGE_VAL)};
 
   // A cell between patches has its corners in up to eight of them and takes all values in between.
   const PatchGrid patches = stored_->patches();
@@ -66,7 +69,7 @@ std::vector<std::int64_t> Field::patches_meeting(const Interval& values, int com
     Interval reach;
     for_each_index(itself.grown({1, 1, 1}).intersection({{}, patches.counts()}),
                    [&](const Index3& near) { reach.include(ranges[patches.number(near)]); });
-    if (reach.meets(error > 0 ? widened : values)) found.push_back(patch);
+    if (reach.meets(error > 0 ? widened : wanted)) found.push_back(patch);
   }
   return found;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/format/limits.hpp"
 #include "writer/options.hpp"
 
 namespace wavepatch::bindings {
@@ -16,10 +17,19 @@ void set_allow_gaps(std::string_view text, WriteOptions& /*writer*/, FieldOption
   field.allow_gaps = text == "on";
 }
 
+/// One for all components.
+void set_inherited_error(std::string_view text, WriteOptions& /*writer*/, FieldOptions& field) {
+  const std::optional<double> error = parse_number<double>(text);
+  if (!error) reject("inherited-error: ", quote(text), " is not a number");
+  check_options(field);
+  field.inherited_error.assign(std::clamp(field.components, 0, kMostComponents), *error);
+}
+
 const NamedOption& find_option(std::string_view name) {
   static const std::vector<NamedOption> options = [] {
     std::vector<NamedOption> all = named_options();
     all.push_back({"allow-gaps", "on|off", "", set_allow_gaps});
+    all.push_back({"inherited-error", "E", "", set_inherited_error});
     return all;
   }();
   std::string hyphenated(name);

@@ -97,6 +97,7 @@ void bind_dataset(py::module_& module) {
 
   py::class_<Step>(module, "Step", py::module_local())
       .def("describe", describe_step)
+      .def("token", &Step::token)
       .def("field", &Step::field, WithoutGil())
       .def("particles", &Step::particles, WithoutGil())
       .def(

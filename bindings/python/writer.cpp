@@ -37,8 +37,7 @@ void agree(const Communicator& handle, const std::optional<std::string>& failure
 }
 
 template <class Options>
-Options named(const Settings& settings, const py::dict& attributes) {
-  Options options;
+Options named(const Settings& settings, const py::dict& attributes, Options options = {}) {
   for (const auto& [name, value] : settings) bindings::set_option(options, name, value);
   options.attributes = to_attributes(attributes);
   return options;
@@ -63,9 +62,8 @@ class Output {
                  const std::string& centering, const Settings& settings, const py::dict& attributes,
                  const std::vector<std::pair<Index3, py::buffer>>& boxes) {
     if (grid_ == nullptr) reject("there is no grid");
-    OutputField& field =
-        grid_->add_field(name, parse_enum<Type>(type), named<FieldOptions>(settings, attributes));
-    field.options.components = components;
+    OutputField& field = grid_->add_field(name, parse_enum<Type>(type),
+                                          named(settings, attributes, FieldOptions{components}));
     field.options.centering = parse_enum<Centering>(centering);
     for (const auto& [lo, values] : boxes) {
       const py::buffer_info& array = hold(values, 4, field.type);
@@ -85,10 +83,10 @@ class Output {
                           const Settings& settings, const py::dict& attributes,
                           const py::buffer& values) {
     if (particles_ == nullptr) reject("there is no particle set");
-    OutputParticleField& field = particles_->add_field(name, parse_enum<Type>(type),
-                                                       named<FieldOptions>(settings, attributes));
-    const py::buffer_info& array = hold(values, 2, field.type);
-    field.options.components = static_cast<int>(std::min<py::ssize_t>(array.shape[1], INT_MAX));
+    const py::buffer_info& array = hold(values, 2, parse_enum<Type>(type));
+    const auto components = static_cast<int>(std::min<py::ssize_t>(array.shape[1], INT_MAX));
+    OutputParticleField& field = particles_->add_field(
+        name, parse_enum<Type>(type), named(settings, attributes, FieldOptions{components}));
     if (array.size == 0) return;
     field.arrays.push_back({array.shape[0], field.type, components_of(array), array.strides[0]});
   }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/format/limits.hpp"
+#include "core/geometry/query_ends.hpp"
 
 namespace wavepatch::cli {
 namespace {
@@ -18,12 +19,6 @@ const FieldInfo* find_field(const std::vector<FieldInfo>& fields, std::string_vi
                                std::string_view owner) {
   fail(ErrorKind::not_found, owner, " has no field ", quote(name),
        "; its fields: ", list_names(fields));
-}
-
-/// A typed 0.1 means the 0.1 that the field holds, as it does in NumPy.
-double as_stored(double value, Type type) {
-  const bool rounds = type == Type::float32 && std::abs(value) <= std::numeric_limits<float>::max();
-  return rounds ? static_cast<float>(value) : value;
 }
 
 int component_of(std::string_view text, const FieldInfo& field) {
@@ -50,10 +45,6 @@ ValueFilter resolve(ValueFilter filter, const ParticleSetInfo& set) {
     if (field == nullptr) fail_to_find(set.fields, filter.field, describe_set(set.name));
     filter.component = component_of(filter.field.substr(colon + 1), *field);
     filter.field = field->name;
-  }
-  if (field->type != Type::float32 || filter.component == kMagnitude) return filter;
-  for (Number* end : {&filter.min, &filter.max}) {
-    *end = std::visit([](double value) { return as_stored(value, Type::float32); }, *end);
   }
   return filter;
 }

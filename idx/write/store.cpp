@@ -73,7 +73,7 @@ std::string PendingStep::begin(const StepInfo& step) {
   const Header header =
       next_header(options_.mode == Mode::append ? earlier_ : std::nullopt, step, path_, options_);
   target_ = step_folder(header, step.step);
-  check_target();
+  check_target(step.step);
   staging_ = staging_folder(path_);
   std::error_code ignored;
   fs::remove_all(staging_, ignored);  // From a job that was killed.
@@ -81,9 +81,12 @@ std::string PendingStep::begin(const StepInfo& step) {
   return header_text(header);
 }
 
-void PendingStep::check_target() const {
+void PendingStep::check_target(std::int64_t step) const {
   if (!path_exists(target_)) return;
-  if (!earlier_ && options_.mode != Mode::overwrite) {
+  // A job that is killed just before it lists its step leaves the next .idx file behind.
+  const bool ours = earlier_ && (earlier_->steps.contains(step) ||
+                                 path_exists(staging_folder(path_).string() + ".idx"));
+  if (!ours && options_.mode != Mode::overwrite) {
     fail(ErrorKind::exists, quote(target_.string()),
          " exists, and may belong to an .idx file that was renamed; overwrite it or move it away");
   }

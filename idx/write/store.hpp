@@ -29,7 +29,7 @@ class PendingStep {
 
  private:
   [[nodiscard]] std::filesystem::path step_folder(const Header& header, std::int64_t step) const;
-  void check_target() const;
+  void check_target(std::int64_t step) const;
 
   std::filesystem::path path_;
   const IdxOptions& options_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/format/limits.hpp"
+#include "core/geometry/query_ends.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -55,8 +56,11 @@ Condition condition_of(const StoredParticles& set, const ValueFilter& filter) {
     reject("the filter on ", quote(filter.field), " goes from ", to_text(filter.min), " to ",
            to_text(filter.max), ", which is no interval");
   }
-  return {field, filter.component == kMagnitude ? components : filter.component, filter.min,
-          filter.max};
+  if (filter.component == kMagnitude) return {field, components, filter.min, filter.max};
+  const Type type = set.info().fields[field].type;
+  if (!is_float(type)) return {field, filter.component, filter.min, filter.max};
+  return {field, filter.component, as_stored(as_double(filter.min), type),
+          as_stored(as_double(filter.max), type)};
 }
 
 }  // namespace

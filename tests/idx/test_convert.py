@@ -171,6 +171,15 @@ def test_mistakes(command, status, cause):
     assert snapshot() == before
 
 
+def test_appending_leaves_the_blocks_of_a_renamed_dataset_alone():
+    wavepatch("convert", "T.npy", "r.idx", "--step", 1)
+    Path("r.idx").rename("old.idx")
+    wavepatch("convert", "T.npy", "r.idx", "--step", 0)
+    before = snapshot()
+    assert "renamed" in wavepatch("convert", "T.npy", "r.idx", "--append", status=FAILED).stderr
+    assert snapshot() == before
+
+
 def test_the_benchmark_writes_the_workload_in_every_way():
     before = snapshot()
     options = "bench", "idx", "--size", "6,5,4", "--runs", 2, *SMALL

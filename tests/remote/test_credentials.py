@@ -99,3 +99,15 @@ def test_bad_input_is_refused_before_any_request():
                 everything(location, **options)
             assert SECRET not in str(caught.value)
         assert not server.seen
+
+
+@pytest.mark.parametrize(
+    ("command", "status"), [("inf URL", 2), ("info URL URL", 2), ("info SHORT", 1)]
+)
+def test_mistyped_commands_have_no_secrets(command, status):
+    with Mock() as server:
+        url = with_login(f"{server.url}/run.wvp?signature={SECRET}")
+        words = command.replace("URL", url).replace("SHORT", url.replace("//", "/")).split()
+        said = wavepatch(*words, status=status).stderr
+    assert "run.wvp" in said
+    assert SECRET not in said

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _reader
-from ._errors import InvalidArgumentError, NotFoundError
+from ._errors import InvalidArgumentError, NotFoundError, StaleError
 from ._field import Field, Grid
 from ._info import Attributes, Named
 from ._particles import ParticleSet
@@ -21,6 +21,11 @@ def as_text(path: str | os.PathLike[str]) -> str:
     text = os.fsdecode(path)
     if "\0" in text:
         raise InvalidArgumentError("the path has a null character")
+    if is_url(text.strip()):
+        return text.strip()
+    if re.match(r"\s*https?:", text, re.IGNORECASE):
+        # Not shown, since it may hold a password.
+        raise InvalidArgumentError("a URL starts with http:// or https://, and is no pathlib.Path")
     return text
 
 
@@ -91,7 +96,16 @@ class Step(Mapping[str, Field]):
         return len(self._names())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._dataset.step, (self.number,)
+        return self._dataset._same_step, (self.number, self._stored.token())
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Step) and other._stored.token() == self._stored.token()
+
+    def __hash__(self) -> int:
+        return self._stored.token()
 
     def __repr__(self) -> str:
         return (
@@ -133,6 +147,12 @@ class Dataset(Sequence[Step]):
     def step(self, number: SupportsIndex) -> Step:
         """The step of that number, whereas dataset[i] goes by place."""
         return Step(self, self._stored.step(operator.index(number)))
+
+    def _same_step(self, number: int, token: int) -> Step:
+        step = self.step(number)
+        if step._stored.token() != token:
+            raise StaleError(f"step {number} has been replaced; open the dataset again")
+        return step
 
     def refresh(self) -> bool:
         """Looks for what a writer has committed since. True if the steps have changed."""

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._copying import as_output
 from ._errors import InvalidArgumentError
 from ._output import OutputField, OutputGrid, OutputParticles
 from ._values import as_attributes, as_samples, as_settings, in_context, with_defaults
@@ -24,17 +25,28 @@ class _Prepared:
     boxes: list[tuple[NDArray[Any], Sequence[int] | None]]
 
 
-def _prepare(fields: Any, defaults: Mapping[str, Any]) -> list[_Prepared]:
+def _prepare(
+    fields: Any, defaults: Mapping[str, Any], of_positions: Mapping[str, Any] | None = None
+) -> list[_Prepared]:
     """The fields of which this rank has an array."""
     if not isinstance(fields, Mapping) or not all(isinstance(name, str) for name in fields):
         raise InvalidArgumentError("fields are given by name, as in {'T': array}")
     prepared = []
     for name, values in fields.items():
-        field = values if isinstance(values, OutputField) else OutputField(values)
-        options = with_defaults(field.options, defaults)
+        field = as_output(values)
+        is_position = of_positions is not None and name == "position"
+        options = with_defaults(field.options, (of_positions or {}) if is_position else defaults)
         with in_context(f"field {name!r}"):
             name.encode()
             boxes = [(as_samples(part, options.get("fill")), at) for part, at in field.boxes]
+        if boxes and boxes[0][0].dtype.kind != "f" and "fill" not in field.options:
+            # A default that only floats can hold is not meant for ids.
+            fill = options.get("fill")
+            limits = np.iinfo(boxes[0][0].dtype)
+            if isinstance(fill, float) and not (
+                fill.is_integer() and limits.min <= fill <= limits.max
+            ):
+                del options["fill"]
         if boxes:
             prepared.append(_Prepared(name, field, as_settings(options), boxes))
     return prepared
@@ -126,13 +138,19 @@ def add_grid(output: "Output", grid: OutputGrid, defaults: Mapping[str, Any]) ->
             _add_field(output, field, start, dimensions)
 
 
-def add_particles(output: "Output", name: str, given: Any, defaults: Mapping[str, Any]) -> None:
+def add_particles(
+    output: "Output",
+    name: str,
+    given: Any,
+    defaults: Mapping[str, Any],
+    of_positions: Mapping[str, Any],
+) -> None:
     particles = given if isinstance(given, OutputParticles) else OutputParticles(given)
     fields = particles.fields
     if isinstance(fields, np.ndarray) and fields.dtype.names:
         fields = {member: fields[member] for member in fields.dtype.names}
     output.add_particles(name, as_attributes(particles.attributes))
-    for field in _prepare(fields, defaults):
+    for field in _prepare(fields, defaults, of_positions):
         with in_context(f"field {field.name!r}"):
             (array, start), *more = field.boxes
             if more or start is not None or array.ndim not in (1, 2):

@@ -100,6 +100,13 @@ class Field(FieldInfo):
     def __getitem__(self, key: Any) -> Any:
         return read_index(self._samples, key)
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, int | float | np.generic):
+            raise TypeError("a field is on disk; compare its samples, as in field[...] == 0")
+        return self is other
+
+    __hash__ = object.__hash__
+
     def __len__(self) -> int:
         return self.shape[0]
 
@@ -142,6 +149,8 @@ class Grid(Mapping[str, Field]):
         self, centering: str = "point", level: int = 0
     ) -> dict[str, NDArray[np.float64]]:
         """Of a level's points, or of the centres of the cells that it samples, by array axis."""
+        if centering not in ("point", "cell"):
+            raise InvalidArgumentError(f"the centering is 'point' or 'cell', not {centering!r}")
         found = {}
         for axis in reversed(range(len(self.shape))):
             along = np.array(self._raw["coordinates"][axis])

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._dataset import Dataset, Step
-from ._errors import InvalidArgumentError, NotFoundError, StaleError
+from ._errors import InvalidArgumentError, NotFoundError
 from ._field import Field, Grid
 from ._indexing import Indices
 
@@ -18,7 +18,7 @@ class FieldSeries:
     def __init__(self, grid: "GridSeries", first: Field, mask: bool) -> None:
         self._source = (grid.dataset, first.grid.name, first.name, first.level)
         self._mask = mask
-        self._numbers: dict[int, int] = {}
+        self._steps: dict[int, tuple[int, int]] = {}
         self.shape = (len(grid.numbers), *first.shape)
         self.patch = first._samples.patch
         self.centering = first.centering
@@ -26,6 +26,7 @@ class FieldSeries:
         self.attributes = dict(first.attributes)
         self._stored_dtype = first.dtype
         self._has_fill = False
+        self._first_fill = first.fill
 
     def add(self, place: int, number: int, field: Field) -> None:
         if field.shape != self.shape[1:] or field.centering != self.centering:
@@ -33,15 +34,27 @@ class FieldSeries:
                 f"field {field.name!r} changes its shape or centering in step {number}; "
                 "choose steps=[...] in which it is the same"
             )
-        self._numbers[place] = number
+        self._steps[place] = (number, field.grid._step._stored.token())
         self._stored_dtype = np.promote_types(self._stored_dtype, field.dtype)
         self._has_fill |= field.fill is not None
-        if field.fill is not None and not self._mask:
+        self.attributes = {
+            name: value
+            for name, value in self.attributes.items()
+            if repr(field.attributes.get(name)) == repr(value)
+        }
+        if self._mask:
+            return
+        if repr(field.fill) != repr(self._first_fill):
+            raise InvalidArgumentError(
+                f"field {field.name!r} changes its fill value in step {number}; "
+                "leave mask_and_scale on, or choose steps=[...] in which it is the same"
+            )
+        if field.fill is not None:
             self.attributes["_FillValue"] = field.fill
 
     @property
     def dtype(self) -> np.dtype[Any]:
-        needs_nan = (self._mask and self._has_fill) or len(self._numbers) < self.shape[0]
+        needs_nan = (self._mask and self._has_fill) or len(self._steps) < self.shape[0]
         return np.promote_types(self._stored_dtype, np.float32) if needs_nan else self._stored_dtype
 
     def product(self, picks: Sequence[Indices]) -> NDArray[Any]:
@@ -54,14 +67,10 @@ class FieldSeries:
         return result
 
     def _read_step(self, place: int, picks: Sequence[Indices]) -> NDArray[Any]:
-        if place not in self._numbers:
+        if place not in self._steps:
             return np.full([along.size for along in picks], np.nan, self.dtype)
         dataset, grid, name, level = self._source
-        field = Field(dataset.step(self._numbers[place]).grids[grid], name, level)
-        if field.shape != self.shape[1:]:
-            raise StaleError(
-                f"step {self._numbers[place]} has been replaced; open the dataset again"
-            )
+        field = Field(dataset._same_step(*self._steps[place]).grids[grid], name, level)
         stored = field._samples.product(picks)
         values = stored.astype(self.dtype, copy=False)
         if self._mask and field.fill is not None:

@@ -4,11 +4,13 @@ import contextlib
 import operator
 import os
 import threading
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from numpy.typing import NDArray
 
+from ._copying import grids_to_copy
 from ._dataset import as_text, is_url
 from ._describing import add_grid, add_particles
 from ._errors import Error, InvalidArgumentError, UnsupportedError
@@ -45,7 +47,8 @@ class Writer:
 
     mode: for a dataset that exists, "create" refuses, "append" adds and "overwrite" replaces.
     attributes: of the dataset.
-    options: the command line's, with underscores. Those of fields are defaults for all of them.
+    options: the command line's, with underscores. Those of fields are defaults for all of them,
+        except that particles' positions have position_tolerance.
     """
 
     def __init__(
@@ -67,12 +70,17 @@ class Writer:
         self._extension = _writer
         self._comm = comm
         self._lock = threading.Lock()
+        self._under_way = False
         with self._on_every_rank():
             if is_url(as_text(path)):
                 raise InvalidArgumentError("a dataset is written to a directory, not to a URL")
+            if as_text(path).lower().endswith(".idx"):
+                raise InvalidArgumentError("IDX is written by `wavepatch convert`, not from Python")
+            position_tolerance = options.pop("position_tolerance", None)
             settings = as_settings(options)
             of_fields = [name for name in settings if _writer.is_field_option(name, settings[name])]
             self._defaults = {name: options[name] for name in of_fields}
+            self._of_positions = {"codec": options.get("codec"), "tolerance": position_tolerance}
             own = {name: text for name, text in settings.items() if name not in of_fields}
             chosen = _writer.Options(mode, own, as_attributes(attributes))
         self._writer = _writer.Writer(self._handle(), os.fsencode(path), chosen)
@@ -102,6 +110,7 @@ class Writer:
         """
         with self._lock:
             output = self._describe(fields, particles, step, time, attributes, geometry)
+            self._under_way = False
             return WriteStatistics(*self._writer.write(output))
 
     def write_async(
@@ -116,20 +125,28 @@ class Writer:
     ) -> None:
         """As write(), but returns once the arrays are free. The next call reports a failure."""
         with self._lock:
-            self._writer.write_async(
-                self._describe(fields, particles, step, time, attributes, geometry)
-            )
+            output = self._describe(fields, particles, step, time, attributes, geometry)
+            self._under_way = False
+            self._writer.write_async(output)
+            self._under_way = True
 
     def wait(self) -> WriteStatistics | None:
         """Waits until the step that is under way, if any, is committed."""
         with self._lock:
+            self._under_way = False
             summary = self._writer.wait()
         return WriteStatistics(*summary) if summary else None
 
     def close(self) -> None:
-        """Lets another writer in. It is local, so only wait() can report on the last step."""
-        with self._lock:
-            self._writer.close()
+        """Lets another writer in. It is not collective, so with `comm`, call wait() first."""
+        with self._lock, contextlib.closing(self._writer):
+            under_way, self._under_way = self._under_way, False
+            if under_way and self._comm is None:
+                self._writer.wait()
+            elif under_way:
+                warnings.warn(
+                    "without wait(), a failure of the last step goes unseen", stacklevel=2
+                )
 
     def __enter__(self) -> "Writer":
         return self
@@ -180,7 +197,7 @@ class Writer:
                 raise InvalidArgumentError("particles are given by set: {'dust': {'position': x}}")
             for name, given in (particles or {}).items():
                 with in_context(f"particles {name!r}"):
-                    add_particles(output, name, given, self._defaults)
+                    add_particles(output, name, given, self._defaults, self._of_positions)
         return output
 
 
@@ -190,6 +207,7 @@ def _as_grids(fields: Any, geometry: Mapping[str, Any]) -> Sequence[OutputGrid]:
             raise InvalidArgumentError(
                 f"{name!r} is none of {GEOMETRY}; options go to the Writer or to an OutputField"
             )
+    fields = grids_to_copy(fields) or fields
     grids = list(fields) if isinstance(fields, list | tuple) else [fields]
     if not all(isinstance(grid, OutputGrid) for grid in grids):
         return [OutputGrid({} if fields is None else fields, **geometry)]

@@ -83,6 +83,8 @@ class WavepatchBackend(BackendEntrypoint):
         drop_variables: str | Iterable[str] | None = None,
         mask_and_scale: bool = True,
         decode_times: Any = None,
+        decode_coords: Any = None,
+        decode_timedelta: Any = None,
         grid: str | None = None,
         level: int = 0,
         steps: int | Iterable[int] | None = None,
@@ -91,7 +93,7 @@ class WavepatchBackend(BackendEntrypoint):
         bearer_token: str | None = None,
         timeout_seconds: float = 30,
     ) -> xarray.Dataset:
-        """Times are plain numbers, whatever `decode_times` says."""
+        """Times are plain numbers, and coordinates come from the grid, whatever `decode_*` say."""
         dataset = _dataset.open(
             filename_or_obj,
             threads=threads,
@@ -110,4 +112,9 @@ class WavepatchBackend(BackendEntrypoint):
                 f"the fields {clashes} are named like coordinates; pass them as drop_variables"
             )
         kept = {name: values for name, values in coordinates.items() if name not in dropped}
-        return xarray.Dataset(variables, kept, dataset.attributes)
+        opened = xarray.Dataset(variables, kept, dataset.attributes)
+        if _dataset.is_url(path := _dataset.as_text(filename_or_obj)):
+            # xarray would keep the whole URL here, with any password or signature.
+            url = urlsplit(path)
+            opened.encoding["source"] = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
+        return opened

@@ -49,6 +49,8 @@ class Step {
   [[nodiscard]] const StepInfo& info() const&;
   /// A copy, since a reference into a temporary would dangle in a loop over its grids.
   [[nodiscard]] StepInfo info() const&& { return info(); }
+  /// Differs each time that a step is written, so it can be part of a cache's key.
+  [[nodiscard]] std::uint64_t token() const;
   /// A name may be left empty where only one field or grid fits.
   [[nodiscard]] Field field(std::string_view name = {}, std::string_view grid = {}) const;
   /// The name may be left empty where the step has only one set.
