@@ -84,7 +84,7 @@ void print_table(const Json& report) {
   std::vector<std::string> lines(rows.size() + 1);
   for (const auto& column : rows[0].items()) {
     std::vector<std::string> cells{column.key()};
-    for (const Json& row : rows) cells.push_back(cell_text(row[column.key()]));
+    for (const Json& row : rows) cells.push_back(cell_text(row.value(column.key(), Json("-"))));
     std::size_t width = 0;
     for (const std::string& cell : cells) width = std::max(width, cell.size());
     for (std::size_t i = 0; i < cells.size(); ++i) {

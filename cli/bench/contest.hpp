@@ -16,7 +16,8 @@ using Figures = std::vector<std::pair<std::string, double>>;
 
 struct Contender {
   std::string name;
-  /// Does the work once, in an empty folder. All contenders return the same names. Collective.
+  /// Does the work once, in an empty folder. The first contender's figures are the table's columns.
+  /// Collective.
   std::function<Figures(const std::filesystem::path& folder)> run;
 };
 

@@ -94,8 +94,10 @@ void run(const Ranks& ranks, const Arguments& arguments, const Setting& setting)
       options.compression = compression;
       const IdxStatistics done =
           write_once<IdxWriter>(ranks, folder / "s3d.idx", options, workload.step(Codec::none));
-      return figures(done.seconds.encode, done.seconds.aggregate, done.seconds.write, done.files,
-                     done.stored_bytes);
+      Figures all = figures(done.seconds.encode, done.seconds.aggregate, done.seconds.write,
+                            done.files, done.stored_bytes);
+      all.emplace_back("writes", done.writes);
+      return all;
     };
   };
   const auto as_patches = [&](Codec codec) {

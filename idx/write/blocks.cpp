@@ -125,11 +125,15 @@ void write_aggregated(const BlockWork& work) {
     const Portion* own = round_from(work, first).own;
     if (own != nullptr) largest = std::max(largest, own->bytes);
   }
+  Stopwatch stopwatch;
   Window::with(work.ranks, largest, [&](const Window& window) {
+    work.seconds.aggregate += stopwatch.lap();
     for (std::size_t first = 0; first < count; first += work.ranks.size()) {
       run_round(work, round_from(work, first), window);
     }
+    stopwatch.lap();
   });
+  work.seconds.aggregate += stopwatch.lap();
 }
 
 void write_directly(const BlockWork& work) {

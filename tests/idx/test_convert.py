@@ -187,6 +187,7 @@ def test_the_benchmark_writes_the_workload_in_every_way():
     assert report["raw_bytes"] == 3 * 6 * 5 * 4 * 16 * 8
     rows = {row["name"]: row for row in report["results"]}
     assert rows["idx-direct"]["stored_bytes"] == rows["idx-aggregated"]["stored_bytes"]
+    assert rows["idx-direct"]["writes"] > rows["idx-aggregated"]["writes"]
     assert rows["idx-aggregated"]["stored_bytes"] > rows["idx-zip"]["stored_bytes"]
     assert rows["patches-uncompressed"]["stored_bytes"] > report["raw_bytes"]
     assert all(row["fastest"] <= row["seconds"] <= row["slowest"] for row in rows.values())
