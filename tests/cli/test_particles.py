@@ -1,5 +1,7 @@
 """Particles through convert, extract, info and verify, against NumPy."""
 
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import numpy as np
@@ -211,3 +213,15 @@ def test_info_has_each_file_and_verify_finds_damage():
         said = wavepatch("extract", "a.wvp", output, "--particles", "p", status=1, ranks=2).stderr
         assert victim.name in said
     assert sorted(path.name for path in Path().iterdir()) == ["a.wvp", "in"]
+
+
+def test_a_url_is_a_dataset_however_it_ends():
+    arrays = store(cloud(100))
+    Path("a.wvp").rename("run")
+    with ThreadingHTTPServer(("127.0.0.1", 0), SimpleHTTPRequestHandler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        for ending in "", "/", "?name=a.npy":
+            url = f"http://127.0.0.1:{server.server_port}/run{ending}"
+            wavepatch("convert", url, "b.wvp", "--particles", "p", "--overwrite")
+            assert_same(extract("b.wvp")[0], arrays)
+        server.shutdown()
