@@ -19,7 +19,8 @@ target_link_libraries(wavepatch_catalyst PRIVATE
 target_compile_definitions(wavepatch_catalyst PRIVATE WAVEPATCH_VERSION="${PROJECT_VERSION}")
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/implementation/exports.map)
 target_link_options(wavepatch_catalyst PRIVATE
-  LINKER:--version-script=${exports} LINKER:--no-undefined)
+  LINKER:--version-script=${exports} LINKER:--no-undefined
+  LINKER:-z,nodelete)  # MPI_Finalize calls into it, possibly after libcatalyst has let go of it.
 set_target_properties(wavepatch_catalyst PROPERTIES
   OUTPUT_NAME catalyst-wavepatch
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/catalyst

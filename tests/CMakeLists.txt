@@ -29,7 +29,10 @@ add_test(NAME mpi_with_communicating_threads
 wavepatch_program(finalize_test SOURCES mpi/finalize_test.cpp LINK ${libraries} GTest::gtest)
 add_test(NAME mpi_finalized_during_a_step
          COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:finalize_test>)
+add_test(NAME mpi_finalized_during_a_communicating_step
+         COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:finalize_test> multiple)
 set_tests_properties(mpi_with_communicating_threads mpi_finalized_during_a_step
+                     mpi_finalized_during_a_communicating_step
                      PROPERTIES TIMEOUT 600)
 # It needs 5 GB of memory.
 add_test(NAME mpi_with_billions_of_particles

@@ -163,6 +163,7 @@ void declare_options(const Ranks& ranks, const std::filesystem::path& path,
   ranks.all_do([&] {
     check_options(options);
     if (path.empty()) reject("the dataset's path is empty");
+    if (path.string().find('\0') != std::string::npos) reject("the path has a null character");
     mine = to_bytes({{"path", quote(path.string())},
                      {"mode", name_of(options.mode)},
                      {"repeat", name_of(options.repeat)},

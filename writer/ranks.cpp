@@ -15,17 +15,15 @@ int as_count(std::uint64_t size) {
   return static_cast<int>(size);
 }
 
-void require_running_mpi() {
+}  // namespace
+
+bool mpi_is_running() {
   int initialised = 0;
   int finalised = 0;
   MPI_Initialized(&initialised);
   MPI_Finalized(&finalised);
-  if (initialised == 0 || finalised != 0) {
-    reject("a communicator can be used only between MPI_Init and MPI_Finalize");
-  }
+  return initialised != 0 && finalised == 0;
 }
-
-}  // namespace
 
 void check_mpi(int status) {
   if (status == MPI_SUCCESS) return;
@@ -53,18 +51,30 @@ void Failure::guard(const std::function<void()>& work) {
 void Ranks::with(MPI_Comm communicator, const std::function<void(const Ranks&)>& work) {
   Ranks ranks;
   if (communicator != MPI_COMM_NULL) {
-    require_running_mpi();
+    if (!mpi_is_running())
+      reject("a communicator can be used only between MPI_Init and MPI_Finalize");
     check_mpi(MPI_Comm_size(communicator, &ranks.size_));
     check_mpi(MPI_Comm_rank(communicator, &ranks.rank_));
   }
-  if (ranks.size_ > 1) {
-    check_mpi(MPI_Comm_dup(communicator, &ranks.communicator_));
-    check_mpi(MPI_Comm_set_errhandler(ranks.communicator_, MPI_ERRORS_RETURN));
-  }
+  ranks.communicator_ = communicator;
+  ranks = ranks.duplicate();
   Failure failure;
   failure.guard([&] { work(ranks); });
-  if (ranks.size_ > 1) MPI_Comm_free(&ranks.communicator_);
+  ranks.release();
   if (failure.error()) throw Error(*failure.error());
+}
+
+Ranks Ranks::duplicate() const {
+  Ranks copy = *this;
+  copy.communicator_ = MPI_COMM_NULL;
+  if (size_ == 1) return copy;
+  check_mpi(MPI_Comm_dup(communicator_, &copy.communicator_));
+  check_mpi(MPI_Comm_set_errhandler(copy.communicator_, MPI_ERRORS_RETURN));
+  return copy;
+}
+
+void Ranks::release() {
+  if (communicator_ != MPI_COMM_NULL) MPI_Comm_free(&communicator_);
 }
 
 void Ranks::agree(const Failure& failure) const {
@@ -79,7 +89,8 @@ void Ranks::agree(const Failure& failure) const {
     report = concat(static_cast<char>(failure.error()->kind()), failure.error()->what());
   }
   broadcast(report, outcome[0]);
-  const bool worth_naming = outcome[0] > 0 && outcome[1] == 0;
+  const bool worth_naming = outcome[0] > 0 && outcome[1] == 0 &&
+                            report.find(concat("rank ", outcome[0], ':')) == std::string::npos;
   fail(static_cast<ErrorKind>(report[0]), worth_naming ? concat("rank ", outcome[0], ": ") : "",
        report.substr(1));
 }

@@ -12,6 +12,7 @@
 
 namespace wavepatch::detail {
 
+bool mpi_is_running();
 void check_mpi(int status);
 
 /// The first failure of one rank, kept until all ranks can hear of it.
@@ -31,6 +32,10 @@ class Ranks {
   /// Runs `work` with the ranks of `communicator`; MPI_COMM_NULL stands for this process alone.
   /// The copy is made and freed inside the call, so that no destructor is collective.
   static void with(MPI_Comm communicator, const std::function<void(const Ranks&)>& work);
+
+  /// Another copy, for a thread, which calls release() when it is done. Collective.
+  [[nodiscard]] Ranks duplicate() const;
+  void release();
 
   [[nodiscard]] int rank() const { return rank_; }
   [[nodiscard]] int size() const { return size_; }

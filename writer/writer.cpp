@@ -36,7 +36,9 @@ struct Flight {
 class detail::WritePipeline {
  public:
   WritePipeline(MPI_Comm communicator, const fs::path& path, WriteOptions options)
-      : communicator_(communicator), options_(std::move(options)) {
+      : communicator_(communicator),
+        options_(std::move(options)),
+        background_(communicator != MPI_COMM_NULL) {
     collectively([&](const Ranks& ranks) {
       declare_options(ranks, path, options_);
       ranks.first_does([&] { store_.emplace(path, options_); });
@@ -47,7 +49,7 @@ class detail::WritePipeline {
   StepStatistics write(const OutputStep& step) {
     StepStatistics statistics;
     collectively([&](const Ranks& ranks) {
-      finish_background(ranks);
+      finish_background(ranks, concat(", and step ", step.step, " was not begun"));
       or_abandon(ranks, [&] {
         prepare(ranks, step, false);
         compress(ranks, options_);
@@ -60,7 +62,7 @@ class detail::WritePipeline {
 
   void write_async(const OutputStep& step) {
     collectively([&](const Ranks& ranks) {
-      finish_background(ranks);
+      finish_background(ranks, concat(", and step ", step.step, " was not begun"));
       or_abandon(ranks, [&] {
         prepare(ranks, step, true);
         std::function<void(const Ranks&)> rest = [this](const Ranks& all) {
@@ -164,7 +166,8 @@ class detail::WritePipeline {
     return statistics;
   }
 
-  std::optional<StepStatistics> finish_background(const Ranks& ranks) {
+  std::optional<StepStatistics> finish_background(const Ranks& ranks,
+                                                  std::string_view consequence = {}) {
     if (!flight_) return std::nullopt;
     const Failure outcome = background_.finish();
     const std::int64_t number = flight_->work.metadata.info.step;
@@ -176,7 +179,7 @@ class detail::WritePipeline {
       });
     } catch (const Error& error) {
       last_step_ = last_committed_;
-      fail(error.kind(), "step ", number, " was not written: ", error.what());
+      fail(error.kind(), "step ", number, " was not written", consequence, ": ", error.what());
     }
     return statistics;
   }

@@ -24,6 +24,20 @@ struct vtkWavePatchExtractWriter::Run {
           }
         }) {}
 
+  /// Closes the asynchronous runs that deleted writers have left on a dataset, and that hold its
+  /// lock. All ranks have the same list, since they make runs together.
+  static void close_orphans(const Ranks& ranks, const std::string& dataset) {
+    for (const std::shared_ptr<Run>& run : std::vector(asynchronous)) {
+      if (run->recorder.settings_of({}).dataset != dataset) continue;
+      std::uint64_t owners = run->owner != nullptr ? 1 : 0;
+      ranks.sum({&owners, 1});
+      if (owners > 0) continue;
+      run->recorder.finish();
+      std::erase(asynchronous, run);
+    }
+  }
+
+  static inline std::vector<std::shared_ptr<Run>> asynchronous;
   vtkObject* owner;
   Recorder recorder;
   std::int64_t last_step = -1;
@@ -57,11 +71,14 @@ void vtkWavePatchExtractWriter::WriteSteps(bool update_input) {
   MPI_Comm communicator = vtkio::communicator_of(this->Controller);
   std::shared_ptr<Run>& run = this->Current;
   if (run && (run->recorder.settings() != settings || this->GetStep() <= run->last_step)) {
+    std::erase(Run::asynchronous, run);
     std::exchange(run, nullptr)->recorder.finish();
   }
   if (!run) {
+    Ranks::with(communicator, [&](const Ranks& ranks) { Run::close_orphans(ranks, dataset); });
     run = std::make_shared<Run>(communicator, settings, this);
     if (this->Async && communicator != MPI_COMM_NULL) {
+      Run::asynchronous.push_back(run);
       at_mpi_finalize([run] {
         run->owner = nullptr;
         run->recorder.finish();

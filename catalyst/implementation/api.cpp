@@ -22,9 +22,7 @@ bool speaks = true;
 
 /// MPI_COMM_NULL for a simulation without MPI.
 MPI_Comm communicator_of(Node catalyst) {
-  int initialised = 0;
-  MPI_Initialized(&initialised);
-  if (initialised == 0) return MPI_COMM_NULL;
+  if (!mpi_is_running()) return MPI_COMM_NULL;
   const std::optional<std::int64_t> handle = catalyst["mpi_comm"].integer();
   MPI_Comm communicator = handle ? MPI_Comm_f2c(static_cast<MPI_Fint>(*handle)) : MPI_COMM_WORLD;
   if (communicator == MPI_COMM_NULL || communicator == MPI_Comm{}) {
@@ -90,6 +88,23 @@ bool finalize(Node /*root*/) {
   return good;
 }
 
+void start(MPI_Comm communicator, Settings settings) {
+  session.emplace(Session{Recorder(communicator, std::move(settings))});
+  // Some simulations end MPI first.
+  at_mpi_finalize([] { finalize(Node(nullptr)); });
+}
+
+/// Some start MPI after Catalyst. Each rank would then write its part as if it were the whole.
+void join_ranks_that_started_late() {
+  if (!session || session->recorder.communicator() != MPI_COMM_NULL || !mpi_is_running()) return;
+  Settings settings = session->recorder.settings();
+  session->recorder.finish();
+  int rank = 0;
+  check_mpi(MPI_Comm_rank(MPI_COMM_WORLD, &rank));
+  speaks = rank == 0;
+  start(MPI_COMM_WORLD, std::move(settings));
+}
+
 bool initialize(Node root) {
   finalize(root);
   MPI_Comm communicator = communicator_of(root["catalyst"]);
@@ -98,13 +113,14 @@ bool initialize(Node root) {
     in_context([] { return "nothing will be written"; },
                [&] {
                  Settings settings = gather_settings(ranks, [&] { return settings_of(root); });
-                 session.emplace(Session{Recorder(communicator, std::move(settings))});
+                 start(communicator, std::move(settings));
                });
   });
   return true;
 }
 
 bool execute(Node root) {
+  join_ranks_that_started_late();
   if (!session) return false;
   Recorder& recorder = session->recorder;
   bool good = true;

@@ -156,9 +156,7 @@ void Recorder::say(Severity severity, const std::string& message) {
 }
 
 void at_mpi_finalize(std::function<void()> action) {
-  int initialised = 0;
-  MPI_Initialized(&initialised);
-  if (initialised == 0) return;
+  if (!mpi_is_running()) return;
   // MPI_Finalize first deletes the attributes of MPI_COMM_SELF, while MPI still works.
   const auto on_delete = [](MPI_Comm /*self*/, int key, void* value, void* /*state*/) {
     const std::unique_ptr<std::function<void()>> due(static_cast<std::function<void()>*>(value));

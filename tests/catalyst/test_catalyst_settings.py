@@ -1,9 +1,11 @@
 """The Catalyst 2 library's settings, and its behaviour over a run."""
 
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from programs import info, run
 from stored import code, fields, numbers, read, steps
 
 FIVE_STEPS = """
@@ -78,6 +80,25 @@ def test_names_that_match_nothing_or_lead_elsewhere(send):
     said, _ = send(FIVE_STEPS.format(""), output="one.wvp")
     assert said.count("'grid' and 'other' cannot share a dataset") == 1
     assert numbers("one") == [0, 1, 2, 3, 4]
+
+
+def test_catalyst_may_start_before_mpi_and_end_after_it(libcatalyst, monkeypatch):
+    monkeypatch.setenv("LIBCATALYST", libcatalyst)
+    monkeypatch.setenv("CATALYST_IMPLEMENTATION_NAME", "wavepatch")
+    script = f"""
+import sys
+sys.path.insert(0, {str(Path(__file__).parent)!r})
+from sender import *
+initialize(wavepatch={{"async": "on"}})
+from mpi4py import MPI
+rank = MPI.COMM_WORLD.rank
+execute(7, grid=mesh(slab(rank)))
+MPI.Finalize()
+finalize(rank)
+assert statuses == [0, 0, 0], statuses
+"""
+    assert run(sys.executable, "-c", script, ranks=4).stderr == ""
+    assert info("grid.wvp")["steps"][0]["grids"][0]["points"] == [9, 9, 9]
 
 
 def test_cycles(send):

@@ -99,7 +99,7 @@ TEST_F(Async, AFailureSurfacesOnEveryRankAtTheNextCall) {
            [&] { output.wait(); }, [&] { start(output, 2); }, [&] { output.write({2}); }}) {
     set_last_disk(Disk::failing);
     start(output, 1);
-    EXPECT_TRUE(fails_with(ErrorKind::io, "step 1 was not written: ", next_call));
+    EXPECT_TRUE(fails_with(ErrorKind::io, "step 1 was not written", next_call));
     EXPECT_EQ(output.last_step(), 0);
     EXPECT_EQ(std::distance(fs::directory_iterator(path + "/steps"), {}), 1);
     expect_steps({0});
@@ -123,6 +123,18 @@ TEST_F(Async, TheDestructorFinishesAStepOrGivesUpAFailedOne) {
   set_last_disk(Disk::working);
   std::ignore = syncing_writer({.mode = Mode::append});
   EXPECT_EQ(std::distance(fs::directory_iterator(path + "/steps"), {}), 1);
+}
+
+TEST_F(Async, OneRankMayCloseWhileOthersMakeACommunicator) {
+  std::optional<Writer> output;
+  for (int number = 0; number < 5; ++number) {
+    start(output.emplace(syncing_writer({.mode = Mode::append})), number);
+    if (rank == ranks - 1) output.reset();
+    Ranks::with(MPI_COMM_WORLD, [](const Ranks& /*all*/) {});
+    output.reset();
+  }
+  MPI_Barrier(MPI_COMM_WORLD);
+  expect_steps({0, 1, 2, 3, 4});
 }
 
 TEST_F(Async, TheFilesAreThoseOfASynchronousStepEvenIfTheyCannotBeHeldBack) {

@@ -1,4 +1,4 @@
-// A writer that outlives MPI, with a step whose thread still communicates.
+// A writer that outlives MPI, with a step under way. With an argument, its thread communicates.
 #include <iostream>
 
 #include "tests/support/samples.hpp"
@@ -9,7 +9,8 @@ int main(int argc, char** argv) {
   int provided = 0;
   int rank = 0;
   int ranks = 0;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
+  const int wanted = argc > 1 ? MPI_THREAD_MULTIPLE : MPI_THREAD_FUNNELED;
+  MPI_Init_thread(&argc, &argv, wanted, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   try {
@@ -18,16 +19,14 @@ int main(int argc, char** argv) {
     const std::vector<float> samples = sample<float>(mine, turbulent);
     OutputStep step;
     step.add_grid({.points = all.hi}).add_field<float>("f").add_box(mine, samples.data());
-    {
-      Writer writer(MPI_COMM_WORLD, "finalize.wvp", {.mode = Mode::overwrite, .files = ranks});
-      writer.write_async(step);
-      MPI_Finalize();
-    }
+    Writer writer(MPI_COMM_WORLD, "finalize.wvp", {.mode = Mode::overwrite, .files = ranks});
+    writer.write_async(step);
+    MPI_Finalize();
     if (rank > 0) return 0;
     const bool same = Dataset("finalize.wvp").last_step().field().read<float>(all) ==
                       sample<float>(all, turbulent);
     fs::remove_all("finalize.wvp");
-    return same && provided == MPI_THREAD_MULTIPLE ? 0 : 1;
+    return same && provided == wanted ? 0 : 1;
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

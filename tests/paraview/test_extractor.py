@@ -68,6 +68,24 @@ def test_the_failure_of_a_last_asynchronous_step_is_reported():
     assert said.count("step 0 was not written") == 1
 
 
+def test_a_deleted_asynchronous_extractor_makes_way_for_the_next():
+    pvpython(
+        """
+        import gc
+        source = Wavelet()
+        for frame in (0, 1):
+            extractor = CreateExtractor("WavePatch", source)
+            extractor.Writer.FileName, extractor.Writer.Async = "a.wvp", 1
+            SaveExtracts(ExtractsOutputDirectory="out", FrameWindow=[frame, frame])
+            Delete(extractor)
+            del extractor
+            gc.collect()
+        """,
+        ranks=2,
+    )
+    assert numbers("out/a") == [0, 1]
+
+
 def test_the_extractors_menu():
     menu = f"{WINDOW}/menubar/menuExtractors"
     apply = event(f"{WINDOW}/propertiesDock/propertiesPanel/Accept", "activate")

@@ -17,8 +17,9 @@ bool threads_may_communicate(const Ranks& ranks) {
 
 void Background::start(const Ranks& ranks, std::function<void(const Ranks&)> together,
                        std::function<void()> alone) {
-  MPI_Comm copy = MPI_COMM_NULL;
-  if (together && ranks.size() > 1) check_mpi(MPI_Comm_dup(ranks.communicator(), &copy));
+  // Made here: MPI may let only one thread at a time make a communicator, and the caller's could be
+  // waiting in one for a rank that waits for this thread.
+  Ranks copy = together ? ranks.duplicate() : Ranks();
   failure_ = {};
   finishing_ = false;
   // No thread starts its work before every rank has one.
@@ -30,17 +31,17 @@ void Background::start(const Ranks& ranks, std::function<void(const Ranks&)> tog
                              may_go = go.get_future()]() mutable {
         if (!may_go.get()) return;
         const DefaultFloatEnvironment environment;
-        if (together) failure_.guard([&] { Ranks::with(copy, together); });
-        if (copy != MPI_COMM_NULL) MPI_Comm_free(&copy);
+        if (together) failure_.guard([&] { together(copy); });
+        copy.release();
         failure_.guard(alone);
       });
-      if (copy != MPI_COMM_NULL) hold_up_finalize();
+      if (uses_mpi_) hold_up_finalize();
     });
   });
   go.set_value(!starting.error());
   if (!starting.error()) return;
   join();
-  if (copy != MPI_COMM_NULL) MPI_Comm_free(&copy);
+  copy.release();
   throw Error(*starting.error());
 }
 

@@ -16,7 +16,8 @@ bool threads_may_communicate(const Ranks& ranks);
 /// The thread that finishes an asynchronous step.
 class Background {
  public:
-  Background() = default;
+  /// With `uses_mpi`, MPI_Finalize waits for the work too.
+  explicit Background(bool uses_mpi) : uses_mpi_(uses_mpi) {}
   /// Lets the work end by itself.
   ~Background() { join(); }
   Background(const Background&) = delete;
@@ -34,6 +35,7 @@ class Background {
   void join();
   void hold_up_finalize();
 
+  bool uses_mpi_;
   std::thread thread_;
   Failure failure_;
   std::mutex mutex_;
