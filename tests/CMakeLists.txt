@@ -46,6 +46,7 @@ foreach(target unit_tests mpi_tests finalize_test)
 endforeach()
 
 wavepatch_program(make_test_datasets SOURCES support/make_datasets.cpp LINK ${libraries})
+wavepatch_program(make_mixed_dataset SOURCES cli/make_mixed_dataset.cpp LINK wavepatch::writer)
 
 add_subdirectory(bindings)
 add_subdirectory(catalyst)

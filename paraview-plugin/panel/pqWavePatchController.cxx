@@ -83,8 +83,7 @@ void pqWavePatchController::followNewest(const QList<pqPipelineSource*>& sources
   std::optional<double> newest;
   for (pqPipelineSource* source : sources) {
     vtkSMWavePatchReaderProxy* reader = readerOf(source);
-    reader->UpdatePropertyInformation(reader->GetProperty("HasNewSteps"));
-    if (vtkSMPropertyHelper(reader, "HasNewSteps").GetAsInt() != 0) {
+    if (reader->HasNewSteps()) {
       reader->InvokeCommand("Reload");
       reader->UpdatePipelineInformation();
     } else if (!this->MustShowNewest) {

@@ -14,8 +14,6 @@
         <Documentation>The dataset's directory.</Documentation>
       </StringVectorProperty>
       <Property name="Reload" command="Reload" panel_visibility="never"/>
-      <IntVectorProperty name="HasNewSteps" command="GetHasNewSteps" information_only="1"
-                         number_of_elements="1" default_values="0"/>
       <DoubleVectorProperty name="TimestepValues" repeatable="1" information_only="1">
         <TimeStepsInformationHelper/>
       </DoubleVectorProperty>

@@ -125,6 +125,17 @@ const char* vtkSMWavePatchReaderProxy::GetStatus() {
   return text;
 }
 
+/// Not an information property, since ParaView fetches those all the time.
+bool vtkSMWavePatchReaderProxy::HasNewSteps() {
+  vtkClientServerStream call;
+  call << vtkClientServerStream::Invoke << VTKOBJECT(this) << "GetHasNewSteps"
+       << vtkClientServerStream::End;
+  this->ExecuteStream(call, false, vtkPVSession::DATA_SERVER_ROOT);
+  int answer = 0;
+  this->GetLastResult(vtkPVSession::DATA_SERVER_ROOT).GetArgument(0, 0, &answer);
+  return answer != 0;
+}
+
 bool vtkSMWavePatchReaderProxy::ViewsAreMoving() {
   const Sight now = this->State->look(this);
   return std::exchange(this->State->last_seen, now) != now;

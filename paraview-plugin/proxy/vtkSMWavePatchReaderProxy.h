@@ -26,6 +26,8 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkSMWavePatchReaderProxy : public vtkSMSourceP
   bool Refine();
   /// True if Refine() may have something to do.
   bool NeedsRefinement();
+  /// True if the command Reload would change the steps.
+  bool HasNewSteps();
   /// True if the views have changed since the last call.
   bool ViewsAreMoving();
   /// The reader's GetStatus(). It asks the server only if the data has been updated since.

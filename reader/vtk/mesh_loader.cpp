@@ -62,6 +62,10 @@ std::optional<int> MeshLoader::level_that_fits(const Box& box, int level, double
   return std::nullopt;
 }
 
+vtkSmartPointer<vtkDataSet> MeshLoader::empty_mesh() const {
+  return (rectilinear ? make_rectilinear : make_image)(grid.geometry, LevelMesh());
+}
+
 std::vector<vtkSmartPointer<vtkDataSet>> MeshLoader::load(std::span<const LevelMesh> meshes) const {
   std::vector<vtkSmartPointer<vtkDataSet>> results;
   for (const LevelMesh& mesh : meshes) {

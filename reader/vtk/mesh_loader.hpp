@@ -31,6 +31,7 @@ struct MeshLoader {
   [[nodiscard]] double sample_bytes() const;
   /// The finest level, from `level` up, at which `box` takes at most `bytes`.
   [[nodiscard]] std::optional<int> level_that_fits(const Box& box, int level, double bytes) const;
+  [[nodiscard]] vtkSmartPointer<vtkDataSet> empty_mesh() const;
   [[nodiscard]] std::vector<vtkSmartPointer<vtkDataSet>> load(
       std::span<const LevelMesh> meshes) const;
 };

@@ -69,6 +69,8 @@ void ProgressiveView::produce(vtkDataObject* output, int piece, int pieces) {
   if (auto* partitions = vtkPartitionedDataSet::SafeDownCast(output)) {
     partitions->SetNumberOfPartitions(blocks_.size());
     for (unsigned i = 0; i < blocks_.size(); ++i) partitions->SetPartition(i, blocks_[i].data);
+    // ParaView cannot merge what its ranks draw if one of them has no partition at all.
+    if (blocks_.empty() && pieces > 1) partitions->SetPartition(0, loader_.empty_mesh());
   } else if (!blocks_.empty()) {
     output->ShallowCopy(blocks_[0].data);
   }

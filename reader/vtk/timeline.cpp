@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 namespace wavepatch::vtkio {
 
@@ -36,7 +37,7 @@ Timeline::Timeline(const std::string& path, const ReadOptions& options) : datase
 }
 
 void Timeline::catch_up(double time) {
-  if (!(time > times_.back())) return;
+  if (!(time > times_.back()) || std::exchange(looked_for_, time) == time) return;
   Dataset now = dataset_;
   if (!now.refresh()) return;
   std::vector<double> times = times_of(now.steps());

@@ -32,6 +32,7 @@ class Timeline {
   Dataset dataset_;
   std::vector<double> times_;
   std::vector<StepInfo> ends_;
+  std::optional<double> looked_for_;
   std::int64_t open_index_ = -1;
   std::optional<Step> open_step_;
 };

@@ -9,4 +9,3 @@ foreach(ranks 1 4 7)
 endforeach()
 
 wavepatch_program(make_idx_datasets SOURCES make_datasets.cpp LINK wavepatch::idx wavepatch_internals)
-wavepatch_program(make_mixed_dataset SOURCES ../cli/make_mixed_dataset.cpp LINK wavepatch::writer)

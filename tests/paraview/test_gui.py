@@ -4,7 +4,7 @@ import socket
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree
 
@@ -193,7 +193,8 @@ def test_particles_open_beside_their_grid():
     assert np.allclose(np.array(values("representations", "PointSize"), float), [2, 4])
 
 
-def test_the_panel_follows_a_writer_that_appends_and_rewinds():
+@pytest.mark.parametrize("server", [nullcontext, parallel_server])
+def test_the_panel_follows_a_writer_that_appends_and_rewinds(server):
     def write(step):
         wavepatch("convert", "T.npy", "live.wvp", "--append", "--step", step, "--repeat", "rewind")
 
@@ -212,8 +213,8 @@ def test_the_panel_follows_a_writer_that_appends_and_rewinds():
     ]
     for step in (20, 5):
         events += [*signal(step), *SETTLE * 5, check(f"{PANEL}/step", str(step))]
-    with ThreadPoolExecutor() as pool:
-        playing = pool.submit(play, events)
+    with server() as url, ThreadPoolExecutor() as pool:
+        playing = pool.submit(play, events, *([f"--url={url}"] if url else []))
         for step in (20, 5):
             while not Path(f"{step}.pvsm").exists() and not playing.done():
                 time.sleep(0.02)

@@ -100,7 +100,8 @@ std::optional<int> ParticleExchange::run(int wave) {
     }
   }
   // Ranks start with different aggregators.
-  std::ranges::rotate(others, others.begin() + ranks_.rank() * std::ssize(others) / ranks_.size());
+  std::rotate(others.begin(), others.begin() + ranks_.rank() * std::ssize(others) / ranks_.size(),
+              others.end());
   const std::map<int, std::int64_t> counts = exchange_counts(wave, own_file);
   ranks_.all_do([&] {
     free_slots_ = {0, 1, 2, 3};

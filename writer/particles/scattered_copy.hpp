@@ -32,7 +32,8 @@ void copy_scattered(Strided from, std::size_t bytes, std::span<const Index> chos
   };
   if (bytes >= 32) return in_moves_of(std::array<std::byte, 32>());
   if (bytes >= 8) return in_moves_of(std::uint64_t());
-  bytes >= 4 ? in_moves_of(std::uint32_t()) : in_moves_of(std::byte());
+  if (bytes >= 4) return in_moves_of(std::uint32_t());
+  in_moves_of(std::byte());
 }
 
 }  // namespace wavepatch::detail
