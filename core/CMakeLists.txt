@@ -9,9 +9,11 @@ wavepatch_library(core
   codec/exact_kernels.cpp
   codec/exact_residuals.cpp
   codec/exceptions.cpp
+  codec/extremes.cpp
   codec/interp.cpp
   codec/interp_kernels.cpp
   codec/interp_tuning.cpp
+  codec/magnitudes.cpp
   codec/passes.cpp
   codec/patch_decoder.cpp
   codec/patch_encoder.cpp
@@ -34,6 +36,7 @@ wavepatch_library(core
   geometry/rows.cpp
   geometry/view.cpp
   particles/column_codec.cpp
+  particles/quantiser.cpp
   particles/sample_order.cpp
   util/checksum.cpp
   util/file.cpp

@@ -15,6 +15,7 @@ wavepatch_library(writer
   file_layout.cpp
   file_plan.cpp
   finalize_hook.cpp
+  hidden_samples.cpp
   messages.cpp
   options.cpp
   overview_writer.cpp
@@ -26,6 +27,7 @@ wavepatch_library(writer
   particles/positions.cpp
   particles/records.cpp
   particles/routes.cpp
+  particles/tolerances.cpp
   particles/write_particles.cpp
   patch_exchange.cpp
   pipeline.cpp
@@ -44,6 +46,7 @@ wavepatch_library(writer
   repair/survey.cpp
   statistics.cpp
   step_files.cpp
+  survey_field.cpp
   writer.cpp)
 target_link_libraries(wavepatch_writer
   PUBLIC wavepatch::core MPI::MPI_CXX

@@ -80,7 +80,8 @@ class Encoder {
     std::vector<EncodedPatch> encoded(jobs.size());
     parallel_for(jobs.size(), static_cast<int>(scratch_.size()), [&](std::size_t i, int worker) {
       const PatchShape shape = assemble(field, jobs[i], fetched_[i], scratch_[worker]);
-      encoded[i] = encode_patch(shape, work_.info(field).codec, field.tolerances, scratch_[worker]);
+      encoded[i] = encode_patch(shape, work_.info(field).codec, field.tolerances, scratch_[worker],
+                                field.valid_ranges);
     });
     for (std::size_t i = 0; i < jobs.size(); ++i)
       field.encoded[jobs[i].task->patch] = std::move(encoded[i]);

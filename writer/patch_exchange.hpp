@@ -12,6 +12,18 @@ namespace wavepatch::detail {
 void pack_piece(const FieldWork& field, const FieldInfo& info, const RankBox& piece,
                 std::byte* out);
 
+/// Calls `visit(patch, piece)` for the parts of patches that this rank supplies.
+template <class Visit>
+void for_each_own_piece(const FieldWork& field, int rank, const Visit& visit) {
+  for (const auto* tasks : {&field.plan->local, &field.plan->exchanged}) {
+    for (const PatchTask& task : *tasks) {
+      for (const RankBox& piece : task.pieces) {
+        if (piece.rank == rank) visit(task.patch, piece);
+      }
+    }
+  }
+}
+
 /// Moves the pieces of one field's shared patches to their owners. A patch in transit takes a slot
 /// of `buffer`, and each rank starts its patches in the plan's order as slots come free, so the
 /// earliest unfinished patch is always under way on all its ranks.

@@ -104,12 +104,12 @@ void WritePipeline::compress(const Ranks& ranks, const WriteOptions& options) {
   seconds.plan += stopwatch.lap();
 
   seconds.encode = distribute_and_encode(ranks, work, options);
+  finish_fields(ranks, work);
   seconds.distribute = stopwatch.lap() - seconds.encode;
 
   file_plan_.cut(ranks, work, options);
   aggregate(ranks, work, file_plan_, files, options);
   statistics.stored_bytes = write_overview(ranks, work, files);
-  summarise_fields(ranks, work);
   work.fields.clear();
   seconds.aggregate = stopwatch.lap();
 

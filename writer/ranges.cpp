@@ -2,68 +2,127 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
-#include "core/codec/scan.hpp"
 #include "core/format/file_index.hpp"
-#include "writer/patch_exchange.hpp"
+#include "core/format/limits.hpp"
+#include "writer/survey_field.hpp"
 
 namespace wavepatch::detail {
 namespace {
 
-/// False if the samples do not lie in rows that are long enough to scan where they are.
-bool scan_in_place(const LocalBox& own, const PatchShape& shape, Interval* ranges) {
-  constexpr std::int64_t kShortestRow = 32;
-  const Index3 size = own.box.size();
-  const Index3 packed = packed_strides(size, size_of(shape.type));
-  const auto has_rows = [&](const ConstView& view) { return view.strides[0] == packed[0]; };
-  if (own.source != nullptr || !is_float(shape.type) || size[0] < kShortestRow ||
-      !std::ranges::all_of(own.views, has_rows)) {
-    return false;
-  }
-  for (const ConstView& view : own.views) {
-    const std::int64_t rows = view.strides[1] == packed[1] ? size[1] : 1;
-    for (std::int64_t z = own.box.lo[2]; z < own.box.hi[2]; ++z) {
-      for (std::int64_t y = own.box.lo[1]; y < own.box.hi[1]; y += rows) {
-        const std::byte* first = view.at({own.box.lo[0], y, z});
-        ranges->include(scan_range(shape.type, first, rows * size[0], shape.fill));
-      }
-    }
-    ++ranges;
-  }
-  return true;
-}
-
-/// A box that has lost a shared face goes by its pieces, so that the face does not count.
-void scan_boxes(const StepWork& work, const FieldWork& field, int rank, Interval* ranges) {
-  std::vector<std::vector<const RankBox*>> pieces(field.boxes.size());
-  for (const auto* tasks : {&field.plan->local, &field.plan->exchanged}) {
-    for (const PatchTask& task : *tasks) {
-      for (const RankBox& piece : task.pieces) {
-        if (piece.rank == rank) pieces[piece.index].push_back(&piece);
-      }
-    }
-  }
-  Buffer buffer;
-  const FieldInfo& info = work.info(field);
-  const PatchShape shape = shape_of(info, 0);
-  const std::size_t width = size_of(info.type);
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    std::int64_t lost = field.boxes[i].box.volume();
-    for (const RankBox* piece : pieces[i]) lost -= piece->box.volume();
-    if (lost == 0 && !pieces[i].empty() && scan_in_place(field.boxes[i], shape, ranges)) continue;
-    for (const RankBox* piece : pieces[i]) {
-      const std::int64_t count = piece->box.volume();
-      std::byte* samples = buffer.reserve(count * work.tuple_bytes(field));
-      pack_piece(field, info, *piece, samples);
-      for (int c = 0; c < info.components; ++c) {
-        ranges[c].include(scan_range(info.type, samples + c * count * width, count, shape.fill));
-      }
-    }
-  }
-}
-
 double finite(double value) {
   return std::min(value, std::numeric_limits<double>::max());
+}
+
+/// The masks that hide a sample on any rank.
+class Masks {
+ public:
+  struct Mask {
+    HiddenSamples own;
+    std::uint64_t hidden_on_all_ranks = 0;
+  };
+
+  Masks(const Ranks& ranks, const StepWork& work) : work_(work) {
+    const auto is_mask = [&](const FieldWork& field) { return hiding_bit(work.info(field)) != 0; };
+    if (std::ranges::none_of(work.fields, is_mask)) return;
+    std::vector<std::uint64_t> counts;
+    ranks.all_do([&] {
+      for (const FieldWork& field : work.fields) {
+        if (is_mask(field)) masks_.emplace(key_of(field), Mask{{work, field, ranks.rank()}});
+      }
+      for (const auto& [key, mask] : masks_) counts.push_back(mask.own.count());
+    });
+    ranks.sum(counts);
+    auto count = counts.begin();
+    for (auto& [key, mask] : masks_) mask.hidden_on_all_ranks = *count++;
+  }
+
+  /// Null if none of its samples is hidden.
+  [[nodiscard]] const Mask* of(const FieldWork& field) const {
+    const auto found = masks_.find(key_of(field));
+    const bool hides = found != masks_.end() && found->second.hidden_on_all_ranks > 0;
+    return hides && hiding_bit(work_.info(field)) == 0 ? &found->second : nullptr;
+  }
+
+ private:
+  using Key = std::pair<int, Centering>;
+  [[nodiscard]] Key key_of(const FieldWork& field) const {
+    return {field.grid, work_.info(field).centering};
+  }
+
+  const StepWork& work_;
+  std::map<Key, Mask> masks_;
+};
+
+/// Sets the valid ranges of the fields that have a relative tolerance or hidden samples, and the
+/// visible ranges of the latter.
+void survey_fields(const Ranks& ranks, StepWork& work) {
+  const Masks masks(ranks, work);
+  std::vector<FieldWork*> fields;
+  for (FieldWork& field : work.fields) {
+    if (field.relative_tolerance > 0 || masks.of(field) != nullptr) fields.push_back(&field);
+  }
+  if (fields.empty()) return;
+  std::vector<Extremes> extremes;
+  std::vector<Interval> magnitudes;
+  std::vector<std::uint64_t> hidden;
+  ranks.all_do([&] {
+    for (const FieldWork* field : fields) {
+      const Masks::Mask* mask = masks.of(*field);
+      const FieldSurvey survey =
+          survey_field(work, *field, mask != nullptr ? &mask->own : nullptr, ranks.rank());
+      extremes.insert(extremes.end(), survey.components.begin(), survey.components.end());
+      magnitudes.push_back(survey.magnitude_range);
+      hidden.push_back(survey.hidden);
+    }
+  });
+  include_all_ranks(ranks, extremes);
+  include_all_ranks(ranks, magnitudes);
+  ranks.sum(hidden);
+
+  std::span<const Extremes> rest = extremes;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    FieldWork& field = *fields[i];
+    const FieldInfo& info = work.info(field);
+    const auto components =
+        std::exchange(rest, rest.subspan(info.components)).first(info.components);
+    const Masks::Mask* mask = masks.of(field);
+    if (mask != nullptr && hidden[i] != mask->hidden_on_all_ranks && !field.allow_gaps) {
+      if (field.relative_tolerance == 0) continue;  // Only the recorded range is wider for it.
+      reject(
+          describe_field(work.grid(field).name, info.name),
+          " has a relative tolerance, so each rank must give vtkGhostType, which hides some of its "
+          "samples, for the same boxes");
+    }
+    for (const Extremes& component : components) {
+      field.valid_ranges.push_back(component.valid_range());
+      if (mask != nullptr) field.visible_ranges.push_back(component.range());
+    }
+    if (mask != nullptr && info.components > 1) field.visible_ranges.push_back(magnitudes[i]);
+  }
+}
+
+void record_ranges(const Ranks& ranks, StepWork& work) {
+  std::vector<Interval> ranges;
+  for (const FieldWork& field : work.fields) {
+    const std::size_t first = ranges.size();
+    ranges.resize(first + ranges_per_patch(work.info(field).components));
+    for (const auto& [number, patch] : field.encoded) {
+      for (std::size_t i = 0; i < patch.ranges.size(); ++i)
+        ranges[first + i].include(patch.ranges[i]);
+    }
+    std::ranges::copy(field.visible_ranges, &ranges[first]);
+  }
+  include_all_ranks(ranks, ranges);
+
+  auto range = ranges.begin();
+  for (const FieldWork& field : work.fields) {
+    FieldInfo& info = work.info(field);
+    info.range.assign(range, range + info.components);
+    range += info.components;
+    if (info.components > 1) info.magnitude_range = *range++;
+  }
 }
 
 }  // namespace
@@ -73,6 +132,22 @@ void include_all_ranks(const Ranks& ranks, std::vector<Interval>& ranges) {
   for (const Interval& range : ranges) ends.insert(ends.end(), {-range.min, range.max});
   ranks.max(ends);
   for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] = {-ends[2 * i], ends[2 * i + 1]};
+}
+
+void include_all_ranks(const Ranks& ranks, std::vector<Extremes>& extremes) {
+  Bytes own;
+  for (const Extremes& component : extremes) put(own, component);
+  const Bytes all = ranks.fold(std::move(own), [](ByteSpan lower, ByteSpan higher) {
+    Bytes both;
+    for (ByteReader left(lower), right(higher); !left.done();) {
+      auto component = left.get<Extremes>();
+      component.include(right.get<Extremes>());
+      put(both, component);
+    }
+    return both;
+  });
+  ByteReader in(all);
+  for (Extremes& component : extremes) component = in.get<Extremes>();
 }
 
 double resolve(double tolerance, double relative_tolerance, const Interval& range,
@@ -85,51 +160,32 @@ double resolve(double tolerance, double relative_tolerance, const Interval& rang
 }
 
 void resolve_tolerances(const Ranks& ranks, StepWork& work) {
-  std::vector<Interval> ranges;
-  ranks.all_do([&] {
-    for (const FieldWork& field : work.fields) {
-      if (field.relative_tolerance == 0) continue;
-      const std::size_t first = ranges.size();
-      ranges.resize(first + work.info(field).components);
-      scan_boxes(work, field, ranks.rank(), &ranges[first]);
-    }
-  });
-  include_all_ranks(ranks, ranges);
-
-  auto range = ranges.begin();
+  survey_fields(ranks, work);
   for (FieldWork& field : work.fields) {
-    for (double& recorded : work.info(field).tolerance) {
-      const Interval whole = field.relative_tolerance > 0 ? *range++ : Interval();
+    FieldInfo& info = work.info(field);
+    for (int c = 0; c < info.components; ++c) {
+      const Interval valid = field.valid_ranges.empty() ? Interval() : field.valid_ranges[c];
       field.tolerances.push_back(
-          resolve(field.tolerance, field.relative_tolerance, whole, recorded));
+          resolve(field.tolerance, field.relative_tolerance, valid, info.tolerance[c]));
     }
   }
 }
 
-void summarise_fields(const Ranks& ranks, StepWork& work) {
-  std::vector<Interval> ranges;
+void finish_fields(const Ranks& ranks, StepWork& work) {
+  record_ranges(ranks, work);
   std::vector<std::uint64_t> sizes;
-  for (const FieldWork& field : work.fields) {
-    const std::size_t first = ranges.size();
-    ranges.resize(first + ranges_per_patch(work.info(field).components));
+  for (FieldWork& field : work.fields) {
+    const FieldInfo& info = work.info(field);
+    const PatchShape shape = shape_of(info, work.base_level(field));
     std::uint64_t& size = sizes.emplace_back();
-    for (const auto& [number, patch] : field.encoded) {
-      for (std::size_t i = 0; i < patch.ranges.size(); ++i)
-        ranges[first + i].include(patch.ranges[i]);
+    for (auto& [number, patch] : field.encoded) {
+      flatten_patch(shape, field.tolerances,
+                    field.valid_ranges.empty() ? info.range : field.valid_ranges, patch);
       for (const Bytes& chunk : patch.chunks) size += chunk.size();
     }
   }
-  include_all_ranks(ranks, ranges);
   ranks.sum(sizes);
-
-  auto range = ranges.begin();
-  for (std::size_t i = 0; i < work.fields.size(); ++i) {
-    FieldInfo& info = work.info(work.fields[i]);
-    info.stored_bytes = sizes[i];
-    info.range.assign(range, range + info.components);
-    range += info.components;
-    if (info.components > 1) info.magnitude_range = *range++;
-  }
+  for (std::size_t i = 0; i < sizes.size(); ++i) work.info(work.fields[i]).stored_bytes = sizes[i];
 }
 
 }  // namespace wavepatch::detail

@@ -31,6 +31,10 @@ struct FieldWork {
   std::shared_ptr<const RankPlan> plan;
   /// Per component, absolute.
   std::vector<double> tolerances;
+  /// Per component, without hidden samples and markers for missing data, if they were looked for.
+  std::vector<Interval> valid_ranges;
+  /// If any samples are hidden, the ranges of the others: per component, and of the magnitude.
+  std::vector<Interval> visible_ranges;
   /// This rank's patches.
   std::unordered_map<std::int32_t, EncodedPatch> encoded;
 };

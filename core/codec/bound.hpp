@@ -15,6 +15,7 @@ struct Bound {
   T tolerance;
   /// NaN, which equals nothing, where no fill value is declared.
   T fill;
+  /// Samples at or beyond these come back exactly.
   T lowest;
   T highest;
 
@@ -30,7 +31,9 @@ struct Bound {
     return shape.fill ? from_bits<T>(*shape.fill) : std::numeric_limits<T>::quiet_NaN();
   }
 
-  [[nodiscard]] bool is_regular(T value) const { return std::isfinite(value) && value != fill; }
+  [[nodiscard]] bool is_regular(T value) const {
+    return value >= lowest && value <= highest && value != fill;
+  }
   [[nodiscard]] T largest_magnitude() const { return std::max(-lowest, highest); }
 
   /// Twice the tolerance, less a margin so that rounding seldom breaks the bound.

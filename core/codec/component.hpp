@@ -57,6 +57,12 @@ struct DecodedComponent {
 /// By level, from 0 to the base level.
 using LevelStreams = std::vector<Bytes>;
 
+inline std::size_t total_size(const LevelStreams& streams) {
+  std::size_t size = 0;
+  for (const Bytes& stream : streams) size += stream.size();
+  return size;
+}
+
 /// Memory that one thread reuses from patch to patch.
 struct Scratch {
   std::vector<Buffer> components;
@@ -75,8 +81,10 @@ struct LossyInput {
   const PatchShape& shape;
   const std::byte* samples;  ///< In a Buffer.
   double tolerance;
-  /// Not empty.
+  /// Not empty. Its ends come back exactly, and so does any sample outside it.
   Interval range;
+  /// Some finite samples lie outside the range: markers for missing data, or hidden ones.
+  bool has_outliers = false;
 };
 
 /// A request to decode one level. `coarser` is null for the base level.

@@ -61,16 +61,27 @@ class ResidualLists {
   std::int64_t done_ = 0;
 };
 
+/// Coarse samples this near to an end of the range are decoded to it. A flat area at that end then
+/// predicts its own samples exactly, even if rounding has left noise in it.
+template <class T>
+T end_reach(const Bound<T>& bound) {
+  return bound.highest - bound.lowest > 2 * bound.tolerance ? bound.tolerance / 8 : 0;
+}
+
 /// The value that the first sample decodes to, and from which all others are predicted.
 template <class T>
 T choose_root(T first, const Bound<T>& bound) {
-  if (bound.highest - bound.lowest < bound.tolerance) {
-    return bound.lowest + (bound.highest - bound.lowest) / 2;  // Every residual will be 0.
-  }
   // An undeclared fill value such as 1e30 would put every other sample out of reach.
   const bool usable =
       bound.is_regular(first) && std::abs(first) * Bound<T>::kEpsilon < bound.tolerance;
-  return usable ? first : clamped(T{0}, bound.lowest, bound.highest);
+  const T root = usable ? first : clamped(T{0}, bound.lowest, bound.highest);
+  if (root <= bound.lowest + end_reach(bound)) return bound.lowest;
+  if (root >= bound.highest - end_reach(bound)) return bound.highest;
+  // Flat areas decode to the root. If that were the fill value, each sample would be an exception.
+  const T clearance = bound.tolerance / 64;
+  return std::abs(root - bound.fill) < clearance
+             ? clamped(bound.fill + clearance, bound.lowest, bound.highest)
+             : root;
 }
 
 /// Whether every sample that needs care would show as a miss.
@@ -100,8 +111,10 @@ std::int64_t encode(const LossyInput& input, LevelStreams& streams, Scratch& scr
   T* coarser = scratch.trial[(shape.base_level + 1) % 2].work.reserve<T>(1);
   *coarser = root;
   // Each level lists the exceptions of the coarser ones again, so this never turns false.
-  bool missed = root != samples[0] || root == bound.fill;
-  const bool quick = suits_quick_passes(header, bound);
+  std::uint8_t root_missed = 0;
+  flag_misses(samples, &root, 1, bound, &root_missed);
+  bool missed = root_missed != 0;
+  const bool quick = !input.has_outliers && suits_quick_passes(header, bound);
   std::size_t passes_done = 0;
   std::int64_t exceptions = 0;
   for (int level = shape.base_level; level >= 0; --level) {
@@ -114,6 +127,7 @@ std::int64_t encode(const LossyInput& input, LevelStreams& streams, Scratch& scr
       job.original = scratch.pyramid.after<T>(++passes_done);
       job.tolerance = bound.tolerance;
       job.fill = bound.fill;
+      job.end_reach = pass.level > 0 ? end_reach(bound) : 0;
       if (quick && !missed) {
         InterpPass<T> attempt = job;
         attempt.quick = true;

@@ -99,26 +99,73 @@ class Decoder {
   std::int32_t* high_;
 };
 
+/// Makes the lowest and the highest value come back exactly, at almost no cost: the decoder clamps,
+/// so their residuals only have to be rounded outwards.
 template <class T>
-class Encoder : Decoder<T> {
+class EndRounder : protected Decoder<T> {
+ protected:
+  using V = Vector<T>;
+  using Mask = hn::Mask<Tag<T>>;
+  using Decoder<T>::d;
+
+  explicit EndRounder(const InterpPass<T>& job)
+      : Decoder<T>(job),
+        inverse_step_(hn::Set(d, 1 / job.step)),
+        near_lowest_(hn::Set(d, job.lowest + job.end_reach)),
+        near_highest_(hn::Set(d, job.highest - job.end_reach)) {}
+
+  [[nodiscard]] HWY_INLINE Mask is_near_end(V original) const {
+    return hn::Or(original <= near_lowest_, original >= near_highest_);
+  }
+
+  /// Changes the residuals of the samples that are near an end.
+  [[nodiscard]] HWY_INLINE V round_outwards(V prediction, V original, V residual) const {
+    const Mask low = original <= near_lowest_;
+    const V end = hn::IfThenElse(low, this->lowest_, this->highest_);
+    V steps = hn::Round((end - prediction) * inverse_step_) + hn::Zero(d);
+    const V further = steps + hn::IfThenElse(low, hn::Set(d, -1), hn::Set(d, 1));
+    steps = hn::IfThenElse(this->reconstruct(prediction, steps) == end, steps, further);
+    steps = hn::IfThenZeroElse(this->reconstruct(prediction, hn::Zero(d)) == end, steps);
+    return hn::IfThenElse(is_near_end(original), steps, residual);
+  }
+
+  [[nodiscard]] HWY_INLINE Mask misses_end(V original, V decoded) const {
+    return hn::AndNot(decoded == original,
+                      hn::Or(original <= this->lowest_, original >= this->highest_));
+  }
+
+  V inverse_step_;
+
+ private:
+  V near_lowest_;
+  V near_highest_;
+};
+
+template <class T>
+class Encoder : EndRounder<T> {
  public:
   static constexpr bool kReadsOriginal = true;
   using V = Vector<T>;
 
   explicit Encoder(const InterpPass<T>& job)
-      : Decoder<T>(job),
-        inverse_step_(hn::Set(d, 1 / job.step)),
-        limit_(hn::Set(d, this->is_split() ? kResidualSplit * kResidualSplit : kResidualLimit - 1)),
+      : EndRounder<T>(job),
+        limit_(hn::Set(d, this->is_split() ? kResidualSplit * kResidualSplit : kResidualLimit - 8)),
         tolerance_(hn::Set(d, job.tolerance)),
         fill_(hn::Set(d, job.fill)),
         missed_(hn::FirstN(d, 0)) {}
 
   HWY_INLINE V operator()(V prediction, V original, std::int64_t at, std::int64_t valid) {
-    const V steps = (original - prediction) * inverse_step_;
+    const V steps = (original - prediction) * this->inverse_step_;
     const auto is_fill = original == fill_;
     const auto usable = hn::AndNot(is_fill, hn::Abs(steps) < limit_);
     // Adding zero turns -0 into the +0 that the decoder gets from an integer.
-    const V residual = hn::Round(hn::IfThenElseZero(usable, steps)) + hn::Zero(d);
+    V residual = hn::Round(hn::IfThenElseZero(usable, steps)) + hn::Zero(d);
+    const bool meets_end = !hn::AllFalse(d, this->is_near_end(original));
+    if (HWY_UNLIKELY(meets_end)) {
+      const auto outside = hn::Or(original<this->lowest_, original> this->highest_);
+      residual = hn::IfThenElseZero(hn::AndNot(outside, usable),
+                                    this->round_outwards(prediction, original, residual));
+    }
     if (this->is_split()) {
       const V high = hn::Round(residual * hn::Set(d, 1 / kResidualSplit));
       store(high, this->high_ + at);
@@ -129,6 +176,7 @@ class Encoder : Decoder<T> {
     const V decoded = this->reconstruct(prediction, residual);
     auto missed = hn::Or(hn::Not(hn::Abs(decoded - original) < tolerance_),
                          hn::Or(is_fill, decoded == fill_));
+    if (HWY_UNLIKELY(meets_end)) missed = hn::Or(missed, this->misses_end(original, decoded));
     if (valid < kWidth<T>) missed = hn::And(missed, hn::FirstN(d, valid));
     missed_ = hn::Or(missed_, missed);
     return decoded;
@@ -148,7 +196,6 @@ class Encoder : Decoder<T> {
     }
   }
 
-  V inverse_step_;
   V limit_;
   V tolerance_;
   V fill_;
@@ -157,21 +204,22 @@ class Encoder : Decoder<T> {
 
 /// Has the Encoder's results, unless it reports a miss.
 template <class T>
-class QuickEncoder : Decoder<T> {
+class QuickEncoder : EndRounder<T> {
  public:
   static constexpr bool kReadsOriginal = true;
   using V = Vector<T>;
 
   explicit QuickEncoder(const InterpPass<T>& job)
-      : Decoder<T>(job),
-        inverse_step_(hn::Set(d, 1 / job.step)),
-        tolerance_(hn::Set(d, job.tolerance)),
-        hit_(hn::FirstN(d, kWidth<T>)) {}
+      : EndRounder<T>(job), tolerance_(hn::Set(d, job.tolerance)), hit_(hn::FirstN(d, kWidth<T>)) {}
 
   HWY_INLINE V operator()(V prediction, V original, std::int64_t at, std::int64_t valid) {
     // A sum this large has no bits below 1, and the rounded term in its lowest.
     const V rounder = hn::Set(d, T{1.5} / std::numeric_limits<T>::epsilon());
-    const V sum = (original - prediction) * inverse_step_ + rounder;
+    V sum = (original - prediction) * this->inverse_step_ + rounder;
+    const bool meets_end = !hn::AllFalse(d, this->is_near_end(original));
+    if (HWY_UNLIKELY(meets_end)) {
+      sum = this->round_outwards(prediction, original, sum - rounder) + rounder;
+    }
     const V residual = sum - rounder;
     if constexpr (sizeof(T) == 4) {
       hn::StoreU(hn::BitCast(d_int, sum) - hn::BitCast(d_int, rounder), d_int, this->low_ + at);
@@ -182,6 +230,9 @@ class QuickEncoder : Decoder<T> {
     }
     const V decoded = this->reconstruct(prediction, residual);
     V error = hn::Abs(decoded - original);
+    if (HWY_UNLIKELY(meets_end)) {
+      error = hn::IfThenElse(this->misses_end(original, decoded), tolerance_, error);
+    }
     if (HWY_UNLIKELY(valid < kWidth<T>)) error = hn::IfThenElseZero(hn::FirstN(d, valid), error);
     hit_ = hn::And(hit_, error < tolerance_);
     return decoded;
@@ -193,7 +244,6 @@ class QuickEncoder : Decoder<T> {
   using Decoder<T>::d;
   using Decoder<T>::d_int;
 
-  V inverse_step_;
   V tolerance_;
   hn::Mask<Tag<T>> hit_;
 };

@@ -27,6 +27,8 @@ struct InterpPass {
   const T* original = nullptr;
   T tolerance = 0;
   T fill = 0;
+  /// Samples this near to `lowest` or `highest` are decoded to it.
+  T end_reach = 0;
   /// Leaves out the care for irregular samples and for residuals past kQuickResidualLimit. The
   /// results count only if nothing is missed.
   bool quick = false;

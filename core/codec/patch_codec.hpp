@@ -15,14 +15,22 @@ struct EncodedPatch {
   std::vector<Bytes> chunks;
   /// Per component, and then of the magnitude if there are several.
   std::vector<Interval> ranges;
+  /// The components that flatten_patch() may replace.
+  std::vector<int> nearly_constant;
 };
 
 /// Where the caller puts a component's packed samples before encode_patch().
 std::byte* component_buffer(const PatchShape& shape, int component, Scratch& scratch);
 
-/// `tolerances` has an entry per component; 0 is lossless.
+/// `tolerances` has an entry per component; 0 is lossless. So has `valid_ranges`, if it is given.
+/// Samples outside those are kept exactly, and so are the lowest and highest of the others.
 EncodedPatch encode_patch(const PatchShape& shape, Codec codec, std::span<const double> tolerances,
-                          Scratch& scratch);
+                          Scratch& scratch, std::span<const Interval> valid_ranges = {});
+
+/// Stores a component as a constant where one is within the tolerance of all its samples. That has
+/// to wait until the whole field's `valid_ranges` are known, since their ends must stay exact.
+void flatten_patch(const PatchShape& shape, std::span<const double> tolerances,
+                   std::span<const Interval> valid_ranges, EncodedPatch& patch);
 
 struct DecodedLevel {
   int level = 0;

@@ -2,18 +2,13 @@
 
 #include "core/codec/exact.hpp"
 #include "core/codec/interp.hpp"
+#include "core/codec/magnitudes.hpp"
 #include "core/codec/patch_codec.hpp"
 #include "core/codec/scan.hpp"
 #include "core/codec/wavelet.hpp"
 
 namespace wavepatch::detail {
 namespace {
-
-std::size_t total_size(const LevelStreams& streams) {
-  std::size_t size = 0;
-  for (const Bytes& stream : streams) size += stream.size();
-  return size;
-}
 
 /// A subnormal step would have no reciprocal.
 bool can_quantise(Type type, double tolerance) {
@@ -50,32 +45,60 @@ LevelStreams encode_component(const LossyInput& input, Codec codec, Scratch& scr
   return lossy && total_size(streams) < total_size(exact) ? std::move(streams) : std::move(exact);
 }
 
-Interval magnitude_range(const PatchShape& shape, std::span<const Interval> ranges,
-                         Scratch& scratch) {
-  double largest = 0;
-  for (const Interval& range : ranges) largest = std::max({largest, -range.min, range.max});
-  // Scaling by a power of two keeps the squares from overflowing and changes no digit.
-  const double scale = std::ldexp(1.0, largest > 0 ? -std::max(std::ilogb(largest), -1000) : 0);
-  const std::int64_t count = shape.samples(0);
-  auto* squares = scratch.stages[0].reserve<double>(count);
-  std::fill_n(squares, count, 0.0);
-  with_type(shape.type, [&]<class T>(T /*zero*/) {
-    const bool has_fill = shape.fill.has_value();
-    const T fill = from_bits<T>(shape.fill.value_or(0));
-    for (std::size_t c = 0; c < ranges.size(); ++c) {
-      const T* samples = scratch.components[c].data<T>();
-      for (std::int64_t i = 0; i < count; ++i) {
-        const double value = static_cast<double>(samples[i]) * scale;
-        squares[i] += has_fill && samples[i] == fill ? HUGE_VAL : value * value;
-      }
-    }
+/// Narrows the input's range to the samples that lie in `valid`.
+void leave_out_outliers(const Interval& valid, LossyInput& input) {
+  if (input.range.min >= valid.min && input.range.max <= valid.max) return;
+  const PatchShape& shape = input.shape;
+  const Interval limits = with_float(shape.type, [&]<class T>(T /*zero*/) {
+    constexpr T kInfinity = std::numeric_limits<T>::infinity();
+    return Interval{std::nextafter(static_cast<T>(valid.min), -kInfinity),
+                    std::nextafter(static_cast<T>(valid.max), kInfinity)};
   });
-  const Interval range = scan_range(Type::float64, scratch.stages[0].data(), count, std::nullopt);
-  if (range.empty()) return range;
-  const auto root = [&](double square) {
-    return std::min(std::sqrt(square) / scale, std::numeric_limits<double>::max());
-  };
-  return {root(range.min), root(range.max)};
+  input.range = scan_range_inside(shape.type, input.samples, shape.samples(0), shape.fill, limits);
+  input.has_outliers = true;
+}
+
+bool is_nearly_constant(const LossyInput& input, Scratch& scratch) {
+  const double width = input.range.max - input.range.min;
+  if (input.has_outliers || !(width > 0 && width < 2 * input.tolerance)) return false;
+  const std::int64_t count = input.shape.samples(0);
+  auto* irregular = scratch.flags.reserve<std::uint8_t>(count);
+  with_float(input.shape.type, [&]<class T>(T /*zero*/) {
+    const T* samples = reinterpret_cast<const T*>(input.samples);
+    flag_misses(samples, samples, count, Bound<T>(input), irregular);
+  });
+  return std::memchr(irregular, 1, count) == nullptr;
+}
+
+/// The base stream of a constant that can stand for all samples, or nothing.
+Bytes constant_stream(const LossyInput& input, const Interval& whole_field) {
+  return with_float(input.shape.type, [&]<class T>(T /*zero*/) {
+    const Bound<T> bound(input);
+    const bool has_lowest = input.range.min == whole_field.min;
+    const bool has_highest = input.range.max == whole_field.max;
+    T value = bound.lowest + (bound.highest - bound.lowest) / 2;
+    if (has_lowest) value = bound.lowest;
+    if (has_highest) value = bound.highest;
+    Bytes stream;
+    if (!(has_lowest && has_highest) && value != bound.fill &&
+        value - bound.lowest < bound.tolerance && bound.highest - value < bound.tolerance) {
+      put(stream, Method::constant);
+      put(stream, value);
+    }
+    return stream;
+  });
+}
+
+Bytes with_stream_replaced(ByteSpan chunk, std::size_t components, std::size_t component,
+                           ByteSpan stream) {
+  if (components == 1) return {stream.begin(), stream.end()};
+  Bytes replaced;
+  ByteReader in(chunk);
+  for (std::size_t c = 0; c < components; ++c) {
+    const ByteSpan old = chunk.empty() ? chunk : in.sized();
+    put_sized(replaced, c == component ? stream : old);
+  }
+  return all_zero(replaced) ? Bytes() : replaced;
 }
 
 }  // namespace
@@ -97,14 +120,21 @@ std::byte* component_buffer(const PatchShape& shape, int component, Scratch& scr
 }
 
 EncodedPatch encode_patch(const PatchShape& shape, Codec codec, std::span<const double> tolerances,
-                          Scratch& scratch) {
+                          Scratch& scratch, std::span<const Interval> valid_ranges) {
+  std::vector<const std::byte*> components;
   EncodedPatch patch;
   patch.chunks.resize(shape.base_level + 1);
   for (std::size_t c = 0; c < tolerances.size(); ++c) {
     const std::byte* samples = scratch.components[c].data();
     const Interval range = scan_range(shape.type, samples, shape.samples(0), shape.fill);
     patch.ranges.push_back(range);
-    LevelStreams streams = encode_component({shape, samples, tolerances[c], range}, codec, scratch);
+    components.push_back(samples);
+    LossyInput input{shape, samples, tolerances[c], range};
+    if (codec != Codec::none && can_quantise(shape.type, input.tolerance)) {
+      if (!valid_ranges.empty()) leave_out_outliers(valid_ranges[c], input);
+      if (is_nearly_constant(input, scratch)) patch.nearly_constant.push_back(static_cast<int>(c));
+    }
+    LevelStreams streams = encode_component(input, codec, scratch);
     if (tolerances.size() == 1) {
       patch.chunks = std::move(streams);
       continue;
@@ -114,7 +144,8 @@ EncodedPatch encode_patch(const PatchShape& shape, Codec codec, std::span<const 
     }
   }
   if (tolerances.size() > 1) {
-    patch.ranges.push_back(magnitude_range(shape, patch.ranges, scratch));
+    patch.ranges.push_back(magnitude_range(shape.type, components, shape.samples(0), shape.fill,
+                                           patch.ranges, scratch.stages[0]));
     for (Bytes& chunk : patch.chunks) {
       if (all_zero(chunk)) chunk.clear();
     }
@@ -122,6 +153,18 @@ EncodedPatch encode_patch(const PatchShape& shape, Codec codec, std::span<const 
   // Chunks are kept until the step is written, so spare capacity would double the memory.
   for (Bytes& chunk : patch.chunks) chunk.shrink_to_fit();
   return patch;
+}
+
+void flatten_patch(const PatchShape& shape, std::span<const double> tolerances,
+                   std::span<const Interval> valid_ranges, EncodedPatch& patch) {
+  for (const int c : std::exchange(patch.nearly_constant, {})) {
+    const Bytes base =
+        constant_stream({shape, nullptr, tolerances[c], patch.ranges[c]}, valid_ranges[c]);
+    for (int level = 0; !base.empty() && level <= shape.base_level; ++level) {
+      patch.chunks[level] = with_stream_replaced(patch.chunks[level], tolerances.size(), c,
+                                                 level == shape.base_level ? base : ByteSpan());
+    }
+  }
 }
 
 }  // namespace wavepatch::detail

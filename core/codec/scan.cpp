@@ -10,7 +10,7 @@ namespace wavepatch::detail::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 template <class T>
-Interval float_range(const T* samples, std::int64_t count, T fill) {
+Interval float_range(const T* samples, std::int64_t count, T fill, T above, T below) {
   const hn::ScalableTag<T> d;
   constexpr auto kWidth = static_cast<std::int64_t>(hn::MaxLanes(d));
   const auto infinity = hn::Set(d, std::numeric_limits<T>::infinity());
@@ -19,14 +19,15 @@ Interval float_range(const T* samples, std::int64_t count, T fill) {
   std::int64_t i = 0;
   for (; i + kWidth <= count; i += kWidth) {
     const auto value = hn::LoadU(d, samples + i);
-    const auto regular = hn::AndNot(value == hn::Set(d, fill), hn::Abs(value) < infinity);
+    const auto inside = hn::And(value > hn::Set(d, above), value < hn::Set(d, below));
+    const auto regular = hn::AndNot(value == hn::Set(d, fill), inside);
     lowest = hn::Min(lowest, hn::IfThenElse(regular, value, infinity));
     highest = hn::Max(highest, hn::IfThenElse(regular, value, hn::Neg(infinity)));
   }
   Interval range{hn::GetLane(hn::MinOfLanes(d, lowest)), hn::GetLane(hn::MaxOfLanes(d, highest))};
   for (; i < count; ++i) {
     const T value = load<T>(samples + i);
-    if (std::isfinite(value) && value != fill) range.include({value, value});
+    if (value > above && value < below && value != fill) range.include({value, value});
   }
   // Which zero is found first depends on the vector width; adding 0 makes it +0.
   return {range.min + 0.0, range.max + 0.0};
@@ -57,11 +58,12 @@ Interval integer_range(const T* samples, std::int64_t count, bool has_fill, T fi
 }
 
 Interval any_range(Type type, const std::byte* samples, std::int64_t count,
-                   const std::optional<SampleBits>& fill) {
+                   const std::optional<SampleBits>& fill, const Interval& limits) {
   return with_type(type, [&]<class T>(T /*zero*/) {
     const T* typed = reinterpret_cast<const T*>(samples);
     if constexpr (std::is_floating_point_v<T>) {
-      return float_range(typed, count, from_bits<T>(gap_value(type, fill)));
+      return float_range(typed, count, from_bits<T>(gap_value(type, fill)),
+                         static_cast<T>(limits.min), static_cast<T>(limits.max));
     } else {
       return integer_range(typed, count, fill.has_value(), from_bits<T>(fill.value_or(0)));
     }
@@ -70,18 +72,22 @@ Interval any_range(Type type, const std::byte* samples, std::int64_t count,
 
 template <class T>
 void misses(const T* HWY_RESTRICT original, const T* HWY_RESTRICT decoded, std::int64_t count,
-            T tolerance, T fill, std::uint8_t* HWY_RESTRICT flags) {
+            const Bound<T> bound, std::uint8_t* HWY_RESTRICT flags) {
   for (std::int64_t i = 0; i < count; ++i) {
-    flags[i] = static_cast<int>(!(std::abs(decoded[i] - original[i]) < tolerance)) |
-               static_cast<int>(original[i] == fill) | static_cast<int>(decoded[i] == fill);
+    const int at_end = static_cast<int>(original[i] <= bound.lowest) |
+                       static_cast<int>(original[i] >= bound.highest);
+    flags[i] = static_cast<int>(!(std::abs(decoded[i] - original[i]) < bound.tolerance)) |
+               (at_end & static_cast<int>(decoded[i] != original[i])) |
+               static_cast<int>(original[i] == bound.fill) |
+               static_cast<int>(decoded[i] == bound.fill);
   }
 }
 
 void any_misses(Type type, const void* original, const void* decoded, std::int64_t count,
-                double tolerance, double fill, std::uint8_t* flags) {
+                const void* bound, std::uint8_t* flags) {
   with_float(type, [&]<class T>(T /*zero*/) {
-    misses<T>(static_cast<const T*>(original), static_cast<const T*>(decoded), count, tolerance,
-              fill, flags);
+    misses<T>(static_cast<const T*>(original), static_cast<const T*>(decoded), count,
+              *static_cast<const Bound<T>*>(bound), flags);
   });
 }
 
@@ -96,14 +102,19 @@ HWY_EXPORT(any_misses);
 
 Interval scan_range(Type type, const std::byte* samples, std::int64_t count,
                     const std::optional<SampleBits>& fill) {
-  return HWY_DYNAMIC_DISPATCH(any_range)(type, samples, count, fill);
+  return scan_range_inside(type, samples, count, fill, {-HUGE_VAL, HUGE_VAL});
+}
+
+Interval scan_range_inside(Type type, const std::byte* samples, std::int64_t count,
+                           const std::optional<SampleBits>& fill, const Interval& limits) {
+  return HWY_DYNAMIC_DISPATCH(any_range)(type, samples, count, fill, limits);
 }
 
 template <class T>
 void flag_misses(const T* original, const T* decoded, std::int64_t count, const Bound<T>& bound,
                  std::uint8_t* flags) {
   const auto sweep = HWY_DYNAMIC_DISPATCH(any_misses);
-  sweep(type_of<T>(), original, decoded, count, bound.tolerance, bound.fill, flags);
+  sweep(type_of<T>(), original, decoded, count, &bound, flags);
 }
 
 template void flag_misses(const float*, const float*, std::int64_t, const Bound<float>&,

@@ -12,6 +12,10 @@ namespace wavepatch::detail {
 Interval scan_range(Type type, const std::byte* samples, std::int64_t count,
                     const std::optional<SampleBits>& fill);
 
+/// The same for the floats that lie strictly inside `limits`, whose ends the type can hold.
+Interval scan_range_inside(Type type, const std::byte* samples, std::int64_t count,
+                           const std::optional<SampleBits>& fill, const Interval& limits);
+
 /// Sets `flags` to 1 where `decoded` cannot stand for `original`, and to 0 elsewhere.
 template <class T>
 void flag_misses(const T* original, const T* decoded, std::int64_t count, const Bound<T>& bound,

@@ -80,24 +80,45 @@ void finish(const T* filtered, const std::int32_t* corrections, std::int64_t cou
   }
 }
 
+/// Returns how many of them are at the ends of the range.
 template <class T>
-void find_corrections(const T* original, const T* filtered, std::int64_t count,
-                      const Bound<T>& bound, std::int32_t* corrections) {
+std::int32_t find_corrections(const T* original, const T* filtered, std::int64_t count,
+                              const Bound<T>& bound, std::int32_t* corrections) {
   const T scale = 1 / bound.quantiser_step();
   const T fill = bound.fill;
+  const T lowest = bound.lowest;
+  const T highest = bound.highest;
+  std::int32_t at_ends = 0;
   for (std::int64_t i = 0; i < count; ++i) {
     const T steps = (original[i] - filtered[i]) * scale;
     const bool usable = (2 * std::abs(steps) < kResidualLimit) & (original[i] != fill);
-    corrections[i] = static_cast<std::int32_t>(usable ? steps + std::copysign(T{0.5}, steps) : 0);
+    T rounded = steps + std::copysign(T{0.5}, steps);
+    // The decoder clamps, so the ends of the range come back exactly if they are rounded outwards.
+    rounded = original[i] == lowest ? (steps < 0 ? steps - 1 : 0) : rounded;
+    rounded = original[i] == highest ? (steps > 0 ? steps + 1 : 0) : rounded;
+    corrections[i] = static_cast<std::int32_t>(usable ? rounded : 0);
+    at_ends += ((original[i] == lowest) | (original[i] == highest)) & (rounded != 0);
+  }
+  return at_ends;
+}
+
+/// A flat area at an end of the range needs no corrections if zfp's errors leave it beyond the end.
+template <class T>
+void push_ends_outwards(T* samples, std::int64_t count, const Bound<T>& bound) {
+  for (T& sample : std::span(samples, count)) {
+    if (sample == bound.lowest) sample -= bound.tolerance;
+    if (sample == bound.highest) sample += bound.tolerance;
   }
 }
 
 template <class T>
-void put_bands(const LossyInput& input, int exponent, LevelStreams& streams, Scratch& scratch) {
+void put_bands(const LossyInput& input, int exponent, bool push_ends, LevelStreams& streams,
+               Scratch& scratch) {
   const PatchShape& shape = input.shape;
   T* samples = scratch.stages[0].reserve<T>(shape.samples(0));
   std::memcpy(samples, input.samples, shape.samples(0) * sizeof(T));
   fill_with_stand_ins(samples, shape.size, Bound<T>(input));
+  if (push_ends) push_ends_outwards(samples, shape.samples(0), Bound<T>(input));
   for (int level = 0; level <= shape.base_level; ++level) {
     const Index3 size = size_at_level(shape.size, level);
     if (level < shape.base_level) forward_wavelet(samples, size);
@@ -108,8 +129,14 @@ void put_bands(const LossyInput& input, int exponent, LevelStreams& streams, Scr
   }
 }
 
+struct Outcome {
+  std::int64_t exceptions = 0;
+  std::int64_t corrections_at_ends = 0;
+};
+
 template <class T>
-std::int64_t encode(const LossyInput& input, LevelStreams& streams, Scratch& scratch) {
+Outcome encode_once(const LossyInput& input, bool push_ends, LevelStreams& streams,
+                    Scratch& scratch) {
   const PatchShape& shape = input.shape;
   const Bound<T> bound(input);
   const MethodHeader header{.lowest = bound.lowest,
@@ -121,10 +148,10 @@ std::int64_t encode(const LossyInput& input, LevelStreams& streams, Scratch& scr
   put(base, static_cast<std::int16_t>(header.zfp_exponent));
   put(base, std::array<T, 3>{bound.lowest, bound.highest, static_cast<T>(header.step)});
   const std::size_t header_size = base.size();
-  put_bands<T>(input, header.zfp_exponent, streams, scratch);
+  put_bands<T>(input, header.zfp_exponent, push_ends, streams, scratch);
 
   const T* original = reinterpret_cast<const T*>(input.samples);
-  std::int64_t exceptions = 0;
+  Outcome outcome;
   for (int level = shape.base_level; level >= 0; --level) {
     const bool is_base = level == shape.base_level;
     ByteReader in(ByteSpan(streams[level]).subspan(is_base ? header_size : 0));
@@ -139,15 +166,27 @@ std::int64_t encode(const LossyInput& input, LevelStreams& streams, Scratch& scr
       for (std::int64_t i = 0; i < count; ++i) flags[i] = bound.is_regular(wanted[i]) ? 0 : 1;
     } else {
       auto* corrections = scratch.residuals.reserve<std::int32_t>(count);
-      find_corrections(original, decoded, count, bound, corrections);
+      outcome.corrections_at_ends = find_corrections(original, decoded, count, bound, corrections);
       finish(decoded, corrections, count, header, decoded);
       put_residuals(streams[0], corrections, count, scratch.coded);
       flag_misses(original, decoded, count, bound, flags);
     }
-    exceptions = put_exceptions(streams[level], reinterpret_cast<const std::byte*>(wanted), flags,
-                                count, sizeof(T), scratch);
+    outcome.exceptions = put_exceptions(streams[level], reinterpret_cast<const std::byte*>(wanted),
+                                        flags, count, sizeof(T), scratch);
   }
-  return exceptions;
+  return outcome;
+}
+
+template <class T>
+std::int64_t encode(const LossyInput& input, LevelStreams& streams, Scratch& scratch) {
+  const Outcome plain = encode_once<T>(input, false, streams, scratch);
+  if (plain.corrections_at_ends <= input.shape.samples(0) / 128 + 8) return plain.exceptions;
+  // Pushing pays where values are clipped, as rain is, but not where noise or a tail meets the end.
+  LevelStreams other(streams.size());
+  const Outcome pushed = encode_once<T>(input, true, other, scratch);
+  if (total_size(other) >= total_size(streams)) return plain.exceptions;
+  streams = std::move(other);
+  return pushed.exceptions;
 }
 
 template <class T>
@@ -199,7 +238,9 @@ bool suits_wavelet(const LossyInput& input) {
   return with_float(input.shape.type, [&]<class T>(T /*zero*/) {
     const Bound<T> bound(input);
     const int headroom = std::numeric_limits<T>::max_exponent * 5 / 8;
-    return bound.tolerance > std::ldexp(T{1}, -headroom) &&
+    // zfp makes small values 0, and each would be an exception if that is the fill value.
+    const bool crosses_fill = bound.fill == 0 && bound.lowest < 0 && bound.highest > 0;
+    return !input.has_outliers && !crosses_fill && bound.tolerance > std::ldexp(T{1}, -headroom) &&
            bound.tolerance < std::ldexp(T{1}, headroom) &&
            bound.tolerance > 4 * Bound<T>::kEpsilon * bound.largest_magnitude();
   });

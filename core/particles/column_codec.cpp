@@ -82,7 +82,7 @@ template <class T>
 class Multiples {
  public:
   Multiples(const ColumnCoding& coding, T* values, std::size_t count, Buffer& scratch)
-      : quantiser_(coding.tolerance, coding.fill),
+      : quantiser_(coding),
         values_(values),
         multiples_(scratch.reserve<std::int64_t>(count), count) {
     std::int64_t highest = INT64_MIN;
@@ -101,6 +101,8 @@ class Multiples {
   [[nodiscard]] std::size_t size() const {
     return 22 + packed_size(multiples_.size(), width_) + exceptions_ * (4 + sizeof(T));
   }
+
+  [[nodiscard]] std::size_t exceptions() const { return exceptions_; }
 
   std::byte* encode(std::byte* out) const {
     out = write<std::uint8_t>(write(out, ColumnMethod::multiples), width_);
@@ -156,8 +158,17 @@ std::byte* encode_column(const ColumnCoding& coding, std::byte* values, std::siz
   if (coding.tolerance > 0) {
     std::byte* end = with_float(coding.type, [&]<class T>(T /*zero*/) {
       const Multiples<T> lossy(coding, reinterpret_cast<T*>(values), count, scratch);
-      // Near the values' precision, their bits may well be smaller.
-      return 4 * lossy.size() < 3 * plain_size ? lossy.encode(out) : nullptr;
+      // Near the values' precision, or with many exceptions, their bits may well be smaller.
+      using Word = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+      const bool surely_smaller =
+          4 * lossy.size() < 3 * plain_size && lossy.exceptions() <= count / 16;
+      const bool smaller =
+          surely_smaller ||
+          lossy.size() <
+              std::min(
+                  plain_size,
+                  Offsets<Word>(reinterpret_cast<const Word*>(values), count, coding.type).size());
+      return smaller ? lossy.encode(out) : nullptr;
     });
     if (end != nullptr) return end;
   }

@@ -15,6 +15,10 @@ struct ColumnCoding {
   /// 0 is lossless.
   double tolerance = 0;
   std::optional<SampleBits> fill{};
+  /// With a tolerance, values inside it stay inside, and all others come back exactly.
+  Interval range{};
+  /// From choose_step().
+  double step = 0;
 };
 
 /// The room that encode_column() needs. Outside a Buffer, add 8 bytes.

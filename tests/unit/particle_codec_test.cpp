@@ -1,4 +1,5 @@
-#include "core/particles/column_codec.hpp"
+#include "core/codec/scan.hpp"
+#include "core/particles/quantiser.hpp"
 #include "core/particles/sample_order.hpp"
 #include "tests/support/samples.hpp"
 
@@ -10,6 +11,11 @@ template <class T>
 std::size_t round_trip(const std::vector<T>& values, double tolerance = 0, double fill = NAN) {
   ColumnCoding coding{type_of<T>(), Codec::interp, tolerance};
   if (!std::isnan(fill)) coding.fill = bits_of(static_cast<T>(fill));
+  if (tolerance > 0) {
+    coding.range = scan_range(coding.type, reinterpret_cast<const std::byte*>(values.data()),
+                              std::ssize(values), coding.fill);
+    coding.step = choose_step(coding, 0.5);
+  }
   std::vector<T> snapped = values;
   Bytes stored(largest_column(coding.type, values.size()) + 8);
   Buffer scratch;
@@ -67,7 +73,7 @@ TEST(ParticleColumns, TheBoundHoldsAndSpecialValuesComeBack) {
       }
     }
   }
-  EXPECT_LT(round_trip(sample<double>(line, [](auto at) { return noise(at); }), 1e-3), 1200);
+  EXPECT_LT(round_trip(sample<double>(line, [](auto at) { return noise(at); }), 1e-3), 1300);
 }
 
 TEST(SampleOrder, SharesAreInProportionAndNeverFall) {

@@ -3,6 +3,7 @@
 #include "core/codec/scan.hpp"
 #include "core/particles/columns.hpp"
 #include "core/util/checksum.hpp"
+#include "writer/hidden_samples.hpp"
 #include "writer/particles/scattered_copy.hpp"
 
 namespace wavepatch::detail {
@@ -32,14 +33,16 @@ void include_infinities(const T* values, std::int64_t count, Interval& range) {
   }
 }
 
-void record_ranges(const ColumnCoding& coding, const std::byte* values, std::size_t which,
-                   const Leaves& leaves, const ChunkShape& chunk,
-                   ChunkEncoder::EncodedField& field) {
+/// Returns the range of all the values, without infinities.
+Interval record_leaf_ranges(const ColumnCoding& coding, const std::byte* values, std::size_t which,
+                            const Leaves& leaves, const ChunkShape& chunk,
+                            ChunkEncoder::EncodedField& field) {
+  Interval all;
   for (std::int64_t leaf = chunk.first_leaf; leaf < chunk.end_leaf; ++leaf) {
     const std::int64_t count = slice_of(chunk.tier, leaves.sizes()[leaf]).count();
     if (count == 0) continue;
     Interval range = scan_range(coding.type, values, count, coding.fill);
-    field.ranges[which].include(range);
+    all.include(range);
     if (is_float(coding.type)) {
       with_float(coding.type, [&]<class T>(T /*zero*/) {
         include_infinities(reinterpret_cast<const T*>(values), count, range);
@@ -48,6 +51,7 @@ void record_ranges(const ColumnCoding& coding, const std::byte* values, std::siz
     field.leaf_ranges[leaf * field.ranges.size() + which].include(range);
     values += count * size_of(coding.type);
   }
+  return all;
 }
 
 }  // namespace
@@ -80,9 +84,22 @@ void ChunkEncoder::gather(const ParticleWork& work, const std::byte* records, co
   }
 }
 
-void ChunkEncoder::encode_field(std::span<const Column> columns, std::size_t first_column,
+void ChunkEncoder::encode_field(const ParticleWork& work, std::size_t first_column, int components,
                                 const Leaves& leaves, const ChunkShape& chunk) {
+  const std::span columns = std::span(work.columns).subspan(first_column, components);
   EncodedField& field = fields_[columns[0].field];
+  // Readers look for particles within the range of the positions, so that has the hidden ones too.
+  const bool masked = work.hiding_bit != 0 && first_column != 0 && first_column != work.mask_column;
+  const auto record = [&](const ColumnCoding& coding, std::byte* values, std::size_t which) {
+    Interval range = record_leaf_ranges(coding, values, which, leaves, chunk, field);
+    if (masked) {
+      const std::span mask(values_[work.mask_column].data<std::uint8_t>(), chunk.count);
+      const std::int64_t visible =
+          copy_visible(values, size_of(coding.type), mask, work.hiding_bit, values);
+      range = scan_range(coding.type, values, visible, coding.fill);
+    }
+    field.ranges[which].include(range);
+  };
   std::byte* const start = field.bytes.data() + field.size;
   std::byte* end = start;
   magnitudes_.assign(columns.size() > 1 ? chunk.count : 0, 0);
@@ -90,13 +107,12 @@ void ChunkEncoder::encode_field(std::span<const Column> columns, std::size_t fir
     const ColumnCoding& coding = columns[c].coding;
     std::byte* values = values_[first_column + c].data();
     end = encode_column(coding, values, chunk.count, end, scratch_);
-    record_ranges(coding, values, c, leaves, chunk, field);
     add_squares(coding.type, values, coding.fill, magnitudes_);
+    record(coding, values, c);
   }
   // Of the squares, until all chunks are done.
   if (!magnitudes_.empty()) {
-    record_ranges({Type::float64}, std::as_bytes(std::span(magnitudes_)).data(), columns.size(),
-                  leaves, chunk, field);
+    record({Type::float64}, std::as_writable_bytes(std::span(magnitudes_)).data(), columns.size());
   }
   const ByteSpan bytes(start, end);
   field.places.push_back(
@@ -125,7 +141,7 @@ void ChunkEncoder::encode(const ParticleWork& work, const ParticleSetInfo& set,
     gather(work, records, leaves, chunk);
     std::size_t column = 0;
     for (const FieldInfo& info : set.fields) {
-      encode_field(std::span(work.columns).subspan(column, info.components), column, leaves, chunk);
+      encode_field(work, column, info.components, leaves, chunk);
       column += info.components;
     }
   }

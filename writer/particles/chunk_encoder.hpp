@@ -17,7 +17,7 @@ class ChunkEncoder {
     std::vector<ChunkPlace> places;
     /// By leaf, and then by component and for the magnitude. Infinities count.
     std::vector<Interval> leaf_ranges;
-    /// The same over all leaves, without infinities.
+    /// The same over all leaves, without infinities and hidden particles.
     std::vector<Interval> ranges;
   };
 
@@ -28,8 +28,8 @@ class ChunkEncoder {
  private:
   void gather(const ParticleWork& work, const std::byte* records, const Leaves& leaves,
               const ChunkShape& chunk);
-  void encode_field(std::span<const Column> columns, std::size_t first_column, const Leaves& leaves,
-                    const ChunkShape& chunk);
+  void encode_field(const ParticleWork& work, std::size_t first_column, int components,
+                    const Leaves& leaves, const ChunkShape& chunk);
 
   std::vector<EncodedField> fields_;
   std::vector<std::uint32_t> chosen_;

@@ -39,6 +39,9 @@ struct ParticleWork {
   int dimensions = 3;
   std::size_t record_bytes = 0;
   std::vector<Column> columns;
+  /// The column that hides particles where it has `hiding_bit`, if that is not 0.
+  std::size_t mask_column = 0;
+  std::uint8_t hiding_bit = 0;
   /// This rank's particles.
   std::vector<Segment> segments;
 

@@ -27,9 +27,8 @@ bool load_positions(const ParticleWork& work, const Segment& segment, std::int64
       __builtin_prefetch(from[0].at(index + kPositionsAhead));
     }
     for (int axis = 0; axis < work.dimensions; ++axis) {
-      const double tolerance = work.columns[axis].coding.tolerance;
-      if (tolerance == 0) continue;
-      const Quantiser<T> quantiser(tolerance, std::nullopt);
+      if (work.columns[axis].coding.tolerance == 0) continue;
+      const Quantiser<T> quantiser(work.columns[axis].coding);
       for (Point& point : points) {
         auto value = static_cast<T>(point[axis]);
         quantiser.snap(value);

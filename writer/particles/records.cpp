@@ -70,16 +70,23 @@ std::vector<Segment> segments_of(const ParticleWork& work, const std::byte* reco
   return segments;
 }
 
+std::byte* pack_column(const ParticleWork& work, const Segment& segment, std::size_t column,
+                       Buffer& buffer) {
+  const std::size_t width = work.columns[column].width;
+  const Box line{{}, {segment.count, 1, 1}};
+  const Strided& from = segment.columns[column];
+  std::byte* values = buffer.reserve(segment.count * width);
+  copy_box({from.first, {}, {from.stride, 0, 0}}, packed_view(values, line, width), line, width);
+  return values;
+}
+
 Interval scan_column(const ParticleWork& work, std::size_t column) {
-  const auto& [field, offset, width, coding, relative] = work.columns[column];
+  const ColumnCoding& coding = work.columns[column].coding;
   Buffer buffer;
   Interval range;
   for (const Segment& segment : work.segments) {
-    const Box line{{}, {segment.count, 1, 1}};
-    const Strided& from = segment.columns[column];
-    std::byte* values = buffer.reserve(segment.count * width);
-    copy_box({from.first, {}, {from.stride, 0, 0}}, packed_view(values, line, width), line, width);
-    range.include(scan_range(coding.type, values, segment.count, coding.fill));
+    range.include(scan_range(coding.type, pack_column(work, segment, column, buffer), segment.count,
+                             coding.fill));
   }
   return range;
 }

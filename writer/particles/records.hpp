@@ -16,6 +16,10 @@ std::byte* pack_records(const ParticleWork& work, std::byte* out);
 std::vector<Segment> segments_of(const ParticleWork& work, const std::byte* records,
                                  std::int64_t count);
 
+/// Copies a segment's values of one column into `buffer`, and returns them.
+std::byte* pack_column(const ParticleWork& work, const Segment& segment, std::size_t column,
+                       Buffer& buffer);
+
 /// Of this rank's values, without NaN, infinities and the fill value.
 Interval scan_column(const ParticleWork& work, std::size_t column);
 

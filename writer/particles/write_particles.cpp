@@ -5,30 +5,11 @@
 #include "core/util/stopwatch.hpp"
 #include "writer/particles/exchange.hpp"
 #include "writer/particles/file_writer.hpp"
-#include "writer/particles/records.hpp"
+#include "writer/particles/tolerances.hpp"
 #include "writer/ranges.hpp"
 
 namespace wavepatch::detail {
 namespace {
-
-void resolve_tolerances(const Ranks& ranks, ParticleWork& work, ParticleSetInfo& set) {
-  std::vector<Interval> ranges(work.columns.size());
-  ranks.all_do([&] {
-    for (std::size_t c = 0; c < ranges.size(); ++c) {
-      if (work.columns[c].relative_tolerance > 0) ranges[c] = scan_column(work, c);
-    }
-  });
-  include_all_ranks(ranks, ranges);
-  std::size_t c = 0;
-  for (FieldInfo& field : set.fields) {
-    field.range.resize(field.components);
-    for (double& recorded : field.tolerance) {
-      double& tolerance = work.columns[c].coding.tolerance;
-      tolerance = resolve(tolerance, work.columns[c].relative_tolerance, ranges[c], recorded);
-      ++c;
-    }
-  }
-}
 
 /// Each rank knows of the files that it wrote.
 void share_summaries(const Ranks& ranks, ParticleSetInfo& set, std::vector<FileRecord>& records) {

@@ -17,7 +17,8 @@
 namespace wavepatch {
 
 /// Writes the samples of a box to `out`: packed, x fastest, one whole component after the other.
-/// It is called on the writing thread, for a patch at most, and twice under a relative tolerance.
+/// It is called on the writing thread, for a patch at most, and twice under a relative tolerance
+/// or if samples are hidden.
 using SampleSource = std::function<void(const Box& box, void* out)>;
 
 struct OutputBox {

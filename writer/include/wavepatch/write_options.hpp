@@ -64,7 +64,8 @@ struct FieldOptions {
   Centering centering = Centering::point;
   /// The largest error of any sample. With neither tolerance, and for integers, it is lossless.
   double tolerance = 0;
-  /// The same, as a fraction of each component's range over the step.
+  /// The same, as a fraction of each component's range over the step. Hidden samples and markers
+  /// for missing data, such as -9999, are not part of that range.
   double relative_tolerance = 0;
   Codec codec = Codec::interp;
   /// Marks missing samples. It comes back exactly and does not count in ranges.

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <optional>
+
+#include "core/util/sample.hpp"
+
+namespace wavepatch::detail {
+
+/// The few lowest and highest different values of a component, from which its valid range follows.
+/// They do not depend on the order or the portions in which samples are taken in.
+class Extremes {
+ public:
+  /// Takes in packed samples, without NaN, infinities and the fill value. Of integers it finds only
+  /// the range.
+  void scan(Type type, const std::byte* samples, std::int64_t count,
+            const std::optional<SampleBits>& fill);
+  void include(const Extremes& other);
+
+  [[nodiscard]] Interval range() const { return {lowest_[0], -negated_highest_[0]}; }
+  /// The range without markers for missing data, such as -9999 or 1e20. Values at its ends count as
+  /// markers if the rest is not constant, and its range is more than ten times narrower.
+  [[nodiscard]] Interval valid_range() const;
+
+ private:
+  static constexpr int kMostMarkersPerEnd = 3;
+  /// Rising, and padded with infinity.
+  using Lowest = std::array<double, kMostMarkersPerEnd + 1>;
+
+  void include(double value);
+
+  Lowest lowest_{HUGE_VAL, HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  Lowest negated_highest_ = lowest_;
+};
+
+}  // namespace wavepatch::detail
