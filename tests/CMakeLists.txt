@@ -6,8 +6,8 @@ include(GoogleTest)
 set(libraries wavepatch::reader wavepatch::writer wavepatch_internals)
 
 wavepatch_program(unit_tests
-  SOURCES unit/codec_conformance_test.cpp unit/damage_test.cpp unit/extreme_values_test.cpp
-          unit/plan_test.cpp
+  SOURCES unit/codec_conformance_test.cpp unit/damage_test.cpp unit/exit_status_test.cpp
+          unit/extreme_values_test.cpp unit/plan_test.cpp
           unit/particle_codec_test.cpp unit/particle_query_test.cpp
           unit/reader_test.cpp unit/refinement_test.cpp unit/residuals_test.cpp unit/steps_test.cpp
   LINK ${libraries} wavepatch_hwy nlohmann_json::nlohmann_json GTest::gtest_main)
@@ -16,8 +16,8 @@ target_compile_definitions(unit_tests PRIVATE
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 wavepatch_program(mpi_tests
-  SOURCES mpi/async_test.cpp mpi/disk.cpp mpi/hard_cases_test.cpp mpi/main.cpp mpi/particles_test.cpp
-          mpi/property_test.cpp mpi/ranges_test.cpp mpi/writer_test.cpp
+  SOURCES mpi/async_test.cpp mpi/disk.cpp mpi/extend_test.cpp mpi/hard_cases_test.cpp mpi/main.cpp
+          mpi/particles_test.cpp mpi/property_test.cpp mpi/ranges_test.cpp mpi/writer_test.cpp
   LINK ${libraries} GTest::gtest)
 foreach(ranks 1 2 3 4 7 8)
   add_test(NAME mpi_on_${ranks}_ranks

@@ -2,6 +2,7 @@ wavepatch_library(writer
   aggregate.cpp
   async/await_files.cpp
   async/background.cpp
+  async/exit_status.cpp
   async/snapshot.cpp
   commit/committed.cpp
   commit/folder.cpp
@@ -12,6 +13,8 @@ wavepatch_library(writer
   declare.cpp
   declare_field.cpp
   encode.cpp
+  extend/carry_over.cpp
+  extend/written_step.cpp
   file_layout.cpp
   file_plan.cpp
   finalize_hook.cpp

@@ -7,6 +7,7 @@
 #include "writer/async/snapshot.hpp"
 #include "writer/declare.hpp"
 #include "writer/encode.hpp"
+#include "writer/extend/carry_over.hpp"
 #include "writer/overview_writer.hpp"
 #include "writer/particles/write_particles.hpp"
 #include "writer/ranges.hpp"
@@ -30,8 +31,16 @@ WritePipeline::WritePipeline(MPI_Comm communicator, const fs::path& path, WriteO
 }
 
 StepStatistics WritePipeline::write(const OutputStep& step) {
+  return write_now(step, Call::write);
+}
+
+StepStatistics WritePipeline::add_to_last_step(const OutputStep& step) {
+  return write_now(step, Call::add_to_last_step);
+}
+
+StepStatistics WritePipeline::write_now(const OutputStep& step, Call call) {
   StepStatistics statistics;
-  begin(step, false, [&](const Ranks& ranks) {
+  begin(step, call, [&](const Ranks& ranks) {
     compress(ranks, options_);
     statistics = conclude(ranks);
   });
@@ -40,7 +49,7 @@ StepStatistics WritePipeline::write(const OutputStep& step) {
 }
 
 void WritePipeline::write_async(const OutputStep& step) {
-  begin(step, true, [&](const Ranks& ranks) {
+  begin(step, Call::write_async, [&](const Ranks& ranks) {
     Phases rest = [this](const Ranks& all) {
       WriteOptions silent = options_;
       silent.progress = nullptr;
@@ -60,14 +69,15 @@ std::optional<StepStatistics> WritePipeline::wait() {
   return finish_background(std::nullopt);
 }
 
-void WritePipeline::begin(const OutputStep& step, bool hold_back, const Phases& rest) {
+void WritePipeline::begin(const OutputStep& step, Call call, const Phases& rest) {
   finish_background(step.step);
   flight_.emplace(Flight()).number = step.step;
   flight_->last_committed = last_step_;
+  flight_->extends = call == Call::add_to_last_step;
   if (options_.repeat == Repeat::rewind || step.step > last_step_) last_step_ = step.step;
   try {
     collectively([&](const Ranks& ranks) {
-      prepare(ranks, step, hold_back);
+      prepare(ranks, step, call == Call::write_async);
       rest(ranks);
     });
   } catch (const Error& error) {
@@ -80,11 +90,16 @@ void WritePipeline::prepare(const Ranks& ranks, const OutputStep& step, bool hol
   StepWork& work = flight_->work;
   StepStatistics& statistics = flight_->statistics;
   work = declare_step(ranks, step, options_);
+  if (flight_->extends && !(written_ && written_->metadata.info.step == step.step)) {
+    reject("step ", step.step, " is not the one that this writer wrote last");
+  }
   statistics.plan_reused = planner_.plan(ranks, work, options_.distribution);
   count_input(work, statistics);
   std::string directory;
-  ranks.first_does([&] { directory = store_->begin_step(step.step); });
+  const Repeat repeat = flight_->extends ? Repeat::replace : options_.repeat;
+  ranks.first_does([&] { directory = store_->begin_step(step.step, repeat); });
   ranks.broadcast(directory);
+  flight_->written.directory = directory;
   // Room for a file of the default size, or for this rank's share of a step that does not shrink.
   const std::uint64_t share = statistics.raw_bytes / ranks.size();
   const std::uint64_t most_held =
@@ -107,13 +122,18 @@ void WritePipeline::compress(const Ranks& ranks, const WriteOptions& options) {
   finish_fields(ranks, work);
   seconds.distribute = stopwatch.lap() - seconds.encode;
 
+  if (flight_->extends) carry_over_grids(ranks, written_.value(), work);
   file_plan_.cut(ranks, work, options);
   aggregate(ranks, work, file_plan_, files, options);
   statistics.stored_bytes = write_overview(ranks, work, files);
+  for (const FieldWork& field : work.fields) flight_->written.plans.push_back(field.plan);
   work.fields.clear();
   seconds.aggregate = stopwatch.lap();
 
   write_particles(ranks, work, files, options, statistics);
+  if (flight_->extends) {
+    carry_over_particles(ranks, written_.value(), work.metadata, files, options.buffer_bytes);
+  }
 }
 
 void WritePipeline::commit() {
@@ -136,7 +156,10 @@ StepStatistics WritePipeline::conclude(const Ranks& ranks) {
   ranks.first_does([&] {
     if (!flight_->committed) commit();
   });
-  return sum_up(ranks, flight_->work.metadata, flight_->statistics);
+  StepStatistics statistics = sum_up(ranks, flight_->work.metadata, flight_->statistics);
+  flight_->written.metadata = std::move(flight_->work.metadata);
+  written_ = std::move(flight_->written);
+  return statistics;
 }
 
 std::optional<StepStatistics> WritePipeline::finish_background(std::optional<std::int64_t> next) {
@@ -173,6 +196,7 @@ void WritePipeline::abandon(const Error& cause, std::optional<std::int64_t> next
   const std::string consequence = next ? concat(", and step ", *next, " was not begun") : "";
   if (committed > 0) {
     last_step_ = counting_it;
+    written_.reset();
     fail(cause.kind(), "step ", number, " is committed", consequence,
          ", but then this failed: ", cause.what());
   }

@@ -3,6 +3,7 @@
 #include "wavepatch/writer.hpp"
 #include "writer/async/background.hpp"
 #include "writer/commit/store.hpp"
+#include "writer/extend/written_step.hpp"
 #include "writer/file_plan.hpp"
 #include "writer/planner.hpp"
 #include "writer/step_files.hpp"
@@ -15,6 +16,7 @@ class WritePipeline {
   WritePipeline(MPI_Comm communicator, const fs::path& path, WriteOptions options);
 
   StepStatistics write(const OutputStep& step);
+  StepStatistics add_to_last_step(const OutputStep& step);
   void write_async(const OutputStep& step);
   std::optional<StepStatistics> wait();
   [[nodiscard]] std::optional<std::int64_t> last_step() const { return last_step_; }
@@ -28,15 +30,22 @@ class WritePipeline {
     bool committed = false;
     /// The call that began it has returned.
     bool left_running = false;
+    /// It takes in the step that was written last.
+    bool extends = false;
     StepWork work;
+    /// Its metadata is filled in at the end.
+    WrittenStep written;
     std::optional<StepFiles> files;
     /// With this rank's seconds and its share of the stored bytes, until the end.
     StepStatistics statistics;
   };
   using Phases = std::function<void(const Ranks&)>;
 
+  enum class Call { write, write_async, add_to_last_step };
+
+  StepStatistics write_now(const OutputStep& step, Call call);
   /// Waits for the previous step, prepares this one, and runs the `rest` of the call.
-  void begin(const OutputStep& step, bool hold_back, const Phases& rest);
+  void begin(const OutputStep& step, Call call, const Phases& rest);
   void prepare(const Ranks& ranks, const OutputStep& step, bool hold_back);
   void compress(const Ranks& ranks, const WriteOptions& options);
   void commit();
@@ -59,6 +68,7 @@ class WritePipeline {
   FilePlan file_plan_;
   std::optional<std::int64_t> last_step_;
   std::optional<Flight> flight_;
+  std::optional<WrittenStep> written_;
   /// Kept from step to step, since touching fresh memory takes longer than the copy.
   Buffer snapshot_;
   /// Last, since its thread uses the others.

@@ -22,6 +22,10 @@ StepStatistics Writer::write(const OutputStep& step) {
   return pipeline_->write(step);
 }
 
+StepStatistics Writer::add_to_last_step(const OutputStep& step) {
+  return pipeline_->add_to_last_step(step);
+}
+
 void Writer::write_async(const OutputStep& step) {
   pipeline_->write_async(step);
 }

@@ -3,6 +3,7 @@
 
 #include "tests/mpi/disk.hpp"
 #include "tests/mpi/on_ranks.hpp"
+#include "writer/async/exit_status.hpp"
 
 namespace wavepatch::testing {
 namespace {
@@ -119,6 +120,7 @@ TEST_F(Async, TheDestructorFinishesAStepOrGivesUpAFailedOne) {
     }
     MPI_Barrier(MPI_COMM_WORLD);
     expect_steps({0});
+    EXPECT_EQ(exit_will_fail().exchange(false), disk == Disk::failing && rank == ranks - 1);
   }
   set_last_disk(Disk::working);
   std::ignore = syncing_writer({.mode = Mode::append});

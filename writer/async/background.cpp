@@ -41,7 +41,12 @@ void Background::start(const Ranks& ranks, std::function<void(const Ranks&)> tog
         failure_.guard(alone);
         untold_ = mine_to_tell && failure_.error();
       });
-      if (uses_mpi_) at_finalize_.emplace([this] { end_unasked(); });
+      // A rank that exits without MPI_Finalize must not wait for a thread that waits for others.
+      if (uses_mpi_) {
+        at_finalize_.emplace([this] { end_unasked(); });
+      } else {
+        at_exit_.emplace([this] { end_unasked(); });
+      }
     });
   });
   go.set_value(!starting.error());
@@ -54,6 +59,7 @@ void Background::start(const Ranks& ranks, std::function<void(const Ranks&)> tog
 void Background::join() {
   if (thread_.joinable()) thread_.join();
   at_finalize_.reset();
+  at_exit_.reset();
 }
 
 void Background::end_unasked() {
@@ -61,6 +67,7 @@ void Background::end_unasked() {
   if (!std::exchange(untold_, false) || !failure_.error()) return;
   std::ignore = std::fprintf(stderr, "wavepatch: the last asynchronous step failed: %s\n",
                              failure_.error()->what());
+  fail_at_exit();
 }
 
 Failure Background::finish() {

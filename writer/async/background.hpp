@@ -6,6 +6,7 @@
 #include <mutex>
 #include <thread>
 
+#include "writer/async/exit_status.hpp"
 #include "writer/finalize_hook.hpp"
 #include "writer/ranks.hpp"
 
@@ -17,7 +18,7 @@ bool threads_may_communicate(const Ranks& ranks);
 /// The thread that finishes an asynchronous step.
 class Background {
  public:
-  /// With `uses_mpi`, MPI_Finalize waits for the work too.
+  /// With `uses_mpi`, MPI_Finalize waits for the work too; without, the end of the process does.
   explicit Background(bool uses_mpi) : uses_mpi_(uses_mpi) {}
   /// Lets the work end by itself.
   ~Background() { end_unasked(); }
@@ -34,7 +35,7 @@ class Background {
 
  private:
   void join();
-  /// Joins, and prints a failure that finish() has not returned, since nothing can be thrown here.
+  /// Joins. A failure that finish() has not returned is printed, and fails the process at its end.
   void end_unasked();
 
   bool uses_mpi_;
@@ -46,6 +47,7 @@ class Background {
   std::condition_variable changed_;
   bool finishing_ = false;
   std::optional<FinalizeHook> at_finalize_;
+  std::optional<ExitHook> at_exit_;
 };
 
 }  // namespace wavepatch::detail

@@ -116,7 +116,7 @@ std::optional<std::int64_t> Store::last_step() const {
   return committed.last()->step;
 }
 
-fs::path Store::begin_step(std::int64_t step) {
+fs::path Store::begin_step(std::int64_t step, Repeat repeat) {
   settle_journal(*lock_, path_, lock_->desk(), options_.sync, IfStuck::leave);
   const Committed committed(path_);
   lock_->confirm();
@@ -128,9 +128,9 @@ fs::path Store::begin_step(std::int64_t step) {
   if (overwriting || (committed.last() && step <= committed.last()->step) ||
       is_shared(path_ / log_name(after_.log))) {
     for (const StepRecord& old : committed.all()) {
-      if (overwriting || (old.step == step && options_.repeat == Repeat::replace)) {
+      if (overwriting || (old.step == step && repeat == Repeat::replace)) {
         journal.replaced.push_back(old);
-      } else if (old.step >= step && options_.repeat == Repeat::rewind) {
+      } else if (old.step >= step && repeat == Repeat::rewind) {
         journal.rewound.push_back(old);
       } else if (old.step == step) {
         fail(ErrorKind::exists, shown_path_, " already has step ", step,

@@ -21,7 +21,7 @@ class Store {
   [[nodiscard]] std::optional<std::int64_t> last_step() const;
 
   /// Makes and returns the directory for a step's files. Throws if that step may not be written.
-  fs::path begin_step(std::int64_t step);
+  fs::path begin_step(std::int64_t step, Repeat repeat);
   /// Makes the step visible, as the last thing that it does. Returns the size of its metadata.
   std::uint64_t commit(const StepMetadata& step);
   /// Makes the commit survive a power cut, if the options ask for that.

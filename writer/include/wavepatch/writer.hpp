@@ -62,11 +62,18 @@ class Writer {
   /// committed.
   StepStatistics write(const OutputStep& step);
 
+  /// Like write(), for more of the step that this writer wrote last, with the same number and time.
+  /// Fields join the grid that has their geometry. Another grid, or a particle set with other
+  /// fields, gets a number after a name that is taken. What the step already has may be given again
+  /// with the same values. The step is stored again, but not compressed again.
+  StepStatistics add_to_last_step(const OutputStep& step);
+
   /// On return the arrays are free, and a thread goes on to commit the step. It first waits for
   /// the previous step, as write() does; if that failed, it throws that Error and writes nothing.
   void write_async(const OutputStep& step);
   /// Waits until the step that is under way, if any, is committed, or throws why it was not. The
-  /// destructor waits too, but can only print a failure, to standard error.
+  /// destructor waits too. It cannot throw, so it prints a failure to standard error, and makes the
+  /// process end with a failure status.
   std::optional<StepStatistics> wait();
 
   /// The highest step number in the dataset, counting one that is under way, but not

@@ -1,0 +1,101 @@
+#include "writer/extend/written_step.hpp"
+
+#include "core/format/file_index.hpp"
+#include "core/geometry/curve.hpp"
+#include "core/util/checksum.hpp"
+#include "writer/plan/file_cuts.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+class StoredFile {
+ public:
+  StoredFile(const fs::path& path, const FileRecord& record)
+      : file_(path, File::Access::read),
+        sections_(parse_directory(read({0, record.directory_size, record.directory_checksum}),
+                                  record.size)),
+        data_start_(sections_.back().offset + sections_.back().size),
+        data_size_(record.size - data_start_) {}
+
+  /// Of one field's run, whose sections start at `section`.
+  [[nodiscard]] std::vector<EncodedPatch> patches(std::size_t section, std::int64_t count,
+                                                  int base_level, int components) const {
+    std::vector<EncodedPatch> run(count, {std::vector<Bytes>(base_level + 1), {}, {}});
+    for (int level = base_level; level >= 0; --level) {
+      const auto places = parse_places(read(sections_.at(section++)), count, data_size_);
+      for (std::int64_t i = 0; i < count; ++i) {
+        if (places[i].size == 0) continue;
+        Bytes& chunk = run[i].chunks[level] = Bytes(places[i].size);
+        file_.read(data_start_ + places[i].offset, chunk);
+        expect(chunk_checksum(chunk) == places[i].checksum, "a chunk does not match its checksum");
+      }
+    }
+    const int each = ranges_per_patch(components);
+    const std::vector<Interval> ranges = parse_ranges(read(sections_.at(section)), count * each);
+    for (std::int64_t i = 0; i < count; ++i) {
+      run[i].ranges.assign(ranges.begin() + i * each, ranges.begin() + (i + 1) * each);
+    }
+    return run;
+  }
+
+ private:
+  [[nodiscard]] Bytes read(const Section& section) const {
+    Bytes bytes(section.size);
+    file_.read(section.offset, bytes);
+    expect(checksum(bytes) == section.checksum, "its index does not match the checksum");
+    return bytes;
+  }
+
+  File file_;
+  std::vector<Section> sections_;
+  std::uint64_t data_start_;
+  std::uint64_t data_size_;
+};
+
+}  // namespace
+
+std::vector<FieldWork> read_stored_fields(const WrittenStep& step, int rank, int ranks) {
+  const StepMetadata& metadata = step.metadata;
+  const auto files = static_cast<int>(metadata.files.size());
+  std::vector<FieldWork> fields;
+  for (int g = 0; g < std::ssize(metadata.info.grids); ++g) {
+    const GridInfo& grid = metadata.info.grids[g];
+    const std::vector<std::int32_t> curve =
+        curve_order(PatchGrid(grid, Centering::point).counts(), metadata.info.order);
+    for (int f = 0; f < std::ssize(grid.fields); ++f) {
+      auto plan = std::make_shared<RankPlan>();
+      std::vector<std::int32_t>& owners = plan->assignment.owners;
+      owners = step.plans[fields.size()]->assignment.owners;
+      FieldWork& field = fields.emplace_back();
+      field.grid = g;
+      field.field = f;
+      field.plan = plan;
+      for (int file = 0; file < files; ++file) {
+        const FileRecord& record = metadata.files[file];
+        const auto run = std::ranges::find(record.runs, g, &Run::grid);
+        if (run == record.runs.end()) continue;
+        const int owner = aggregator_of(file, files, ranks);
+        std::vector<EncodedPatch> patches;
+        if (owner == rank) {
+          const fs::path path = step.directory / data_file_name(file);
+          patches =
+              in_context([&] { return quote(path.string()); },
+                         [&] {
+                           return StoredFile(path, record)
+                               .patches(first_section(metadata, record, g, f), run->count,
+                                        metadata.storage[g].base_level, grid.fields[f].components);
+                         });
+        }
+        for (std::int64_t i = 0; i < run->count; ++i) {
+          const std::int32_t patch = curve[run->first + i];
+          if (owners[patch] == kNobody) continue;
+          owners[patch] = owner;
+          if (owner == rank) field.encoded[patch] = std::move(patches[i]);
+        }
+      }
+    }
+  }
+  return fields;
+}
+
+}  // namespace wavepatch::detail

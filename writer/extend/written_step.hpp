@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/util/file.hpp"
+#include "writer/step_work.hpp"
+
+namespace wavepatch::detail {
+
+/// What every rank remembers of the step that it wrote last, so that more can be added to it.
+struct WrittenStep {
+  StepMetadata metadata;
+  fs::path directory;
+  /// For the fields of all grids in turn. They tell which patches lie in gaps.
+  std::vector<std::shared_ptr<const RankPlan>> plans;
+};
+
+/// The step's fields with their patches as they are stored, without decoding them. The rank that
+/// wrote a file reads it, and becomes the owner of its patches. It does not communicate.
+std::vector<FieldWork> read_stored_fields(const WrittenStep& step, int rank, int ranks);
+
+}  // namespace wavepatch::detail
