@@ -49,6 +49,13 @@ endforeach()
 wavepatch_program(make_test_datasets SOURCES support/make_datasets.cpp LINK ${libraries})
 wavepatch_program(make_mixed_dataset SOURCES cli/make_mixed_dataset.cpp LINK wavepatch::writer)
 
+add_library(call_spy MODULE support/call_spy.cpp)
+target_compile_features(call_spy PRIVATE cxx_std_20)
+target_include_directories(call_spy SYSTEM PRIVATE ${MPI_CXX_INCLUDE_DIRS})
+target_compile_definitions(call_spy PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+target_link_libraries(call_spy PRIVATE ${CMAKE_DL_LIBS})
+wavepatch_compile_settings(call_spy)
+
 add_subdirectory(bindings)
 add_subdirectory(catalyst)
 add_subdirectory(damage)
