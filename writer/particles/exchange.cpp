@@ -9,6 +9,14 @@ namespace {
 constexpr int kSlots = 4;
 constexpr std::int64_t kLargestMessage = 256 << 10;
 constexpr int kCountTag = 2;
+/// From so many ranks an aggregator receives at once, with a receive for each of their slots.
+constexpr int kMostSenders = 64;
+
+/// Senders and aggregators both take their partners by rising distance. The nearest pair that has
+/// not finished is then always ready, so a bounded number of receives cannot deadlock.
+int ring_distance(int sender, int aggregator, int ranks) {
+  return aggregator >= sender ? aggregator - sender : aggregator - sender + ranks;
+}
 
 /// Packs a rank's particles for one file, some at a time.
 class Packing {
@@ -34,6 +42,55 @@ class Packing {
 };
 
 }  // namespace
+
+/// The receives of one aggregator. Their labels follow those of the slots.
+class ParticleExchange::Arrivals {
+ public:
+  Arrivals(Messages& messages, std::size_t message_bytes)
+      : messages_(messages), message_bytes_(message_bytes) {}
+
+  void expect(int rank, std::span<std::byte> records) { senders_.push_back({rank, records}); }
+
+  void start(const Ranks& ranks) {
+    std::ranges::sort(senders_, {}, [&](const Sender& sender) {
+      return ring_distance(sender.rank, ranks.rank(), ranks.size());
+    });
+    for (int i = 0; i < kMostSenders; ++i) admit_sender();
+  }
+
+  void replace(int label) {
+    const int number = label - kSlots;
+    --senders_[number].posted;
+    post(number);
+    if (senders_[number].posted == 0) admit_sender();
+  }
+
+ private:
+  struct Sender {
+    int rank;
+    /// The records for which no receive is posted yet.
+    std::span<std::byte> rest;
+    int posted = 0;
+  };
+
+  void admit_sender() {
+    if (admitted_ < std::ssize(senders_)) post(admitted_++);
+  }
+
+  void post(int number) {
+    Sender& sender = senders_[number];
+    for (; sender.posted < kSlots && !sender.rest.empty(); ++sender.posted) {
+      const std::size_t bytes = std::min(sender.rest.size(), message_bytes_);
+      messages_.receive(sender.rest.first(bytes), sender.rank, kSlots + number);
+      sender.rest = sender.rest.subspan(bytes);
+    }
+  }
+
+  Messages& messages_;
+  std::size_t message_bytes_;
+  std::vector<Sender> senders_;
+  int admitted_ = 0;
+};
 
 ParticleExchange::ParticleExchange(const Ranks& ranks, const ParticleWork& work,
                                    const Routes& routes, std::int64_t buffer_bytes)
@@ -75,16 +132,23 @@ std::map<int, std::int64_t> ParticleExchange::exchange_counts(int wave,
   return counts;
 }
 
-void ParticleExchange::send(int file, Messages& sends, Failure& failure) {
+void ParticleExchange::advance(Messages& messages, Arrivals& arrivals, bool wait) {
+  for (const int label : messages.collect(wait)) {
+    label < kSlots ? free_slots_.push_back(label) : arrivals.replace(label);
+  }
+}
+
+void ParticleExchange::send(int file, Messages& messages, Arrivals& arrivals, Failure& failure) {
   Packing packing(work_, routes_.files[file]);
   for (std::int64_t left = routes_.files[file].own_count; left > 0; left -= piece_) {
-    for (const int slot : sends.collect(free_slots_.empty())) free_slots_.push_back(slot);
+    advance(messages, arrivals, false);
+    while (free_slots_.empty()) advance(messages, arrivals, true);
     const int slot = free_slots_.back();
     free_slots_.pop_back();
     const std::int64_t count = std::min(left, piece_);
     std::byte* message = slots_.data() + slot * piece_ * work_.record_bytes;
     failure.guard([&] { packing.next(count, message); });
-    sends.send(ByteSpan(message, count * work_.record_bytes), aggregator(file), slot);
+    messages.send(ByteSpan(message, count * work_.record_bytes), aggregator(file), slot);
     sent_ += count;
   }
 }
@@ -99,40 +163,40 @@ std::optional<int> ParticleExchange::run(int wave) {
       others.push_back(file);
     }
   }
-  // Ranks start with different aggregators.
-  std::rotate(others.begin(), others.begin() + ranks_.rank() * std::ssize(others) / ranks_.size(),
-              others.end());
+  std::ranges::sort(others, {}, [&](int file) {
+    return ring_distance(ranks_.rank(), aggregator(file), ranks_.size());
+  });
   const std::map<int, std::int64_t> counts = exchange_counts(wave, own_file);
+  Messages messages(ranks_);
+  Arrivals arrivals(messages, piece_ * work_.record_bytes);
+  std::byte* own_place = nullptr;
   ranks_.all_do([&] {
     free_slots_ = {0, 1, 2, 3};
     slots_.reserve(kSlots * piece_ * work_.record_bytes);
-    if (own_file) records_.reserve_about(routes_.files[*own_file].count * work_.record_bytes);
+    if (!own_file) return;
+    std::byte* place = records_.reserve_about(routes_.files[*own_file].count * work_.record_bytes);
+    for (const auto& [rank, count] : counts) {
+      const std::span records(place, count * work_.record_bytes);
+      if (rank == ranks_.rank()) {
+        own_place = place;
+      } else {
+        arrivals.expect(rank, records);
+      }
+      place += records.size();
+    }
   });
 
-  // Every message has its place before any is sent, so waiting for a slot cannot deadlock.
-  Messages receives(ranks_);
-  std::byte* own_place = nullptr;
-  std::byte* place = own_file ? records_.data() : nullptr;
-  for (const auto& [rank, count] : counts) {
-    if (rank == ranks_.rank()) own_place = place;
-    for (std::int64_t left = count; left > 0; left -= piece_) {
-      const std::span message(place, std::min(left, piece_) * work_.record_bytes);
-      if (rank != ranks_.rank()) receives.receive(message, rank);
-      place += message.size();
-    }
-  }
+  arrivals.start(ranks_);
   Failure failure;
-  Messages sends(ranks_);
-  for (const int file : others) send(file, sends, failure);
+  for (const int file : others) send(file, messages, arrivals, failure);
   if (own_file) {
     Packing packing(work_, routes_.files[*own_file]);
     for (std::int64_t left = routes_.files[*own_file].own_count; left > 0; left -= piece_) {
       failure.guard([&] { own_place = packing.next(std::min(left, piece_), own_place); });
-      receives.collect(false);
+      advance(messages, arrivals, false);
     }
   }
-  sends.wait_for_all();
-  receives.wait_for_all();
+  while (!messages.idle()) advance(messages, arrivals, true);
   ranks_.agree(failure);
   return own_file;
 }

@@ -23,10 +23,14 @@ class ParticleExchange {
   [[nodiscard]] std::int64_t particles_sent() const { return sent_; }
 
  private:
+  class Arrivals;
+
   [[nodiscard]] int aggregator(int file) const;
   /// By rank, how many particles it has for `own_file`.
   std::map<int, std::int64_t> exchange_counts(int wave, std::optional<int> own_file) const;
-  void send(int file, Messages& sends, Failure& failure);
+  void send(int file, Messages& messages, Arrivals& arrivals, Failure& failure);
+  /// Frees the slots of finished sends, and posts receives in place of finished ones.
+  void advance(Messages& messages, Arrivals& arrivals, bool wait);
 
   const Ranks& ranks_;
   const ParticleWork& work_;
