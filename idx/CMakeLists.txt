@@ -13,9 +13,12 @@ wavepatch_library(idx
   write/declare.cpp
   write/describe.cpp
   write/own_samples.cpp
+  write/replacement.cpp
   write/step_files.cpp
+  write/step_folders.cpp
   write/store.cpp
-  write/window.cpp)
+  write/window.cpp
+  ../writer/shared_files.cpp)
 target_link_libraries(wavepatch_idx
   PUBLIC wavepatch::writer
   PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)

@@ -13,6 +13,8 @@ struct detail::IdxWriterState {
   std::filesystem::path path;
   IdxOptions options;
   std::optional<std::int64_t> last_step{};
+  /// On rank 0, during write() and while steps wait to overwrite the dataset.
+  std::unique_ptr<idx::PendingChange> change{};
 };
 
 namespace {
@@ -50,16 +52,21 @@ void summarise(const BlockWork& work, IdxStatistics& statistics) {
   statistics.seconds = {all[0], all[1], all[2], all[3], all[4]};
 }
 
-IdxStatistics run_phases(const Ranks& ranks, const OutputStep& step, const fs::path& path,
-                         const IdxOptions& options) {
+IdxStatistics run_phases(const Ranks& ranks, const OutputStep& step, IdxWriterState& state) {
+  const IdxOptions& options = state.options;
   IdxStatistics::Seconds seconds;
   Stopwatch stopwatch;
 
   const StepWork declared = idx::declare_step(ranks, step);
-  PendingStep pending(path, options);
   std::string text;
-  ranks.first_does([&] { text = pending.begin(declared.metadata.info); });
+  std::string staging;
+  ranks.first_does([&] {
+    if (!state.change) state.change = std::make_unique<PendingChange>(state.path, options);
+    text = state.change->begin_step(declared.metadata.info);
+    staging = state.change->staging().string();
+  });
   ranks.broadcast(text);
+  ranks.broadcast(staging);
   Header header;
   std::optional<BlockPlan> plan;
   ranks.all_do([&] {
@@ -68,13 +75,17 @@ IdxStatistics run_phases(const Ranks& ranks, const OutputStep& step, const fs::p
     plan.emplace(header, options.buffer_bytes);
   });
   std::vector<OwnSamples> fields = own_samples(ranks, declared, header);
-  StepFiles files(ranks, header, *plan, staging_folder(path), options.sync);
+  StepFiles files(ranks, header, *plan, staging, options);
   seconds.plan = stopwatch.lap();
 
   const BlockWork work{ranks, options, header, *plan, fields, files, seconds};
   options.aggregate ? write_aggregated(work) : write_directly(work);
-  ranks.first_does([&] { pending.commit(header); });
-  seconds.total = seconds.plan + stopwatch.lap();
+  const double writing = stopwatch.lap();
+  files.close();
+  const double closing = stopwatch.lap();
+  seconds.write += closing;
+  ranks.first_does([&] { state.change->end_step(header); });
+  seconds.total = seconds.plan + writing + closing + stopwatch.lap();
 
   IdxStatistics statistics;
   summarise(work, statistics);
@@ -120,11 +131,15 @@ IdxStatistics IdxWriter::write(const OutputStep& step) {
   IdxStatistics statistics;
   Ranks::with(state_->communicator, [&](const Ranks& ranks) {
     Failure failure;
-    failure.guard([&] { statistics = run_phases(ranks, step, state_->path, state_->options); });
+    failure.guard([&] { statistics = run_phases(ranks, step, *state_); });
+    // Only rank 0 reads the mode. Until steps that wait are committed, it stays as it is.
+    if (state_->change && !state_->change->waits()) {
+      if (state_->change->committed()) state_->options.mode = Mode::append;
+      state_->change.reset();
+    }
     // No rank returns before rank 0 has cleaned up.
     ranks.agree(failure);
   });
-  state_->options.mode = Mode::append;
   state_->last_step = std::max(state_->last_step.value_or(step.step), step.step);
   return statistics;
 }

@@ -106,7 +106,7 @@ void run_round(const BlockWork& work, const Round& round, const Window& window) 
   for (std::size_t i = 0; i < places.size(); ++i) {
     places[i] = work.files.allot(round.portions[i], places[i]);
   }
-  work.ranks.all_do([&] {
+  work.files.in_parts(1, [&](std::size_t /*part*/) {
     if (round.own != nullptr) {
       work.files.write_blocks(*round.own, places[round.own - round.portions.data()], sizes,
                               payload);
@@ -137,21 +137,19 @@ void write_aggregated(const BlockWork& work) {
 }
 
 void write_directly(const BlockWork& work) {
-  work.ranks.all_do([&] {
-    Stopwatch stopwatch;
-    Parcel parcel;
-    for (std::int64_t i = 0; i < std::ssize(work.plan.portions); ++i) {
-      const Portion& portion = work.plan.portions[i];
-      work.fields[portion.field].pack(work.header, work.plan, portion, parcel);
-      work.seconds.encode += stopwatch.lap();
-      const std::uint64_t offset = work.files.allot(portion, portion.bytes);
-      if (i % work.ranks.size() == work.ranks.rank()) {
-        work.files.write_blocks(portion, offset, raw_sizes(work.header, portion), {});
-      }
-      work.files.write_runs(portion, offset, parcel);
-      note_done(work, portion);
-      work.seconds.write += stopwatch.lap();
+  Stopwatch stopwatch;
+  Parcel parcel;
+  work.files.in_parts(work.plan.portions.size(), [&](std::size_t i) {
+    const Portion& portion = work.plan.portions[i];
+    work.fields[portion.field].pack(work.header, work.plan, portion, parcel);
+    work.seconds.encode += stopwatch.lap();
+    const std::uint64_t offset = work.files.allot(portion, portion.bytes);
+    if (static_cast<int>(i % work.ranks.size()) == work.ranks.rank()) {
+      work.files.write_blocks(portion, offset, raw_sizes(work.header, portion), {});
     }
+    work.files.write_runs(portion, offset, parcel);
+    note_done(work, portion);
+    work.seconds.write += stopwatch.lap();
   });
 }
 

@@ -26,6 +26,8 @@ void check_idx_options(const std::filesystem::path& path, const IdxOptions& opti
   if (options.compression == IdxCompression::zip && !options.aggregate) {
     reject("zip needs aggregation, since a block is compressed whole");
   }
+  if (options.overwrite_after < 1)
+    reject("overwrite_after is 1 or more, not ", options.overwrite_after);
   if (options.repeat == Repeat::rewind) reject("IDX cannot set steps aside; replace them instead");
 }
 
@@ -70,10 +72,11 @@ void declare_options(const Ranks& ranks, const std::filesystem::path& path,
                            .threads = options.threads,
                            .sync = options.sync,
                            .attributes = options.attributes});
-  const std::string mine =
-      concat(options.samples_per_block, " samples per block, ", options.blocks_per_file,
-             " blocks per file, ", options.compression == IdxCompression::zip ? "zip" : "raw",
-             options.aggregate ? "" : ", no aggregation");
+  const std::string mine = concat(
+      options.samples_per_block, " samples per block, ", options.blocks_per_file,
+      " blocks per file, ", options.compression == IdxCompression::zip ? "zip" : "raw",
+      options.aggregate ? "" : ", no aggregation",
+      options.overwrite_after > 1 ? concat(", overwriting after ", options.overwrite_after) : "");
   std::string first = mine;
   ranks.broadcast(first);
   ranks.all_do([&] {

@@ -5,6 +5,7 @@
 #include "core/format/limits.hpp"
 #include "core/util/checksum.hpp"
 #include "idx/format/block_file.hpp"
+#include "idx/write/step_folders.hpp"
 
 namespace wavepatch::idx {
 namespace {
@@ -48,7 +49,7 @@ Header first_header(const GridInfo& grid, const std::filesystem::path& path,
   header.blocks_per_file = std::min(options.blocks_per_file, std::int64_t{1} << number_bits);
   header.file_template =
       concat("./", folder_name(path), "/%0", std::clamp((number_bits + 3) / 4, 4, 9), "x.bin");
-  header.time_template = "time%09d/";
+  header.time_template = kTimeTemplate;
   return header;
 }
 

@@ -1,17 +1,42 @@
 #include "idx/write/step_files.hpp"
 
+#ifdef __linux__
+#include <linux/magic.h>
+#include <sys/vfs.h>
+#endif
+
 #include <numeric>
 
 #include "core/util/file.hpp"
 #include "idx/format/block_file.hpp"
 
 namespace wavepatch::idx {
+namespace {
 
 using namespace detail;
 
+/// For any rank. Collective.
+bool may_be_on_nfs(const Ranks& ranks, [[maybe_unused]] const fs::path& folder) {
+  std::uint64_t suspects = 1;
+#ifdef __linux__
+  struct statfs system {};
+  if (::statfs(folder.c_str(), &system) == 0 && system.f_type != NFS_SUPER_MAGIC) suspects = 0;
+#endif
+  ranks.sum({&suspects, 1});
+  return suspects > 0;
+}
+
+}  // namespace
+
 StepFiles::StepFiles(const Ranks& ranks, const Header& header, const BlockPlan& plan,
-                     fs::path folder, bool sync)
-    : header_(header), plan_(plan), folder_(std::move(folder)), sync_(sync) {
+                     fs::path folder, const IdxOptions& options)
+    : header_(header),
+      plan_(plan),
+      folder_(std::move(folder)),
+      sync_(options.sync),
+      shared_(
+          ranks, [this](int file) { return path_of(file); },
+          !options.aggregate && !may_be_on_nfs(ranks, folder_)) {
   constexpr std::int64_t kPage = 4096;
   const std::int64_t table_end = entry_offset(header, std::ssize(header.names), 0);
   ends_.assign(plan.files.size(), (table_end + kPage - 1) / kPage * kPage);
@@ -47,21 +72,18 @@ void StepFiles::write_blocks(const Portion& portion, std::uint64_t offset,
     entry.size = sizes[plan_.bitmap.count(portion.first_block, block)];
     store_entry(entry, &table[(block - portion.first_block) * kEntryBytes]);
   }
-  File file(path_of(portion.file), File::Access::update);
-  file.write(entry_offset(header_, portion.field, slot_of(header_, portion.first_block)), table);
-  file.write(offset, payload);
-  file.close(sync_);
+  shared_.write(portion.file,
+                entry_offset(header_, portion.field, slot_of(header_, portion.first_block)), table);
+  shared_.write(portion.file, offset, payload);
   if (!payload.empty()) ++writes_;
 }
 
 void StepFiles::write_runs(const Portion& portion, std::uint64_t offset, const Parcel& parcel) {
   if (parcel.bytes == 0) return;
-  File file(path_of(portion.file), File::Access::update);
   ByteReader samples(ByteSpan(parcel.samples.data(), parcel.bytes));
   for (std::size_t run = 0; run < parcel.offsets.size(); ++run) {
-    file.write(offset + parcel.offsets[run], samples.take(parcel.lengths[run]));
+    shared_.write(portion.file, offset + parcel.offsets[run], samples.take(parcel.lengths[run]));
   }
-  file.close(sync_);
   writes_ += parcel.offsets.size();
 }
 

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from programs import ROOT, info, run, wavepatch
+from spy import Spy
 
 REQUIREMENTS = ["openvisusnogui==2.2.149", f"numpy=={np.__version__}"]
 
@@ -76,6 +77,20 @@ def test_it_reads_our_output_at_every_resolution(openvisus, ranks):
         assert np.array_equal(about["vector"].squeeze(), vectors.squeeze()), name
     matrix = np.array(found["zip"]["matrix"].split(), float).reshape(4, 4)
     assert (matrix @ [2, 3, 4, 1]).tolist() == [2, 8, 19, 1]
+
+
+def test_it_reads_a_dataset_whose_writer_was_killed_while_replacing_a_step(openvisus):
+    for step in 0, 1:
+        np.save("T.npy", np.full((9, 7, 5), step + 1.0))
+        wavepatch("convert", "T.npy", "a.idx", "--append")
+    np.save("T.npy", np.full((9, 7, 5), 5.0))
+    replace = "convert", "T.npy", "a.idx", "--append", "--step", 1, "--repeat", "replace"
+    assert Spy("kill", "link").run("wavepatch", *replace) != 0
+    found = openvisus("""
+        for step in 0, 1:
+            found[step] = np.unique(ov.LoadDataset("a.idx").read(time=step)).tolist()
+    """)
+    assert found == {0: [1], 1: [5]}
 
 
 def test_it_reads_every_type_and_mapped_names(openvisus):

@@ -192,6 +192,25 @@ TEST_F(Idx, ARestartAppendsOrReplacesButNeverUnasked) {
   EXPECT_EQ(files().size(), 4U);
 }
 
+TEST_F(Idx, AnOverwriteWaitsForAllItsSteps) {
+  idx_writer().write(good_step(0));
+  const auto before = files();
+  std::ranges::fill(samples_, 1.0F);
+  idx_writer({.overwrite_after = 2}).write(good_step(0));
+  MPI_Barrier(MPI_COMM_WORLD);
+  EXPECT_TRUE(files() == before);
+
+  IdxWriter output = idx_writer({.overwrite_after = 2});
+  output.write(good_step(4));
+  EXPECT_TRUE(fails_with(ErrorKind::exists, "has step 4", [&] { output.write(good_step(4)); }));
+  EXPECT_EQ(read_back<float>(0), sample<float>(kAll, turbulent));
+  for (const int step : {5, 6}) output.write(good_step(step));
+  EXPECT_EQ(idx::Reader(path).header().steps.size(), 3U);
+  for (const int step : {4, 5, 6}) {
+    EXPECT_EQ(read_back<float>(step), std::vector<float>(kAll.volume(), 1));
+  }
+}
+
 TEST_F(Idx, OptionsAreChecked) {
   const auto refused = [&](std::string_view text, const IdxOptions& options) {
     return fails_with(ErrorKind::invalid_argument, text, [&] { (void)idx_writer(options); });

@@ -31,6 +31,7 @@ struct IdxOptions {
   std::int64_t blocks_per_file = 128;
   IdxCompression compression = IdxCompression::raw;
   /// Without aggregation, a baseline for benchmarks, each rank writes its own runs of raw samples.
+  /// On NFS, runs that fill no page still go to one rank for each page.
   bool aggregate = true;
   /// What an aggregator holds at once, or one block if that is more.
   std::int64_t buffer_bytes = 64 << 20;
@@ -42,6 +43,9 @@ struct IdxOptions {
   Attributes attributes{};
   /// Called by write(), on the caller's thread, with the fraction of the step that is written.
   std::function<void(double)> progress{};
+  /// With Mode::overwrite, the old dataset stays until this many steps are whole. If the writer is
+  /// destroyed sooner, they are dropped.
+  std::int64_t overwrite_after = 1;
 };
 
 /// The same on every rank.
@@ -79,8 +83,9 @@ class IdxWriter {
   IdxWriter(IdxWriter&& other) noexcept;
   IdxWriter& operator=(IdxWriter&& other) noexcept;
 
-  /// On return the .idx file lists the step, and the arrays are free. After an Error the writer can
-  /// go on. The boxes that a field takes from a SampleSource are all in memory at once.
+  /// On return the .idx file lists the step, unless it waits for `overwrite_after`, and the arrays
+  /// are free. After an Error the writer can go on. The boxes that a field takes from a
+  /// SampleSource are all in memory at once.
   IdxStatistics write(const OutputStep& step);
 
   /// The highest step number in the dataset, not counting those that are about to be overwritten.
