@@ -17,9 +17,11 @@ wavepatch_library(commands
   formats/vtk_xml.cpp
   info.cpp
   input.cpp
+  interruption.cpp
   particles/column_files.cpp
   particles/dataset_sets.cpp
   particles/folder.cpp
+  particles/folder_record.cpp
   particles/folder_sink.cpp
   particles/options.cpp
   particles/selection.cpp
@@ -28,6 +30,8 @@ wavepatch_library(commands
   repair.cpp
   report.cpp
   run.cpp
+  same_command.cpp
+  temporary_folder.cpp
   transfer.cpp
   verify.cpp)
 add_subdirectory(bench)

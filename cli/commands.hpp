@@ -10,7 +10,7 @@ class Input;
 class Report;
 
 /// A whole command line, on the ranks of `communicator` or, with MPI_COMM_NULL, alone. It prints on
-/// rank 0 and returns the exit status. Collective.
+/// rank 0 and returns the exit status. Ranks whose command lines differ are refused. Collective.
 int run(int argc, const char* const* argv, MPI_Comm communicator);
 
 /// `convert` and `extract`, which differ only in their defaults. Collective.

@@ -24,13 +24,21 @@ bool started_by_launcher() {
   // NOLINTEND(concurrency-mt-unsafe)
 }
 
+/// Under a launcher, each process that is given one of these works on its own argument.
+bool works_alone(std::string_view command) {
+  return command == "info" || command == "verify" || command == "repair";
+}
+
 }  // namespace
 }  // namespace wavepatch::cli
 
 int main(int argc, char** argv) {
   // Passing a limit on file sizes is then an error like a full disk, and is cleaned up after.
   std::signal(SIGXFSZ, SIG_IGN);
-  if (!wavepatch::cli::started_by_launcher()) return wavepatch::cli::run(argc, argv, MPI_COMM_NULL);
+  if (!wavepatch::cli::started_by_launcher() ||
+      (argc > 1 && wavepatch::cli::works_alone(argv[1]))) {
+    return wavepatch::cli::run(argc, argv, MPI_COMM_NULL);
+  }
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   const int status = wavepatch::cli::run(argc, argv, MPI_COMM_WORLD);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "cli/interruption.hpp"
 #include "core/util/text.hpp"
 
 namespace wavepatch::cli {
@@ -21,6 +22,7 @@ Progress::~Progress() {
 }
 
 void Progress::show(double fraction) {
+  stop_if_interrupted();
   if (!enabled_ || std::chrono::steady_clock::now() < next_) return;
   next_ = std::chrono::steady_clock::now() + 100ms;
   constexpr int kBarWidth = 30;

@@ -117,11 +117,6 @@ void Report::dataset(const std::vector<StepStatistics>& steps, const ReadStatist
     json["steps"].push_back(step_to_json(step));
     totals.add(step.raw_bytes, step.stored_bytes, step.info.files);
   }
-  const bool lossy = arguments_.field.tolerance > 0 || arguments_.field.relative_tolerance > 0;
-  if (lossy && !steps.back().info.particles.empty() &&
-      !arguments_.field_bounds.contains(kPosition)) {
-    warn({"the tolerance does not apply to particles' positions; --position-tolerance does"});
-  }
   say(read, {json, describe_contents(steps) + totals.text()});
 }
 
@@ -135,10 +130,11 @@ void Report::idx(const std::vector<IdxStatistics>& steps, const ReadStatistics& 
                              {"writes", step.writes}});
     totals.add(step.raw_bytes, step.stored_bytes, step.files);
   }
+  std::string text = counted(std::ssize(steps), "step");
   for (const auto& [own, plain] : steps.back().renamed) {
-    warn({concat("IDX cannot hold the name ", quote(own), "; other programs see ", quote(plain))});
+    text += concat(", ", quote(own), " (other programs see ", quote(plain), ')');
   }
-  say(read, {json, counted(std::ssize(steps), "step") + totals.text()});
+  say(read, {json, text + totals.text()});
 }
 
 void Report::array(const StepInfo& step, const FieldInfo& field, const Index3& size,
@@ -169,14 +165,19 @@ void Report::vtk(const std::vector<std::int64_t>& steps, const VtkOutput& output
 void Report::particles(const StepInfo& step, const ParticleSelection& selection,
                        const ParticleOutput& output, const ReadStatistics& read) {
   const ParticleSetInfo& set = selection.set.info();
+  const std::string kept =
+      output.kept_files.empty()
+          ? ""
+          : concat("; kept ", counted(std::ssize(output.kept_files), "other .npy file"));
   say(read, {{{"step", step.step},
               {"particles", set.name},
               {"count", output.count},
               {"fields", selection.query.fields},
-              {"files", output.files}},
+              {"files", output.files},
+              {"kept_files", output.kept_files}},
              concat("step ", step.step, ", ", output.count, " of the ",
                     counted(set.count, "particle"), " of ", quote(set.name), ", ",
-                    counted(std::ssize(selection.fields), "field"), describe_reading(read))});
+                    counted(std::ssize(selection.fields), "field"), kept, describe_reading(read))});
 }
 
 }  // namespace wavepatch::cli

@@ -1,6 +1,9 @@
 #include <iostream>
+#include <optional>
 
 #include "cli/commands.hpp"
+#include "cli/interruption.hpp"
+#include "cli/same_command.hpp"
 #include "reader/location.hpp"
 
 namespace wavepatch::cli {
@@ -9,6 +12,9 @@ namespace {
 void execute(const Arguments& arguments, MPI_Comm communicator) {
   const bool transfers =
       arguments.command == Command::convert || arguments.command == Command::extract;
+  if (transfers) require_same_files(communicator, arguments);
+  std::optional<Interruptible> interruptible;
+  if (transfers || arguments.command == Command::bench) interruptible.emplace();
   // Rank 0 looks at IN for all: ranks that came to different views of it would wait for each other.
   detail::Bytes seen;
   detail::put(seen, input_format(arguments));
@@ -56,6 +62,7 @@ int run(int argc, const char* const* argv, MPI_Comm communicator) {
     if (speak) std::cerr << "wavepatch: " + without_secrets(message, {argv, argv + argc}) + '\n';
   };
   try {
+    require_same_words(communicator, std::span(argv, argc).subspan(std::min(argc, 1)));
     if (const auto arguments = parse_arguments(argc, argv, speak))
       execute(*arguments, communicator);
     std::cout.flush();

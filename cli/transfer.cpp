@@ -23,7 +23,8 @@ class Transfer {
   void run() {
     const Format output = output_format(arguments_);
     if (needs_vtk(input_.format())) return from_vtk();
-    if (holds_steps(output)) return copy_steps(ranks_, input_, arguments_, report_);
+    if (holds_steps(output)) return to_steps();
+    if (arguments_.command == Command::convert) ranks_.first_does([&] { refuse_losses(output); });
     if (holds_particles(output)) return to_particle_files(output);
     is_array(output) ? to_array() : to_vtk();
   }
@@ -34,6 +35,38 @@ class Transfer {
   auto with_progress(const char* activity, const Work& work) const {
     Progress progress(activity, ranks_.rank() == 0, arguments_.progress);
     return work(progress);
+  }
+
+  /// `extract` picks what OUT can hold. `convert` takes everything, unless options choose.
+  void refuse_losses(Format output) const {
+    const Dataset& dataset = *input_.dataset();
+    if (!arguments_.step && output != Format::pvd && dataset.step_count() > 1) {
+      reject(quote(arguments_.output), " holds one step, and the input has ", dataset.step_count(),
+             "; choose one with --step");
+    }
+    const bool for_particles = holds_particles(output);
+    if (arguments_.particles || arguments_.grid || !arguments_.fields.empty()) return;
+    for (const std::int64_t number : input_.steps()) {
+      const Step step = dataset.step(number);
+      if (for_particles ? step.info().grids.empty() : step.info().particles.empty()) continue;
+      reject(quote(arguments_.output), " cannot hold the ", for_particles ? "grids" : "particles",
+             " of step ", number, "; choose what it can hold with ",
+             for_particles ? "--particles" : "--grid or --field");
+    }
+  }
+
+  void to_steps() {
+    ranks_.first_does([&] {
+      if (!arguments_.selects_particles() || arguments_.particles) return;
+      const auto has_particles = [&](std::int64_t step) {
+        return !input_.dataset()->step(step).info().particles.empty();
+      };
+      if (std::ranges::any_of(input_.steps(), has_particles)) return;
+      reject("--fraction, --count and --where select particles, and no chosen step has any");
+    });
+    Arguments arguments = arguments_;
+    arguments.idx.overwrite_after = std::max<std::int64_t>(std::ssize(input_.steps()), 1);
+    copy_steps(ranks_, input_, arguments, report_);
   }
 
   void to_array() {
@@ -72,7 +105,6 @@ class Transfer {
       const ParticleExtraction work{ranks_, arguments_, *selection, step->info().time, progress};
       return format == Format::vtp ? write_vtp_file(work) : write_particle_folder(work);
     });
-    report_.warn(output.warnings);
     report_.particles(step->info(), *selection, output, input_.total_read());
   }
 

@@ -10,28 +10,13 @@ namespace wavepatch::cli {
 using namespace detail;
 
 ScratchFolder::ScratchFolder(const Ranks& ranks, const fs::path& parent)
-    : owner_(ranks.rank() == 0) {
-  ranks.first_does([&] {
-    path_ = (fs::absolute(parent / ".") / ("wavepatch-bench-" + hex(random_token()))).string();
-    std::error_code error;
-    if (!fs::create_directory(path_, error) && !error) {
-      error = std::make_error_code(std::errc::file_exists);
-    }
-    check(error, "create the directory", path_);
-  });
-  ranks.broadcast(path_);
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  if (owner_) fs::remove_all(path_, ignored);
-}
+    : folder_(ranks, fs::absolute(parent / ".") / "wavepatch-bench-") {}
 
 void ScratchFolder::remove_files(const Ranks& ranks) const {
   std::string names;
   ranks.first_does([&] {
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path_)) {
-      if (!entry.is_directory()) names += entry.path().lexically_relative(path_).string() + '\n';
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path())) {
+      if (!entry.is_directory()) names += entry.path().lexically_relative(path()).string() + '\n';
     }
   });
   ranks.broadcast(names);

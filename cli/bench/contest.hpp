@@ -8,25 +8,22 @@
 #include "cli/arguments.hpp"
 #include "cli/bench/results.hpp"
 #include "cli/bench/status.hpp"
+#include "cli/temporary_folder.hpp"
 #include "writer/ranks.hpp"
 
 namespace wavepatch::cli {
 
-/// A new folder that all ranks know, and that rank 0 removes. Making it is collective.
+/// Where an experiment writes. Making it is collective.
 class ScratchFolder {
  public:
   ScratchFolder(const detail::Ranks& ranks, const std::filesystem::path& parent);
-  ~ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
 
-  [[nodiscard]] std::filesystem::path path() const { return path_; }
+  [[nodiscard]] std::filesystem::path path() const { return folder_.path(); }
   /// The ranks share the removal of its files, of which there may be one for each. Collective.
   void remove_files(const detail::Ranks& ranks) const;
 
  private:
-  bool owner_;
-  std::string path_;
+  TemporaryFolder folder_;
 };
 
 /// Collective work in a folder.

@@ -33,25 +33,30 @@ std::vector<Box> tiles_of(const Box& box, const Field& field, int level, std::in
   return tiles;
 }
 
-void write_tile(const ConstView& tile, const Box& box, const SampleTarget& target) {
+void write_tile(const ConstView& tile, const Box& box, SharedFiles& files,
+                const SampleTarget& target) {
   const Box part = box.intersection(target.samples);
   if (part.empty()) return;
   const Index3 strides = packed_strides(target.samples.size(), tile.strides[0]);
   const Index3& corner = target.samples.lo;
-  const auto plane_bytes = static_cast<std::size_t>(part.size()[0] * part.size()[1] * strides[0]);
-  File file(target.path, File::Access::update);
-  for (Index3 at = part.lo; at[2] < part.hi[2]; ++at[2]) {
+  // Whole planes follow each other in the tile and in the file.
+  const bool whole_planes = part.size()[1] == box.size()[1] &&
+                            part.size()[1] == target.samples.size()[1] &&
+                            part.size()[0] == box.size()[0];
+  const std::int64_t planes = whole_planes ? part.size()[2] : 1;
+  const auto run_bytes =
+      static_cast<std::size_t>(part.size()[0] * part.size()[1] * planes * strides[0]);
+  for (Index3 at = part.lo; at[2] < part.hi[2]; at[2] += planes) {
     std::uint64_t offset = target.offset;
     for (int axis = 0; axis < 3; ++axis) offset += (at[axis] - corner[axis]) * strides[axis];
-    file.write(offset, {tile.at(at), plane_bytes});
+    files.write(target.file, offset, {tile.at(at), run_bytes});
   }
-  file.close(false);
 }
 
 }  // namespace
 
 void write_samples(const Ranks& ranks, const Field& field, const Box& box, int level,
-                   const std::vector<SampleTarget>& targets,
+                   SharedFiles& files, const std::vector<SampleTarget>& targets,
                    const std::function<void(double)>& progress) {
   const auto tuple_bytes =
       static_cast<std::int64_t>(size_of(field.info().type)) * field.info().components;
@@ -59,15 +64,16 @@ void write_samples(const Ranks& ranks, const Field& field, const Box& box, int l
   const std::size_t first = tiles.size() * ranks.rank() / ranks.size();
   const std::size_t end = tiles.size() * (ranks.rank() + 1) / ranks.size();
   Buffer buffer;
-  for (std::size_t i = first; i < end; ++i) {
-    const Box part = tiles[i].at_level(level);
-    const Region region{tiles[i], level, buffer.reserve(part.volume() * tuple_bytes)};
+  files.in_parts(end - first, [&](std::size_t i) {
+    const Box& tile = tiles[first + i];
+    const Box part = tile.at_level(level);
+    const Region region{tile, level, buffer.reserve(part.volume() * tuple_bytes)};
     field.read({&region, 1});
     for (const SampleTarget& target : targets) {
-      write_tile(packed_view(buffer.data(), part, tuple_bytes), part, target);
+      write_tile(packed_view(buffer.data(), part, tuple_bytes), part, files, target);
     }
-    progress(static_cast<double>(i + 1 - first) / static_cast<double>(end - first));
-  }
+    progress(static_cast<double>(i + 1) / static_cast<double>(end - first));
+  });
 }
 
 void write_array_file(const Ranks& ranks, const Field& field, const Box& box,
@@ -75,16 +81,11 @@ void write_array_file(const Ranks& ranks, const Field& field, const Box& box,
   const ArrayLayout layout{field.info().type, box.at_level(arguments.level).size(),
                            field.grid().geometry.dimensions, field.info().components};
   const std::string header = format_of(arguments.output) == Format::npy ? npy_header(layout) : "";
-  const StagedFiles staged(ranks, {arguments.output}, arguments.write.mode);
-  const SampleTarget target{staged.stand_in(arguments.output), header.size(),
-                            box.at_level(arguments.level)};
-  ranks.all_do([&] {
-    File file(target.path, File::Access::update);
-    if (ranks.rank() == 0) file.write(0, bytes_of(header));
-    file.close(false);
-    write_samples(ranks, field, box, arguments.level, {target},
-                  [&](double fraction) { progress.show(fraction); });
-  });
+  StagedFiles staged(ranks, {arguments.output}, arguments.write);
+  ranks.first_does([&] { staged.files().write(0, 0, bytes_of(header)); });
+  write_samples(ranks, field, box, arguments.level, staged.files(),
+                {{0, header.size(), box.at_level(arguments.level)}},
+                [&](double fraction) { progress.show(fraction); });
   staged.publish();
 }
 

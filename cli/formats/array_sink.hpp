@@ -3,21 +3,22 @@
 #include "cli/arguments.hpp"
 #include "cli/progress.hpp"
 #include "wavepatch/field.hpp"
-#include "writer/ranks.hpp"
+#include "writer/shared_files.hpp"
 
 namespace wavepatch::cli {
 
-/// A packed array in a file that exists.
+/// A packed array in one of the shared files.
 struct SampleTarget {
-  std::string path;
+  int file = 0;
   std::uint64_t offset = 0;
   /// In the level's indices. It spans whole rows of what is written, unless that is a single row.
   Box samples;
 };
 
 /// Reads this rank's share of a level's samples inside `box`, and writes them to their targets.
+/// Collective.
 void write_samples(const detail::Ranks& ranks, const Field& field, const Box& box, int level,
-                   const std::vector<SampleTarget>& targets,
+                   detail::SharedFiles& files, const std::vector<SampleTarget>& targets,
                    const std::function<void(double)>& progress);
 
 /// Writes a level's samples inside `box` to the output, a raw or .npy file, which appears only once

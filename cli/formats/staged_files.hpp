@@ -1,36 +1,53 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "cli/temporary_folder.hpp"
 #include "wavepatch/write_options.hpp"
-#include "writer/ranks.hpp"
+#include "writer/commit/owner.hpp"
+#include "writer/shared_files.hpp"
 
 namespace wavepatch::cli {
 
-/// Output files that get their names only once all of them are whole, and are removed otherwise.
+/// Output files, all in one folder, that get their names only once all of them are whole. Until
+/// then they are in a folder beside them, FIRST.partial-TOKEN.
 class StagedFiles {
  public:
-  /// Refuses files that exist, unless the mode is to overwrite, and creates empty stand-ins.
-  /// Collective.
-  StagedFiles(const detail::Ranks& ranks, std::vector<std::string> paths, Mode mode);
-  ~StagedFiles();
-  StagedFiles(const StagedFiles&) = delete;
-  StagedFiles& operator=(const StagedFiles&) = delete;
+  /// Refuses files that exist, unless the mode is to overwrite. Removes what a killed run has left
+  /// of the same output, and creates empty stand-ins. Collective.
+  StagedFiles(const detail::Ranks& ranks, std::vector<std::string> paths,
+              const WriteOptions& options);
 
-  /// Where to write what will be `path`.
-  [[nodiscard]] std::string stand_in(const std::string& path) const { return path + suffix_; }
-  /// The first path appears last, since it may refer to the others. Collective.
-  void publish() const;
+  /// The stand-ins, numbered as the paths are.
+  [[nodiscard]] detail::SharedFiles& files() { return files_; }
+  [[nodiscard]] std::filesystem::path stand_in(int file) const;
+  /// A place for a file that is no part of the output.
+  [[nodiscard]] std::filesystem::path scratch(int number) const;
+
+  /// The first path may refer to the others, so it never exists beside a mixture of old and new.
+  /// Rank 0's `obsolete` files go with the old ones. After an error all those are still there.
+  /// Collective.
+  void publish(const std::vector<std::filesystem::path>& obsolete = {});
+
+  /// Then the first path may be missing beside the others.
+  static bool was_killed_while_publishing(const std::filesystem::path& first);
 
  private:
+  /// Returns the prefix of the folder. Leftovers go first, since they may fill the disk.
+  [[nodiscard]] std::filesystem::path make_way() const;
   void refuse_existing() const;
-  void remove_stand_ins() const;
+  void remove_leftovers(bool of_publishing) const;
+  void replace_files(const std::vector<std::filesystem::path>& obsolete) const;
 
   const detail::Ranks& ranks_;
   std::vector<std::string> paths_;
-  Mode mode_;
-  std::string suffix_;
+  const WriteOptions& options_;
+  TemporaryFolder folder_;
+  /// On rank 0. It tells the next run whether this one still lives.
+  std::optional<detail::Heartbeat> heartbeat_;
+  detail::SharedFiles files_;
 };
 
 }  // namespace wavepatch::cli

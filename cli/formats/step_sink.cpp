@@ -1,5 +1,6 @@
 #include "cli/formats/step_sink.hpp"
 
+#include "cli/interruption.hpp"
 #include "core/format/limits.hpp"
 #include "core/geometry/patch_grid.hpp"
 
@@ -32,6 +33,7 @@ class BandCache {
 
   void copy(int grid, int field, const Box& band, const Box& box, void* out) {
     if (held_ != std::tuple(grid, field, band)) {
+      stop_if_interrupted();
       held_ = {};
       views_ = source_.load(grid, field, band, buffer_);
       held_ = {grid, field, band};

@@ -16,6 +16,8 @@ struct StepFiles {
   GridSelection grid;
   bool rectilinear = false;
   std::vector<VtkPiece> pieces;
+  /// The place of the first piece among all files of the output.
+  int first_file = 0;
 };
 
 bool has_pieces(Format format) {
@@ -71,25 +73,27 @@ StepFiles plan_files(const Step& step, const Arguments& arguments, int ranks) {
 }
 
 /// Each sample is read once, and goes to every piece that has it.
-void write_pieces(const Ranks& ranks, const StepFiles& files, const StagedFiles& staged,
+void write_pieces(const Ranks& ranks, const StepFiles& files, SharedFiles& output,
                   const std::function<void(double)>& progress) {
   const GridSelection& grid = files.grid;
   std::vector<std::vector<SampleTarget>> targets(grid.fields.size());
-  for (int p = 0; p < std::ssize(files.pieces); ++p) {
-    const VtkPiece& piece = files.pieces[p];
-    const VtkFrame frame = vtk_frame(grid, piece.mesh, files.rectilinear, files.entry.time);
-    if (p == ranks.rank()) write_parts(staged.stand_in(piece.path), frame.parts);
-    for (std::size_t f = 0; f < targets.size(); ++f) {
-      targets[f].push_back(
-          {staged.stand_in(piece.path), frame.offsets[f],
-           piece.mesh.samples(grid.info().geometry, grid.fields[f].info().centering)});
+  ranks.all_do([&] {
+    for (int p = 0; p < std::ssize(files.pieces); ++p) {
+      const VtkPiece& piece = files.pieces[p];
+      const VtkFrame frame = vtk_frame(grid, piece.mesh, files.rectilinear, files.entry.time);
+      if (p == ranks.rank()) write_frame(frame, output, files.first_file + p);
+      for (std::size_t f = 0; f < targets.size(); ++f) {
+        targets[f].push_back(
+            {files.first_file + p, frame.offsets[f],
+             piece.mesh.samples(grid.info().geometry, grid.fields[f].info().centering)});
+      }
     }
-  }
+  });
   for (std::size_t f = 0; f < targets.size(); ++f) {
     const Box samples = grid.mesh.samples(grid.info().geometry, grid.fields[f].info().centering);
     write_samples(
-        ranks, grid.fields[f], at_level_zero(samples, grid.mesh.level), grid.mesh.level, targets[f],
-        [&](double fraction) {
+        ranks, grid.fields[f], at_level_zero(samples, grid.mesh.level), grid.mesh.level, output,
+        targets[f], [&](double fraction) {
           progress((static_cast<double>(f) + fraction) / static_cast<double>(targets.size()));
         });
   }
@@ -120,29 +124,26 @@ VtkOutput write_vtk_files(const Ranks& ranks, const Dataset& dataset,
   ranks.all_do([&] {
     for (const std::int64_t step : steps) {
       plans.push_back(plan_files(dataset.step(step), arguments, ranks.size()));
-      for (const VtkPiece& piece : plans.back().pieces) {
-        if (piece.path != arguments.output) output.files.push_back(piece.path);
-      }
+      if (format != Format::pvd && !has_pieces(format)) continue;
+      plans.back().first_file = static_cast<int>(output.files.size());
+      for (const VtkPiece& piece : plans.back().pieces) output.files.push_back(piece.path);
     }
   });
   const StepFiles& last = plans.back();
   output.points = last.grid.mesh.points.size();
   for (const Field& field : last.grid.fields) output.fields.push_back(field.info().name);
 
-  const StagedFiles staged(ranks, output.files, arguments.write.mode);
+  StagedFiles staged(ranks, output.files, arguments.write);
   ranks.first_does([&] {
-    const std::string index = staged.stand_in(arguments.output);
-    if (format == Format::pvd) write_parts(index, {{0, series_text(plans)}});
+    if (format == Format::pvd) staged.files().write(0, 0, bytes_of(series_text(plans)));
     if (has_pieces(format)) {
-      write_parts(index,
-                  {{0, vtk_summary(last.grid, last.pieces, last.rectilinear, last.entry.time)}});
+      staged.files().write(
+          0, 0, bytes_of(vtk_summary(last.grid, last.pieces, last.rectilinear, last.entry.time)));
     }
   });
   for (std::size_t i = 0; i < plans.size(); ++i) {
-    ranks.all_do([&] {
-      write_pieces(ranks, plans[i], staged, [&](double fraction) {
-        progress.show((static_cast<double>(i) + fraction) / static_cast<double>(plans.size()));
-      });
+    write_pieces(ranks, plans[i], staged.files(), [&](double fraction) {
+      progress.show((static_cast<double>(i) + fraction) / static_cast<double>(plans.size()));
     });
     plans[i].grid.fields.clear();  // Lets go of the step's indexes and open files.
   }

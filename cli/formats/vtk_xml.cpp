@@ -1,7 +1,6 @@
 #include "cli/formats/vtk_xml.hpp"
 
 #include "cli/formats/vtk_elements.hpp"
-#include "core/util/file.hpp"
 
 namespace wavepatch::cli {
 namespace {
@@ -86,10 +85,8 @@ VtkFrame vtk_points_frame(const std::vector<FieldInfo>& fields, std::int64_t cou
       "<Points>\n", points, "</Points>\n<Verts>\n", vertices, "</Verts>\n</Piece>\n</PolyData>\n"));
 }
 
-void write_parts(const std::string& path, const decltype(VtkFrame::parts)& parts) {
-  File file(path, File::Access::update);
-  for (const auto& [offset, bytes] : parts) file.write(offset, bytes_of(bytes));
-  file.close(false);
+void write_frame(const VtkFrame& frame, SharedFiles& files, int file) {
+  for (const auto& [offset, bytes] : frame.parts) files.write(file, offset, bytes_of(bytes));
 }
 
 std::string vtk_summary(const GridSelection& grid, const std::vector<VtkPiece>& pieces,

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cli/formats/dataset_source.hpp"
+#include "writer/shared_files.hpp"
 
 // The text of VTK's XML files. Their samples are raw and at known offsets, so that ranks can fill
 // one file together in bounded memory, which VTK's own writers cannot do.
@@ -33,7 +34,7 @@ inline Type vertex_type(std::int64_t count) {
   return count > INT32_MAX ? Type::int64 : Type::int32;
 }
 
-void write_parts(const std::string& path, const decltype(VtkFrame::parts)& parts);
+void write_frame(const VtkFrame& frame, detail::SharedFiles& files, int file);
 
 /// A .pvti or .pvtr file, for the folder that has the pieces.
 std::string vtk_summary(const GridSelection& grid, const std::vector<VtkPiece>& pieces,

@@ -2,8 +2,6 @@
 
 #include <numeric>
 
-#include "core/util/file.hpp"
-
 namespace wavepatch::cli {
 namespace {
 
@@ -25,9 +23,9 @@ int count_rounds(const ParticleExtraction& work) {
 
 }  // namespace
 
-std::int64_t write_columns(const ParticleExtraction& work, const std::vector<std::string>& paths,
+std::int64_t write_columns(const ParticleExtraction& work, SharedFiles& files,
                            std::uint64_t offset) {
-  if (paths.empty()) return 0;
+  if (work.selection.fields.empty()) return 0;
   const Ranks& ranks = work.ranks;
   const int rounds = count_rounds(work);
   std::uint64_t written = 0;
@@ -39,13 +37,9 @@ std::int64_t write_columns(const ParticleExtraction& work, const std::vector<std
     counts[ranks.rank()] = mine.count;
     ranks.sum(counts);
     const std::uint64_t first = std::reduce(counts.begin(), counts.begin() + ranks.rank(), written);
-    ranks.all_do([&] {
-      for (std::size_t i = 0; i < paths.size() && mine.count > 0; ++i) {
-        const Bytes& values = mine.columns[i].bytes;
-        File file(paths[i], File::Access::update);
-        file.write(offset + first * (values.size() / mine.count), values);
-        file.close(false);
-      }
+    files.in_parts(mine.count > 0 ? work.selection.fields.size() : 0, [&](std::size_t i) {
+      const Bytes& values = mine.columns[i].bytes;
+      files.write(static_cast<int>(i), offset + first * (values.size() / mine.count), values);
     });
     written = std::reduce(counts.begin(), counts.end(), written);
     work.progress.show((round + 1.0) / rounds);

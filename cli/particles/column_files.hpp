@@ -1,10 +1,8 @@
 #pragma once
 
-#include <set>
-
 #include "cli/particles/selection.hpp"
 #include "cli/progress.hpp"
-#include "writer/ranks.hpp"
+#include "writer/shared_files.hpp"
 
 namespace wavepatch::cli {
 
@@ -20,12 +18,13 @@ struct ParticleExtraction {
 struct ParticleOutput {
   std::int64_t count = 0;
   std::vector<std::string> files;
-  std::set<std::string> warnings{};
+  /// The user's own .npy files in a folder, which stay. On rank 0.
+  std::vector<std::string> kept_files{};
 };
 
-/// Writes each selected field to its file, packed, from `offset` on, and returns the number of
-/// particles. Each rank holds about --buffer-bytes of them at a time. Collective.
-std::int64_t write_columns(const ParticleExtraction& work, const std::vector<std::string>& paths,
+/// Writes each selected field to the file of its number, packed, from `offset` on, and returns the
+/// number of particles. Each rank holds about --buffer-bytes of them at a time. Collective.
+std::int64_t write_columns(const ParticleExtraction& work, detail::SharedFiles& files,
                            std::uint64_t offset);
 
 // Their files appear only once they are whole. Collective.

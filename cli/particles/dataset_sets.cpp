@@ -31,24 +31,16 @@ Ranges<double> bounds_of_box(const std::vector<GridSelection>& grids, const Argu
 
 std::vector<ParticleSelection> select_sets(const Step& step,
                                            const std::vector<GridSelection>& grids,
-                                           const Arguments& arguments,
-                                           std::set<std::string>& warnings) {
+                                           const Arguments& arguments) {
   if (arguments.particles) {
     return {select_particles(step.particles(*arguments.particles), arguments, arguments.bounds,
                              arguments.fields)};
   }
   const StepInfo& info = step.info();
-  if (info.particles.empty() && arguments.selects_particles()) {
-    warnings.insert("--fraction, --count and --where do nothing in a step without particles");
-  }
   const bool names_grids = !grids.empty() && (arguments.grid || !arguments.fields.empty());
+  if (names_grids && !arguments.selects_particles()) return {};
   std::vector<ParticleSelection> sets;
   for (const ParticleSetInfo& set : info.particles) {
-    if (names_grids && !arguments.selects_particles()) {
-      warnings.insert(concat(describe_set(set.name), " is left out, since --grid or --field ",
-                             "chooses only samples of grids"));
-      continue;
-    }
     if (format_of(arguments.output) == Format::idx) {
       reject("IDX cannot hold ", describe_set(set.name), " of step ", info.step,
              "; choose what it can hold with --grid or --field");
@@ -69,7 +61,7 @@ std::vector<ParticleSelection> select_sets(const Step& step,
 
 void add_particle_sets(const Step& step, const std::vector<GridSelection>& grids,
                        const Arguments& arguments, Source& source) {
-  const std::vector<ParticleSelection> sets = select_sets(step, grids, arguments, source.warnings);
+  const std::vector<ParticleSelection> sets = select_sets(step, grids, arguments);
   source.info.particles.clear();
   for (const ParticleSelection& one : sets) {
     source.info.particles.push_back(

@@ -2,6 +2,7 @@
 
 #include "cli/formats/format.hpp"
 #include "cli/formats/npy.hpp"
+#include "cli/particles/folder_record.hpp"
 #include "cli/particles/selection.hpp"
 
 namespace wavepatch::cli {
@@ -60,10 +61,13 @@ ParticleColumn read_column(const ColumnFile& column, const std::string& name, co
 }
 
 /// By the name of each field. Only those that are wanted will be opened.
-std::map<std::string, fs::path> list_columns(const std::string& folder) {
+std::map<std::string, fs::path> list_columns(const std::string& folder,
+                                             const FolderRecord& record) {
   std::map<std::string, fs::path> paths;
   for (const fs::path& path : npy_files_in(folder)) {
-    const auto [other, is_new] = paths.emplace(field_name_of(path), path);
+    const std::string recorded = record.field_of(path);
+    const auto [other, is_new] =
+        paths.emplace(recorded.empty() ? field_name_of(path) : recorded, path);
     if (is_new) continue;
     reject(quote(other->second.string()), " and ", quote(path.string()), " name the same field");
   }
@@ -101,7 +105,8 @@ std::vector<fs::path> npy_files_in(const fs::path& folder) {
 }
 
 Source open_particle_folder(const Arguments& arguments) {
-  const std::map<std::string, fs::path> paths = list_columns(arguments.input);
+  const FolderRecord record = FolderRecord::read(arguments.input);
+  const std::map<std::string, fs::path> paths = list_columns(arguments.input, record);
   std::vector<FieldInfo> fields(1);
   fields[0].name = kPosition;
   for (const auto& [name, path] : paths) {
@@ -119,6 +124,11 @@ Source open_particle_folder(const Arguments& arguments) {
       reject(quote(column.path.string()), " has ", count, " rows, but there are ",
              columns[0].layout.size[0], " positions; name the other fields with --field to leave ",
              "it out");
+    }
+    if (arguments.fields.empty() && record.field_of(column.path).empty() &&
+        record.is_unchanged(column.path)) {
+      reject(quote(column.path.string()), " is older than the particles beside it, so its rows ",
+             "may be in another order; name the fields to take with --field");
     }
     field.type = column.layout.type;
     field.components = column.layout.components;

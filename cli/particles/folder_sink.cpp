@@ -1,7 +1,9 @@
+#include "cli/formats/format.hpp"
 #include "cli/formats/npy.hpp"
 #include "cli/formats/staged_files.hpp"
 #include "cli/particles/column_files.hpp"
 #include "cli/particles/folder.hpp"
+#include "cli/particles/folder_record.hpp"
 #include "core/util/checksum.hpp"
 
 namespace wavepatch::cli {
@@ -9,53 +11,85 @@ namespace {
 
 using namespace detail;
 
-/// Leaves room, in 255 bytes, for the ending of a staged file.
-constexpr std::size_t kLongestFileName = 230;
-
-std::string fitting_file_name(const std::string& field, std::set<std::string>& warnings) {
+/// The folder's record keeps the whole name.
+std::string fitting_file_name(const std::string& field) {
+  constexpr std::size_t kLongest = 255;
   std::string name = file_name_of(field);
-  if (name.size() <= kLongestFileName) return name;
-  name.resize(kLongestFileName - 21);
+  if (name.size() <= kLongest) return name;
+  const std::string ending = concat('~', hex(checksum(bytes_of(field))), ".npy");
+  name.resize(kLongest - ending.size());
   while (!is_utf8(name)) name.pop_back();
-  name += concat('~', hex(checksum(bytes_of(field))), ".npy");
-  warnings.insert(
-      concat("the name ", quote(field), " is too long for a file, which is called ", quote(name)));
-  return name;
+  return name + ending;
 }
 
-/// The .npy files that the output replaces. Any that stayed would pass for attributes.
-std::vector<fs::path> replaced_files(const Arguments& arguments) {
-  const fs::path folder = arguments.output;
-  if (!path_exists(folder)) return {};
+void check_folder(const fs::path& folder, Mode mode) {
   if (!fs::is_directory(folder)) fail(ErrorKind::exists, quote(folder.string()), " is no folder");
-  std::vector<fs::path> files = npy_files_in(folder);
-  if (!files.empty() && !path_exists(folder / kPositionFile)) {
+  const std::vector<fs::path> files = npy_files_in(folder);
+  if (files.empty()) return remove_file(folder / FolderRecord::kFileName);
+  FolderRecord::read(folder);  // Refuses a damaged one before any work.
+  if (!path_exists(folder / kPositionFile) &&
+      !StagedFiles::was_killed_while_publishing(folder / kPositionFile)) {
     fail(ErrorKind::exists, quote(files[0].string()),
          " would pass for an attribute; write the particles to a folder of their own");
   }
-  if (!files.empty() && arguments.write.mode != Mode::overwrite) {
+  if (mode != Mode::overwrite) {
     fail(ErrorKind::exists, quote(folder.string()),
-         " has particles; give --overwrite to replace all its .npy files");
+         " has particles; give --overwrite to replace them");
   }
-  return files;
+}
+
+/// Returns the files of an earlier extraction that nothing replaces, which would pass for
+/// attributes. The user's own stay, and are entered in `record`.
+std::vector<fs::path> sort_out_files(const fs::path& folder, FolderRecord& record,
+                                     ParticleOutput& output) {
+  const FolderRecord earlier = FolderRecord::read(folder);
+  std::vector<fs::path> obsolete;
+  for (const fs::path& old : npy_files_in(folder)) {
+    // By identity too, since a file system may ignore case.
+    const auto replaces_it = [&](const fs::path& file) {
+      std::error_code ignored;
+      return file == old || (lower_case(file.string()) == lower_case(old.string()) &&
+                             fs::equivalent(file, old, ignored));
+    };
+    if (std::ranges::any_of(output.files, replaces_it)) continue;
+    if (!earlier.field_of(old).empty() && earlier.is_unchanged(old)) {
+      obsolete.push_back(old);
+    } else {
+      record.add(old, "");
+      output.kept_files.push_back(old.string());
+    }
+  }
+  return obsolete;
 }
 
 void write_files(const ParticleExtraction& work, const std::vector<FieldInfo>& fields,
                  ParticleOutput& output) {
-  const StagedFiles staged(work.ranks, output.files, work.arguments.write.mode);
-  std::vector<std::string> paths;
-  paths.reserve(output.files.size());
-  for (const std::string& file : output.files) paths.push_back(staged.stand_in(file));
-  if (!work.selection.fields.empty()) output.count = write_columns(work, paths, kNpyHeaderBytes);
+  const fs::path folder = work.arguments.output;
+  const int columns = static_cast<int>(fields.size());
+  std::vector<std::string> paths = output.files;
+  paths.push_back((folder / FolderRecord::kFileName).string());
+  StagedFiles staged(work.ranks, paths, work.arguments.write);
+  output.count = write_columns(work, staged.files(), kNpyHeaderBytes);
   work.ranks.first_does([&] {
-    for (std::size_t i = 0; i < paths.size(); ++i) {
-      File file(paths[i], File::Access::update);
-      file.write(0,
-                 bytes_of(npy_header({fields[i].type, {output.count}, 1, fields[i].components})));
-      file.close(false);
+    for (int i = 0; i < columns; ++i) {
+      const ArrayLayout layout{fields[i].type, {output.count}, 1, fields[i].components};
+      staged.files().write(i, 0, bytes_of(npy_header(layout)));
     }
   });
-  staged.publish();
+  staged.files().close(work.arguments.write.sync);
+
+  std::vector<fs::path> obsolete;
+  work.ranks.first_does([&] {
+    FolderRecord record;
+    for (int i = 0; i < columns; ++i) {
+      // Opening it makes NFS fetch the size and the time that other nodes have given it.
+      const File current(staged.stand_in(i), File::Access::read);
+      record.add(staged.stand_in(i), fields[i].name);
+    }
+    obsolete = sort_out_files(folder, record, output);
+    staged.files().write(columns, 0, bytes_of(record.text()));
+  });
+  staged.publish(obsolete);
 }
 
 }  // namespace
@@ -65,30 +99,30 @@ ParticleOutput write_particle_folder(const ParticleExtraction& work) {
   const std::vector<FieldInfo> fields = with_position(work.selection.fields);
   ParticleOutput output;
   for (const FieldInfo& field : fields) {
-    output.files.push_back((folder / fitting_file_name(field.name, output.warnings)).string());
+    output.files.push_back((folder / fitting_file_name(field.name)).string());
   }
-  std::vector<fs::path> replaced;
-  bool made = false;
+  std::uint64_t is_new = 0;
   work.ranks.first_does([&] {
-    replaced = replaced_files(work.arguments);
-    std::error_code error;
-    made = fs::create_directory(folder, error);
-    check(error, "create the folder", folder);
+    is_new = path_exists(folder) ? 0 : 1;
+    if (is_new == 0) check_folder(folder, work.arguments.write.mode);
   });
+  work.ranks.sum({&is_new, 1});
+  const auto remove_if_new_and_empty = [&] {
+    std::error_code ignored;
+    if (is_new != 0) fs::remove(folder, ignored);
+  };
+  const OnInterruption removal(remove_if_new_and_empty);
   try {
+    work.ranks.first_does([&] {
+      std::error_code error;
+      without_interruption([&] { fs::create_directory(folder, error); });
+      check(error, "create the folder", folder);
+    });
     write_files(work, fields, output);
   } catch (const Error&) {
-    std::error_code ignored;
-    if (made) fs::remove(folder, ignored);
+    if (work.ranks.rank() == 0) remove_if_new_and_empty();
     throw;
   }
-  work.ranks.first_does([&] {
-    for (const fs::path& old : replaced) {
-      // By identity, since a file system may ignore case.
-      const auto is_it = [&](const std::string& file) { return fs::equivalent(file, old); };
-      if (std::none_of(output.files.begin(), output.files.end(), is_it)) remove_file(old);
-    }
-  });
   return output;
 }
 

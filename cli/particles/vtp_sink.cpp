@@ -12,41 +12,43 @@ constexpr std::int64_t kCopyBytes = 8 << 20;
 
 /// Has `fill(first, out)` make this rank's share of an array's rows, a few megabytes at a time.
 template <class Fill>
-void write_share(const Ranks& ranks, const File& file, std::uint64_t offset, std::int64_t count,
+void write_share(const Ranks& ranks, SharedFiles& output, std::uint64_t offset, std::int64_t count,
                  std::int64_t row_bytes, const Fill& fill) {
+  const std::int64_t start = count * ranks.rank() / ranks.size();
   const std::int64_t end = count * (ranks.rank() + 1) / ranks.size();
   const std::int64_t at_once = kCopyBytes / row_bytes + 1;
   Bytes rows;
-  for (std::int64_t first = count * ranks.rank() / ranks.size(); first < end; first += at_once) {
+  output.in_parts((end - start + at_once - 1) / at_once, [&](std::size_t part) {
+    const std::int64_t first = start + static_cast<std::int64_t>(part) * at_once;
     rows.resize(std::min(at_once, end - first) * row_bytes);
     fill(first, std::span(rows));
-    file.write(offset + first * row_bytes, rows);
-  }
-}
-
-/// Rows that are stored narrower, as 2D positions are, end in zeros.
-void copy_column(const Ranks& ranks, const std::string& column, const FieldInfo& field,
-                 int components, std::int64_t count, const File& file, std::uint64_t offset) {
-  const File from(column, File::Access::read);
-  const auto width = static_cast<std::int64_t>(size_of(field.type));
-  const std::int64_t stored = width * field.components;
-  const std::int64_t wide = width * components;
-  write_share(ranks, file, offset, count, wide, [&](std::int64_t first, std::span<std::byte> out) {
-    const std::int64_t rows = std::ssize(out) / wide;
-    from.read(first * stored, out.first(rows * stored));
-    for (std::int64_t row = rows - 1; wide > stored && row >= 0; --row) {
-      std::memmove(&out[row * wide], &out[row * stored], stored);
-      std::memset(&out[row * wide + stored], 0, wide - stored);
-    }
+    output.write(0, offset + first * row_bytes, rows);
   });
 }
 
+/// Rows that are stored narrower, as 2D positions are, end in zeros.
+void copy_column(const Ranks& ranks, const fs::path& column, const FieldInfo& field, int components,
+                 std::int64_t count, SharedFiles& output, std::uint64_t offset) {
+  const auto width = static_cast<std::int64_t>(size_of(field.type));
+  const std::int64_t stored = width * field.components;
+  const std::int64_t wide = width * components;
+  write_share(ranks, output, offset, count, wide,
+              [&](std::int64_t first, std::span<std::byte> out) {
+                const std::int64_t rows = std::ssize(out) / wide;
+                File(column, File::Access::read).read(first * stored, out.first(rows * stored));
+                for (std::int64_t row = rows - 1; wide > stored && row >= 0; --row) {
+                  std::memmove(&out[row * wide], &out[row * stored], stored);
+                  std::memset(&out[row * wide + stored], 0, wide - stored);
+                }
+              });
+}
+
 /// A vertex for each point, without which ParaView draws nothing.
-void write_vertices(const Ranks& ranks, std::int64_t count, const File& file,
+void write_vertices(const Ranks& ranks, std::int64_t count, SharedFiles& output,
                     std::span<const std::uint64_t> offsets) {
   const auto width = static_cast<std::int64_t>(size_of(vertex_type(count)));
   for (const int start : {0, 1}) {
-    write_share(ranks, file, offsets[start], count, width,
+    write_share(ranks, output, offsets[start], count, width,
                 [&](std::int64_t first, std::span<std::byte> out) {
                   for (std::int64_t at = 0, n = first + start; at < std::ssize(out); at += width) {
                     std::memcpy(&out[at], &n, width);
@@ -65,28 +67,25 @@ ParticleOutput write_vtp_file(const ParticleExtraction& work) {
   const std::string& path = work.arguments.output;
   const std::vector<FieldInfo> fields = with_position(work.selection.fields);
   vtk_points_frame(fields, 0, work.time);  // Refuses names that XML cannot hold, before any work.
-  const StagedFiles staged(ranks, {path}, work.arguments.write.mode);
+  StagedFiles staged(ranks, {path}, work.arguments.write);
 
-  std::vector<std::string> columns;
-  columns.reserve(work.selection.fields.size());
-  for (std::size_t i = 0; i < work.selection.fields.size(); ++i) {
-    columns.push_back(concat(staged.stand_in(path), '-', i));
-  }
-  const StagedFiles scratch(ranks, columns, Mode::create);
-  for (std::string& column : columns) column = scratch.stand_in(column);
-  const std::int64_t count = write_columns(work, columns, 0);
+  const int columns = static_cast<int>(work.selection.fields.size());
+  ranks.first_does([&] {
+    for (int i = 0; i < columns; ++i) write_new_file(staged.scratch(i), {}, false);
+  });
+  SharedFiles scratch(ranks, [&](int column) { return staged.scratch(column); });
+  const std::int64_t count = write_columns(work, scratch, 0);
+  scratch.close(false);
 
   const VtkFrame frame = vtk_points_frame(fields, count, work.time);
-  ranks.all_do([&] {
-    if (ranks.rank() == 0) write_parts(staged.stand_in(path), frame.parts);
-    File file(staged.stand_in(path), File::Access::update);
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-      copy_column(ranks, columns[i], fields[i], i == 0 ? 3 : fields[i].components, count, file,
-                  frame.offsets[i]);
-    }
-    write_vertices(ranks, count, file, std::span(frame.offsets).last(2));
-    file.close(false);
-  });
+  ranks.first_does([&] { write_frame(frame, staged.files(), 0); });
+  for (int i = 0; i < columns; ++i) {
+    copy_column(ranks, staged.scratch(i), fields[i], i == 0 ? 3 : fields[i].components, count,
+                staged.files(), frame.offsets[i]);
+    // So that the disk needs room for only one array twice.
+    ranks.first_does([&] { remove_file(staged.scratch(i)); });
+  }
+  write_vertices(ranks, count, staged.files(), std::span(frame.offsets).last(2));
   staged.publish();
   return {count, {path}};
 }

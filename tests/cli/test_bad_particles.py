@@ -92,8 +92,9 @@ def test_mistakes(command, status, cause):
 
 
 def test_overwriting_a_folder_leaves_no_stale_attribute_and_keeps_other_files():
-    save("in", GOOD)
+    save("source", GOOD)
+    wavepatch("convert", "source", "a.wvp", "--particles", "p")
+    wavepatch("extract", "a.wvp", "in/", "--particles", "p")
     Path("in/notes.txt").write_text("mine")
-    wavepatch("convert", "in", "a.wvp", "--particles", "p")
     wavepatch("extract", "a.wvp", "in/", "--particles", "p", "--field", "id", "--overwrite")
     assert set(load("in")) == {"position", "id"} and Path("in/notes.txt").read_text() == "mine"

@@ -114,7 +114,7 @@ def test_tolerances_go_to_each_field_and_add_up():
         "mass=0",
     )
     arrays = store(cloud(), *options, "--time", 2.5, "--fill", 7)
-    assert "--position-tolerance" in wavepatch("convert", "a.wvp", "c.wvp", "--tolerance", 1).stderr
+    assert "warning" not in wavepatch("convert", "a.wvp", "c.wvp", "--tolerance", 1).stderr
     assert bounds_of("c.wvp") == {"position": 1e-4, "id": 0, "mass": 1, "velocity": 1.01}
     assert bounds_of("a.wvp") == {"position": 1e-4, "id": 0, "mass": 0, "velocity": 0.01}
     wavepatch("extract", "a.wvp", "a.vtp")
@@ -147,24 +147,24 @@ def test_vtp_files_of_other_programs(public_data):
 
 def test_names_stay_text_and_inside_the_folder():
     files = {"%2E.%2F..%2Fup": "../../up", "a%3Ab=c": "a:b=c", "é <50%> & co": "é <50%> & co"}
+    too_long = "é:" * 80  # Once its colons are escaped.
     arrays = {name: np.arange(5) + i for i, name in enumerate(files)}
-    store({"position": np.zeros((5, 3)), "é" * 120: np.arange(5), **arrays})
+    store({"position": np.zeros((5, 3)), too_long: np.arange(5), **arrays})
     Path("in/._position.npy").write_text("what macOS leaves")
     wavepatch("convert", "in", "a.wvp", "--particles", "p", "--overwrite")
-    assert set(bounds_of("a.wvp")) == {"position", "é" * 120, *files.values()}
+    assert set(bounds_of("a.wvp")) == {"position", too_long, *files.values()}
 
-    said = wavepatch("extract", "a.wvp", "out", "--particles", "p", "--where", "a:b=c=2:3").stderr
-    assert "too long for a file" in said
+    wavepatch("extract", "a.wvp", "out", "--particles", "p", "--where", "a:b=c=2:3")
     assert sorted(path.name for path in Path().iterdir()) == ["a.wvp", "in", "out"]
     found = load("out")
     assert len(found) == 5 and sorted(found["%2E.%2F..%2Fup"]) == [1, 2]
     wavepatch("extract", "a.wvp", "out.vtp")
     for source in "out", "out.vtp":
         wavepatch("convert", source, "b.wvp", "--particles", "p", "--overwrite")
-        assert set(bounds_of("b.wvp")) > set(files.values())
+        assert set(bounds_of("b.wvp")) == {"position", too_long, *files.values()}
 
 
-def test_sets_go_along_with_grids_or_are_named_as_left_out():
+def test_sets_go_along_with_grids_unless_options_choose():
     run("make_mixed_dataset")
     dust = extract("both.wvp", name="dust")[0]
 
@@ -186,7 +186,17 @@ def test_sets_go_along_with_grids_or_are_named_as_left_out():
 
     for output in "grid.wvp", "grid.idx":
         said = wavepatch("convert", "both.wvp", output, "--field", "T").stderr
-        assert "particle set 'dust' is left out" in said
+        assert "warning" not in said
+    assert info("grid.wvp")["steps"][1]["particles"] == []
+    for command, cause in [
+        ("extract both.wvp no.wvp --step 0 --where T=0:1", "no chosen step has any"),
+        ("convert both.wvp no.npy", "holds one step, and the input has 2"),
+        ("convert both.wvp no.pvd", "cannot hold the particles of step 1"),
+        ("convert both.wvp no.vtp --step 1", "cannot hold the grids of step 1"),
+    ]:
+        assert cause in wavepatch(*command.split(), status=1).stderr
+    assert not list(Path().glob("no*"))
+    wavepatch("extract", "both.wvp", "some.wvp", "--steps", ":", "--count", 5)
     assert "IDX cannot hold" in wavepatch("convert", "both.wvp", "all.idx", status=1).stderr
     assert not Path("all.idx").exists()
     assert "name one" in wavepatch("extract", "both.wvp", "one.vtp", status=1).stderr

@@ -2,11 +2,13 @@
 
 import json
 import pickle
+import signal
 from pathlib import Path
 
 import numpy as np
 import pytest
 from programs import ROOT, info, pvpython, run, snapshot, wavepatch
+from spy import Spy
 
 ODD_NAME = 'T <"é"> & co'
 
@@ -137,6 +139,16 @@ def test_failures_have_a_status_and_change_nothing(data):
     assert snapshot() == before
     extract_region(image, "out.vti", "--overwrite", ranks=3)
     assert_same_bits(load("out.vti")["out.vti", None], image, ":,:,:", ":,:,:")
+
+
+@pytest.mark.parametrize(("number", "ranks"), [(signal.SIGINT, None), (signal.SIGTERM, 2)])
+def test_a_signal_leaves_no_file(data, number, ranks):
+    command = "pvbatch", ROOT / "paraview-plugin/extract_region.py", data / "image.wvp", "out.pvd"
+    with Spy("hold", "write", 1).held(*command, ranks=ranks) as process:
+        assert snapshot() != {}
+        process.send_signal(number)
+        assert process.wait(60) != 0
+    assert snapshot() == {}
 
 
 def test_ranks_that_outlast_a_failure_are_ended_quietly():
