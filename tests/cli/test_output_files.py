@@ -47,7 +47,9 @@ def names():
 )
 def test_each_page_has_one_writer_who_syncs_it_before_any_rename(output):
     spy = Spy()
-    assert spy.run(*extraction(output), ranks=3) == 0
+    # A small buffer gives a file of IDX several aggregators.
+    options = ["--buffer-bytes", 1 << 19] if output == "out.idx" else []
+    assert spy.run(*extraction(output, *options), ranks=3) == 0
     writers = spy.writers_of_pages()
     assert len(set().union(*writers.values())) > 1
     assert [page for page, processes in writers.items() if len(processes) > 1] == []
