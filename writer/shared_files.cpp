@@ -23,11 +23,14 @@ int owner_of_page(int file, std::uint64_t page, int ranks) {
 SharedFiles::SharedFiles(const Ranks& ranks, std::function<fs::path(int)> path_of, bool share_pages)
     : ranks_(ranks), path_of_(std::move(path_of)), share_pages_(share_pages || ranks.size() == 1) {}
 
-void SharedFiles::write(int file, std::uint64_t offset, ByteSpan bytes) {
+void SharedFiles::write(int file, std::uint64_t offset, ByteSpan bytes, Stretch own) {
   if (share_pages_) return write_here(file, offset, bytes);
-  const std::size_t head =
-      std::min<std::uint64_t>((kPageBytes - offset % kPageBytes) % kPageBytes, bytes.size());
-  const std::size_t whole = (bytes.size() - head) / kPageBytes * kPageBytes;
+  const std::uint64_t end = offset + bytes.size();
+  if (offset < own.begin || end > own.end) own = {offset, end};
+  const std::uint64_t first =
+      std::clamp((own.begin + kPageBytes - 1) / kPageBytes * kPageBytes, offset, end);
+  const std::size_t head = first - offset;
+  const std::size_t whole = std::clamp(own.end / kPageBytes * kPageBytes, first, end) - first;
   write_fragment(file, offset, bytes.first(head));
   write_here(file, offset + head, bytes.subspan(head, whole));
   write_fragment(file, offset + head + whole, bytes.subspan(head + whole));

@@ -24,8 +24,16 @@ class SharedFiles {
   SharedFiles(const Ranks& ranks, std::function<fs::path(int file)> path_of,
               bool share_pages = false);
 
+  /// Bytes of a file.
+  struct Stretch {
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+  };
+
   /// Local. It may keep two pages' worth until in_parts() or close() passes them on.
-  void write(int file, std::uint64_t offset, ByteSpan bytes);
+  void write(int file, std::uint64_t offset, ByteSpan bytes) { write(file, offset, bytes, {}); }
+  /// The same, for a rank that will write all of `own` in the end, and so covers its pages.
+  void write(int file, std::uint64_t offset, ByteSpan bytes, Stretch own);
   /// Calls `write_part` for each of this rank's `count` parts, and passes fragments on between
   /// them, so that few are kept. Collective; the ranks' counts may differ.
   void in_parts(std::size_t count, const std::function<void(std::size_t)>& write_part);

@@ -33,12 +33,26 @@ std::vector<Box> tiles_of(const Box& box, const Field& field, int level, std::in
   return tiles;
 }
 
-void write_tile(const ConstView& tile, const Box& box, SharedFiles& files,
+/// The planes of the box that neighbouring tiles fill whole.
+Box planes_of(std::span<const Box> tiles, Box box) {
+  if (tiles.empty()) return {};
+  box.lo[2] = tiles.front().lo[1] == box.lo[1] ? tiles.front().lo[2] : tiles.front().hi[2];
+  box.hi[2] = tiles.back().hi[1] == box.hi[1] ? tiles.back().hi[2] : tiles.back().lo[2];
+  return box.empty() ? Box{} : box;
+}
+
+void write_tile(const ConstView& tile, const Box& box, const Box& own_planes, SharedFiles& files,
                 const SampleTarget& target) {
   const Box part = box.intersection(target.samples);
   if (part.empty()) return;
   const Index3 strides = packed_strides(target.samples.size(), tile.strides[0]);
   const Index3& corner = target.samples.lo;
+  const auto start_of_plane = [&](std::int64_t z) {
+    return target.offset +
+           (std::clamp(z, corner[2], target.samples.hi[2]) - corner[2]) * strides[2];
+  };
+  const SharedFiles::Stretch own{start_of_plane(own_planes.lo[2]),
+                                 start_of_plane(own_planes.hi[2])};
   // Whole planes follow each other in the tile and in the file.
   const bool whole_planes = part.size()[1] == box.size()[1] &&
                             part.size()[1] == target.samples.size()[1] &&
@@ -49,7 +63,7 @@ void write_tile(const ConstView& tile, const Box& box, SharedFiles& files,
   for (Index3 at = part.lo; at[2] < part.hi[2]; at[2] += planes) {
     std::uint64_t offset = target.offset;
     for (int axis = 0; axis < 3; ++axis) offset += (at[axis] - corner[axis]) * strides[axis];
-    files.write(target.file, offset, {tile.at(at), run_bytes});
+    files.write(target.file, offset, {tile.at(at), run_bytes}, own);
   }
 }
 
@@ -63,6 +77,8 @@ void write_samples(const Ranks& ranks, const Field& field, const Box& box, int l
   const std::vector<Box> tiles = tiles_of(box, field, level, tuple_bytes, ranks.size());
   const std::size_t first = tiles.size() * ranks.rank() / ranks.size();
   const std::size_t end = tiles.size() * (ranks.rank() + 1) / ranks.size();
+  const Box own_planes =
+      planes_of(std::span(tiles).subspan(first, end - first), box).at_level(level);
   Buffer buffer;
   files.in_parts(end - first, [&](std::size_t i) {
     const Box& tile = tiles[first + i];
@@ -70,7 +86,7 @@ void write_samples(const Ranks& ranks, const Field& field, const Box& box, int l
     const Region region{tile, level, buffer.reserve(part.volume() * tuple_bytes)};
     field.read({&region, 1});
     for (const SampleTarget& target : targets) {
-      write_tile(packed_view(buffer.data(), part, tuple_bytes), part, files, target);
+      write_tile(packed_view(buffer.data(), part, tuple_bytes), part, own_planes, files, target);
     }
     progress(static_cast<double>(i + 1) / static_cast<double>(end - first));
   });

@@ -76,9 +76,10 @@ def test_each_page_has_one_writer_who_syncs_it_before_any_rename(output):
         assert np.array_equal(np.load("back.npy"), VALUES)
 
 
-def test_more_fragments_than_a_rank_keeps_at_once():
-    """Tiles of these patches have 32 KiB of each plane, so they fill no page."""
-    values = np.arange(512 * 80 * 256, dtype="u8").reshape(512, 80, 256)
+@pytest.mark.parametrize("depth", [512, 1030])
+def test_tiles_that_fill_no_page(depth):
+    """They have 32 KiB of each plane. In the deeper array, each rank also has whole planes."""
+    values = np.arange(depth * 50 * 256, dtype="u8").reshape(depth, 50, 256)
     np.save("big.npy", values)
     wavepatch("convert", "big.npy", "big.wvp", "--codec", "none", "--patch", "64,16,512")
     spy = Spy()
