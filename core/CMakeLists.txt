@@ -41,6 +41,7 @@ wavepatch_library(core
   util/checksum.cpp
   util/file.cpp
   util/huge_pages.cpp
+  util/interruption.cpp
   util/names.cpp
   util/parallel.cpp
   util/sample.cpp

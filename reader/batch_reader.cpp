@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "core/util/interruption.hpp"
 #include "core/util/parallel.hpp"
 
 namespace wavepatch::detail {
@@ -41,6 +42,7 @@ class BatchReader {
     const PatchGrid patches = field_.patches();
     examining(field_.step().context().storage, field_.step().file(batch.file).name(), [&] {
       for (std::size_t i = 0; i < routes.size(); ++i) {
+        check_interruption();
         shape_.size = patches.box(batch.patches[i].patch).size();
         deliver(batch.patches[i], std::move(routes[i]), next_chunk, visit);
       }

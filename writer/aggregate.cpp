@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/util/interruption.hpp"
 #include "writer/file_layout.hpp"
 #include "writer/messages.hpp"
 #include "writer/plan/file_cuts.hpp"
@@ -150,6 +151,7 @@ class Wave {
       messages[turn].wait_for_all();
       if (offset >= file_size) continue;
       failure.guard([&] {
+        check_interruption();
         output_.write(offset, {windows_[turn].data(), std::min(window_size_, file_size - offset)});
       });
     }

@@ -6,12 +6,15 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <exception>
+#include <mutex>
 #include <system_error>
 #include <thread>
 #include <vector>
 
 #include "core/util/float_environment.hpp"
+#include "core/util/interruption.hpp"
 
 namespace wavepatch::detail {
 
@@ -32,23 +35,50 @@ void parallel_for(std::size_t count, int threads,
   const auto run = [&](int worker) {
     const DefaultFloatEnvironment environment;
     try {
-      for (std::size_t item = next++; item < count && !failed; item = next++) work(item, worker);
+      for (std::size_t item = next++; item < count && !failed; item = next++) {
+        check_interruption();
+        work(item, worker);
+      }
     } catch (...) {
       if (!failed.exchange(true)) failure = std::current_exception();
     }
   };
 
   const auto workers = static_cast<int>(std::min<std::size_t>(threads, count));
+  // Only the caller can hear of an interruption. If it worked too, it might be deaf behind a lock
+  // that a helper holds while it waits for a server.
+  const bool watching = workers > 1 && is_interruptible();
+  std::atomic<bool> interrupted = false;
+  std::mutex mutex;
+  std::condition_variable helper_ended;
+  std::size_t ended = 0;
+  const auto run_watched = [&](int worker) {
+    const Interruptible interruptible([&] { return interrupted.load(); });
+    run(worker);
+    const std::lock_guard lock(mutex);
+    ++ended;
+    helper_ended.notify_one();
+  };
+  const auto wait_for_helpers = [&](std::size_t all) {
+    std::unique_lock lock(mutex);
+    return helper_ended.wait_for(lock, kInterruptionInterval, [&] { return ended == all; });
+  };
+
+  if (watching) check_interruption();
   std::vector<std::thread> helpers;
   helpers.reserve(workers);
-  for (int worker = 1; worker < workers; ++worker) {
+  for (int worker = watching ? 0 : 1; worker < workers; ++worker) {
     try {
-      helpers.emplace_back(run, worker);
+      helpers.push_back(watching ? std::thread(run_watched, worker) : std::thread(run, worker));
     } catch (const std::system_error&) {
       break;  // The threads that did start do all the work.
     }
   }
-  run(0);
+  if (watching && !helpers.empty()) {
+    while (!wait_for_helpers(helpers.size())) interrupted = interruption_is_wanted();
+  } else {
+    run(0);
+  }
   for (std::thread& helper : helpers) helper.join();
   if (failure) std::rethrow_exception(failure);
 }

@@ -10,6 +10,7 @@ int available_cores();
 
 /// Calls `work(item, worker)` for each item below `count` on up to `threads` threads, the caller's
 /// among them. After a failure no new item starts, and the first exception is thrown again.
+/// It can be interrupted. An interruptible caller of several threads only watches them.
 void parallel_for(std::size_t count, int threads,
                   const std::function<void(std::size_t, int)>& work);
 
