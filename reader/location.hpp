@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -21,8 +22,10 @@ inline std::string scheme_of(std::string_view location) {
   const std::size_t end = location.find("://");
   if (end == std::string_view::npos || end < 2) return {};
   const std::string scheme = lower_case(location.substr(0, end));
-  const auto fits = [](char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'); };
-  return std::all_of(scheme.begin(), scheme.end(), fits) ? scheme : "";
+  const bool fits =
+      scheme.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+-.") == std::string::npos &&
+      scheme[0] != '.';
+  return fits ? scheme : "";
 }
 
 inline bool is_web_url(std::string_view location) {
@@ -57,10 +60,22 @@ inline UrlParts split_url(std::string_view url) {
   return parts;
 }
 
+/// As when a password has one of / ? # in it, so that its start is taken for the host.
+inline bool has_doubtful_host(const UrlParts& parts) {
+  const std::size_t colon = parts.host.rfind(':');
+  const bool has_port = colon != std::string_view::npos && !parts.host.ends_with(']');
+  return (has_port && !parse_number<std::uint16_t>(parts.host.substr(colon + 1))) ||
+         (!parts.credentials.empty() && parts.path.find('@') != std::string_view::npos);
+}
+
 /// A path as it is; a URL without credentials, and without the query, which may hold some.
 inline std::string shown_location(std::string_view location) {
   if (scheme_of(location).empty()) return std::string(location);
   const UrlParts parts = split_url(location);
+  if (const std::size_t at = location.rfind('@');
+      at != std::string_view::npos && has_doubtful_host(parts)) {
+    return shown_location(concat(parts.start, location.substr(at + 1)));
+  }
   return concat(parts.start, parts.host, parts.path);
 }
 

@@ -9,5 +9,6 @@ if(NOT CURL_FOUND)
                       "Install it, or add its prefix to CMAKE_PREFIX_PATH.")
 endif()
 target_sources(wavepatch_reader PRIVATE
-  client.cpp connection.cpp error_page.cpp local_copy.cpp url.cpp web_files.cpp web_source.cpp)
+  client.cpp connection.cpp credentials.cpp error_page.cpp local_copy.cpp url.cpp web_files.cpp
+  web_source.cpp)
 target_link_libraries(wavepatch_reader PRIVATE CURL::libcurl)

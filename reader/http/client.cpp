@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <cstdlib>
-#include <thread>
 
 #include "core/util/file.hpp"
+#include "core/util/interruption.hpp"
 
 namespace wavepatch::detail::http {
 namespace {
@@ -21,17 +20,6 @@ constexpr double kLongestPauseSeconds = 30;
 template <class T>
 bool is_among(T value, std::initializer_list<T> values) {
   return std::find(values.begin(), values.end(), value) != values.end();
-}
-
-Credentials choose_credentials(const DatasetUrl& url, const ReadOptions& options) {
-  std::string_view token = trimmed(options.bearer_token);
-  if (token.empty() && !url.credentials().empty()) return {"", url.credentials()};
-  const char* variable = std::getenv("WAVEPATCH_BEARER_TOKEN");
-  if (token.empty() && variable != nullptr) token = trimmed(variable);
-  if (std::any_of(token.begin(), token.end(), [](char c) { return c <= ' ' || c > '~'; })) {
-    reject("the bearer token has a space, a line break or a character that is not ASCII in it");
-  }
-  return {std::string(token), ""};
 }
 
 bool may_pass(const Reply& reply) {
@@ -59,7 +47,9 @@ double pause_after(int attempt, const Reply& reply) {
 }  // namespace
 
 Client::Client(const DatasetUrl& url, const ReadOptions& options, Source& source)
-    : origin_(url.origin()), credentials_(choose_credentials(url, options)), source_(source) {
+    : origin_(url.origin()),
+      credentials_(choose_credentials(url, options.bearer_token)),
+      source_(source) {
   if (!(options.timeout_seconds > 0))
     reject("the time-out is above 0 seconds, not ", options.timeout_seconds);
   for (int i = 0; i < kMostConnections; ++i) {
@@ -74,7 +64,11 @@ Client::Loan Client::borrow() {
     returned_.notify_one();
   };
   std::unique_lock lock(mutex_);
-  returned_.wait(lock, [&] { return !idle_.empty(); });
+  while (!returned_.wait_for(lock, kInterruptionInterval, [&] { return !idle_.empty(); })) {
+    lock.unlock();
+    check_interruption();
+    lock.lock();
+  }
   Loan loan(idle_.back(), give_back);
   idle_.pop_back();
   return loan;
@@ -116,7 +110,7 @@ std::string Client::explain(const Reply& reply, const std::string& url) const {
   if (origin != origin_) return text + ", which is sent no credentials";
   if (!credentials_.token.empty()) return text + ": access is denied with this bearer token";
   if (!credentials_.user_and_password.empty()) return text + ": access is denied to this user";
-  return text + ": access is denied; if it takes a bearer token, set WAVEPATCH_BEARER_TOKEN";
+  return concat(text, ": access is denied; ", advice_on_credentials(origin_));
 }
 
 Reply Client::get(const Request& request, const std::string& shown, const Receiver& receive,
@@ -139,7 +133,7 @@ Reply Client::get(const Request& request, const std::string& shown, const Receiv
     if (attempt == kMostAttempts || stalls == kMostStalls) {
       source_.outages.raise(concat(message, " (", attempt, " attempts)"));
     }
-    std::this_thread::sleep_for(std::chrono::duration<double>(pause_after(attempt, reply)));
+    sleep_interruptibly(std::chrono::duration<double>(pause_after(attempt, reply)));
   }
 }
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <exception>
 
+#include "core/util/interruption.hpp"
 #include "reader/location.hpp"
 
 namespace wavepatch::detail::http {
@@ -109,6 +110,10 @@ void Connection::Close::operator()(CURL* handle) const {
   if (process == ::getpid()) curl_easy_cleanup(handle);
 }
 
+void Connection::ClosePool::operator()(CURLM* pool) const {
+  if (process == ::getpid()) curl_multi_cleanup(pool);
+}
+
 Connection::Connection(double timeout_seconds) : timeout_seconds_(timeout_seconds) {}
 
 template <class Value>
@@ -120,7 +125,8 @@ void Connection::set(CURLoption option, Value value) {
 
 void Connection::open() {
   static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
-  handle_ = {started == CURLE_OK ? curl_easy_init() : nullptr, Close{::getpid()}};
+  pool_ = {started == CURLE_OK ? curl_multi_init() : nullptr, ClosePool{::getpid()}};
+  handle_ = {pool_ ? curl_easy_init() : nullptr, Close{::getpid()}};
   if (!handle_) fail(ErrorKind::io, "cannot start libcurl");
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_USERAGENT, "wavepatch");
@@ -141,6 +147,21 @@ void Connection::open() {
   }
 }
 
+/// curl_easy_perform() would sleep for a second at a time, which is too long for an interruption.
+CURLcode Connection::perform() {
+  CURLMcode status = curl_multi_add_handle(pool_.get(), handle_.get());
+  for (int running = 1; status == CURLM_OK && !interruption_is_wanted();) {
+    status = curl_multi_perform(pool_.get(), &running);
+    if (status != CURLM_OK || running == 0) break;
+    status = curl_multi_poll(pool_.get(), nullptr, 0, kInterruptionInterval.count(), nullptr);
+  }
+  int queued = 0;
+  const CURLMsg* done = curl_multi_info_read(pool_.get(), &queued);
+  const CURLcode result = done != nullptr ? done->data.result : CURLE_FAILED_INIT;
+  curl_multi_remove_handle(pool_.get(), handle_.get());
+  return status == CURLM_OUT_OF_MEMORY ? CURLE_OUT_OF_MEMORY : result;
+}
+
 Reply Connection::get(const Request& request, const Credentials& credentials,
                       const Receiver& receive) {
   if (!handle_ || handle_.get_deleter().process != ::getpid()) open();
@@ -151,12 +172,16 @@ Reply Connection::get(const Request& request, const Credentials& credentials,
   set(CURLOPT_URL, request.url.c_str());
   set(CURLOPT_HTTPHEADER, headers.get());
   set(CURLOPT_USERPWD, login.empty() ? nullptr : login.c_str());
+  // Without encryption, credentials go only to this machine, and a proxy must not see them.
+  const bool direct = !credentials.empty() && scheme_of(request.url) != "https";
+  set(CURLOPT_PROXY, direct ? "" : nullptr);
   for (const CURLoption option : {CURLOPT_HEADERDATA, CURLOPT_WRITEDATA, CURLOPT_XFERINFODATA}) {
     set(option, &transfer);
   }
   set(CURLOPT_ERRORBUFFER, detail.data());
-  const CURLcode result = curl_easy_perform(handle_.get());
+  const CURLcode result = perform();
   set(CURLOPT_ERRORBUFFER, static_cast<char*>(nullptr));
+  check_interruption();
   if (transfer.error) std::rethrow_exception(transfer.error);
 
   Reply& reply = transfer.reply;

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "core/util/bytes.hpp"
+#include "reader/http/credentials.hpp"
 
 namespace wavepatch::detail::http {
 
@@ -22,12 +23,6 @@ struct Request {
   std::optional<Range> range{};
   /// Asks caches to check with the server.
   bool fresh = false;
-};
-
-/// At most one is set.
-struct Credentials {
-  std::string token;
-  std::string user_and_password;
 };
 
 struct Reply {
@@ -71,12 +66,19 @@ class Connection {
     long process;
     void operator()(CURL* handle) const;
   };
+  struct ClosePool {
+    long process;
+    void operator()(CURLM* pool) const;
+  };
 
   void open();
+  CURLcode perform();
   template <class Value>
   void set(CURLoption option, Value value);
 
   double timeout_seconds_;
+  /// It has the sockets.
+  std::unique_ptr<CURLM, ClosePool> pool_;
   std::unique_ptr<CURL, Close> handle_;
 };
 

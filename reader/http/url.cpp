@@ -1,7 +1,9 @@
 #include "reader/http/url.hpp"
 
+#include <arpa/inet.h>
 #include <curl/curl.h>
 
+#include <array>
 #include <memory>
 
 #include "core/format/manifest.hpp"
@@ -63,11 +65,17 @@ std::string origin_of(const std::string& url) {
   return concat(part(CURLUPART_SCHEME), "://", part(CURLUPART_HOST), ':', part(CURLUPART_PORT));
 }
 
+bool is_loopback(const std::string& origin) {
+  const std::string_view host_and_port = split_url(origin).host;
+  const std::string host(host_and_port.substr(0, host_and_port.rfind(':')));
+  std::array<unsigned char, 4> address{};
+  return host == "localhost" || host == "[::1]" ||
+         (::inet_pton(AF_INET, host.c_str(), address.data()) == 1 && address[0] == 127);
+}
+
 DatasetUrl::DatasetUrl(std::string_view typed) {
-  auto [start, credentials, host, path, query] = split_url(typed);
-  // A password with a slash in it would be taken for a host and a path, and be shown.
-  const bool ambiguous =
-      host.ends_with(':') || (!credentials.empty() && path.find('@') != std::string_view::npos);
+  const UrlParts parts = split_url(typed);
+  auto [start, credentials, host, path, query] = parts;
   credentials_ = decode(credentials);
   query_ = encode(query);
   if (path.ends_with(concat('/', kManifestName))) path = path.substr(0, path.rfind('/'));
@@ -76,7 +84,7 @@ DatasetUrl::DatasetUrl(std::string_view typed) {
   shown_ = concat(start, host, path);
   encoded_ = concat(start, host, encode(path));
   origin_ = origin_of(encoded_);
-  if (host.empty() || ambiguous || origin_.empty()) {
+  if (host.empty() || has_doubtful_host(parts) || origin_.empty()) {
     reject("the URL has no valid host and port; in a password, write / ? # @ as %2F %3F %23 %40");
   }
 }

@@ -8,6 +8,9 @@ namespace wavepatch::detail::http {
 /// Scheme, host and port in one spelling, or nothing unless `url` is a valid http(s) URL.
 std::string origin_of(const std::string& url);
 
+/// Whether an origin is this machine, by its name alone.
+bool is_loopback(const std::string& origin);
+
 /// A dataset's URL, as a user typed or pasted it.
 class DatasetUrl {
  public:

@@ -12,6 +12,7 @@ def _plain_environment(monkeypatch):
     for name in [
         *proxies,
         "WAVEPATCH_BEARER_TOKEN",
+        "WAVEPATCH_BEARER_TOKEN_ORIGIN",
         "CURL_CA_BUNDLE",
         "SSL_CERT_FILE",
         "SSL_CERT_DIR",

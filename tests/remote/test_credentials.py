@@ -17,6 +17,7 @@ def with_login(url, login=f"ada:{SECRET}"):
 def test_where_the_token_comes_from(expected, monkeypatch):
     def sent(url=lambda plain: plain, **options):
         with Mock() as server:
+            monkeypatch.setenv("WAVEPATCH_BEARER_TOKEN_ORIGIN", server.url)
             assert everything(url(f"{server.url}/run.wvp"), **options) == expected
             (header,) = server.authorizations()
             return header
@@ -27,6 +28,43 @@ def test_where_the_token_comes_from(expected, monkeypatch):
     assert sent(token="given") == "Bearer given"
     basic = sent(lambda url: with_login(url, "ada@lab:a%2Fb"))
     assert basic == "Basic " + base64.b64encode(b"ada@lab:a/b").decode()
+
+
+def test_the_variables_token_goes_only_to_the_origin_that_is_named(expected, monkeypatch):
+    monkeypatch.setenv("WAVEPATCH_BEARER_TOKEN", SECRET)
+    with Mock() as ours, Mock() as theirs:
+        for origin in [
+            "",
+            "127.0.0.1",
+            theirs.url.replace("http", "https"),
+            f"{ours.url.upper()}/",
+        ]:
+            monkeypatch.setenv("WAVEPATCH_BEARER_TOKEN_ORIGIN", origin)
+            wavepatch("info", f"{theirs.url}/run.wvp")
+        wavepatch("info", f"{ours.url}/run.wvp")
+        assert (ours.authorizations(), theirs.authorizations()) == ({f"Bearer {SECRET}"}, {None})
+        theirs.behave = lambda _: Reply(401)
+        said = wavepatch("info", f"{theirs.url}/run.wvp", status=1).stderr
+        assert f"set WAVEPATCH_BEARER_TOKEN_ORIGIN to {theirs.url}" in said
+
+
+def test_credentials_do_not_leave_the_machine_without_encryption(expected, monkeypatch):
+    """Every request to those hosts would end at our own proxy, which passes nothing on."""
+    with Mock() as proxy, Mock() as local:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        for host in ["data.invalid", "127.0.0.1.invalid", "localhost.invalid:8000"]:
+            url = f"http://{host}/run.wvp"
+            for location, options in [(url, {"token": SECRET}), (with_login(url), {})]:
+                with failing("invalid_argument", "plain http is not encrypted"):
+                    everything(location, **options)
+        monkeypatch.setenv("WAVEPATCH_BEARER_TOKEN", SECRET)
+        monkeypatch.setenv("WAVEPATCH_BEARER_TOKEN_ORIGIN", "http://data.invalid")
+        with failing("invalid_argument", "plain http is not encrypted"):
+            everything("http://data.invalid:80/run.wvp")
+        assert everything(f"{local.url}/run.wvp", token=SECRET) == expected
+        assert not proxy.seen
+        assert everything("http://public.invalid/run.wvp") == expected
+        assert proxy.authorizations() == {None}
 
 
 @pytest.mark.parametrize("as_password", [False, True])
@@ -55,6 +93,7 @@ def test_messages_have_no_secrets(expected, monkeypatch):
         return lambda request: Reply(status, f"{request.path} {SECRET}".encode(), headers)
 
     with Mock() as server, Mock(echo(403)) as elsewhere:
+        monkeypatch.setenv("WAVEPATCH_BEARER_TOKEN_ORIGIN", server.url)
         url = f"{server.url}/run.wvp?signature={SECRET}"
         for behave, message in [
             (echo(401), "401: access is denied"),

@@ -224,6 +224,17 @@ def test_https_checks_the_certificate(expected, monkeypatch, listen):
         everything(f"{server.url}/run.wvp")
 
 
+def test_https_takes_the_variables_token(expected, monkeypatch):
+    guard = 'if ($http_authorization != "Bearer key") { return 401; }'
+    with nginx(certificate("ours", "IP:127.0.0.1") + guard, "ssl") as server:
+        monkeypatch.setenv("CURL_CA_BUNDLE", "ours.pem")
+        monkeypatch.setenv("WAVEPATCH_BEARER_TOKEN", "key")
+        with failing("io", f"WAVEPATCH_BEARER_TOKEN_ORIGIN to {server.url}"):
+            everything(f"{server.url}/run.wvp")
+        monkeypatch.setenv("WAVEPATCH_BEARER_TOKEN_ORIGIN", server.url)
+        assert everything(f"{server.url}/run.wvp") == expected
+
+
 def test_https_is_not_left_for_http(expected, monkeypatch):
     monkeypatch.setenv("CURL_CA_BUNDLE", "ours.pem")
     tls = certificate("ours", "IP:127.0.0.1")

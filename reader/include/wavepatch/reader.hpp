@@ -24,7 +24,7 @@ struct ReadOptions {
   /// Memory for decoded patches. A finer level then goes on from the coarser ones in the cache,
   /// and neither reads nor decodes them again. The least recently used are dropped.
   std::size_t cache_bytes = 0;
-  /// Sent to the host of an http:// or https:// dataset, and to no other.
+  /// Sent only to the origin of the dataset's URL, which must be https:// or on this machine.
   std::string bearer_token{};
   /// For a web server to answer, or to go on answering.
   double timeout_seconds = 30;
@@ -76,7 +76,7 @@ struct StepEntry {
 /// const functions may be called from several threads at once. Failures are thrown as Error.
 class Dataset {
  public:
-  /// `path` is the dataset's directory.
+  /// `path` is the dataset's directory or URL.
   explicit Dataset(const std::string& path, const ReadOptions& options = {});
 
   [[nodiscard]] const Attributes& attributes() const&;
