@@ -75,8 +75,11 @@ void open_url() {
   const QString url = dialog.textValue().trimmed();
   if (url.isEmpty()) return;
   const pqScopedUndoSet edit("Open WavePatch URL");
-  pqApplicationCore::instance()->getObjectBuilder()->createReader("sources", "WavePatchReader",
-                                                                  {url}, server);
+  // ParaView names the reader after what it is given, and traces that name.
+  vtkSMWavePatchReaderProxy::WithBareUrl(url.toStdString(), [server](const std::string& bare) {
+    pqApplicationCore::instance()->getObjectBuilder()->createReader(
+        "sources", "WavePatchReader", {QString::fromStdString(bare)}, server);
+  });
 }
 
 void add_url_action(QObject* owner) {

@@ -11,7 +11,7 @@
       <StringVectorProperty name="FileName" command="SetFileName" number_of_elements="1"
                             animateable="0" panel_visibility="never">
         <FileListDomain name="files"/>
-        <Documentation>The dataset's directory.</Documentation>
+        <Documentation>The dataset's directory or URL. A URL's password and query are used, but not kept here.</Documentation>
       </StringVectorProperty>
       <Property name="Reload" command="Reload" panel_visibility="never"/>
       <DoubleVectorProperty name="TimestepValues" repeatable="1" information_only="1">

@@ -31,6 +31,8 @@ using Colouring = vtkSMPVRepresentationProxy;
 
 #include "paraview-plugin/proxy/drawings.hpp"
 #include "paraview-plugin/proxy/point_size.hpp"
+#include "paraview-plugin/proxy/url_secrets.hpp"
+#include "reader/location.hpp"
 
 using namespace wavepatch::pv;
 using Value = nlohmann::json;  // VTK has a macro named Json.
@@ -38,6 +40,7 @@ using Value = nlohmann::json;  // VTK has a macro named Json.
 struct vtkSMWavePatchReaderProxy::Internals {
   vtkWeakPointer<vtkObject> progress;
   unsigned long progress_observer = 0;
+  std::shared_ptr<const std::string> url_with_secrets;
   bool feeds_writer = false;
   bool status_is_stale = true;
   Value status = Value::object();
@@ -89,9 +92,39 @@ void vtkSMWavePatchReaderProxy::CreateVTKObjects() {
   this->Superclass::CreateVTKObjects();
   if (this->State->progress != nullptr || this->GetSession() == nullptr || this->GetLocation() == 0)
     return;
+  if (this->State->url_with_secrets) this->SendSecrets();
   this->State->progress = this->GetSession()->GetProgressHandler();
   this->State->progress_observer = this->State->progress->AddObserver(
       vtkCommand::StartEvent, this, &vtkSMWavePatchReaderProxy::BeforeUpdate);
+}
+
+void vtkSMWavePatchReaderProxy::WithBareUrl(const std::string& url,
+                                            const std::function<void(const std::string&)>& create) {
+  const auto kept_for_the_readers = share_secrets(url);
+  create(wavepatch::detail::shown_location(url));
+}
+
+void vtkSMWavePatchReaderProxy::SetPropertyModifiedFlag(const char* name, int flag) {
+  if (flag != 0 && std::string_view(name) == "FileName") this->TakeSecretsFromFileName();
+  this->Superclass::SetPropertyModifiedFlag(name, flag);
+}
+
+void vtkSMWavePatchReaderProxy::TakeSecretsFromFileName() {
+  vtkSMPropertyHelper property(this, "FileName");
+  const std::string typed = property.GetNumberOfElements() > 0 ? property.GetAsString() : "";
+  const auto url = share_secrets(typed);
+  const bool changed = std::exchange(this->State->url_with_secrets, url) != url;
+  if (changed && this->State->progress != nullptr) this->SendSecrets();
+  const std::string bare = wavepatch::detail::shown_location(typed);
+  if (bare != typed) property.Set(bare.c_str());
+}
+
+void vtkSMWavePatchReaderProxy::SendSecrets() {
+  const auto& url = this->State->url_with_secrets;
+  vtkClientServerStream call;
+  call << vtkClientServerStream::Invoke << VTKOBJECT(this) << "SetUrlWithSecrets"
+       << (url ? url->c_str() : "") << vtkClientServerStream::End;
+  this->ExecuteStream(call);
 }
 
 void vtkSMWavePatchReaderProxy::BeforeUpdate() {

@@ -3,7 +3,9 @@
 
 #include <vtkSMSourceProxy.h>
 
+#include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "vtkWavePatchProxiesModule.h"
@@ -13,6 +15,9 @@
  * @brief Tells a progressive reader what the views show. It has no Qt in it.
  *
  * The panel calls Refine(); a script invokes the property of that name.
+ *
+ * State files and traces save every property. So a URL's password and query are taken out of
+ * FileName as soon as it is set, and reach the reader by a call.
  */
 class VTKWAVEPATCHPROXIES_EXPORT vtkSMWavePatchReaderProxy : public vtkSMSourceProxy {
  public:
@@ -39,6 +44,9 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkSMWavePatchReaderProxy : public vtkSMSourceP
 #ifndef __VTK_WRAP__
   /// This one first. Those that are shown progressively share their memory budget.
   std::vector<vtkSMWavePatchReaderProxy*> GetReadersOfDataset();
+  /// Has `create` make readers of `url`, without showing it the password or the query.
+  static void WithBareUrl(const std::string& url,
+                          const std::function<void(const std::string&)>& create);
 #endif
 
  protected:
@@ -47,11 +55,14 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkSMWavePatchReaderProxy : public vtkSMSourceP
 
   void CreateVTKObjects() override;
   void PostUpdateData(bool using_cache) override;
+  void SetPropertyModifiedFlag(const char* name, int flag) override;
 
  private:
   struct Internals;
 
   void OnPropertyUpdated(vtkObject* caller, unsigned long event, void* name);
+  void TakeSecretsFromFileName();
+  void SendSecrets();
   void BeforeUpdate();
   void FixLevelForSlices();
   bool PlanPass();

@@ -14,6 +14,7 @@
 
 #include "core/format/manifest.hpp"
 #include "core/geometry/patch_grid.hpp"
+#include "reader/location.hpp"
 #include "reader/vtk/reader_internals.hpp"
 
 using namespace wavepatch;
@@ -53,7 +54,7 @@ vtkWavePatchReader::~vtkWavePatchReader() = default;
 
 void vtkWavePatchReader::PrintSelf(ostream& os, vtkIndent indent) {
   this->Superclass::PrintSelf(os, indent);
-  os << indent << "FileName: " << this->FileName << '\n'
+  os << indent << "FileName: " << shown_location(this->FileName) << '\n'
      << indent << "GridName: " << this->GridName << '\n'
      << indent << "Level: " << this->Level << '\n'
      << indent << "Progressive: " << this->Progressive << '\n';
@@ -71,7 +72,18 @@ void vtkWavePatchReader::SetFileName(const char* path) {
   }
   this->SetText(this->FileName, path);
   // Where the writer, which does not link to this module, looks for the datasets that feed it.
-  this->GetInformation()->Set(vtkDataObject::FIELD_NAME(), this->FileName);
+  this->GetInformation()->Set(vtkDataObject::FIELD_NAME(), shown_location(this->FileName));
+}
+
+void vtkWavePatchReader::SetUrlWithSecrets(const char* url) {
+  const std::string before = this->GetLocation();
+  this->UrlWithSecrets = url != nullptr ? url : "";
+  if (this->GetLocation() != before) this->Reload();
+}
+
+const std::string& vtkWavePatchReader::GetLocation() const {
+  const bool belongs = shown_location(this->UrlWithSecrets) == this->FileName;
+  return belongs ? this->UrlWithSecrets : this->FileName;
 }
 
 void vtkWavePatchReader::SetGridName(const char* name) {
@@ -96,7 +108,7 @@ void vtkWavePatchReader::Reload() {
 
 int vtkWavePatchReader::GetHasNewSteps() {
   try {
-    if (!this->State->timeline) return Dataset(this->FileName).step_count() > 0 ? 1 : 0;
+    if (!this->State->timeline) return Dataset(this->GetLocation()).step_count() > 0 ? 1 : 0;
     return Dataset(this->State->timeline->dataset()).refresh() ? 1 : 0;
   } catch (const Error&) {
     return 0;  // It is asked again and again, and the steps that are open may still be read.
@@ -159,7 +171,7 @@ void vtkWavePatchReader::CreateOutput(vtkInformation* output) {
   state.set_name = this->ParticleSetName;
   this->Attempt([&] {
     if (this->FileName.empty()) reject("FileName is not set");
-    if (!state.timeline) state.timeline.emplace(this->FileName, ReadOptions{});
+    if (!state.timeline) state.timeline.emplace(this->GetLocation(), ReadOptions{});
     for (const StepInfo& step : state.timeline->ends()) {
       const GridInfo* grid = find_grid(step, this->GridName);
       state.rectilinear = state.rectilinear || (grid != nullptr && grid->geometry.rectilinear());

@@ -42,9 +42,11 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   vtkWavePatchReader(const vtkWavePatchReader&) = delete;
   void operator=(const vtkWavePatchReader&) = delete;
 
-  /// The dataset's directory.
+  /// The dataset's directory or URL.
   void SetFileName(const char* path);
   const char* GetFileName() { return this->FileName.c_str(); }
+  /// FileName with its password or query, for those who keep these out of FileName.
+  void SetUrlWithSecrets(const char* url);
   static int CanReadFile(const char* path);
   /// Opens the dataset again, to see the steps that were written since.
   void Reload();
@@ -146,6 +148,7 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   template <class Work>
   bool Attempt(const Work& work);
   void SetText(std::string& member, const char* text);
+  const std::string& GetLocation() const;
   void OnSelectionChanged();
   void CreateOutput(vtkInformation* output);
   void ListContents(vtkInformation* output);
@@ -167,6 +170,7 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   void SumOverRanks(vtkInformation* output);
 
   std::string FileName;
+  std::string UrlWithSecrets;
   std::string GridName;
   std::string ParticleSetName;
   int Level = 0;

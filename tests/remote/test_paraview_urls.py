@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from programs import ROOT, pvpython, run, wavepatch
 from reader_session import write_step
-from web_servers import nginx
+from web_servers import Mock, Reply, nginx
 
 NEEDS_TOKEN = 'if ($http_authorization != "Bearer key") { return 401; }'
 
@@ -23,6 +23,7 @@ def test_a_script_reads_a_url_and_reloads_new_steps(expected, monkeypatch):
     monkeypatch.setenv("WAVEPATCH_BEARER_TOKEN", "key")
     write_step("other.wvp", 0)
     with nginx(NEEDS_TOKEN) as server:
+        monkeypatch.setenv("WAVEPATCH_BEARER_TOKEN_ORIGIN", server.url)
         pvpython(f"""
             import subprocess
             def values(reader, time):
@@ -41,6 +42,39 @@ def test_a_script_reads_a_url_and_reloads_new_steps(expected, monkeypatch):
             assert list(web.TimestepValues) == [0, 10, 20]
             assert np.array_equal(values(web, 20), np.load("T.npy")[::2, ::2, ::2].ravel())
         """)
+
+
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_states_and_traces_hold_no_password_or_query(expected, ranks):
+    def guarded(request):
+        is_allowed = "Authorization" in request.headers and "key=s3cr3t" in request.path
+        return request.proper() if is_allowed else Reply(401)
+
+    with Mock(guarded) as server:
+        bare = f"{server.url}/run.wvp"
+        url = bare.replace("://", "://ada:s3cr3t@") + "?key=s3cr3t"
+        script = f"""
+            from paraview import smstate, smtrace
+            def cells(reader):
+                reader.UpdatePipeline()
+                return reader.GetDataInformation().GetNumberOfCells()
+
+            smtrace.start_trace()
+            first = WavePatchReader(FileName="{url}")
+            second = WavePatchReader(FileName="run.wvp")
+            second.FileName = "{url.replace("run.wvp", "run.wvp/")}"
+            open("trace.py", "w").write(smtrace.stop_trace())
+            assert cells(first) == cells(second) == 63**3
+            SaveState("state.pvsm")
+            open("state.py", "w").write(smstate.get_state())
+            open("printed.txt", "w").write(str(first.GetClientSideObject()))
+            LoadState("state.pvsm")
+            assert [cells(reader) for reader in GetSources().values()] == [63**3] * 4
+        """
+        pvpython(script, ranks=ranks)
+    for name in "trace.py", "state.pvsm", "state.py", "printed.txt":
+        text = Path(name).read_text()
+        assert "s3cr3t" not in text and bare in text, name
 
 
 def test_ranks_of_pvbatch_extract_from_a_url(expected):
@@ -69,12 +103,14 @@ def test_the_window_refines_a_url(gui):
 def test_the_file_menu_opens_a_url(gui):
     write_step("run.wvp", 0, "--patch", 32, "--tolerance", 0.1, size=192)
     window, dialog = gui.WINDOW, f"{gui.WINDOW}/wavePatchUrlDialog"
-    with nginx() as server:
+    with nginx('if ($arg_key != "s3cr3t") { return 401; }') as server:
         gui.play(
             [
                 gui.event(f"{window}/menubar", "activate", "menu_File"),
                 gui.event(f"{window}/menubar/menu_File", "activate", "actionOpenWavePatchUrl"),
-                gui.event(f"{dialog}/1QLineEdit0", "set_string", f"{server.url}/run.wvp/?key=1"),
+                gui.event(
+                    f"{dialog}/1QLineEdit0", "set_string", f"{server.url}/run.wvp/?key=s3cr3t"
+                ),
                 gui.event(f"{dialog}/1QDialogButtonBox0/1QPushButton0", "activate"),
                 gui.event(f"{window}/propertiesDock/propertiesPanel/Accept", "activate"),
                 *gui.SETTLE,
@@ -83,5 +119,8 @@ def test_the_file_menu_opens_a_url(gui):
                     f"{window}/statusbar/wavePatchWarning",
                     "run.wvp - Below full resolution: levels 0 to 1",
                 ),
+                *gui.file_menu("actionFileSaveServerState", "FileSaveServerStateDialog", "s.pvsm"),
             ]
         )
+    state = Path("s.pvsm").read_text()
+    assert "s3cr3t" not in state and server.url in state
