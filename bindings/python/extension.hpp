@@ -3,13 +3,11 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include "bindings/python/without_gil.hpp"
 #include "core/util/names.hpp"
 
 // What both extensions share. They take arrays as buffers, so one build suits every NumPy.
 namespace wavepatch::python {
-
-namespace py = pybind11;
-using WithoutGil = py::call_guard<py::gil_scoped_release>;
 
 // pybind11 3.1 would put an int into a variant's double, so these look at the type themselves.
 

@@ -52,16 +52,16 @@ py::dict describe_step(const Step& step) {
 template <class Work>
 auto on_copy(const Dataset& dataset, const Work& work) {
   Dataset copy = dataset;  // NOLINT(performance-unnecessary-copy-initialization)
-  const py::gil_scoped_release released;
-  return work(copy);
+  return without_gil([&] { return work(copy); });
 }
 
 void bind_dataset(py::module_& module) {
   py::class_<Dataset>(module, "Dataset", py::module_local())
       .def(py::init([](const std::string& path, int threads, std::size_t cache_bytes,
                        const std::string& bearer_token, double timeout_seconds) {
-        const py::gil_scoped_release released;
-        return Dataset(path, {threads, cache_bytes, bearer_token, timeout_seconds});
+        return without_gil([&] {
+          return Dataset(path, {threads, cache_bytes, bearer_token, timeout_seconds});
+        });
       }))
       .def("attributes", [](const Dataset& self) { return self.attributes(); })
       .def("step_count", &Dataset::step_count)
@@ -98,10 +98,15 @@ void bind_dataset(py::module_& module) {
   py::class_<Step>(module, "Step", py::module_local())
       .def("describe", describe_step)
       .def("token", &Step::token)
-      .def("field", &Step::field, WithoutGil())
-      .def("particles", &Step::particles, WithoutGil())
-      .def(
-          "verify", [](const Step& self) { return self.verify(); }, WithoutGil());
+      .def("field",
+           [](const Step& self, const std::string& name, const std::string& grid) {
+             return without_gil([&] { return self.field(name, grid); });
+           })
+      .def("particles",
+           [](const Step& self, const std::string& name) {
+             return without_gil([&] { return self.particles(name); });
+           })
+      .def("verify", [](const Step& self) { return without_gil([&] { return self.verify(); }); });
 }
 
 void read_boxes(const Field& field, int level,
@@ -118,23 +123,19 @@ void read_boxes(const Field& field, int level,
     }
     regions.push_back({box, level, buffer.ptr});
   }
-  const py::gil_scoped_release released;
-  field.read(regions);
+  without_gil([&] { field.read(regions); });
 }
 
 void bind_field(py::module_& module) {
   py::class_<Field>(module, "Field", py::module_local())
       .def("read", read_boxes)
-      .def(
-          "patch_ranges",
-          [](const Field& self, int component) { return pairs(self.patch_ranges(component)); },
-          WithoutGil())
-      .def(
-          "patches_meeting",
-          [](const Field& self, double min, double max, int component) {
-            return self.patches_meeting({min, max}, component);
-          },
-          WithoutGil());
+      .def("patch_ranges",
+           [](const Field& self, int component) {
+             return pairs(without_gil([&] { return self.patch_ranges(component); }));
+           })
+      .def("patches_meeting", [](const Field& self, double min, double max, int component) {
+        return without_gil([&] { return self.patches_meeting({min, max}, component); });
+      });
 }
 
 using Places = std::pair<std::int64_t, std::int64_t>;
@@ -150,8 +151,7 @@ std::vector<ParticleColumn> read_particles(const ParticleSet& set,
   for (const auto& [field, component, min, max] : filters) {
     query.filters.push_back({field, to_number(min), to_number(max), component});
   }
-  const py::gil_scoped_release released;
-  return set.read(query).columns;
+  return without_gil([&] { return set.read(query).columns; });
 }
 
 void bind_particles(py::module_& module) {

@@ -2,6 +2,7 @@
 #include "wavepatch/writer.hpp"
 
 #include "bindings/python/extension.hpp"
+#include "bindings/python/open_writer.hpp"
 #include "writer/options.hpp"
 #include "writer/ranks.hpp"
 
@@ -30,12 +31,31 @@ bool check_option(std::string_view name, std::string_view value) {
   return is_field_option(name);
 }
 
-void agree(const Communicator& handle, const std::optional<std::string>& failure) {
-  Ranks::with(from_handle(handle), [&](const Ranks& ranks) {
-    ranks.all_do([&] {
-      if (failure) reject(*failure);
+/// The kind of an Error, by its number, and the message.
+using Mistake = std::optional<std::pair<int, std::string>>;
+
+/// Throws one rank's mistake on all. Without any, it returns all ranks' notes in their order.
+std::string agree(const Communicator& handle, const Mistake& mistake, const std::string& note) {
+  return without_gil([&] {
+    std::string notes;
+    Ranks::with(from_handle(handle), [&](const Ranks& ranks) {
+      ranks.all_do([&] {
+        if (mistake) fail(static_cast<ErrorKind>(mistake->first), mistake->second);
+      });
+      std::uint64_t size = note.size();
+      ranks.sum({&size, 1});
+      if (size > 0) notes = text_of(ranks.concatenate(bytes_of(note), true));
     });
+    return notes;
   });
+}
+
+std::pair<int, int> rank_and_size(const Communicator& handle) {
+  std::pair place(0, 1);
+  if (!handle) return place;
+  check_mpi(MPI_Comm_rank(from_handle(handle), &place.first));
+  check_mpi(MPI_Comm_size(from_handle(handle), &place.second));
+  return place;
 }
 
 template <class Options>
@@ -43,6 +63,13 @@ Options named(const Settings& settings, const py::dict& attributes, Options opti
   for (const auto& [name, value] : settings) set_option(options, name, value);
   options.attributes = to_attributes(attributes);
   return options;
+}
+
+/// Inherited errors come apart from the settings, which have one value for all components.
+FieldOptions field_options(int components, const Settings& settings,
+                           const std::vector<double>& inherited_error, const py::dict& attributes) {
+  return named(settings, attributes,
+               FieldOptions{.components = components, .inherited_error = inherited_error});
 }
 
 /// A step that holds on to its arrays. Each call adds to the grid, set or field that came last.
@@ -61,11 +88,13 @@ class Output {
 
   /// Each array is [z, y, x, component], and starts at its x, y, z.
   void add_field(const std::string& name, const std::string& type, int components,
-                 const std::string& centering, const Settings& settings, const py::dict& attributes,
+                 const std::string& centering, const Settings& settings,
+                 const std::vector<double>& inherited_error, const py::dict& attributes,
                  const std::vector<std::pair<Index3, py::buffer>>& boxes) {
     if (grid_ == nullptr) reject("there is no grid");
-    OutputField& field = grid_->add_field(name, parse_enum<Type>(type),
-                                          named(settings, attributes, FieldOptions{components}));
+    OutputField& field =
+        grid_->add_field(name, parse_enum<Type>(type),
+                         field_options(components, settings, inherited_error, attributes));
     field.options.centering = parse_enum<Centering>(centering);
     for (const auto& [lo, values] : boxes) {
       const py::buffer_info& array = hold(values, 4, field.type);
@@ -82,13 +111,14 @@ class Output {
 
   /// The array is [particle, component].
   void add_particle_field(const std::string& name, const std::string& type,
-                          const Settings& settings, const py::dict& attributes,
-                          const py::buffer& values) {
+                          const Settings& settings, const std::vector<double>& inherited_error,
+                          const py::dict& attributes, const py::buffer& values) {
     if (particles_ == nullptr) reject("there is no particle set");
     const py::buffer_info& array = hold(values, 2, parse_enum<Type>(type));
     const auto components = static_cast<int>(std::min<py::ssize_t>(array.shape[1], INT_MAX));
-    OutputParticleField& field = particles_->add_field(
-        name, parse_enum<Type>(type), named(settings, attributes, FieldOptions{components}));
+    OutputParticleField& field =
+        particles_->add_field(name, parse_enum<Type>(type),
+                              field_options(components, settings, inherited_error, attributes));
     if (array.size == 0) return;
     field.arrays.push_back({array.shape[0], field.type, components_of(array), array.strides[0]});
   }
@@ -122,16 +152,6 @@ Summary summary(const StepStatistics& statistics) {
   return {statistics.raw_bytes, statistics.stored_bytes, statistics.seconds.total};
 }
 
-/// Closing it waits for a step that is under way, which can be done without the GIL.
-struct OpenWriter {
-  std::optional<Writer> writer;
-
-  Writer& get() {
-    if (!writer) reject("the writer is closed");
-    return *writer;
-  }
-};
-
 void bind_writer(py::module_& module) {
   py::class_<WriteOptions>(module, "Options", py::module_local())
       .def(py::init([](const std::string& mode, const Settings& settings,
@@ -144,35 +164,35 @@ void bind_writer(py::module_& module) {
   py::class_<OpenWriter>(module, "Writer", py::module_local())
       .def(py::init(
           [](const Communicator& handle, const std::string& path, const WriteOptions& options) {
-            const py::gil_scoped_release released;
-            return OpenWriter{handle ? Writer(from_handle(handle), path, options)
-                                     : Writer(path, options)};
+            return without_gil(
+                [&] { return std::make_unique<OpenWriter>(from_handle(handle), path, options); });
           }))
-      .def(
-          "write",
-          [](OpenWriter& self, const Output& out) { return summary(self.get().write(out.step())); },
-          WithoutGil())
-      .def(
-          "write_async",
-          [](OpenWriter& self, const Output& out) { self.get().write_async(out.step()); },
-          WithoutGil())
-      .def(
-          "wait",
-          [](OpenWriter& self) {
-            const std::optional<StepStatistics> statistics = self.get().wait();
-            return statistics ? std::optional(summary(*statistics)) : std::nullopt;
-          },
-          WithoutGil())
-      .def("last_step", [](OpenWriter& self) { return self.get().last_step(); })
-      .def(
-          "close", [](OpenWriter& self) { self.writer.reset(); }, WithoutGil());
+      .def("write",
+           [](OpenWriter& self, const Output& out) {
+             return summary(without_gil([&] { return self.write(out.step()); }));
+           })
+      .def("write_async",
+           [](OpenWriter& self, const Output& out) {
+             without_gil([&] { self.write_async(out.step()); });
+           })
+      .def("wait",
+           [](OpenWriter& self) {
+             const std::optional<StepStatistics> statistics =
+                 without_gil([&] { return self.wait(); });
+             return statistics ? std::optional(summary(*statistics)) : std::nullopt;
+           })
+      .def("last_step", &OpenWriter::last_step)
+      .def("close", [](OpenWriter& self) { without_gil([&] { self.close(); }); });
 }
 
 }  // namespace
 
 PYBIND11_MODULE(_writer, module) {
   translate_errors();
-  module.def("agree", agree, WithoutGil());
+  Py_AtExit(&OpenWriter::finish_all);
+  module.attr("interrupted") = Interrupted().what();
+  module.def("agree", agree);
+  module.def("rank_and_size", rank_and_size);
   module.def("check_option", check_option);
   py::class_<Output>(module, "Output", py::module_local())
       .def(py::init<std::int64_t, std::optional<double>, const py::dict&>())

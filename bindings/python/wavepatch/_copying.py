@@ -1,59 +1,123 @@
 """Lets what was read be written again, with its place, its metadata and its error bound."""
 
 from collections.abc import Mapping
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ._dataset import Step
+from ._dimensions import role_of
 from ._errors import InvalidArgumentError
 from ._field import Field, Grid
-from ._output import OutputField, OutputGrid
+from ._labelled_array import LabelledStep
+from ._labelled_samples import as_source, is_xarray
+from ._output import OutputField, OutputGrid, OutputParticles, PlannedStep
+from ._particles import ParticleSet
+from ._placement import Placement
+from ._provenance import FieldNote, note_of
+from ._sources import Source, error_bound
+from ._values import in_context
+
+
+class CopiedGrid(OutputGrid):
+    """It is written even if it has no fields."""
+
+
+def grid_to_copy(grid: Grid) -> OutputGrid:
+    axes = Placement.of_stored(grid._raw).axes
+    return CopiedGrid(
+        grid,
+        name=grid.name,
+        shape=grid.shape,
+        origin=grid.origin,
+        spacing=grid.spacing,
+        coordinates={name: axis.coordinates for name, axis in zip("xyz", axes, strict=True)},
+    )
+
+
+def step_to_copy(step: Step) -> PlannedStep:
+    grids = [grid_to_copy(grid) for grid in step.grids.values()]
+    return PlannedStep(grids, dict(step.particles), step.number, step.time, step.attributes)
+
+
+def _as_source(part: Any) -> Any:
+    if isinstance(part, Field):
+        return Source.of_field(part)
+    if isinstance(part, LabelledStep):
+        return part.load()
+    if is_xarray(part, "DataArray", "Variable"):
+        note = note_of(part, FieldNote)
+        return as_source(part, None, "", note.in_any_step if note else None)
+    return part
 
 
 def as_output(values: Any) -> OutputField:
-    given = values if isinstance(values, OutputField) else None
-    source = given._boxes[0][0] if given and given._boxes else values
-    if not isinstance(source, Field):
-        return given or OutputField(values)
-    error = max(source.tolerance)
-    if error and source.codec == "zfp" and source.level > 0:
-        error = max(high - low for low, high in source.range)
-    copy = OutputField(None, centering=source.centering, attributes=source.attributes)
-    copy._boxes = given._boxes if given else [(source, None)]
-    copy._options = {"inherited_error": error} | (
-        {} if source.fill is None else {"fill": source.fill}
+    """With what its sources say about it, unless the caller says otherwise."""
+    given = values if isinstance(values, OutputField) else OutputField(values)
+    boxes = [(_as_source(part), start) for part, start in given._boxes]
+    sources = [part for part, _ in boxes if isinstance(part, Source)]
+    if not sources:
+        return given
+    first = sources[0]
+    field = OutputField(
+        centering=first.centering or given.centering,
+        attributes={**first.attributes, **(given.attributes or {})},
     )
-    if given:
-        copy._options |= given._options
-        copy.attributes = {**source.attributes, **(given.attributes or {})}
-    return copy
+    field._boxes = boxes
+    if errors := [source.error for source in sources if source.error]:
+        field._options["inherited_error"] = np.max(np.broadcast_arrays(*errors), 0).tolist()
+    if fills := [source.fill for source in sources if source.fill is not None]:
+        field._options["fill"] = fills[0]
+    field._options |= given._options
+    return field
 
 
-def refuse_fields_of(path: Path, grid: OutputGrid) -> None:
-    """The first step that overwrites a dataset takes away the others, which were to follow."""
-    for values in grid.fields.values() if isinstance(grid.fields, Mapping) else ():
-        parts = [box[0] for box in values._boxes] if isinstance(values, OutputField) else [values]
-        for dataset in (part.grid._step._dataset for part in parts if isinstance(part, Field)):
-            source = Path(dataset._arguments[0]).resolve()
-            if len(dataset) > 1 and source in (path, path / "manifest.json"):
-                raise InvalidArgumentError(
-                    f"overwriting {str(path)!r} would delete its other steps before they are "
-                    "read; write to another name, or append with repeat='replace'"
-                )
+def as_outputs(fields: Any) -> dict[str, OutputField]:
+    if not isinstance(fields, Mapping) or not all(isinstance(name, str) for name in fields):
+        raise InvalidArgumentError("fields are given by name, as in {'T': array}")
+    outputs = {}
+    for name, values in fields.items():
+        with in_context(f"field {name!r}"):
+            name.encode()
+            outputs[name] = as_output(values)
+    return outputs
 
 
-def grids_to_copy(given: Any) -> list[OutputGrid]:
-    """Empty unless it is a step or a grid."""
-    grids = given.grids.values() if isinstance(given, Step) else [given]
-    return [
-        OutputGrid(
-            grid,
-            name=grid.name,
-            shape=grid.shape,
-            origin=grid.origin,
-            spacing=grid.spacing,
-            coordinates=dict(zip("xyz", grid._raw["coordinates"], strict=True)),
+def particle_set_of(given: Any) -> ParticleSet | None:
+    fields = given.fields if isinstance(given, OutputParticles) else given
+    return fields if isinstance(fields, ParticleSet) else None
+
+
+def as_particles(given: Any, part: int, parts: int) -> OutputParticles:
+    """With an OutputField for each field. Of a set that was read, it reads only that part."""
+    particles = given if isinstance(given, OutputParticles) else OutputParticles(given)
+    fields: Any = particles.fields
+    if isinstance(fields, ParticleSet):
+        columns = fields.read(part=part, parts=parts)
+        particles = replace(
+            particles, attributes={**fields.attributes, **(particles.attributes or {})}
         )
-        for grid in grids
-        if isinstance(grid, Grid)
-    ]
+        fields = {
+            name: Source(columns[name], None, "", info.attributes, info.fill, error_bound(info))
+            for name, info in fields.fields.items()
+        }
+    elif isinstance(fields, np.ndarray) and fields.dtype.names:
+        fields = {member: fields[member] for member in fields.dtype.names}
+    elif is_xarray(fields, "Dataset"):
+        particles = replace(particles, attributes={**fields.attrs, **(particles.attributes or {})})
+        fields = {name: fields[name] for name in fields.variables}
+    if isinstance(fields, Mapping):
+        fields = {name: _by_particle(name, values) for name, values in fields.items()}
+    return replace(particles, fields=as_outputs(fields))
+
+
+def _by_particle(name: Any, values: Any) -> Any:
+    if not is_xarray(values, "DataArray"):
+        return values
+    roles = {role_of(axis, values.coords.variables.get(axis)): axis for axis in values.dims}
+    if "time" in roles:
+        raise InvalidArgumentError(
+            f"field {name!r} has the dimension {roles['time']!r}; write particles step by step"
+        )
+    return values.transpose(..., roles["component"]) if "component" in roles else values

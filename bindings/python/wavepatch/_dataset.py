@@ -2,7 +2,7 @@
 
 import operator
 import os
-import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, SupportsIndex, overload
@@ -11,26 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _reader
-from ._errors import InvalidArgumentError, NotFoundError, StaleError
+from ._errors import InvalidArgumentError, NotFoundError, StaleError, StorageError
 from ._field import Field, Grid
 from ._info import Attributes, Named
+from ._locations import as_text, is_url, remember_secrets, with_remembered_secrets, without_secrets
+from ._overwriting import note_reading
 from ._particles import ParticleSet
-
-
-def as_text(path: str | os.PathLike[str]) -> str:
-    text = os.fsdecode(path)
-    if "\0" in text:
-        raise InvalidArgumentError("the path has a null character")
-    if is_url(text.strip()):
-        return text.strip()
-    if re.match(r"\s*https?:", text, re.IGNORECASE):
-        # Not shown, since it may hold a password.
-        raise InvalidArgumentError("a URL starts with http:// or https://, and is no pathlib.Path")
-    return text
-
-
-def is_url(path: str) -> bool:
-    return re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", path) is not None
 
 
 class ReadStatistics(NamedTuple):
@@ -118,6 +104,7 @@ class Dataset(Sequence[Step]):
     """The steps that a dataset had when it was opened or last refreshed, by rising number.
 
     It has nothing to close, may be used from several threads, and is opened anew when unpickled.
+    A pickle holds no token, password or query.
     """
 
     def __init__(
@@ -125,6 +112,7 @@ class Dataset(Sequence[Step]):
     ) -> None:
         self._arguments = (path, threads, cache_bytes, bearer_token, timeout_seconds)
         self._stored = _reader.Dataset(os.fsencode(path), *self._arguments[1:])
+        remember_secrets(path)
 
     @property
     def attributes(self) -> Attributes:
@@ -154,6 +142,9 @@ class Dataset(Sequence[Step]):
             raise StaleError(f"step {number} has been replaced; open the dataset again")
         return step
 
+    def _note_reading(self) -> None:
+        note_reading(self._arguments[0], len(self))
+
     def refresh(self) -> bool:
         """Looks for what a writer has committed since. True if the steps have changed."""
         return self._stored.refresh()
@@ -177,11 +168,35 @@ class Dataset(Sequence[Step]):
         return Step(self, self._stored.step_at(place % count))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Dataset, self._arguments
+        location, threads, cache_bytes, _, timeout_seconds = self._arguments
+        bare = without_secrets(location)
+        return _reopen, (bare, bare != location, threads, cache_bytes, timeout_seconds)
+
+    # Copies stay in this process, so unlike pickles they keep the secrets.
+    def __copy__(self) -> "Dataset":
+        return Dataset(*self._arguments)
+
+    def __deepcopy__(self, _: object) -> "Dataset":
+        return Dataset(*self._arguments)
 
     def __repr__(self) -> str:
         # Without the path, since a URL may hold credentials.
         return f"<wavepatch.Dataset of {len(self)} steps>"
+
+
+def _reopen(
+    bare: str, had_secrets: bool, threads: int, cache_bytes: int, timeout_seconds: float
+) -> Dataset:
+    location = with_remembered_secrets(bare) if had_secrets else bare
+    try:
+        return Dataset(location, threads, cache_bytes, "", timeout_seconds)
+    except (StorageError, NotFoundError) as error:
+        if not had_secrets or location != bare:
+            raise
+        raise type(error)(
+            f"{error}. The pickle does not hold the URL's password or query, so first call "
+            "wavepatch.open() with the whole URL in this process"
+        ) from None
 
 
 def open(
@@ -196,7 +211,7 @@ def open(
 
     threads: for decoding; 0 is every core that the process may use.
     cache_bytes: memory for decoded patches, which are then neither read nor decoded again.
-    bearer_token: sent to the dataset's host, and to no other.
+    bearer_token: sent only to the URL's origin, which must be https:// or on this machine.
     timeout_seconds: for a web server to answer.
     """
     if cache_bytes < 0:
@@ -204,9 +219,10 @@ def open(
     place = as_text(path)
     if place and not is_url(place):
         place = str(Path(place).absolute())
-    if not isinstance(bearer_token, str | None):
-        raise InvalidArgumentError("bearer_token is text")
-    # The extension would refuse a wrong type with a message that shows the token.
-    return Dataset(
-        place, int(threads), int(cache_bytes), bearer_token or "", float(timeout_seconds)
-    )
+    # The extension would refuse these with a message that shows all arguments, secrets included.
+    if not isinstance(bearer_token, str | None) or not (bearer_token or "").isascii():
+        raise InvalidArgumentError("bearer_token is ASCII text")
+    if not abs(int(threads)) < 2**31:
+        raise InvalidArgumentError(f"there cannot be {threads} threads")
+    cache_bytes = int(min(cache_bytes, sys.maxsize))
+    return Dataset(place, int(threads), cache_bytes, bearer_token or "", float(timeout_seconds))

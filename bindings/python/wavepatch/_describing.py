@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._copying import as_output
+from ._copying import CopiedGrid
 from ._errors import InvalidArgumentError
 from ._output import OutputField, OutputGrid, OutputParticles
+from ._placement import Axis, Placement
+from ._sources import Source
 from ._values import as_attributes, as_samples, as_settings, in_context, with_defaults
 
 if TYPE_CHECKING:
@@ -22,33 +24,38 @@ class _Prepared:
     name: str
     given: OutputField
     settings: dict[str, str]
+    inherited_error: list[float]
+    """For each component, one for all, or none."""
     boxes: list[tuple[NDArray[Any], Sequence[int] | None]]
+
+    def errors(self, components: int) -> list[float]:
+        return self.inherited_error * (components if len(self.inherited_error) == 1 else 1)
 
 
 def _prepare(
     fields: Any, defaults: Mapping[str, Any], of_positions: Mapping[str, Any] | None = None
 ) -> list[_Prepared]:
-    """The fields of which this rank has an array."""
-    if not isinstance(fields, Mapping) or not all(isinstance(name, str) for name in fields):
-        raise InvalidArgumentError("fields are given by name, as in {'T': array}")
+    """Of OutputFields by name, those of which this rank has an array."""
     prepared = []
-    for name, values in fields.items():
-        field = as_output(values)
+    for name, field in fields.items():
         is_position = of_positions is not None and name == "position"
         options = with_defaults(field._options, (of_positions or {}) if is_position else defaults)
+        fill, error = options.get("fill"), options.pop("inherited_error", None)
         with in_context(f"field {name!r}"):
-            name.encode()
-            boxes = [(as_samples(part, options.get("fill")), at) for part, at in field._boxes]
+            errors = [] if error is None else np.ravel(np.asarray(error, float)).tolist()
+            boxes = [
+                (as_samples(part.read(fill) if isinstance(part, Source) else part, fill), start)
+                for part, start in field._boxes
+            ]
         if boxes and boxes[0][0].dtype.kind != "f" and "fill" not in field._options:
             # A default that only floats can hold is not meant for ids.
-            fill = options.get("fill")
             limits = np.iinfo(boxes[0][0].dtype)
             if isinstance(fill, float) and not (
                 fill.is_integer() and limits.min <= fill <= limits.max
             ):
                 del options["fill"]
         if boxes:
-            prepared.append(_Prepared(name, field, as_settings(options), boxes))
+            prepared.append(_Prepared(name, field, as_settings(options), errors, boxes))
     return prepared
 
 
@@ -77,22 +84,40 @@ def _in_xyz(indices: Sequence[int], dimensions: int, missing: int) -> list[int]:
     return [*map(operator.index, reversed(indices)), missing][:3]
 
 
-def _per_axis(given: Any, what: str, dimensions: int, default: float) -> list[float]:
-    values = np.asarray(default if given is None else given, float)
-    if values.shape not in ((), (dimensions,), (3,)):
-        raise InvalidArgumentError(
-            f"the {what} has a number for each of {', '.join('xyz'[:dimensions])}"
-        )
-    return [*(values.repeat(dimensions) if values.ndim == 0 else values), default][:3]
+def _placement_of_sources(grid: OutputGrid, fields: list[_Prepared]) -> Placement | None:
+    """Where the fields that know their place lie, with the caller's changes."""
+    says_where = any(given is not None for given in (grid.origin, grid.spacing, grid.coordinates))
+    found: dict[str, Placement] = {}
+    for field in sorted(fields, key=lambda field: field.given.centering == "cell"):
+        for source, start in field.given._boxes:
+            if not isinstance(source, Source) or source.placement is None:
+                continue
+            at = grid.start if start is None else start
+            if source.part or (source.placement.fills(grid) and (at is None or not any(at))):
+                found[field.name] = source.placement.changed_by(grid)
+            elif not says_where and not source.placement.is_default():
+                raise InvalidArgumentError(
+                    f"field {field.name!r} is a part of the grid, so its coordinates do not say "
+                    "where the whole lies; give origin and spacing, or coordinates"
+                )
+    first = next(iter(found), "")
+    for name, placement in found.items():
+        if not placement.has_points_of(found[first]):
+            raise InvalidArgumentError(
+                f"the fields {first!r} and {name!r} do not fill one grid, since they differ in "
+                "shape or coordinates; give each an OutputGrid with a name"
+            )
+    return found.get(first)
 
 
-def _coordinates(given: Mapping[str, Any] | None) -> list[list[float]]:
-    if not isinstance(given, Mapping | None) or not set(given or ()) <= set("xyz"):
-        raise InvalidArgumentError("coordinates are given by axis, as in {'z': heights}")
-    axes = [np.asarray((given or {}).get(axis, ()), float) for axis in "xyz"]
-    if any(along.ndim != 1 for along in axes):
-        raise InvalidArgumentError("an axis's coordinates have one dimension")
-    return [along.tolist() for along in axes]
+def _placement(grid: OutputGrid, fields: list[_Prepared]) -> Placement:
+    if placement := _placement_of_sources(grid, fields):
+        return placement
+    shape = _shape_of_arrays(grid, fields) if grid.shape is None else grid.shape
+    dimensions = len(shape)
+    if dimensions not in (2, 3):
+        raise InvalidArgumentError(f"a grid has 2 or 3 dimensions, not the shape {tuple(shape)}")
+    return Placement(tuple(map(Axis, _in_xyz(shape, dimensions, 1))), dimensions).changed_by(grid)
 
 
 def _add_field(
@@ -110,27 +135,32 @@ def _add_field(
     kinds = {(array.dtype.name, array.shape[-1]) for _, array in boxes}
     if len(kinds) > 1:
         raise InvalidArgumentError(f"its boxes differ in type or components: {sorted(kinds)}")
-    attributes = as_attributes(field.given.attributes)
+    type_name, components = kinds.pop()
     output.add_field(
-        field.name, *kinds.pop(), field.given.centering, field.settings, attributes, boxes
+        field.name,
+        type_name,
+        components,
+        field.given.centering,
+        field.settings,
+        field.errors(components),
+        as_attributes(field.given.attributes),
+        boxes,
     )
 
 
 def add_grid(output: "Output", grid: OutputGrid, defaults: Mapping[str, Any]) -> None:
     fields = _prepare(grid.fields, defaults)
-    if not fields:
+    if not fields and not isinstance(grid, CopiedGrid):
         return
-    shape = _shape_of_arrays(grid, fields) if grid.shape is None else grid.shape
-    dimensions = len(shape)
-    if dimensions not in (2, 3):
-        raise InvalidArgumentError(f"a grid has 2 or 3 dimensions, not the shape {tuple(shape)}")
+    placement = _placement(grid, fields)
+    axes, dimensions = placement.axes, placement.dimensions
     output.add_grid(
         grid.name,
         dimensions,
-        _in_xyz(shape, dimensions, 1),
-        _per_axis(grid.origin, "origin", dimensions, 0),
-        _per_axis(grid.spacing, "spacing", dimensions, 1),
-        _coordinates(grid.coordinates),
+        [axis.count for axis in axes],
+        [axis.origin for axis in axes],
+        [axis.spacing for axis in axes],
+        [axis.coordinates for axis in axes],
     )
     start = [0] * dimensions if grid.start is None else grid.start
     for field in fields:
@@ -141,16 +171,12 @@ def add_grid(output: "Output", grid: OutputGrid, defaults: Mapping[str, Any]) ->
 def add_particles(
     output: "Output",
     name: str,
-    given: Any,
+    particles: OutputParticles,
     defaults: Mapping[str, Any],
     of_positions: Mapping[str, Any],
 ) -> None:
-    particles = given if isinstance(given, OutputParticles) else OutputParticles(given)
-    fields = particles.fields
-    if isinstance(fields, np.ndarray) and fields.dtype.names:
-        fields = {member: fields[member] for member in fields.dtype.names}
     output.add_particles(name, as_attributes(particles.attributes))
-    for field in _prepare(fields, defaults, of_positions):
+    for field in _prepare(particles.fields, defaults, of_positions):
         with in_context(f"field {field.name!r}"):
             (array, start), *more = field.boxes
             if more or start is not None or array.ndim not in (1, 2):
@@ -159,6 +185,7 @@ def add_particles(
                 field.name,
                 array.dtype.name,
                 field.settings,
+                field.errors(array.shape[1] if array.ndim == 2 else 1),
                 as_attributes(field.given.attributes),
                 array[:, None] if array.ndim == 1 else array,
             )

@@ -98,6 +98,7 @@ class Field(FieldInfo):
         return [-(-n // edge) for n, edge in zip(self.grid.shape, self.grid.patch, strict=True)]
 
     def __getitem__(self, key: Any) -> Any:
+        self.grid._step._dataset._note_reading()
         return read_index(self._samples, key)
 
     def __eq__(self, other: object) -> bool:

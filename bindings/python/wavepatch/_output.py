@@ -1,10 +1,13 @@
 """One rank's description of a step. Making it checks nothing: writing does, for all ranks."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    from ._particles import ParticleSet
 
 
 class OutputField:
@@ -24,7 +27,9 @@ class OutputField:
         attributes: Mapping[str, Any] | None = None,
         **options: Any,
     ) -> None:
-        self._boxes = [] if values is None else [(values, start)]
+        self._boxes: list[tuple[Any, Sequence[int] | None]] = (
+            [] if values is None else [(values, start)]
+        )
         self.centering = centering
         self.attributes = attributes
         self._options = options
@@ -59,7 +64,18 @@ class OutputGrid:
 class OutputParticles:
     """Particles with attributes. Each field has a row per particle; one is named "position"."""
 
-    fields: Fields | NDArray[Any]
-    """By name, or as a structured array."""
+    fields: "Fields | NDArray[Any] | ParticleSet"
+    """By name, as a structured array, or a set that was read."""
     _: KW_ONLY
     attributes: Mapping[str, Any] | None = None
+
+
+@dataclass
+class PlannedStep:
+    """What a step is to hold. It has a number and a time if it was read, or labelled with them."""
+
+    grids: list[OutputGrid]
+    particles: dict[str, Any]
+    number: int | None = None
+    time: float | None = None
+    attributes: Mapping[str, Any] = field(default_factory=dict)

@@ -82,6 +82,7 @@ class ParticleSet:
         if not names:
             return {}
         box = [_limits(limits, "a bound") for limits in [*bounds, *[(None, None)] * 3][:3]]
+        self._step._dataset._note_reading()
         columns = self._stored.read(
             names,
             (places.start, places.stop),

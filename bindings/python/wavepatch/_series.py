@@ -1,6 +1,7 @@
 """A grid's fields over many steps, as arrays with time as their first axis."""
 
 from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,10 @@ from ._dataset import Dataset, Step
 from ._errors import InvalidArgumentError, NotFoundError
 from ._field import Field, Grid
 from ._indexing import Indices
+from ._info import Attributes
+from ._placement import Axis, Placement
+from ._provenance import AxisNote, FieldNote, Stamp, StoredField, common, without
+from ._sources import error_bound
 
 
 class FieldSeries:
@@ -27,6 +32,7 @@ class FieldSeries:
         self._stored_dtype = first.dtype
         self._has_fill = False
         self._first_fill = first.fill
+        self._stored: dict[int, StoredField] = {}
 
     def add(self, place: int, number: int, field: Field) -> None:
         if field.shape != self.shape[1:] or field.centering != self.centering:
@@ -37,11 +43,10 @@ class FieldSeries:
         self._steps[place] = (number, field.grid._step._stored.token())
         self._stored_dtype = np.promote_types(self._stored_dtype, field.dtype)
         self._has_fill |= field.fill is not None
-        self.attributes = {
-            name: value
-            for name, value in self.attributes.items()
-            if repr(field.attributes.get(name)) == repr(value)
-        }
+        self.attributes = common(self.attributes, field.attributes)
+        z = Placement.of_stored(field.grid._raw).axes[2] if len(field.grid.shape) == 2 else None
+        error = max(error_bound(field, field.level))
+        self._stored[place] = StoredField(field.dtype, field.fill, error, field.attributes, z)
         if self._mask:
             return
         if repr(field.fill) != repr(self._first_fill):
@@ -51,6 +56,25 @@ class FieldSeries:
             )
         if field.fill is not None:
             self.attributes["_FillValue"] = field.fill
+
+    def take_note(self, stamps: Sequence[Stamp]) -> FieldNote:
+        """It is not kept here, since each task of a dask graph would carry it."""
+        by_place = {
+            place: replace(one, hidden_attributes=without(one.hidden_attributes, self.attributes))
+            for place, one in self._stored.items()
+        }
+        self._stored = {}
+        first, *others = by_place.values()
+        has_one_fill = all(repr(other.fill) == repr(first.fill) for other in others)
+        in_any_step = StoredField(
+            self._stored_dtype,
+            first.fill if has_one_fill else None,
+            max(one.error for one in by_place.values()),
+            {},
+            first.z,
+        )
+        by_step = {stamp: by_place.get(place) for place, stamp in enumerate(stamps)}
+        return FieldNote(self._source[1], by_step, in_any_step)
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -70,6 +94,7 @@ class FieldSeries:
         if place not in self._steps:
             return np.full([along.size for along in picks], np.nan, self.dtype)
         dataset, grid, name, level = self._source
+        dataset._note_reading()
         field = Field(dataset._same_step(*self._steps[place]).grids[grid], name, level)
         stored = field._samples.product(picks)
         values = stored.astype(self.dtype, copy=False)
@@ -95,14 +120,20 @@ class GridSeries:
         self.times = np.zeros(len(self.numbers))
         self.fields: dict[str, FieldSeries] = {}
         self.shape: tuple[int, ...] = ()
+        self.step_attributes: list[Attributes] = []
+        self._axes: dict[int, tuple[Axis, ...]] = {}
         self._name = name
         self._chosen = name is not None
         self._coordinates: dict[str, dict[int, dict[str, NDArray[np.float64]]]] = {}
         for place, number in enumerate(self.numbers):
             step = dataset.step(number)
             self.times[place] = step.time
+            self.step_attributes.append(step.attributes)
             if (grid := self._grid_of(step)) is None:
                 continue
+            axes = Placement.of_stored(grid._raw).axes
+            before = next(reversed(self._axes.values()), ())
+            self._axes[step.number] = before if before == axes else axes
             for field in (Field(grid, key, level) for key in grid if key not in dropped):
                 if field.name not in self.fields:
                     self.fields[field.name] = FieldSeries(self, field, mask)
@@ -116,6 +147,21 @@ class GridSeries:
                 if self._chosen
                 else "no step has a grid; wavepatch.open() reads particles"
             )
+
+    @property
+    def name(self) -> str:
+        return self._name or ""
+
+    @property
+    def stamps(self) -> list[Stamp]:
+        return list(zip(self.numbers.tolist(), self.times.tolist(), strict=True))
+
+    def axis_note(self, axis: str) -> AxisNote:
+        along = "xyz".index(axis)
+        first, *others = (axes[along] for axes in self._axes.values())
+        if all(other is first or other == first for other in others):
+            return AxisNote({None: first})
+        return AxisNote({number: axes[along] for number, axes in self._axes.items()})
 
     def _grid_of(self, step: Step) -> Grid | None:
         grids = step.grids

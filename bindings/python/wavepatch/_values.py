@@ -65,14 +65,16 @@ def with_defaults(options: Mapping[str, Any], defaults: Mapping[str, Any]) -> di
 def as_attributes(given: Mapping[str, Any] | None) -> Attributes:
     attributes: Attributes = {}
     for name, value in (given or {}).items():
-        plain = value.item() if isinstance(value, np.generic) else value
+        is_single = isinstance(value, np.generic | np.ndarray) and value.size == 1
+        plain = value.item() if is_single and value.dtype.kind not in "Mm" else value
         if not isinstance(name, str):
             raise InvalidArgumentError(f"an attribute's name is text, not {name!r}")
         if not isinstance(plain, str | int | float) or (
             isinstance(plain, int) and not -(2**63) <= plain < 2**63
         ):
             raise InvalidArgumentError(
-                f"attribute {name!r} is neither text, a float nor a 64-bit integer: {value!r:.60}"
+                f"attribute {name!r} is neither text, a float nor a 64-bit integer: {value!r:.60}; "
+                "leave it out, or turn it into text"
             )
         with in_context(f"attribute {name!r}"):
             f"{name}{plain}".encode()

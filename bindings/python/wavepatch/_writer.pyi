@@ -5,7 +5,10 @@ from numpy.typing import NDArray
 
 from ._info import Attributes
 
-def agree(communicator: int | None, failure: bytes | None, /) -> None: ...
+interrupted: str
+
+def agree(communicator: int | None, mistake: tuple[int, bytes] | None, note: str, /) -> str: ...
+def rank_and_size(communicator: int | None, /) -> tuple[int, int]: ...
 def check_option(name: str, value: str, /) -> bool: ...
 
 class Options:
@@ -30,6 +33,7 @@ class Output:
         components: int,
         centering: str,
         settings: dict[str, str],
+        inherited_error: Sequence[float],
         attributes: Attributes,
         boxes: Sequence[tuple[Sequence[int], NDArray[Any]]],
         /,
@@ -40,6 +44,7 @@ class Output:
         name: str,
         type: str,
         settings: dict[str, str],
+        inherited_error: Sequence[float],
         attributes: Attributes,
         values: NDArray[Any],
         /,

@@ -4,36 +4,49 @@ import contextlib
 import operator
 import os
 import threading
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from ._copying import grids_to_copy, refuse_fields_of
-from ._dataset import as_text, is_url
+from ._copying import as_outputs, as_particles
+from ._dataset import Step
 from ._describing import add_grid, add_particles
-from ._errors import Error, InvalidArgumentError, UnsupportedError
-from ._output import Fields, OutputGrid, OutputParticles
+from ._errors import BusyError, InvalidArgumentError, UnsupportedError
+from ._field import Field, Grid
+from ._locations import as_text, is_url
+from ._output import Fields, OutputGrid, OutputParticles, PlannedStep
+from ._overwriting import Overwrite
+from ._particles import ParticleSet
+from ._planning import GEOMETRY, Plan, own_attributes
+from ._ranks import Communicator, Ranks
+from ._sharing import Shares
 from ._values import as_attributes, as_settings, in_context
 
 if TYPE_CHECKING:
+    import xarray
+
     from ._writer import Output
 
-Grids = Fields | OutputGrid | Sequence[OutputGrid] | None
-Particles = Mapping[str, Fields | NDArray[Any] | OutputParticles] | None
-GEOMETRY = ("shape", "start", "origin", "spacing", "coordinates")
+    Labelled = xarray.Dataset | xarray.DataArray
 
-
-class Communicator(Protocol):
-    """Such as mpi4py's MPI.COMM_WORLD."""
-
-    def py2f(self) -> int: ...
+Grids = (
+    Fields
+    | OutputGrid
+    | Sequence[OutputGrid | Grid]
+    | Mapping[str, Grid]
+    | Field
+    | ParticleSet
+    | Sequence[Step]
+    | None
+)
+Particles = Mapping[str, Fields | NDArray[Any] | OutputParticles | ParticleSet] | ParticleSet | None
 
 
 class WriteStatistics(NamedTuple):
-    """Of one step, the same on every rank."""
+    """Of the steps of one call, the same on every rank."""
 
     raw_bytes: int
     stored_bytes: int
@@ -45,7 +58,7 @@ class Writer:
 
     Making it, write(), write_async(), wait() and the normal end of a `with` block are collective,
     and raise the same error on every rank or on none. After an error the dataset is as it was,
-    unless the message says that the step is committed.
+    unless the message says that the step is committed, or the call had several steps.
 
     mode: for a dataset that exists, "create" refuses, "append" adds and "overwrite" replaces.
     attributes: of the dataset.
@@ -62,31 +75,28 @@ class Writer:
         attributes: Mapping[str, Any] | None = None,
         **options: Any,
     ) -> None:
-        try:
-            from . import _writer
-        except ImportError as error:
-            raise UnsupportedError(
-                "writing needs an MPI library, even in one process, and wavepatch must have been "
-                f"installed after it ({error})"
-            ) from error
-        self._extension = _writer
-        self._comm = comm
-        self._lock = threading.Lock()
-        self._under_way = False
-        with self._on_every_rank():
+        self._ranks = _ranks_of(comm)
+        from . import _writer
+
+        self._lock = threading.RLock()
+        self._in_call = False
+        with self._ranks.together():
             if is_url(as_text(path)):
                 raise InvalidArgumentError("a dataset is written to a directory, not to a URL")
             if as_text(path).lower().endswith(".idx"):
                 raise InvalidArgumentError("IDX is written by `wavepatch convert`, not from Python")
-            self._overwritten = Path(as_text(path)).resolve() if mode == "overwrite" else None
+            self._path = Path(as_text(path)).absolute()
+            self._repeat = options.get("repeat")
+            self._attributes = as_attributes(attributes)
             position_tolerance = options.pop("position_tolerance", None)
             settings = as_settings(options)
             of_fields = [name for name in settings if _writer.check_option(name, settings[name])]
             self._defaults = {name: options[name] for name in of_fields}
             self._of_positions = {"codec": options.get("codec"), "tolerance": position_tolerance}
             own = {name: text for name, text in settings.items() if name not in of_fields}
-            chosen = _writer.Options(mode, own, as_attributes(attributes))
-        self._writer = _writer.Writer(self._handle(), os.fsencode(path), chosen)
+            chosen = _writer.Options(mode, own, self._attributes)
+        self._writer = _writer.Writer(self._ranks.handle, os.fsencode(path), chosen)
+        self._overwrite = Overwrite(as_text(path)) if mode == "overwrite" else None
 
     @property
     def last_step(self) -> int | None:
@@ -96,7 +106,7 @@ class Writer:
 
     def write(
         self,
-        fields: Grids = None,
+        fields: "Grids | Labelled" = None,
         *,
         particles: Particles = None,
         step: int | None = None,
@@ -104,21 +114,24 @@ class Writer:
         attributes: Mapping[str, Any] | None = None,
         **geometry: Any,
     ) -> WriteStatistics:
-        """Writes and commits a step.
+        """Writes and commits a step, or each step of a dataset or of xarray's dimension of time.
 
-        fields: arrays by name, or one or more OutputGrids.
-        particles: by the name of a set, arrays by name or a structured array.
-        step, time: by default, the number after the last, and that number.
+        fields: arrays by name; one or more OutputGrids; a Dataset, Step, Grid, Field or ParticleSet
+            that was read; or xarray's Dataset or DataArray.
+        particles: by the name of a set, arrays by name, a structured array or a ParticleSet.
+        step, time: by default those that `fields` has; else the number after the last, and that.
         geometry: OutputGrid's shape, start, origin, spacing and coordinates.
         """
-        with self._lock:
-            output = self._describe(fields, particles, step, time, attributes, geometry)
-            self._under_way = False
-            return WriteStatistics(*self._writer.write(output))
+        total = WriteStatistics(0, 0, 0)
+        with self._one_call():
+            for output in self._describe(fields, particles, step, time, attributes, geometry):
+                total = WriteStatistics(*map(operator.add, total, self._writer.write(output)))
+                del output  # Or its arrays would stay while those of the next step are read.
+        return total
 
     def write_async(
         self,
-        fields: Grids = None,
+        fields: "Grids | Labelled" = None,
         *,
         particles: Particles = None,
         step: int | None = None,
@@ -127,29 +140,26 @@ class Writer:
         **geometry: Any,
     ) -> None:
         """As write(), but returns once the arrays are free. The next call reports a failure."""
-        with self._lock:
-            output = self._describe(fields, particles, step, time, attributes, geometry)
-            self._under_way = False
-            self._writer.write_async(output)
-            self._under_way = True
+        with self._one_call():
+            for output in self._describe(fields, particles, step, time, attributes, geometry):
+                self._writer.write_async(output)
+                del output
 
     def wait(self) -> WriteStatistics | None:
         """Waits until the step that is under way, if any, is committed."""
-        with self._lock:
-            self._under_way = False
+        with self._one_call():
             summary = self._writer.wait()
         return WriteStatistics(*summary) if summary else None
 
     def close(self) -> None:
-        """Lets another writer in. It is not collective, so with `comm`, call wait() first."""
-        with self._lock, contextlib.closing(self._writer):
-            under_way, self._under_way = self._under_way, False
-            if under_way and self._comm is None:
-                self._writer.wait()
-            elif under_way:
-                warnings.warn(
-                    "without wait(), a failure of the last step is not raised", stacklevel=2
-                )
+        """Finishes the last step, and lets another writer in.
+
+        It is not collective. So with `comm`, a failure that wait() has not raised is printed, and
+        the process exits with a failure status. The same holds for any writer that is not closed.
+        """
+        with self._one_call():
+            self._overwrite = None
+            self._writer.close()
 
     def __enter__(self) -> "Writer":
         return self
@@ -159,71 +169,83 @@ class Writer:
             if raised is None:
                 self.wait()
 
-    def _handle(self) -> int | None:
-        if self._comm is not None and not hasattr(self._comm, "py2f"):
-            raise InvalidArgumentError(f"comm is an mpi4py communicator, not {self._comm!r}")
-        return None if self._comm is None else self._comm.py2f()
-
     @contextlib.contextmanager
-    def _on_every_rank(self) -> Iterator[None]:
-        """A rank that left on its own error would keep the others waiting."""
-        failure = None
-        try:
-            yield
-        except Exception as error:
-            failure = error
-        message = None if failure is None else str(failure).encode(errors="replace")
-        try:
-            self._extension.agree(self._handle(), message)
-        except Error as agreed:
-            raise agreed from (None if isinstance(failure, Error) else failure)
+    def _one_call(self) -> Iterator[None]:
+        with self._lock:
+            if self._in_call:
+                raise BusyError("a signal handler cannot use a writer that is in a call")
+            try:
+                self._in_call = True
+                yield
+            finally:
+                self._in_call = False
 
     def _describe(
         self,
-        fields: Grids,
+        fields: Any,
         particles: Particles,
         step: int | None,
         time: float | None,
         attributes: Mapping[str, Any] | None,
         geometry: Mapping[str, Any],
-    ) -> "Output":
-        with self._on_every_rank():
+    ) -> Iterator["Output"]:
+        """Each step is read only when the one before it has been written."""
+        with self._ranks.together() as planning:
+            self._writer.last_step()  # It raises if the writer is closed.
+            plan = Plan(step, time, particles, attributes, self._repeat)
+            plan.take(fields, geometry, self._attributes, self._path)
+            if plan.count > 1:
+                planning.notes.append(plan.count)
+        if len(counts := sorted(set(planning.notes))) > 1:
+            raise InvalidArgumentError(f"the ranks differ in their number of steps: {counts}")
+        for index in range(max(counts, default=1)):
+            yield self._describe_step(plan, index)
+
+    def _describe_step(self, plan: Plan, index: int) -> "Output":
+        from ._writer import Output
+
+        ranks = self._ranks
+        with ranks.together() as loading:
+            step = plan.step(index)
+            step.grids = [replace(grid, fields=as_outputs(grid.fields)) for grid in step.grids]
+            shares = Shares(step if ranks.size > 1 else PlannedStep([], {}))
+            if shares.keys or plan.has_stamps:
+                loading.notes.append([ranks.rank, shares.keys, step.number, step.time])
+        with ranks.together():
+            shares.divide(ranks.rank, [(rank, keys) for rank, keys, _, _ in loading.notes])
+            # A rank that has nothing of a copied step takes its number and time from the others.
+            number = _first_known([step.number, *(note[2] for note in loading.notes)])
+            time = _first_known([step.time, *(note[3] for note in loading.notes)])
             last = self._writer.last_step()
-            following = 0 if last is None else last + 1
-            with in_context("the step's number or time"):
-                number = following if step is None else operator.index(step)
-                moment = None if time is None else float(time)
-            output = self._extension.Output(number, moment, as_attributes(attributes))
-            for grid in _as_grids(fields, geometry):
-                if self._overwritten and last is None:
-                    refuse_fields_of(self._overwritten, grid)
-                add_grid(output, grid, self._defaults)
-            if not isinstance(particles, Mapping | None):
-                raise InvalidArgumentError("particles are given by set: {'dust': {'position': x}}")
-            for name, given in (particles or {}).items():
+            output = Output(plan.number(index, number, last), time, as_attributes(step.attributes))
+            for grid in step.grids:
+                add_grid(output, shares.of_grid(grid), self._defaults)
+            for name, given in step.particles.items():
                 with in_context(f"particles {name!r}"):
-                    add_particles(output, name, given, self._defaults, self._of_positions)
+                    own = as_particles(given, *shares.of_particles(name))
+                    add_particles(output, name, own, self._defaults, self._of_positions)
+            if self._overwrite and last is None:
+                self._overwrite.refuse_if_read()
         return output
 
 
-def _as_grids(fields: Any, geometry: Mapping[str, Any]) -> Sequence[OutputGrid]:
-    for name in geometry:
-        if name not in GEOMETRY:
-            raise InvalidArgumentError(
-                f"{name!r} is none of {GEOMETRY}; options go to the Writer or to an OutputField"
-            )
-    fields = grids_to_copy(fields) or fields
-    grids = list(fields) if isinstance(fields, list | tuple) else [fields]
-    if not all(isinstance(grid, OutputGrid) for grid in grids):
-        return [OutputGrid({} if fields is None else fields, **geometry)]
-    if geometry:
-        raise InvalidArgumentError(f"{list(geometry)} belong in the OutputGrid")
-    return grids
+def _ranks_of(comm: Communicator | None) -> Ranks:
+    try:
+        return Ranks(comm)
+    except ImportError as error:
+        raise UnsupportedError(
+            "writing needs an MPI library, even in one process, and wavepatch must have been "
+            f"installed after it ({error})"
+        ) from error
+
+
+def _first_known(values: Sequence[Any]) -> Any:
+    return next((value for value in values if value is not None), None)
 
 
 def write(
     path: str | os.PathLike[str],
-    fields: Grids = None,
+    fields: "Grids | Labelled" = None,
     *,
     particles: Particles = None,
     step: int | None = None,
@@ -233,7 +255,11 @@ def write(
     attributes: Mapping[str, Any] | None = None,
     **options: Any,
 ) -> WriteStatistics:
-    """Writes one step. It takes what Writer and its write() take; attributes are the dataset's."""
+    """One call of a Writer's write(). It takes what both take; attributes are the dataset's."""
     geometry = {name: options.pop(name) for name in GEOMETRY if name in options}
+    with _ranks_of(comm).together() as ranks:
+        if brought := own_attributes(fields):
+            ranks.notes.append(brought)
+    attributes = {**(ranks.notes[0] if ranks.notes else {}), **(attributes or {})}
     with Writer(path, comm=comm, mode=mode, attributes=attributes, **options) as writer:
         return writer.write(fields, particles=particles, step=step, time=time, **geometry)

@@ -1,9 +1,9 @@
 """The backend behind xarray.open_dataset("run.wvp")."""
 
+import functools
 import os
 from collections.abc import Iterable
 from typing import Any
-from urllib.parse import urlsplit
 
 import numpy as np
 import xarray
@@ -12,7 +12,10 @@ from xarray.backends import BackendArray, BackendEntrypoint
 from xarray.core import indexing
 
 from . import _dataset
+from ._dimensions import EPOCH, as_dates
 from ._errors import InvalidArgumentError
+from ._locations import as_text, is_url, without_secrets
+from ._provenance import ENCODING_KEY, StepsNote, common, without
 from ._series import FieldSeries, GridSeries
 
 
@@ -41,22 +44,44 @@ def _dimension(axis: str, centering: str) -> str:
     return f"{axis}_cell" if centering == "cell" else axis
 
 
-def _coordinates(grid: GridSeries) -> dict[str, Any]:
-    found: dict[str, Any] = {"time": grid.times, "step": ("time", grid.numbers)}
+def _coordinates(grid: GridSeries) -> dict[str, xarray.Variable]:
+    found = {
+        "time": xarray.Variable("time", grid.times),
+        "step": xarray.Variable("time", grid.numbers),
+    }
     for centering in {field.centering for field in grid.fields.values()}:
         for axis, by_step in grid.coordinates(centering).items():
             name = _dimension(axis, centering)
+            encoding = {ENCODING_KEY: grid.axis_note(axis)}
             if by_step.ndim == 1:
-                found[name] = by_step
+                found[name] = xarray.Variable(name, by_step, None, encoding)
             else:
-                found[f"{name}_moving"] = (("time", name), by_step)
+                found[f"{name}_moving"] = xarray.Variable(("time", name), by_step, None, encoding)
     return found
+
+
+def _share_out_attributes(grid: GridSeries, coordinates: dict[str, xarray.Variable]) -> StepsNote:
+    """Of those that all steps have alike, one named like "y:units" goes to its coordinate."""
+    alike = functools.reduce(common, grid.step_attributes) if grid.step_attributes else {}
+    shown, placed = {}, {}
+    for name, value in alike.items():
+        owner, colon, key = name.removeprefix(f"{grid.name}/").partition(":")
+        coordinate = coordinates.get(owner, coordinates.get(f"{owner}_moving"))
+        if colon and coordinate is not None:
+            coordinate.attrs[key] = placed[name] = value
+        elif name not in grid.dataset.attributes:
+            shown[name] = value
+    hidden = (without(attributes, shown | placed) for attributes in grid.step_attributes)
+    return StepsNote(shown, dict(zip(grid.stamps, hidden, strict=True)))
 
 
 def _variable(grid: GridSeries, name: str) -> xarray.Variable:
     field = grid.fields[name]
     axes = [_dimension(axis, field.centering) for axis in "zyx"[-len(grid.shape) :]]
-    encoding = {"preferred_chunks": {"time": 1, **dict(zip(axes, field.patch, strict=False))}}
+    encoding = {
+        "preferred_chunks": {"time": 1, **dict(zip(axes, field.patch, strict=False))},
+        ENCODING_KEY: field.take_note(grid.stamps),
+    }
     if field.components > 1:
         counts = {other.components for other in grid.fields.values()} - {1}
         axes.append("component" if len(counts) == 1 else f"component_of_{field.components}")
@@ -72,8 +97,7 @@ class WavepatchBackend(BackendEntrypoint):
     def guess_can_open(self, filename_or_obj: Any) -> bool:
         if not isinstance(filename_or_obj, str | os.PathLike):
             return False
-        path = os.fsdecode(filename_or_obj)
-        path = urlsplit(path).path if _dataset.is_url(path) else path
+        path = without_secrets(os.fsdecode(filename_or_obj))
         return path.removesuffix("manifest.json").rstrip("/\\").endswith(".wvp")
 
     def open_dataset(
@@ -93,7 +117,7 @@ class WavepatchBackend(BackendEntrypoint):
         bearer_token: str | None = None,
         timeout_seconds: float = 30,
     ) -> xarray.Dataset:
-        """Times are plain numbers, and coordinates come from the grid, whatever `decode_*` say."""
+        """Times are numbers unless they were written as dates. Coordinates come from the grid."""
         dataset = _dataset.open(
             filename_or_obj,
             threads=threads,
@@ -106,15 +130,24 @@ class WavepatchBackend(BackendEntrypoint):
         series = GridSeries(dataset, numbers, grid, level, dropped, mask_and_scale)
         variables = {name: _variable(series, name) for name in series.fields}
         coordinates = _coordinates(series)
+        note = _share_out_attributes(series, coordinates)
+        time = coordinates["time"]
+        if (
+            decode_times is not False
+            and time.attrs.get("units") == EPOCH
+            and "calendar" not in time.attrs
+        ):
+            others = without(time.attrs, {"units": EPOCH})
+            coordinates["time"] = xarray.Variable("time", as_dates(series.times), others)
         taken = {*coordinates, *(axis for field in variables.values() for axis in field.dims)}
         if clashes := [name for name in variables if name in taken]:
             raise InvalidArgumentError(
                 f"the fields {clashes} are named like coordinates; pass them as drop_variables"
             )
         kept = {name: values for name, values in coordinates.items() if name not in dropped}
-        opened = xarray.Dataset(variables, kept, dataset.attributes)
-        if _dataset.is_url(path := _dataset.as_text(filename_or_obj)):
+        opened = xarray.Dataset(variables, kept, dataset.attributes | note.shown_attributes)
+        opened.encoding[ENCODING_KEY] = note
+        if is_url(path := as_text(filename_or_obj)):
             # xarray would keep the whole URL here, with any password or signature.
-            url = urlsplit(path)
-            opened.encoding["source"] = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
+            opened.encoding["source"] = without_secrets(path)
         return opened

@@ -1,0 +1,190 @@
+"""Turns whatever write() is given into steps, and checks what can be before the first is begun."""
+
+import itertools
+import operator
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, cast, overload
+
+from ._copying import grid_to_copy, step_to_copy
+from ._dataset import Dataset, Step, open
+from ._errors import InvalidArgumentError
+from ._field import Field, Grid
+from ._info import Attributes
+from ._labelled_samples import is_xarray
+from ._labelled_steps import attributes_of_dataset, has_labels, steps_of_arrays, steps_of_dataset
+from ._output import OutputGrid, PlannedStep
+from ._particles import ParticleSet
+from ._values import in_context
+
+GEOMETRY = ("shape", "start", "origin", "spacing", "coordinates")
+
+
+class _CopiedSteps(Sequence[PlannedStep]):
+    """Opens each step in its turn, since an open step may hold files open."""
+
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self._steps = steps
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    @overload
+    def __getitem__(self, index: int) -> PlannedStep: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[PlannedStep]: ...
+    def __getitem__(self, index: int | slice) -> PlannedStep | Sequence[PlannedStep]:
+        if isinstance(index, slice):
+            return _CopiedSteps(self._steps[index])
+        return step_to_copy(self._steps[index])
+
+
+class Plan:
+    """The steps of one call, with what the caller says about them."""
+
+    def __init__(
+        self,
+        step: Any,
+        time: Any,
+        particles: Any,
+        attributes: Mapping[str, Any] | None,
+        repeat: str | None,
+    ) -> None:
+        with in_context("the step's number or time"):
+            self._first_number = None if step is None else operator.index(step)
+            self._time = None if time is None else float(time)
+        self._particles = _particles_by_name(particles)
+        self._attributes = attributes or {}
+        self._repeat = repeat
+        self._steps: Sequence[PlannedStep] = []
+        self.has_stamps = False
+        """Whether the steps bring a number or a time of their own."""
+
+    def take(
+        self, given: Any, geometry: Mapping[str, Any], dataset_attributes: Attributes, path: Path
+    ) -> None:
+        self._steps = _steps_of(given, geometry, self._time is not None, dataset_attributes)
+        first = self._steps[0]
+        self.has_stamps = (first.number, first.time) != (None, None)
+        if self.count > 1 and (self._time is not None or self._particles):
+            raise InvalidArgumentError(
+                f"a time or particles cannot be given for {self.count} steps at once"
+            )
+        if self._first_number is not None or first.number is None:
+            return
+        if not isinstance(given, Dataset):
+            _check_numbers(self._steps)
+        if self._repeat == "replace" and not isinstance(self._steps, _CopiedSteps):
+            _check_replacing([self.step(index) for index in range(self.count)], open(path))
+
+    @property
+    def count(self) -> int:
+        return len(self._steps)
+
+    def step(self, index: int) -> PlannedStep:
+        """A rank with one step repeats it while the others have more."""
+        step = self._steps[min(index, self.count - 1)]
+        return replace(
+            step,
+            particles=step.particles | self._particles,
+            time=step.time if self._time is None else self._time,
+            attributes={**step.attributes, **self._attributes},
+        )
+
+    def number(self, index: int, own: int | None, last: int | None) -> int:
+        """Steps keep their own numbers if the first can. Otherwise they follow the last."""
+        if self._first_number is None:
+            may_repeat = self._repeat in ("replace", "rewind")
+            if own is not None and (last is None or own > last or may_repeat):
+                return own
+            self._first_number = (0 if last is None else last + 1) - index
+        return self._first_number + index
+
+
+def own_attributes(given: Any) -> Attributes:
+    """Those that a whole dataset brings along."""
+    if isinstance(given, Dataset):
+        return given.attributes
+    return attributes_of_dataset(given) if is_xarray(given, "Dataset") else {}
+
+
+def _steps_of(
+    given: Any, geometry: Mapping[str, Any], time_is_given: bool, dataset_attributes: Attributes
+) -> Sequence[PlannedStep]:
+    for name in geometry:
+        if name not in GEOMETRY:
+            raise InvalidArgumentError(
+                f"{name!r} is none of {GEOMETRY}; options go to the Writer or to an OutputField"
+            )
+    if is_xarray(given, "Dataset"):
+        return steps_of_dataset(given, geometry, time_is_given, dataset_attributes)
+    if is_xarray(given, "DataArray") or isinstance(given, Field):
+        if given.name is None:
+            raise InvalidArgumentError("the DataArray needs a name, or give it as {'T': array}")
+        given = {given.name: given}
+    if isinstance(given, Dataset):
+        _refuse_geometry(geometry)
+        if len(given) == 0:
+            raise InvalidArgumentError("the dataset has no steps")
+        return _CopiedSteps(given)
+
+    items = list(given) if isinstance(given, list | tuple) else [given]
+    if isinstance(given, dict) and given and all(isinstance(g, Grid) for g in given.values()):
+        items = [replace(grid_to_copy(grid), name=name) for name, grid in given.items()]
+    if items and all(isinstance(item, Step) for item in items):
+        _refuse_geometry(geometry)
+        return _CopiedSteps(items)
+    if isinstance(given, ParticleSet):
+        _refuse_geometry(geometry)
+        return [PlannedStep([], {given.name: given})]
+    grids = [grid_to_copy(item) if isinstance(item, Grid) else item for item in items]
+    if all(isinstance(grid, OutputGrid) for grid in grids):
+        _refuse_geometry(geometry)
+    else:
+        grids = [OutputGrid({} if given is None else given, **geometry)]
+    if any(is_xarray(grid.fields, "Dataset") and cast(Any, grid.fields).attrs for grid in grids):
+        raise InvalidArgumentError(
+            "a grid has no attributes; write the Dataset itself, or give its data_vars"
+        )
+    return steps_of_arrays(grids, time_is_given) if has_labels(grids) else [PlannedStep(grids, {})]
+
+
+def _refuse_geometry(geometry: Mapping[str, Any]) -> None:
+    if geometry:
+        raise InvalidArgumentError(f"{list(geometry)} belong in the OutputGrid")
+
+
+def _particles_by_name(given: Any) -> dict[str, Any]:
+    if isinstance(given, ParticleSet):
+        return {given.name: given}
+    if not isinstance(given, Mapping | None):
+        raise InvalidArgumentError("particles are given by set: {'dust': {'position': x}}")
+    return dict(given or {})
+
+
+def _check_numbers(steps: Sequence[PlannedStep]) -> None:
+    """A step would otherwise replace or set aside one of the same call."""
+    numbers = [step.number for step in steps if step.number is not None]
+    for before, after in itertools.pairwise([-1, *numbers]):
+        if after <= before:
+            raise InvalidArgumentError(
+                f"the steps' numbers must rise from 0 or more, and {after} does not; "
+                "give step= to number them anew from there"
+            )
+
+
+def _check_replacing(steps: Sequence[PlannedStep], target: Dataset) -> None:
+    """xarray shows one grid and no particles, so it may hold less than the steps it came from."""
+    numbers = set(target.numbers.tolist())
+    for step in steps:
+        if step.number is None or step.number not in numbers:
+            continue
+        old = target.step(step.number)
+        fields = {(grid.name, name) for grid in step.grids for name in grid.fields}
+        lost = [n for grid in old.grids.values() for n in grid if (grid.name, n) not in fields]
+        if lost := [*lost, *(name for name in old.particles if name not in step.particles)]:
+            raise InvalidArgumentError(
+                f"replacing step {step.number} would delete its {lost}; write to another name, "
+                "or, if that is meant, write it alone with step="
+            )

@@ -1,0 +1,72 @@
+"""What xarray's model has no place for. Opening leaves it in `encoding`, where writing finds it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ._info import Attributes
+from ._placement import Axis
+
+ENCODING_KEY = "wavepatch"
+Stamp = tuple[int | None, float | None]
+"""A step's number and time."""
+
+
+class _Note:
+    def __deepcopy__(self, _: object) -> "_Note":
+        return self
+
+
+@dataclass(frozen=True)
+class StoredField:
+    """A field in one step."""
+
+    dtype: np.dtype[Any]
+    fill: int | float | None
+    error: float
+    hidden_attributes: Attributes
+    """Those that differ between steps."""
+    z: Axis | None
+    """Of a 2D grid."""
+
+
+@dataclass(frozen=True, repr=False)
+class FieldNote(_Note):
+    grid: str
+    by_step: Mapping[Stamp, StoredField | None]
+    """None for a step that lacks the field."""
+    in_any_step: StoredField
+    """For samples whose step is no longer known."""
+
+
+@dataclass(frozen=True, repr=False)
+class AxisNote(_Note):
+    by_number: Mapping[int | None, Axis]
+    """None stands for all steps."""
+
+
+@dataclass(frozen=True, repr=False)
+class StepsNote(_Note):
+    shown_attributes: Attributes
+    """Those of the steps that are among the Dataset's `attrs`."""
+    hidden_attributes: Mapping[Stamp, Attributes]
+
+
+Note = TypeVar("Note", bound=_Note)
+
+
+def note_of(labelled: Any, kind: type[Note]) -> Note | None:
+    note = labelled.encoding.get(ENCODING_KEY)
+    return note if isinstance(note, kind) else None
+
+
+def common(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
+    """The attributes that both have alike. NaN is like itself, and 1 is not like 1.0."""
+    return {name: value for name, value in first.items() if repr(second.get(name)) == repr(value)}
+
+
+def without(attributes: Mapping[str, Any], others: Mapping[str, Any]) -> dict[str, Any]:
+    alike = common(attributes, others)
+    return {name: value for name, value in attributes.items() if name not in alike}

@@ -1,0 +1,65 @@
+"""Samples that bring their own place, metadata and error bound."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._field import Field
+from ._info import FieldInfo
+from ._placement import Placement
+
+
+def error_bound(field: FieldInfo, level: int = 0) -> tuple[float, ...]:
+    """Per component. The filtered levels of zfp are known only to stay within the range."""
+    filtered = field.codec == "zfp" and level > 0
+    return tuple(
+        error + max(high - low, 0) if error and filtered else error
+        for error, (low, high) in zip(field.tolerance, field.range, strict=True)
+    )
+
+
+@dataclass(frozen=True)
+class Source:
+    samples: Field | NDArray[Any]
+    placement: Placement | None
+    centering: str
+    attributes: Mapping[str, Any]
+    fill: int | float | None
+    error: tuple[float, ...]
+    """For each component, or one for all."""
+    part: tuple[slice, ...] = ()
+    """What this rank writes of the samples."""
+
+    @staticmethod
+    def of_field(field: Field) -> "Source":
+        stored = Placement.of_stored(field.grid._raw)
+        axes = tuple(axis.coarsened(field.level, field.centering) for axis in stored.axes)
+        return Source(
+            field,
+            Placement(axes, stored.dimensions),
+            field.centering,
+            field.attributes,
+            field.fill,
+            error_bound(field, field.level),
+        )
+
+    def identity(self) -> str:
+        """The same on ranks that have the same samples."""
+        if isinstance(field := self.samples, Field):
+            return repr(
+                (field.grid._step._stored.token(), field.grid.name, field.name, field.level)
+            )
+        return hashlib.blake2b(np.ascontiguousarray(self.samples).data).hexdigest()
+
+    def read(self, fill: Any) -> NDArray[Any]:
+        """Missing samples are masked if they are to get another fill value."""
+        values: NDArray[Any] = self.samples[self.part]
+        if self.fill is None or fill == self.fill:
+            return values
+        is_nan = self.fill != self.fill
+        missing = np.isnan(values) if is_nan else values == values.dtype.type(self.fill)
+        return np.ma.MaskedArray(values, missing)
