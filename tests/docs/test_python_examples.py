@@ -20,7 +20,7 @@ DUST = {
 
 @pytest.fixture
 def page():
-    names = "first", "opening", "values", "particles", "xarray", "writing", "parallel"
+    names = "first", "opening", "values", "particles", "xarray", "writing", "copying", "parallel"
     return dict(zip(names, blocks("python", "python"), strict=True))
 
 
@@ -59,6 +59,18 @@ def test_writing(page):
     step = wavepatch.open("run.wvp")[-1]
     assert (step.time, step["p"].attributes) == (0.25, {"units": "Pa"})
     assert step.particles["dust"].count == 20_000
+
+
+def test_copying(page):
+    for time in (0.5, 2):
+        wavepatch.write(
+            "run.wvp", {"T": TEMPERATURE}, particles={"dust": DUST}, time=time, mode="append"
+        )
+    execute(page["copying"])
+    found = [
+        (s.time, s["T"].tolerance, len(s.particles["dust"])) for s in wavepatch.open("run.wvp")
+    ]
+    assert found == [(0.5, (0.1,), 20_000), (2, (0.1,), 20_000)]
 
 
 def test_writing_in_parallel(page):

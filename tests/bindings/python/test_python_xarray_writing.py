@@ -1,0 +1,172 @@
+"""xarray's Datasets and DataArrays as input."""
+
+import numpy as np
+import pytest
+import wavepatch
+import xarray
+from programs import snapshot
+from wavepatch import OutputField, OutputGrid
+
+VALUES = np.random.default_rng(8).random((2, 3, 4, 5))
+AXES = {"time": [0.5, 2], "z": [0, 1, 10], "y": [3, 2, 1, 0], "x": 7 + np.arange(5) * 0.1}
+ARRAY = xarray.DataArray(VALUES, AXES, name="T", attrs={"units": "K"})
+
+
+def opened(path="run.wvp", **options):
+    return xarray.open_dataset(path, engine="wavepatch", **options)
+
+
+def written(given, **options):
+    wavepatch.write("copy.wvp", given, mode="overwrite", sync=False, **options)
+    return wavepatch.open("copy.wvp")
+
+
+def assert_in_place(dataset):
+    assert dataset.times.tolist() == AXES["time"]
+    for step, values in zip(dataset, VALUES, strict=True):
+        assert np.array_equal(step["T"], values) and step["T"].attributes == {"units": "K"}
+        assert all(np.array_equal(step["T"].coordinates[axis], AXES[axis]) for axis in "zyx")
+
+
+def test_steps_axes_and_attributes_are_in_their_places():
+    dataset = written(ARRAY.to_dataset().assign_attrs(title="heat"))
+    assert_in_place(dataset)
+    assert (dataset.attributes, dataset[0].attributes) == ({"title": "heat"}, {})
+    assert dataset[0]["T"].grid.spacing[:2] == (0.1, -1)
+    with wavepatch.Writer("run.wvp") as writer:
+        for time in range(2):
+            writer.write_async(ARRAY.to_dataset().assign_attrs(title="heat").isel(time=time))
+    assert_in_place(wavepatch.open("run.wvp"))
+    assert opened().attrs == {"title": "heat"}
+
+
+def test_axes_are_known_by_their_names_in_any_order():
+    by_attribute = ARRAY.rename(time="a", z="b", y="c", x="d").copy()
+    for name, axis in zip("abcd", "TZYX", strict=True):
+        by_attribute[name].attrs["axis"] = axis
+    for given in (
+        ARRAY.transpose("x", "time", "z", "y"),
+        {"T": ARRAY.rename(z="lev", y="lat", x="Lon").transpose()},
+        {"T": OutputField(by_attribute.transpose(), tolerance=0)},
+    ):
+        assert_in_place(written(given))
+    vectors = xarray.concat([ARRAY, -ARRAY], "component").isel(z=2)
+    field = written(vectors)[1]["T"]
+    assert np.array_equal(field[..., 1], -VALUES[1, 2]) and field.grid.origin[2] == 10
+    wall = written(ARRAY.isel(y=1))[0]["T"]
+    assert (wall.shape, wall.coordinates["y"].tolist()) == ((3, 1, 5), [2])
+
+
+def test_a_netcdf_file_of_a_climate_model():
+    land = VALUES < 0.2
+    data = ARRAY.where(~land).rename(z="lev", y="lat", x="lon").to_dataset()
+    data = data.assign_coords(time=np.array(["1999-12-31T18", "2000-01-01"], "M8[ns]"), member=3)
+    data["ice"] = data["T"].isel(lev=0, drop=True)
+    data["height"] = data["ice"].isel(time=0, drop=True)
+    data.lat.attrs["units"] = "degrees_north"
+    packed = {"dtype": "i2", "scale_factor": 1e-3, "_FillValue": -1}
+    data.to_netcdf("in.nc", encoding={"T": {"_FillValue": 1e20}, "ice": packed})
+    with xarray.open_dataset("in.nc") as data:
+        step = written(data, relative_tolerance=1e-3)[1]
+        assert (step.time, step.attributes["member"]) == (946684800, 3)
+        assert (step["T"].fill, set(step.grids["lat,lon"])) == (1e20, {"ice", "height"})
+        assert np.array_equal(step["T"][...] == 1e20, land[1])
+        back = opened("copy.wvp", grid="lat,lon")
+        assert np.array_equal(back.time, data.time)
+        assert back.y.attrs == {"name": "lat", "units": "degrees_north"}
+        np.testing.assert_allclose(back.ice, data.ice, atol=1e-3)
+    with xarray.open_dataset("in.nc", decode_cf=False) as raw:
+        field = written(raw["T"], relative_tolerance=1e-3)[0]["T"]
+        assert field.fill == 1e20 and field.tolerance[0] < 1e-3
+
+
+@pytest.fixture
+def stored():
+    counts = (VALUES * 9 - 1).astype(np.int16)
+    with wavepatch.Writer(
+        "run.wvp", relative_tolerance=1e-3, attributes={"code": "heat"}
+    ) as writer:
+        for i in range(2):
+            fields = {
+                "T": OutputField(VALUES[i] * 10**i, attributes={"units": "K", "sweeps": i}),
+                "n": OutputField(counts[i], fill=0),
+                "wind": OutputField(np.stack([VALUES[i, 1:, 1:, 1:]] * 2, -1), centering="cell"),
+            }
+            fields |= {"once": counts[i]} if i else {}
+            place = {"origin": (0.3 * i, 1, 0), "spacing": 0.1, "coordinates": {"z": AXES["z"]}}
+            grid = OutputGrid(fields, name="air", **place)
+            writer.write(grid, step=5 + 10 * i, time=i / 3, attributes={"dt": i, "solver": "cg"})
+    return wavepatch.open("run.wvp")
+
+
+def about(field):
+    grid = field.grid
+    place = grid.name, grid.origin, grid.spacing, grid.coordinates()["z"].tolist()
+    kind = field.dtype, field.centering, field.fill, field.tolerance, field.attributes
+    return place, kind, field[...].tolist()
+
+
+@pytest.mark.parametrize("options", [{}, {"mask_and_scale": False}])
+def test_what_was_opened_writes_back_as_it_was(stored, options):
+    copy = written(opened(**options))
+    assert copy.attributes == stored.attributes
+    for old, new in zip(stored, copy, strict=True):
+        assert (new.number, new.time, new.attributes) == (old.number, old.time, old.attributes)
+        assert {name: about(new[name]) for name in new} == {name: about(old[name]) for name in old}
+    xarray.testing.assert_identical(opened("copy.wvp"), opened())
+
+
+def test_parts_of_what_was_opened_keep_their_bounds_and_cells(stored):
+    data = opened()
+    assert about(written(data[["wind"]])[1]["wind"]) == about(stored[1]["wind"])
+    part = written(data.wind.isel(time=1, z_cell=[1]), tolerance=0.5)[0]["wind"]
+    assert part.grid.coordinates()["z"].tolist() == [1, 10]
+    assert part.tolerance == tuple(error + 0.5 for error in stored[1]["wind"].tolerance)
+    unnumbered = written(data["T"].drop_vars("step"))
+    assert unnumbered[0]["T"].tolerance == stored[1]["T"].tolerance
+    changed = data.n.load().copy()
+    changed[:, 0, 0, 0] = [0.5, 0]
+    assert [(step["n"][0, 0, 0], step["n"].fill) for step in written(changed)] == [
+        (0.5, None),
+        (0, None),
+    ]
+
+
+def test_replacing_from_xarray_deletes_nothing_that_it_did_not_show():
+    wavepatch.write("run.wvp", ARRAY[0], particles={"dust": {"position": np.eye(3)}})
+    with pytest.raises(ValueError, match=r"would delete its \['dust'\]"):
+        wavepatch.write("run.wvp", opened(), mode="append", repeat="replace")
+    wavepatch.write("run.wvp", opened(), mode="append", repeat="replace", step=0)
+    assert not wavepatch.open("run.wvp")[0].particles
+
+
+MOVING = ("time", "x"), [[0, 1, 2, 3, 4], [0, 1, 1, 3, 4]]
+REFUSED = [
+    (ARRAY.rename(z="member"), {}, "which axis the dimension 'member'"),
+    (ARRAY.rename(z="lon"), {}, "'lon' and 'x' both stand for x"),
+    (ARRAY.rename(None), {}, "needs a name"),
+    (ARRAY.to_dataset().assign(mean=ARRAY.mean(["z", "y"])), {}, "'mean'.* 2 or 3 dimensions"),
+    (ARRAY.to_dataset().assign_coords(band=[1, 2]), {}, "'band' belongs to no variable"),
+    (ARRAY.assign_coords(lat=ARRAY[0, 0].variable), {}, "'lat' over .* cannot be stored"),
+    (ARRAY.assign_coords(z=["a", "b", "c"]), {}, "'z' is .* not numbers"),
+    (ARRAY.drop_vars("x").assign_coords(x_moving=MOVING), {}, "all rise or all fall"),
+    (ARRAY.assign_coords(time=[0, np.nan]), {}, "time is missing"),
+    (ARRAY.assign_coords(time=np.array([1, 2], "M8[ns]")), {}, "as fine as these"),
+    (ARRAY.assign_coords(step=("time", [4, 4])), {}, "numbers must rise"),
+    (ARRAY.assign_attrs(valid_range=[0, 1]), {}, "attribute 'valid_range'"),
+    (ARRAY.assign_attrs(_FillValue=1, missing_value=2), {}, "one number as its fill"),
+    (ARRAY.rename(z="z_cell", y="y_cell", x="x_cell"), {}, "where the cells end"),
+    (ARRAY[:0], {}, "'time' is empty"),
+    ({"a": ARRAY[0], "b": ARRAY[1]}, {}, "differ in their times"),
+    (ARRAY, {"time": 1}, "2 steps at once"),
+    (ARRAY, {"shape": (6, 4, 5), "start": (3, 0, 0)}, "where the whole lies"),
+]
+
+
+@pytest.mark.parametrize(("given", "options", "message"), REFUSED)
+def test_what_cannot_be_stored_is_refused_before_the_first_step(given, options, message):
+    wavepatch.write("run.wvp", {"old": VALUES[0]}, sync=False)
+    before = snapshot()
+    with pytest.raises(wavepatch.InvalidArgumentError, match=message):
+        wavepatch.write("run.wvp", given, mode="overwrite", **options)
+    assert snapshot() == before
