@@ -17,7 +17,6 @@ wavepatch_library(commands
   formats/vtk_xml.cpp
   info.cpp
   input.cpp
-  interruption.cpp
   particles/column_files.cpp
   particles/dataset_sets.cpp
   particles/folder.cpp
@@ -31,6 +30,7 @@ wavepatch_library(commands
   report.cpp
   run.cpp
   same_command.cpp
+  signal_watch.cpp
   temporary_folder.cpp
   transfer.cpp
   verify.cpp)

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <iostream>
 
-#include "cli/interruption.hpp"
+#include "cli/signal_watch.hpp"
 #include "core/util/text.hpp"
 
 namespace wavepatch::cli {

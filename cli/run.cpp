@@ -2,8 +2,8 @@
 #include <optional>
 
 #include "cli/commands.hpp"
-#include "cli/interruption.hpp"
 #include "cli/same_command.hpp"
+#include "cli/signal_watch.hpp"
 #include "reader/location.hpp"
 
 namespace wavepatch::cli {
@@ -13,8 +13,8 @@ void execute(const Arguments& arguments, MPI_Comm communicator) {
   const bool transfers =
       arguments.command == Command::convert || arguments.command == Command::extract;
   if (transfers) require_same_files(communicator, arguments);
-  std::optional<Interruptible> interruptible;
-  if (transfers || arguments.command == Command::bench) interruptible.emplace();
+  std::optional<SignalWatch> signal_watch;
+  if (transfers || arguments.command == Command::bench) signal_watch.emplace();
   // Rank 0 looks at IN for all: ranks that came to different views of it would wait for each other.
   detail::Bytes seen;
   detail::put(seen, input_format(arguments));

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "cli/interruption.hpp"
+#include "cli/signal_watch.hpp"
 #include "writer/ranks.hpp"
 
 namespace wavepatch::cli {

@@ -17,8 +17,7 @@ wavepatch_library(idx
   write/step_files.cpp
   write/step_folders.cpp
   write/store.cpp
-  write/window.cpp
-  ../writer/shared_files.cpp)
+  write/window.cpp)
 target_link_libraries(wavepatch_idx
   PUBLIC wavepatch::writer
   PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)

@@ -47,6 +47,7 @@ wavepatch_library(writer
   repair/repair.cpp
   repair/repair_plan.cpp
   repair/survey.cpp
+  shared_files.cpp
   statistics.cpp
   step_files.cpp
   survey_field.cpp

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/codec/magnitudes.hpp"
+#include "core/util/interruption.hpp"
 #include "writer/patch_exchange.hpp"
 
 namespace wavepatch::detail {
@@ -21,6 +22,7 @@ bool scan_in_place(const LocalBox& own, const PatchShape& shape, Extremes* extre
   for (const ConstView& view : own.views) {
     const std::int64_t rows = view.strides[1] == packed[1] ? size[1] : 1;
     for (std::int64_t z = own.box.lo[2]; z < own.box.hi[2]; ++z) {
+      check_interruption();
       for (std::int64_t y = own.box.lo[1]; y < own.box.hi[1]; y += rows) {
         const std::byte* first = view.at({own.box.lo[0], y, z});
         extremes->scan(shape.type, first, rows * size[0], shape.fill);
@@ -64,6 +66,7 @@ FieldSurvey survey_field(const StepWork& work, const FieldWork& field, const Hid
   std::vector<Interval> ranges(info.components);
   for_each_own_piece(field, rank, [&](std::int32_t patch, const RankBox& piece) {
     if (scanned[piece.index]) return;
+    check_interruption();
     const std::int64_t count = piece.box.volume();
     std::byte* samples = buffer.reserve(count * work.tuple_bytes(field));
     pack_piece(field, info, piece, samples);

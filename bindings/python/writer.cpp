@@ -169,19 +169,19 @@ void bind_writer(py::module_& module) {
           }))
       .def("write",
            [](OpenWriter& self, const Output& out) {
-             return summary(without_gil([&] { return self.write(out.step()); }));
+             return summary(without_gil([&] { return self.writer().write(out.step()); }));
            })
       .def("write_async",
            [](OpenWriter& self, const Output& out) {
-             without_gil([&] { self.write_async(out.step()); });
+             without_gil([&] { self.writer().write_async(out.step()); });
            })
       .def("wait",
            [](OpenWriter& self) {
              const std::optional<StepStatistics> statistics =
-                 without_gil([&] { return self.wait(); });
+                 without_gil([&] { return self.writer().wait(); });
              return statistics ? std::optional(summary(*statistics)) : std::nullopt;
            })
-      .def("last_step", &OpenWriter::last_step)
+      .def("last_step", [](OpenWriter& self) { return self.writer().last_step(); })
       .def("close", [](OpenWriter& self) { without_gil([&] { self.close(); }); });
 }
 
@@ -189,7 +189,6 @@ void bind_writer(py::module_& module) {
 
 PYBIND11_MODULE(_writer, module) {
   translate_errors();
-  Py_AtExit(&OpenWriter::finish_all);
   module.attr("interrupted") = Interrupted().what();
   module.def("agree", agree);
   module.def("rank_and_size", rank_and_size);

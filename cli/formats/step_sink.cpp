@@ -1,6 +1,6 @@
 #include "cli/formats/step_sink.hpp"
 
-#include "cli/interruption.hpp"
+#include "cli/signal_watch.hpp"
 #include "core/format/limits.hpp"
 #include "core/geometry/patch_grid.hpp"
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/util/float_environment.hpp"
+#include "core/util/interruption.hpp"
 
 namespace wavepatch::detail {
 
@@ -27,19 +28,27 @@ void Background::start(const Ranks& ranks, std::function<void(const Ranks&)> tog
   Ranks copy = together ? ranks.duplicate() : Ranks();
   failure_ = {};
   finishing_ = false;
+  ended_ = false;
+  interrupted_ = false;
+  std::function<bool()> is_interrupted;
+  if (is_interruptible()) is_interrupted = [this] { return interrupted_.load(); };
   Failure starting;
   starting.guard([&] {
     ranks.all_do([&] {
       thread_ = std::thread([this, copy, together = std::move(together), alone = std::move(alone),
-                             may_go = go.get_future()]() mutable {
+                             is_interrupted, may_go = go.get_future()]() mutable {
         if (!may_go.get()) return;
         const DefaultFloatEnvironment environment;
+        const Interruptible interruptible(std::move(is_interrupted));
         if (together) failure_.guard([&] { copy.together([&] { together(copy); }); });
         // A failure so far is the same on all ranks.
         const bool mine_to_tell = copy.rank() == 0 || !failure_.error();
         copy.release();
         failure_.guard(alone);
         untold_ = mine_to_tell && failure_.error();
+        const std::lock_guard lock(mutex_);
+        ended_ = true;
+        changed_.notify_all();
       });
       // A rank that exits without MPI_Finalize must not wait for a thread that waits for others.
       if (uses_mpi_) {
@@ -71,11 +80,17 @@ void Background::end_unasked() {
 }
 
 Failure Background::finish() {
+  at_exit_.reset();  // Another thread may exit while this one waits.
   {
     const std::lock_guard lock(mutex_);
     finishing_ = true;
   }
   changed_.notify_all();
+  const auto ends_soon = [&] {
+    std::unique_lock lock(mutex_);
+    return changed_.wait_for(lock, kInterruptionInterval, [&] { return ended_; });
+  };
+  while (thread_.joinable() && !ends_soon()) interrupted_ = interruption_is_wanted();
   join();
   untold_ = false;
   return failure_;

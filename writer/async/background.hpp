@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <functional>
@@ -28,7 +29,8 @@ class Background {
   /// Runs `together`, if given, with a copy of `ranks`, and if that succeeds, `alone`. Collective.
   void start(const Ranks& ranks, std::function<void(const Ranks&)> together,
              std::function<void()> alone);
-  /// Cuts every pause() short, waits for the work, and returns how it went.
+  /// Cuts every pause() short, waits for the work, and returns how it went. An interruption
+  /// of the caller is passed on to the work.
   Failure finish();
   /// For the work. False if finish() has been called.
   bool pause(std::chrono::milliseconds time);
@@ -46,6 +48,8 @@ class Background {
   std::mutex mutex_;
   std::condition_variable changed_;
   bool finishing_ = false;
+  bool ended_ = false;
+  std::atomic<bool> interrupted_ = false;
   std::optional<FinalizeHook> at_finalize_;
   std::optional<ExitHook> at_exit_;
 };

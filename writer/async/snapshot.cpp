@@ -1,6 +1,7 @@
 #include "writer/async/snapshot.hpp"
 
 #include "core/geometry/patch_grid.hpp"
+#include "core/util/interruption.hpp"
 #include "writer/particles/records.hpp"
 
 namespace wavepatch::detail {
@@ -25,6 +26,7 @@ void fetch(const SampleSource& source, const Box& box, const PatchGrid& patches,
 }  // namespace
 
 void take_snapshot(StepWork& work, Buffer& memory) {
+  check_interruption();
   std::size_t bytes = 0;
   for (const FieldWork& field : work.fields) {
     for (const LocalBox& local : field.boxes) bytes += local.box.volume() * work.tuple_bytes(field);
@@ -35,6 +37,7 @@ void take_snapshot(StepWork& work, Buffer& memory) {
   for (FieldWork& field : work.fields) {
     const std::size_t width = size_of(work.info(field).type);
     for (LocalBox& local : field.boxes) {
+      check_interruption();
       std::vector<View> copies;
       for (int c = 0; c < work.info(field).components; ++c, next += local.box.volume() * width) {
         copies.push_back(packed_view(next, local.box, width));

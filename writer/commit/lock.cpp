@@ -6,6 +6,7 @@
 #include <map>
 #include <thread>
 
+#include "core/util/interruption.hpp"
 #include "writer/commit/folder.hpp"
 
 namespace wavepatch::detail {
@@ -83,7 +84,7 @@ bool WriterLock::take_flock() {
     if (left.count() <= 0 || std::ranges::none_of(desks(dataset_, kOwned), owner_has_died_here)) {
       return false;
     }
-    std::this_thread::sleep_for(kPause);
+    sleep_interruptibly(kPause);
   }
   return true;
 }

@@ -12,6 +12,8 @@
 #include <sstream>
 #include <thread>
 
+#include "core/util/interruption.hpp"
+
 namespace wavepatch::detail {
 namespace {
 
@@ -163,7 +165,7 @@ bool owner_lives(const fs::path& folder, const std::string& record) {
   if (!theirs) return false;
   if (const std::optional<bool> known = lives_here(*theirs, own_lines(folder))) return *known;
   for (auto waited = 0ms; waited < kLease; waited += kLook) {
-    std::this_thread::sleep_for(kLook);
+    sleep_interruptibly(kLook);
     if (const std::string now = read_owner(folder); now != record) return !now.empty();
   }
   return false;

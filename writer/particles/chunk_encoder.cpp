@@ -3,6 +3,7 @@
 #include "core/codec/scan.hpp"
 #include "core/particles/columns.hpp"
 #include "core/util/checksum.hpp"
+#include "core/util/interruption.hpp"
 #include "writer/hidden_samples.hpp"
 #include "writer/particles/scattered_copy.hpp"
 
@@ -138,6 +139,7 @@ void ChunkEncoder::encode(const ParticleWork& work, const ParticleSetInfo& set,
   }
 
   for (const ChunkShape& chunk : chunks) {
+    check_interruption();
     gather(work, records, leaves, chunk);
     std::size_t column = 0;
     for (const FieldInfo& info : set.fields) {

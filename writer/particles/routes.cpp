@@ -1,6 +1,7 @@
 #include "writer/particles/routes.hpp"
 
 #include "core/format/limits.hpp"
+#include "core/util/interruption.hpp"
 #include "writer/particles/positions.hpp"
 #include "writer/particles/records.hpp"
 #include "writer/plan/particle_files.hpp"
@@ -44,6 +45,7 @@ void sort_into_cells(const ParticleWork& work, const SpaceTree& tree, Routes& ro
   std::vector<std::int32_t> places(tree.cells());
   std::vector<std::int32_t> used;
   for (const Segment& segment : work.segments) {
+    check_interruption();
     locate_particles(work, segment, tree, cells.data());
     for (std::int64_t i = 0; i < segment.count; ++i) {
       if (places[cells[i]]++ == 0) used.push_back(cells[i]);

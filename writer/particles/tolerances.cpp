@@ -1,6 +1,7 @@
 #include "writer/particles/tolerances.hpp"
 
 #include "core/particles/quantiser.hpp"
+#include "core/util/interruption.hpp"
 #include "writer/hidden_samples.hpp"
 #include "writer/particles/records.hpp"
 #include "writer/ranges.hpp"
@@ -18,6 +19,7 @@ std::vector<Extremes> survey_columns(const ParticleWork& work) {
   Buffer buffer;
   Buffer mask_buffer;
   for (const Segment& segment : work.segments) {
+    check_interruption();
     if (work.hiding_bit != 0) pack_column(work, segment, work.mask_column, mask_buffer);
     for (std::size_t c = 0; c < extremes.size(); ++c) {
       const Column& column = work.columns[c];

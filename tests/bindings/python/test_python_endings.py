@@ -90,6 +90,14 @@ def test_ctrl_c_leaves_no_trace_of_a_long_step(step, threads):
     assert wavepatch.open("run.wvp")[0].verify() == []
 
 
+def test_ctrl_c_while_waiting_gives_up_the_asynchronous_step():
+    with wavepatch.Writer("run.wvp", files=20_000) as writer:
+        writer.write_async(**LONG_WRITES[1])
+        with signalled(has_begun), pytest.raises(KeyboardInterrupt):
+            writer.wait()
+        assert writer.last_step is None and not has_begun()
+
+
 def test_ctrl_c_ends_a_long_read_and_other_signals_do_not():
     wavepatch.write(
         "run.wvp",

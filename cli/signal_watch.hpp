@@ -6,20 +6,23 @@
 #include <map>
 #include <thread>
 
+#include "core/util/interruption.hpp"
+
 namespace wavepatch::cli {
 
 /// While one exists, a signal that asks the process to end does so only after tidying up. If there
-/// is an OnInterruption, that is all the tidying. Otherwise the work gets a moment to reach
-/// stop_if_interrupted() and to unwind. The process then ends by that signal.
-class Interruptible {
+/// is an OnInterruption, that is all the tidying. Otherwise the work is interrupted, and gets a
+/// moment to unwind. The process then ends by that signal.
+class SignalWatch {
  public:
-  Interruptible();
-  ~Interruptible();
-  Interruptible(const Interruptible&) = delete;
-  Interruptible& operator=(const Interruptible&) = delete;
+  SignalWatch();
+  ~SignalWatch();
+  SignalWatch(const SignalWatch&) = delete;
+  SignalWatch& operator=(const SignalWatch&) = delete;
 
  private:
   std::map<int, struct sigaction> earlier_actions_;
+  detail::Interruptible interruptible_;
   std::thread watcher_;
 };
 

@@ -1,12 +1,10 @@
-#include "cli/interruption.hpp"
+#include "cli/signal_watch.hpp"
 
 #include <atomic>
 #include <condition_variable>
 #include <cstdlib>
 #include <mutex>
 #include <tuple>
-
-#include "core/util/text.hpp"
 
 namespace wavepatch::cli {
 namespace {
@@ -36,6 +34,11 @@ void note_signal(int number) {
   received_signal = number;
 }
 
+bool take_notice_of_signal() {
+  if (received_signal != 0) unwinding = true;
+  return unwinding;
+}
+
 void watch_for_signals() {
   Watch& watch = the_watch();
   std::unique_lock lock(watch.mutex);
@@ -55,7 +58,7 @@ void watch_for_signals() {
 
 }  // namespace
 
-Interruptible::Interruptible() {
+SignalWatch::SignalWatch() : interruptible_(take_notice_of_signal) {
   the_watch().work_has_ended = false;
   watcher_ = std::thread(watch_for_signals);
   struct sigaction action {};
@@ -72,7 +75,7 @@ Interruptible::Interruptible() {
   }
 }
 
-Interruptible::~Interruptible() {
+SignalWatch::~SignalWatch() {
   for (const auto& [number, action] : earlier_actions_) sigaction(number, &action, nullptr);
   {
     const std::lock_guard lock(the_watch().mutex);
@@ -94,9 +97,7 @@ OnInterruption::~OnInterruption() {
 }
 
 void stop_if_interrupted() {
-  if (received_signal == 0) return;
-  unwinding = true;
-  detail::fail(ErrorKind::io, "interrupted by signal ", received_signal.load());
+  if (take_notice_of_signal()) throw detail::Interrupted();
 }
 
 void without_interruption(const std::function<void()>& work) {
