@@ -3,17 +3,13 @@ wavepatch_library(commands
   arguments.cpp
   check_formats.cpp
   copy_steps.cpp
-  formats/array_layout.cpp
   formats/array_sink.cpp
-  formats/array_source.cpp
   formats/dataset_source.cpp
   formats/idx_source.cpp
-  formats/npy.cpp
   formats/staged_files.cpp
   formats/step_sink.cpp
   formats/vtk_elements.cpp
   formats/vtk_sink.cpp
-  formats/vtk_source.cpp
   formats/vtk_xml.cpp
   info.cpp
   input.cpp
@@ -35,6 +31,7 @@ wavepatch_library(commands
   transfer.cpp
   verify.cpp)
 add_subdirectory(bench)
+add_subdirectory(formats)
 target_link_libraries(wavepatch_commands
   PUBLIC wavepatch::idx wavepatch::reader wavepatch::writer
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
