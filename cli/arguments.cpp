@@ -136,8 +136,8 @@ class Parser {
 
   void define_convert() {
     begin(Command::convert, "convert", "Write a file, or another dataset, as a dataset",
-          "A dataset, .idx, .raw, .npy or a folder of particles' .npy files; with VTK also .vti, "
-          ".vtr, .vtp, .pvti, .pvtr, .nrrd or .mhd");
+          "A dataset, .idx, .raw, .npy, .nrrd, .mhd or a folder of particles' .npy files; with VTK "
+          "also .vti, .vtr, .vtp, .pvti or .pvtr");
     define_names("Name of the grid",
                  "Name of the field (default: from the file's name), or which of several to take",
                  "Name of the particle set, or the only part of a dataset to take",
@@ -147,9 +147,13 @@ class Parser {
     group_ = "Array files (NAME_XxYxZ_TYPE.raw and .npy need none of these)";
     option("--dims", "X,Y,Z", "Samples per axis, x fastest",
            [this](const std::string& text) { a_.dims = parse_sizes(text); });
-    option("--type", "TYPE", "float32, float64, or int8, uint8 ... uint64; little-endian",
+    option("--type", "TYPE", "float32, float64, or int8, uint8 ... uint64",
            [this](const std::string& text) { a_.type = parse_enum<Type>(text); });
     number("--components", "N", "Values per sample, side by side", a_.components, 1);
+    option("--endian", "big|little", "Byte order of a raw file (default: little)",
+           [this](const std::string& text) { a_.endian = parse_endian(text); });
+    number<std::int64_t>("--offset", "BYTES",
+                         "Bytes before a raw file's samples; 4 for a Fortran record", a_.offset, 0);
     option("--origin", "X,Y,Z", "Place of the first sample (default: 0)",
            [this](const std::string& text) { a_.origin = parse_point(text); });
     option("--spacing", "X,Y,Z", "Distance between samples (default: 1)",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -77,6 +78,8 @@ struct Arguments {
   std::optional<int> components;
   std::vector<double> origin;
   std::vector<double> spacing;
+  std::optional<std::endian> endian;
+  std::optional<std::uint64_t> offset;
 
   WriteOptions write;
   FieldOptions field;

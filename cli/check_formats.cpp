@@ -39,6 +39,9 @@ void check_input(const Arguments& arguments, Format input) {
         "--dims, --type, --components, --origin and --spacing are for array files, and the input ",
         input == Format::dataset ? "is a dataset" : "describes itself");
   }
+  if ((arguments.endian || arguments.offset) && input != Format::raw && input != Format::unknown) {
+    throw UsageError("--endian and --offset are for raw files, and the input describes itself");
+  }
   if (is_volume(input) && arguments.fields.size() > 1) {
     throw UsageError("the input holds one field, so give --field once");
   }

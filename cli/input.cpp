@@ -90,7 +90,8 @@ Attributes Input::attributes() const {
 Source Input::describe(std::size_t index) const {
   if (dataset_) return select_from_step(dataset_->step(steps_[index]), arguments_);
   if (idx_) return select_from_idx(idx_, steps_[index], arguments_);
-  return format_ == Format::folder ? open_particle_folder(arguments_) : open_array_file(arguments_);
+  if (format_ == Format::folder) return open_particle_folder(arguments_);
+  return open_array_file(arguments_, ranks_.rank(), ranks_.size());
 }
 
 Source Input::open(std::size_t index) {

@@ -9,12 +9,20 @@
 // The values of command-line options. Each parser throws an Error that quotes the text.
 namespace wavepatch::cli {
 
+/// The end of a message about text that is not the numbers that were expected.
+inline const char* comma_advice(std::string_view text) {
+  return text.find(',') == std::string_view::npos
+             ? ""
+             : "; write decimals with a point, and put white space between numbers";
+}
+
 template <class T>
 T parse_value(std::string_view text) {
   const std::optional<T> number = detail::parse_number<T>(detail::trimmed(text));
   if (!number || !std::isfinite(static_cast<double>(*number))) {
     detail::reject(detail::quote(text), " is not a ", std::is_integral_v<T> ? "whole" : "finite",
-                   " number");
+                   " number",
+                   text.find(',') == std::string_view::npos ? "" : "; write it without a comma");
   }
   return *number;
 }
@@ -31,6 +39,13 @@ inline bool parse_switch(std::string_view text) {
   return text == "on";
 }
 
+inline std::endian parse_endian(std::string_view text) {
+  if (text != "big" && text != "little") {
+    detail::reject(detail::quote(text), " is neither big nor little");
+  }
+  return text == "big" ? std::endian::big : std::endian::little;
+}
+
 inline std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (std::size_t start = 0; start <= text.size(); start += parts.back().size() + 1) {
@@ -41,8 +56,15 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
 
 inline std::vector<double> parse_point(std::string_view text) {
   std::vector<double> values;
-  for (const std::string_view part : split(text, ',')) values.push_back(parse_value<double>(part));
-  if (values.size() > 3) detail::reject(detail::quote(text), " has more than three numbers");
+  for (const std::string_view part : split(text, ',')) {
+    // In "1,05", the 05 can only be the digits after a decimal comma.
+    if (values.size() == 3 ||
+        (!values.empty() && part.find_first_of("0123456789", 1) == 1 && part[0] == '0')) {
+      detail::reject(detail::quote(text), " is not one to three numbers; write decimals with a ",
+                     "point, as in 0.5,0.5,2");
+    }
+    values.push_back(parse_value<double>(part));
+  }
   return values;
 }
 

@@ -6,15 +6,38 @@ namespace wavepatch::cli {
 
 using namespace detail;
 
-void check_data_size(const ArrayLayout& layout, std::uint64_t file_size) {
+double array_bytes(const ArrayLayout& layout) {
   double bytes = static_cast<double>(size_of(layout.type)) * layout.components;
   for (const std::int64_t samples : layout.size) bytes *= static_cast<double>(samples);
+  return bytes;
+}
+
+std::string describe_array_size(const ArrayLayout& layout) {
+  const double bytes = array_bytes(layout);
+  return concat(layout.size, ' ', layout.type,
+                layout.components > 1 ? concat(" with ", layout.components, " components") : "",
+                " take ",
+                bytes < 0x1p63 ? concat(static_cast<std::uint64_t>(bytes)) : concat(bytes));
+}
+
+void check_data_size(const ArrayLayout& layout, std::uint64_t file_size) {
   const std::uint64_t present = file_size - layout.header_bytes;
-  if (bytes == static_cast<double>(present)) return;
-  reject("its size is wrong: it has ", present, " bytes of data, but ", layout.size, ' ',
-         layout.type,
-         layout.components > 1 ? concat(" with ", layout.components, " components") : "", " take ",
-         bytes < 0x1p63 ? concat(static_cast<std::uint64_t>(bytes)) : concat(bytes));
+  if (array_bytes(layout) == static_cast<double>(present)) return;
+  reject("its size is wrong: it has ", present, " bytes of data, but ",
+         describe_array_size(layout));
+}
+
+void read_array_bytes(const File& file, const ArrayLayout& layout, std::uint64_t at,
+                      std::span<std::byte> out) {
+  constexpr std::uint64_t kMarkerPairBytes = 8;
+  const std::uint64_t length = layout.subrecord_bytes;
+  if (length == 0) return file.read(layout.header_bytes + at, out);
+  while (!out.empty()) {
+    const std::size_t count = std::min<std::uint64_t>(out.size(), length - at % length);
+    file.read(layout.header_bytes + at + at / length * kMarkerPairBytes, out.first(count));
+    out = out.subspan(count);
+    at += count;
+  }
 }
 
 std::vector<ConstView> load_box(const File& file, const ArrayLayout& layout, const Box& box,
@@ -45,7 +68,7 @@ std::vector<ConstView> load_box(const File& file, const ArrayLayout& layout, con
     for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
       offset = offset * axis->length + axis->first + at / strides[axis->number] % axis->count;
     }
-    file.read(layout.header_bytes + offset * width, {samples + at, samples + at + run_bytes});
+    read_array_bytes(file, layout, offset * width, {samples + at, samples + at + run_bytes});
   }
   for (std::int64_t at = 0; layout.big_endian && at < bytes; at += width) {
     std::reverse(samples + at, samples + at + width);

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <memory>
 
+#include "cli/formats/byte_order.hpp"
 #include "cli/formats/format.hpp"
 #include "cli/formats/npy.hpp"
+#include "cli/formats/raw_file.hpp"
+#include "cli/formats/volume.hpp"
 #include "core/format/limits.hpp"
 #include "core/geometry/patch_grid.hpp"
 #include "writer/options.hpp"
@@ -68,9 +71,92 @@ ArrayLayout npy_layout(const Arguments& arguments, const File& file) {
 }
 
 /// A single number goes for every axis.
-void apply_point(const std::vector<double>& given, std::array<double, 3>& point) {
+void apply_point(const char* option, const std::vector<double>& given, int dimensions,
+                 std::array<double, 3>& point) {
+  if (given.size() == 2 && dimensions == 3) {
+    reject(option, " has two numbers, but the array has three axes; give one number or ",
+           "three, and write decimals with a point");
+  }
   if (given.size() == 1) point.fill(given[0]);
   std::copy(given.begin(), given.end(), point.begin());
+}
+
+GridInfo grid_of_one_field(const Arguments& arguments, const Geometry& geometry,
+                           const ArrayLayout& layout, const std::string& default_name) {
+  GridInfo grid;
+  grid.name = arguments.grid.value_or("");
+  grid.geometry = geometry;
+  grid.patch = arguments.write.patch;
+  FieldInfo& field = grid.fields.emplace_back();
+  field.name = arguments.fields.empty() ? default_name : arguments.fields[0];
+  field.type = layout.type;
+  field.components = layout.components;
+  check_grid(grid);
+  check_field(grid, field);
+  return grid;
+}
+
+Source source_of_array(GridInfo grid, const FileArray& array, std::uint64_t bytes) {
+  Source source;
+  source.files = 1;
+  source.bytes = bytes;
+  source.info.grids.push_back(std::move(grid));
+  source.load = [array](int /*grid*/, int /*field*/, const Box& box, Buffer& buffer) {
+    return array.load(box, buffer);
+  };
+  return source;
+}
+
+Source open_raw_or_npy(const Arguments& arguments, const std::shared_ptr<const File>& file,
+                       int rank) {
+  const NameParts name = parse_name(arguments.input);
+  const bool npy = format_of(arguments.input) == Format::npy;
+  ArrayLayout layout = npy ? npy_layout(arguments, *file) : raw_layout(arguments, name);
+  if (Box{{}, layout.size}.empty()) reject("an array of ", layout.size, " has no samples");
+  if (npy) {
+    check_data_size(layout, file->size());
+  } else {
+    layout = locate_raw_samples(*file, layout, {arguments.offset, arguments.endian});
+  }
+  Geometry geometry{.points = layout.size, .dimensions = layout.dimensions};
+  apply_point("--origin", arguments.origin, layout.dimensions, geometry.origin);
+  apply_point("--spacing", arguments.spacing, layout.dimensions, geometry.spacing);
+  GridInfo grid = grid_of_one_field(arguments, geometry, layout, name.field);
+  const bool order_is_known = npy || arguments.endian || layout.big_endian;
+  if (!order_is_known && rank == 0 && looks_big_endian(*file, layout)) {
+    reject("its byte order seems to be big-endian: read as little-endian ", layout.type,
+           ", its values are noise; give --endian big, or --endian little if they are right");
+  }
+  return source_of_array(std::move(grid), {file, layout},
+                         static_cast<std::uint64_t>(array_bytes(layout)));
+}
+
+/// The rows around a rank's share of the patches.
+Box rows_of_rank(const PatchGrid& patches, int rank, int ranks) {
+  const std::int64_t first = patches.count() * rank / ranks;
+  const std::int64_t end = patches.count() * (rank + 1) / ranks;
+  if (first == end) return {};
+  Box rows = hull(patches.box(first), patches.box(end - 1));
+  const bool one_layer = patches.position(first)[2] == patches.position(end - 1)[2];
+  for (int axis = 0; axis < (one_layer ? 1 : 2); ++axis) {
+    rows.lo[axis] = 0;
+    rows.hi[axis] = patches.extent().hi[axis];
+  }
+  return rows;
+}
+
+Source open_volume_file(const Arguments& arguments, int rank, int ranks) {
+  const fs::path path = arguments.input;
+  const Volume volume =
+      format_of(path) == Format::nrrd ? read_nrrd_header(path) : read_meta_header(path);
+  check_volume_fits(volume);
+  GridInfo grid =
+      grid_of_one_field(arguments, volume.geometry(), volume.layout, path.stem().string());
+  const Box rows = rows_of_rank({grid, Centering::point}, rank, ranks);
+  ScratchFile scratch(arguments.output);
+  return source_of_array(std::move(grid),
+                         rows.empty() ? FileArray{} : open_volume(volume, rows, scratch),
+                         fs::file_size(volume.data_file));
 }
 
 }  // namespace
@@ -81,36 +167,14 @@ void check_array_arguments(const Arguments& arguments) {
   if (format_of(arguments.input) != Format::npy) raw_layout(arguments, parse_name(arguments.input));
 }
 
-Source open_array_file(const Arguments& arguments) {
-  const auto file = std::make_shared<File>(arguments.input, File::Access::read);
-  const NameParts name = parse_name(arguments.input);
-  const std::uint64_t file_size = file->size();
-  const ArrayLayout layout = in_context(
-      [&] { return concat("cannot read ", quote(arguments.input)); },
-      [&] {
-        const bool npy = format_of(arguments.input) == Format::npy;
-        const ArrayLayout found = npy ? npy_layout(arguments, *file) : raw_layout(arguments, name);
-        if (Box{{}, found.size}.empty()) reject("an array of ", found.size, " has no samples");
-        check_data_size(found, file_size);
-        return found;
-      });
-
-  Source source;
-  source.files = 1;
-  source.bytes = file_size - layout.header_bytes;
-  GridInfo& grid = source.info.grids.emplace_back();
-  grid.name = arguments.grid.value_or("");
-  grid.geometry = {.points = layout.size, .dimensions = layout.dimensions};
-  apply_point(arguments.origin, grid.geometry.origin);
-  apply_point(arguments.spacing, grid.geometry.spacing);
-  FieldInfo& field = grid.fields.emplace_back();
-  field.name = arguments.fields.empty() ? name.field : arguments.fields[0];
-  field.type = layout.type;
-  field.components = layout.components;
-  source.load = [file, layout](int /*grid*/, int /*field*/, const Box& box, Buffer& buffer) {
-    return load_box(*file, layout, box, buffer);
-  };
-  return source;
+Source open_array_file(const Arguments& arguments, int rank, int ranks) {
+  const auto file = std::make_shared<const File>(arguments.input, File::Access::read);
+  return in_context([&] { return concat("cannot read ", quote(arguments.input)); },
+                    [&] {
+                      return is_volume(format_of(arguments.input))
+                                 ? open_volume_file(arguments, rank, ranks)
+                                 : open_raw_or_npy(arguments, file, rank);
+                    });
 }
 
 }  // namespace wavepatch::cli

@@ -70,7 +70,7 @@ inline bool is_volume(Format format) {
 }
 
 inline bool needs_vtk(Format format) {
-  return is_vtk_grid(format) || is_volume(format) || format == Format::vtp;
+  return is_vtk_grid(format) || format == Format::vtp;
 }
 
 }  // namespace wavepatch::cli

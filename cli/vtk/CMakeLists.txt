@@ -1,8 +1,14 @@
 # The command line loads this from ../lib/wavepatch when an input needs it.
 add_library(wavepatch_vtk_formats MODULE
-  convert.cpp meta_image.cpp nrrd.cpp text_header.cpp volume.cpp xml_input.cpp)
+  convert.cpp
+  streamed_arrays.cpp
+  xml_checks.cpp
+  xml_elements.cpp
+  xml_file.cpp
+  xml_input.cpp
+  xml_parser.cpp)
 target_link_libraries(wavepatch_vtk_formats PRIVATE
-  wavepatch::commands wavepatch::vtk_step wavepatch_internals VTK::IOXML VTK::IOXMLParser VTK::zlib)
+  wavepatch::commands wavepatch::vtk_step wavepatch_internals VTK::IOCore VTK::IOXML VTK::IOXMLParser)
 set_target_properties(wavepatch_vtk_formats PROPERTIES
   PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/wavepatch)

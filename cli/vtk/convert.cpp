@@ -1,6 +1,8 @@
 #include "cli/formats/format.hpp"
 #include "cli/formats/vtk_source.hpp"
-#include "cli/vtk/volume.hpp"
+#include "cli/vtk/input.hpp"
+#include "writer/adapt/step_builder.hpp"
+#include "writer/vtk/step/pieces.hpp"
 #include "writer/vtk/step/write_step.hpp"
 
 using namespace wavepatch;
@@ -9,13 +11,26 @@ using namespace wavepatch::detail;
 
 namespace {
 
-InputShare read_share(const Ranks& ranks, const Arguments& arguments) {
-  const fs::path path = arguments.input;
-  const Format format = format_of(path);
-  if (!is_volume(format)) return read_xml_input(path, ranks.rank(), ranks.size());
-  const Volume volume = format == Format::nrrd ? read_nrrd_header(path) : read_meta_header(path);
-  return read_volume(volume, arguments.fields.empty() ? path.stem().string() : arguments.fields[0],
-                     ranks.rank(), ranks.size());
+/// As vtkio::write_step(), with the arrays that are still in their file.
+vtkio::WrittenStep write_streamed_step(const Ranks& ranks, Writer& writer, const InputShare& share,
+                                       const vtkio::StepRequest& request) {
+  adapt::StepBuilder builder;
+  builder.take(ranks, [&](adapt::Input& input) {
+    vtkio::collect_pieces(share.data, input);
+    for (adapt::GridPiece& piece : input.grids) share.streamed->add_placeholders(piece);
+  });
+  OutputStep step;
+  ranks.all_do([&] {
+    const std::set<adapt::ArrayShape> arrays = builder.arrays();
+    for (const std::string& name : request.named_fields()) {
+      if (std::ranges::count(arrays, name, &adapt::ArrayShape::name) > 0) continue;
+      fail(ErrorKind::not_found, "the input has no array ", quote(name),
+           "; its arrays: ", list_names(arrays));
+    }
+    step = builder.build(request, writer);
+    share.streamed->replace_placeholders(step);
+  });
+  return {writer.write(step), builder.warnings()};
 }
 
 }  // namespace
@@ -26,7 +41,7 @@ void wavepatch_convert_with_vtk(const Ranks& ranks, const Arguments& arguments,
   ranks.all_do([&] {
     const File readable(arguments.input, File::Access::read);
     share = in_context([&] { return concat("cannot read ", quote(arguments.input)); },
-                       [&] { return read_share(ranks, arguments); });
+                       [&] { return read_xml_input(arguments, ranks.rank(), ranks.size()); });
     result.files_opened = share.files.size();
     for (const fs::path& file : share.files) result.bytes_read += fs::file_size(file);
   });
@@ -42,7 +57,9 @@ void wavepatch_convert_with_vtk(const Ranks& ranks, const Arguments& arguments,
   for (const auto& [name, bound] : arguments.field_bounds) {
     request.by_field[name] = arguments.options_for(name, points && name == kPosition);
   }
-  vtkio::WrittenStep written = vtkio::write_step(ranks, writer, share.data, request);
+  vtkio::WrittenStep written = share.streamed
+                                   ? write_streamed_step(ranks, writer, share, request)
+                                   : vtkio::write_step(ranks, writer, share.data, request);
   result.statistics = std::move(written.statistics);
   result.warnings = std::move(written.warnings);
 }

@@ -1,89 +1,125 @@
-#include <vtkExecutive.h>
+#include <vtkDataArraySelection.h>
 #include <vtkImageData.h>
 #include <vtkLogger.h>
 #include <vtkNew.h>
-#include <vtkOutputWindow.h>
 #include <vtkPartitionedDataSet.h>
-#include <vtkXMLDataElement.h>
-#include <vtkXMLDataParser.h>
 #include <vtkXMLImageDataReader.h>
 #include <vtkXMLPolyDataReader.h>
 #include <vtkXMLRectilinearGridReader.h>
 
 #include "cli/formats/format.hpp"
-#include "cli/vtk/eager_parser.hpp"
 #include "cli/vtk/input.hpp"
-#include "core/util/file.hpp"
+#include "cli/vtk/xml_checks.hpp"
 
 namespace wavepatch::cli {
 namespace {
 
 using namespace detail;
 
-/// VTK's readers report most failures only by printing them, and hand out what they have.
-class FirstError : public vtkOutputWindow {
- public:
-  static FirstError* New() {
-    auto* window = new FirstError;
-    window->InitializeObjectBase();
-    return window;
-  }
-
-  void DisplayText(const char* /*text*/) override {}
-  void DisplayErrorText(const char* text) override {
-    if (!message_.empty()) return;
-    // What comes before the cause is a source line and an object's address.
-    const std::string_view all = text;
-    const std::size_t cause = all.find("): ");
-    message_ = trimmed(cause == std::string_view::npos ? all : all.substr(cause + 3));
-  }
-
-  void check(bool succeeded) const {
-    if (succeeded && message_.empty()) return;
-    fail(ErrorKind::damaged, "it is damaged, or not what its extension says",
-         message_.empty() ? "" : concat(" (VTK: ", quote(message_), ')'));
-  }
-
- private:
-  std::string message_;
-};
-
-/// VTK reads raw samples past the end of a file without a word.
-bool has_closing_tag(const fs::path& path) {
-  const File file(path, File::Access::read);
-  Bytes tail(std::min<std::uint64_t>(file.size(), 4096));
-  file.read(file.size() - tail.size(), tail);
-  return text_of(tail).find("</VTKFile>") != std::string_view::npos;
+bool is_image(Format format) {
+  return format == Format::vti || format == Format::pvti;
 }
 
-vtkXMLReader* new_reader(Format format) {
-  if (format == Format::vtp) return WithEagerParser<vtkXMLPolyDataReader>::New();
-  if (format == Format::vti || format == Format::pvti) {
-    return WithEagerParser<vtkXMLImageDataReader>::New();
-  }
-  return WithEagerParser<vtkXMLRectilinearGridReader>::New();
+const char* grid_kind(Format format) {
+  return is_image(format) ? "ImageData" : "RectilinearGrid";
 }
 
-vtkSmartPointer<vtkDataObject> read_file_piece(const fs::path& path, Format format, int piece,
-                                               int pieces, const FirstError& errors) {
-  expect(has_closing_tag(path), "it is cut short or no VTK file: it does not end in </VTKFile>");
-  const auto reader = vtkSmartPointer<vtkXMLReader>::Take(new_reader(format));
+vtkSmartPointer<vtkXMLReader> new_reader(const fs::path& path, Format format) {
+  vtkSmartPointer<vtkXMLReader> reader;
+  if (format == Format::vtp) {
+    reader.TakeReference(WithXmlParser<vtkXMLPolyDataReader>::New());
+  } else if (is_image(format)) {
+    reader.TakeReference(WithXmlParser<vtkXMLImageDataReader>::New());
+  } else {
+    reader.TakeReference(WithXmlParser<vtkXMLRectilinearGridReader>::New());
+  }
   reader->SetFileName(path.c_str());
-  errors.check(reader->UpdatePiece(piece, pieces, 0) != 0 && reader->GetErrorCode() == 0);
-  if (reader->GetNumberOfTimeSteps() > 1) {
-    fail(ErrorKind::unsupported,
-         "it holds several time steps; open it in ParaView and use Save Data");
+  return reader;
+}
+
+vtkSmartPointer<vtkDataObject> read_points(vtkXMLReader* reader, const Box& points,
+                                           const FirstError& errors) {
+  if (points.empty()) return nullptr;
+  std::array<int, 6> extent{};
+  for (int i = 0; i < 6; ++i) {
+    extent[i] = static_cast<int>(i % 2 == 0 ? points.lo[i / 2] : points.hi[i / 2] - 1);
   }
+  errors.check(reader->UpdateExtent(extent.data()) != 0 && reader->GetErrorCode() == 0);
   return reader->GetOutputDataObject(0);
 }
 
-/// As in VTK, the summary says where an image is, whatever its pieces say.
-void place_piece(vtkXMLDataElement* summary, vtkXMLDataElement* entry, vtkImageData* image) {
-  std::array<int, 6> extent{};
-  if (entry->GetVectorAttribute("Extent", 6, extent.data()) != 6 ||
-      !std::equal(extent.begin(), extent.end(), image->GetExtent())) {
-    return;
+/// Whole rows, cut along z and then y where patches end. Neighbours share a face.
+Box share_of_points(const Box& all, const Index3& patch, int rank, int ranks) {
+  Box share = all;
+  std::int64_t place = rank;
+  std::int64_t ranks_left = ranks;
+  for (const int axis : {2, 1}) {
+    const std::int64_t cells = all.size()[axis] - 1;
+    const std::int64_t layers = std::max<std::int64_t>((cells + patch[axis] - 1) / patch[axis], 1);
+    const std::int64_t parts = std::min(layers, ranks_left);
+    const std::int64_t part = place % parts;
+    share.lo[axis] = all.lo[axis] + layers * part / parts * patch[axis];
+    share.hi[axis] = all.lo[axis] + std::min(layers * (part + 1) / parts * patch[axis], cells) + 1;
+    place /= parts;
+    ranks_left /= parts;
   }
+  return place == 0 ? share : Box{};
+}
+
+/// Takes the arrays of numbers away from the reader. Ghost flags stay, since they shape the grid.
+void stream_arrays(XmlFile& file, const XmlPiece& piece, const Box& share,
+                   const Arguments& arguments, vtkXMLReader* reader, StreamedArrays& streamed) {
+  ScratchFile scratch(arguments.output);
+  for (const Centering centering : {Centering::point, Centering::cell}) {
+    const Index3 size = samples_between(piece.points, centering).size();
+    Box box = samples_between(share, centering);
+    for (int axis = 0; axis < 3; ++axis) {
+      box.lo[axis] -= piece.points.lo[axis];
+      box.hi[axis] -= piece.points.lo[axis];
+    }
+    for (const XmlArray& array : arrays_in(piece.element, data_element_name(centering))) {
+      if (!array.type || array.name == adapt::kGhostArray || array.name == "vtkGhostLevels")
+        continue;
+      (centering == Centering::point ? reader->GetPointDataArraySelection()
+                                     : reader->GetCellDataArraySelection())
+          ->DisableArray(array.name.c_str());
+      const bool wanted =
+          arguments.fields.empty() || std::ranges::count(arguments.fields, array.name) > 0;
+      streamed.add(
+          {array.name, centering, *array.type, array.components}, box,
+          in_context([&] { return concat("array ", quote(array.name)); },
+                     [&] { return wanted ? file.open(array, size, box, scratch) : FileArray{}; }));
+    }
+  }
+}
+
+InputShare read_grid(const Arguments& arguments, Format format, int rank, int ranks,
+                     const FirstError& errors) {
+  XmlFile file(arguments.input, grid_kind(format), errors);
+  const std::vector<XmlPiece> pieces = check_grid_file(file);
+  const Box points = pieces.empty()
+                         ? Box{}
+                         : share_of_points(points_of(pieces), arguments.write.patch, rank, ranks);
+  const auto reader = new_reader(arguments.input, format);
+  InputShare share{nullptr, {arguments.input}};
+  if (pieces.size() == 1) share.streamed = std::make_unique<StreamedArrays>();
+  if (share.streamed && !points.empty()) {
+    stream_arrays(file, pieces[0], points, arguments, reader, *share.streamed);
+  }
+  share.data = read_points(reader, points, errors);
+  return share;
+}
+
+InputShare read_poly_data(const fs::path& path, int rank, int ranks, const FirstError& errors) {
+  XmlFile file(path, "PolyData", errors);
+  check_poly_data_file(file);
+  const auto reader = new_reader(path, Format::vtp);
+  errors.check(reader->UpdatePiece(rank, ranks, 0) != 0 && reader->GetErrorCode() == 0);
+  return {reader->GetOutputDataObject(0), {path}};
+}
+
+/// As in VTK, the summary says where an image is, whatever its pieces say.
+void place_piece(vtkXMLDataElement* summary, vtkImageData* image) {
   std::array<double, 9> values{};
   const auto has = [&](const char* name, int count) {
     return summary->GetVectorAttribute(name, count, values.data()) == count;
@@ -96,44 +132,50 @@ void place_piece(vtkXMLDataElement* summary, vtkXMLDataElement* entry, vtkImageD
 /// VTK's own reader pastes pieces over each other, ghost layers included, and leaves gaps unset.
 InputShare read_pieces(const fs::path& path, Format format, int rank, int ranks,
                        const FirstError& errors) {
-  const bool image = format == Format::pvti;
-  vtkNew<vtkXMLDataParser> parser;
-  parser->SetFileName(path.c_str());
-  errors.check(parser->Parse() != 0);
-  vtkXMLDataElement* summary = parser->GetRootElement()->FindNestedElementWithName(
-      image ? "PImageData" : "PRectilinearGrid");
-  errors.check(summary != nullptr);
-  std::vector<vtkXMLDataElement*> entries;
-  for (int i = 0; i < summary->GetNumberOfNestedElements(); ++i) {
-    vtkXMLDataElement* entry = summary->GetNestedElement(i);
-    if (entry->GetAttribute("Source") != nullptr) entries.push_back(entry);
-  }
+  const XmlFile summary(path, concat('P', grid_kind(format)).c_str(), errors);
+  check_placement(summary.mesh());
+  extent_attribute(summary.mesh(), "WholeExtent");
+  std::vector<vtkXMLDataElement*> entries = children_of(summary.mesh());
+  std::erase_if(entries, [](auto* entry) { return entry->GetAttribute("Source") == nullptr; });
 
   vtkNew<vtkPartitionedDataSet> pieces;
   InputShare share{pieces.Get(), {path}};
   for (std::size_t i = entries.size() * rank / ranks; i < entries.size() * (rank + 1) / ranks;
        ++i) {
-    const fs::path file = path.parent_path() / entries[i]->GetAttribute("Source");
-    const auto piece = in_context([&] { return concat("its piece ", quote(file.string())); },
-                                  [&] { return read_file_piece(file, format, 0, 1, errors); });
-    if (image) place_piece(summary, entries[i], vtkImageData::SafeDownCast(piece));
-    pieces->SetPartition(pieces->GetNumberOfPartitions(), piece);
-    share.files.push_back(file);
+    const fs::path source = path.parent_path() / entries[i]->GetAttribute("Source");
+    in_context([&] { return concat("its piece ", quote(source.string())); },
+               [&] {
+                 const std::optional<Box> listed = extent_attribute(entries[i], "Extent");
+                 XmlFile file(source, grid_kind(format), errors);
+                 const Box points = points_of(check_grid_file(file));
+                 const auto piece = read_points(new_reader(source, format), points, errors);
+                 if (piece == nullptr) return;
+                 if (is_image(format) && listed == points) {
+                   place_piece(summary.mesh(), vtkImageData::SafeDownCast(piece));
+                 }
+                 pieces->SetPartition(pieces->GetNumberOfPartitions(), piece);
+               });
+    share.files.push_back(source);
   }
   return share;
 }
 
 }  // namespace
 
-InputShare read_xml_input(const fs::path& path, int rank, int ranks) {
+InputShare read_xml_input(const Arguments& arguments, int rank, int ranks) {
   vtkNew<FirstError> errors;
   vtkOutputWindow::SetInstance(errors);
   vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
-  const Format format = format_of(path);
-  if (format == Format::pvti || format == Format::pvtr) {
-    return read_pieces(path, format, rank, ranks, *errors);
+  const Format format = format_of(arguments.input);
+  try {
+    if (format == Format::vtp) return read_poly_data(arguments.input, rank, ranks, *errors);
+    if (format == Format::pvti || format == Format::pvtr) {
+      return read_pieces(arguments.input, format, rank, ranks, *errors);
+    }
+    return read_grid(arguments, format, rank, ranks, *errors);
+  } catch (const std::bad_alloc&) {
+    fail(ErrorKind::out_of_memory, "out of memory; under mpiexec, the ranks share its pieces");
   }
-  return {read_file_piece(path, format, rank, ranks, *errors), {path}};
 }
 
 }  // namespace wavepatch::cli

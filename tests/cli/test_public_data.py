@@ -33,6 +33,15 @@ def test_four_ranks_keep_the_bound(public_data, name, codec):
     assert np.nanmax(np.abs(read - written)) <= bound
 
 
+def test_the_byte_order_of_real_fields_is_told_apart(public_data):
+    paths = sorted([*public_data.glob("grids/*.raw"), *public_data.glob("series/*.raw")])
+    assert len(paths) >= len(GRIDS)
+    for path in paths:
+        wavepatch("convert", path, "a.wvp", "--overwrite", "--codec", "none", "--sync", "off")
+        np.fromfile(path, path.stem.split("_")[-1]).byteswap().tofile(path.name)
+        assert "--endian big" in wavepatch("convert", path.name, "b.wvp", status=1).stderr, path
+
+
 def test_sizes_beside_zfp_and_shuffled_zstd(public_data):
     table = run(
         "codec_benchmark", "--repeats", 1, *sorted((public_data / "grids").iterdir())

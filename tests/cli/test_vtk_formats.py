@@ -1,4 +1,4 @@
-"""`convert` from the formats that take VTK, and `extract` to VTK's."""
+"""`convert` from VTK, NRRD and MetaImage files, and `extract` to VTK's."""
 
 import gzip
 import os
@@ -39,7 +39,7 @@ VOLUMES = {
         gzip.compress(VALUES.astype(">i2").tobytes()),
     ),
     "text.nrrd": (
-        NRRD + "spacings: -2 3 4\naxis mins: 1 2 3\nencoding: ASCII\n\n",
+        NRRD + "spacings: -2 3 4\naxis mins: 2 0.5 1\nencoding: ASCII\n\n",
         " ".join(map(str, VALUES.ravel())).encode(),
     ),
     "windows.mhd": (
@@ -132,6 +132,8 @@ def test_only_inputs_that_need_vtk_load_it():
     np.save("T.npy", VALUES)
     traced = {**os.environ, "LD_DEBUG": "files"}
     assert "libvtk" not in wavepatch("convert", "T.npy", "in.wvp", env=traced).stderr
+    write("v.nrrd", NRRD + RAW + "\n", VALUES.tobytes())
+    assert "libvtk" not in wavepatch("convert", "v.nrrd", "v.wvp", env=traced).stderr
     assert "libvtk" not in wavepatch("extract", "in.wvp", "a.vti", env=traced).stderr
     assert "libvtk" in wavepatch("convert", "a.vti", "out.wvp", env=traced).stderr
     Path("bin").mkdir()

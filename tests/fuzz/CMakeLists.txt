@@ -1,11 +1,12 @@
 # The command line's parsers, without the rest of it and without VTK.
-set(cli ${PROJECT_SOURCE_DIR}/cli)
-add_library(fuzzed_parsers STATIC
-  ${cli}/formats/array_layout.cpp ${cli}/formats/npy.cpp
-  ${cli}/vtk/meta_image.cpp ${cli}/vtk/nrrd.cpp ${cli}/vtk/text_header.cpp without_vtk/data_file.cpp)
-target_include_directories(fuzzed_parsers PUBLIC without_vtk)
+find_package(ZLIB REQUIRED)
+set(parsers array_layout.cpp byte_order.cpp encoded_samples.cpp file_array.cpp meta_image.cpp
+  npy.cpp nrrd.cpp raw_file.cpp text_header.cpp volume.cpp)
+list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/cli/formats/)
+add_library(fuzzed_parsers STATIC ${parsers})
+set_target_properties(fuzzed_parsers PROPERTIES UNITY_BUILD ${WAVEPATCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(fuzzed_parsers PUBLIC
-  wavepatch::idx wavepatch::reader wavepatch::recording wavepatch_internals)
+  wavepatch::idx wavepatch::reader wavepatch::recording wavepatch_internals ZLIB::ZLIB)
 
 wavepatch_program(fuzzer
   SOURCES codecs.cpp datasets.cpp fuzzer.cpp imports.cpp settings.cpp wrapped.cpp

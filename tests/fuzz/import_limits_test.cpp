@@ -3,7 +3,7 @@
 
 #include "catalyst/recording/sources.hpp"
 #include "cli/formats/npy.hpp"
-#include "cli/vtk/volume.hpp"
+#include "cli/formats/volume.hpp"
 #include "idx/reader.hpp"
 #include "tests/fuzz/memory_cap.hpp"
 #include "wavepatch/idx_writer.hpp"
@@ -124,6 +124,16 @@ TEST_F(ImportLimits, VolumeHeaders) {
       refuses(invalid_argument, "not a regular file", [&] { nrrd_data_file("data file: pipe"); }));
   EXPECT_TRUE(
       refuses(invalid_argument, "1048576", [&] { nrrd_data_file(repeated("# a\n", 1 << 18)); }));
+}
+
+TEST_F(ImportLimits, ATinyVolumeCannotClaimHugeData) {
+  for (const char* encoding : {"raw", "gzip", "ascii"}) {
+    save(file_, concat("NRRD0004\ntype: uchar\ndimension: 3\nsizes: 100000 100000 100000\n",
+                       "encoding: ", encoding, "\n\n1 2 3"));
+    EXPECT_TRUE(refuses(invalid_argument, "1000000000000000", [&] {
+      cli::check_volume_fits(cli::read_nrrd_header(file_));
+    })) << encoding;
+  }
 }
 
 TEST_F(ImportLimits, Settings) {

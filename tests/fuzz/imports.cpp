@@ -1,8 +1,12 @@
-// The files of other programs: .npy, the headers of NRRD and MetaImage, and IDX.
+// The files of other programs: raw and .npy arrays, NRRD, MetaImage and IDX.
+#include <zlib.h>
+
 #include <numeric>
 
+#include "cli/formats/byte_order.hpp"
 #include "cli/formats/npy.hpp"
-#include "cli/vtk/volume.hpp"
+#include "cli/formats/raw_file.hpp"
+#include "cli/formats/volume.hpp"
 #include "idx/reader.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "wavepatch/idx_writer.hpp"
@@ -12,13 +16,62 @@ namespace {
 
 using namespace cli;
 
-enum ArrayFile : std::uint8_t { kGrid, kVectors, kColumn, kPosition, kNrrd, kMeta, kArrayFiles };
+enum ArrayFile : std::uint8_t {
+  kGrid,
+  kVectors,
+  kColumn,
+  kPosition,
+  kNrrd,
+  kMeta,
+  kRawFloats,
+  kRawIntegers,
+  kArrayFiles
+};
+
+void read_volume(const fs::path& path, int kind) {
+  const Volume volume = kind == kNrrd ? read_nrrd_header(path) : read_meta_header(path);
+  const Index3& size = volume.layout.size;
+  require(!Box{{}, size}.empty() && volume.layout.components > 0, "a volume is empty");
+  const fs::path name = volume.data_file.lexically_relative(path.parent_path());
+  require(name.empty() || *name.begin() != "..", "a data file lies outside");
+  check_volume_fits(volume);
+  std::ignore = volume.geometry();
+  const Box rows{{0, size[1] / 2, size[2] / 2}, size};
+  ScratchFile scratch(path);
+  Buffer buffer;
+  std::ignore = open_volume(volume, rows, scratch).load(rows, buffer);
+}
+
+/// 48 bytes of samples, after none or after a record marker.
+void read_raw(const fs::path& path, int kind) {
+  const File file(path, File::Access::read);
+  const ArrayLayout layout =
+      kind == kRawFloats ? locate_raw_samples(file, {Type::float32, {3, 2, 2}}, {.offset = 4})
+                         : locate_raw_samples(file, {Type::int16, {3, 2, 2}, 3, 2}, {});
+  looks_big_endian(file, layout);
+  Buffer buffer;
+  load_box(file, layout, {{1, 0, 0}, layout.size}, buffer);
+}
+
+std::string deflated(const std::string& text) {
+  std::string packed(compressBound(text.size()), '\0');
+  uLongf size = packed.size();
+  compress(reinterpret_cast<Bytef*>(packed.data()), &size,
+           reinterpret_cast<const Bytef*>(text.data()), text.size());
+  return packed.substr(0, size);
+}
+
+std::string fortran_subrecord(std::int32_t head, std::int32_t tail) {
+  Bytes bytes;
+  put(bytes, head);
+  for (int i = 0; i < std::abs(head); ++i) put<std::uint8_t>(bytes, 7 * i);
+  put(bytes, tail);
+  return std::string(text_of(bytes));
+}
 
 void read_array(const fs::path& path, int kind) {
-  if (kind >= kNrrd) {
-    const Volume volume = kind == kNrrd ? read_nrrd_header(path) : read_meta_header(path);
-    return require(!Box{{}, volume.size}.empty() && volume.components > 0, "a volume is empty");
-  }
+  if (kind >= kRawFloats) return read_raw(path, kind);
+  if (kind >= kNrrd) return read_volume(path, kind);
   const File file(path, File::Access::read);
   const ArrayLayout layout =
       kind >= kColumn ? read_npy_column_header(file, kind == kPosition)
@@ -36,7 +89,10 @@ constexpr std::string_view kNrrdHeader =
     "space directions: none (1,0,0) (0,-2,0) (0,0,3)\nline skip: 1\nbyte skip: -1\n\nline\n";
 constexpr std::string_view kDetachedNrrdHeader =
     "NRRD0001\ntype: float\ndimension: 2\nsizes: 3 2\nencoding: ascii\nspacings: 1 nan\n"
-    "axis mins: 0 1\naxis maxs: 2 5\ncenters: cell node\nspace dimension: 2\ndata file: ./input\n";
+    "axis mins: 0 1\naxis maxs: 2 5\ncenters: cell node\nspace dimension: 2\ndata file: ./input\n"
+    "line skip: 13\n\n1, 2e-50 nan\n-4.5 +5 6\n";
+constexpr std::string_view kPackedNrrdHeader =
+    "NRRD0004\ntype: uchar\ndimension: 3\nsizes: 2 3 2\nencoding: gzip\nbyte skip: -3\n\n";
 constexpr std::string_view kMetaHeader =
     "NDims = 2\nDimSize = 3 2\nElementType = MET_SHORT_ARRAY\nElementNumberOfChannels = 2\n"
     "Offset = 1 2\nTransformMatrix = 1 0 0 -1\nElementSpacing = 1 2\nBinaryData = True\n"
@@ -87,7 +143,11 @@ Target arrays_target(const fs::path& folder) {
       24);
   add(kNrrd, kNrrdHeader, 48);
   add(kNrrd, kDetachedNrrdHeader, 0);
+  add(kNrrd, concat(kPackedNrrdHeader, deflated(std::string(20, '1'))), 0);
   add(kMeta, kMetaHeader, 0);
+  add(kRawFloats, fortran_subrecord(48, 48) + fortran_subrecord(4, 4), 0);
+  add(kRawFloats, fortran_subrecord(-30, 30) + fortran_subrecord(18, -18), 0);
+  add(kRawIntegers, fortran_subrecord(40, 40), 0);
   target.run = [path = folder / "input"](ByteSpan input) {
     const int kind = ByteReader(input).get<std::uint8_t>() % kArrayFiles;
     replace_file(path, input.subspan(1));

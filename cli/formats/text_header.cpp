@@ -1,8 +1,9 @@
-#include "cli/vtk/text_header.hpp"
+#include "cli/formats/text_header.hpp"
 
 #include <cmath>
 
 #include "cli/formats/format.hpp"
+#include "cli/values.hpp"
 #include "core/util/inner_path.hpp"
 
 namespace wavepatch::cli {
@@ -10,7 +11,7 @@ namespace {
 
 using namespace detail;
 
-constexpr std::uint64_t kLongestHeader = 1 << 20;
+constexpr std::uint64_t kLongestTextHeader = 1 << 20;
 
 std::string plain_key(std::string_view key) {
   std::string plain = lower_case(std::string(trimmed(key)));
@@ -29,46 +30,73 @@ std::vector<std::string> words_of(std::string_view text, std::string_view separa
   return words;
 }
 
-std::string inner_file_name(const fs::path& header, const std::string& name) {
+fs::path data_file_named(const fs::path& header, const std::string& name) {
   // Programs that are given a full path write it out, even if the files lie side by side.
   const fs::path folder = fs::absolute(header).parent_path().lexically_normal();
-  std::string inner =
+  const std::string inner =
       fs::path(name).is_absolute() ? fs::path(name).lexically_relative(folder).string() : name;
   if (!stays_inside(inner)) {
     reject("its data file ", quote(name), " may lie outside the header's folder; link to it ",
            "from there, and use a relative path without '..'");
   }
-  return inner;
+  fs::path path = header.parent_path() / inner;
+  if (!path_exists(path) && (name.starts_with("LIST") || name.find('%') != std::string::npos)) {
+    fail(ErrorKind::unsupported, "its samples are in several files (", quote(name),
+         "); join them, or open it in ParaView and use Save Data");
+  }
+  return path;
 }
 
-TextHeader::TextHeader(const fs::path& path, char separator, std::string_view last_key) {
+TextHeader::TextHeader(const fs::path& path, Syntax syntax) {
   const File file(path, File::Access::read);
-  Bytes bytes(std::min(file.size(), kLongestHeader));
+  Bytes bytes(std::min(file.size(), kLongestTextHeader));
   file.read(0, bytes);
   const std::string_view all = text_of(bytes);
   if (all.starts_with("\xff\xfe") || all.starts_with("\xfe\xff")) {
     reject("its header is UTF-16 text; save it as UTF-8");
   }
   if (all.starts_with("\xef\xbb\xbf")) size_ = 3;
-  const char line_end = all.find('\n') == std::string_view::npos ? '\r' : '\n';
+  // Only the first line can tell, since binary samples may follow the last.
+  const std::size_t after_first = all.find_first_not_of('\r', all.find_first_of("\r\n"));
+  const char line_end = after_first < all.size() && all[after_first] == '\n' ? '\n' : '\r';
   while (size_ < all.size()) {
     const std::size_t end = std::min(all.find(line_end, size_), all.size() - 1) + 1;
     const std::string_view line = trimmed(all.substr(size_, end - size_));
     size_ = end;
-    if (size_ == kLongestHeader && file.size() > size_) {
-      reject("its header does not end within the limit of ", kLongestHeader, " bytes");
+    if (size_ == kLongestTextHeader && file.size() > size_) {
+      reject("its header does not end within the limit of ", kLongestTextHeader, " bytes");
     }
-    if (line.empty() && last_key.empty() && !first_line_.empty()) break;
+    if (line.empty() && syntax == Syntax::nrrd && !first_line_.empty()) break;
+    const bool is_magic = syntax == Syntax::nrrd && first_line_.empty();
     if (first_line_.empty()) first_line_ = line;
-    const std::size_t mark = line.find(separator);
-    // In NRRD, "key:=value" is the user's own and says nothing about the samples.
-    if (mark == std::string_view::npos || line[0] == '#' || line.substr(mark, 2) == ":=") continue;
-    const std::string key = plain_key(line.substr(0, mark));
-    const std::string_view value = trimmed(line.substr(mark + 1));
-    if (values_.emplace(key, value).first->second != value && key != "comment") {
-      reject("its header has two values for ", quote(trimmed(line.substr(0, mark))));
-    }
-    if (!last_key.empty() && key == plain_key(last_key)) break;
+    if (is_magic && !line.empty() && !line.starts_with("NRRD")) break;
+    if (is_magic || line.empty() || line[0] == '#') continue;
+    add_line(line, syntax);
+    const std::string data_file = lower_case(text({"ElementDataFile"}).value_or(""));
+    if (syntax == Syntax::meta_image && data_file == "local") break;
+  }
+}
+
+void TextHeader::add_line(std::string_view line, Syntax syntax) {
+  const std::size_t mark = line.find_first_of(syntax == Syntax::nrrd ? ":" : "=:");
+  // In NRRD, "key:=value" is the user's own and says nothing about the samples.
+  const std::size_t own_mark = line.find(":=");
+  if (syntax == Syntax::nrrd && own_mark < line.find(": ")) return;
+  const std::string key = mark == std::string_view::npos ? "" : plain_key(line.substr(0, mark));
+  if (own_mark == std::string_view::npos) lines_.emplace_back(key, line);
+  if (key.empty()) return;
+  const std::string_view value = trimmed(line.substr(mark + 1));
+  if (values_.emplace(key, value).first->second != value && key != "comment") {
+    reject("its header has two values for ", quote(trimmed(line.substr(0, mark))));
+  }
+}
+
+void TextHeader::refuse_other_lines(const std::vector<std::string>& known) const {
+  for (const auto& entry : lines_) {
+    const auto is_its = [&](std::string_view key) { return plain_key(key) == entry.first; };
+    if (!entry.first.empty() && (known.empty() || std::ranges::any_of(known, is_its))) continue;
+    reject("the line ", quote(entry.second.substr(0, 80)), " of its header is no field of the ",
+           "format; correct it, or put # in front if it is a comment");
   }
 }
 
@@ -91,16 +119,14 @@ std::vector<double> TextHeader::numbers(Key key, std::size_t count) const {
   if (!value) return {};
   std::vector<double> found;
   bool valid = true;
-  for (const std::string& word :
-       words_of(*value, value->find('(') == std::string::npos ? " \t" : " \t(),")) {
-    if (lower_case(word) == "none") continue;
+  for (const std::string& word : words_of(*value)) {
     const std::optional<double> number = parse_number<double>(word);
     valid = valid && number;
     found.push_back(number.value_or(0));
   }
   if (!valid || found.size() != count) {
     reject(quote(*key.begin()), " must be ", count, count == 1 ? " number" : " numbers", ", not ",
-           quote(*value));
+           quote(*value), comma_advice(*value));
   }
   return found;
 }

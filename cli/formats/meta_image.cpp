@@ -1,6 +1,6 @@
 #include "cli/formats/format.hpp"
-#include "cli/vtk/text_header.hpp"
-#include "cli/vtk/volume.hpp"
+#include "cli/formats/text_header.hpp"
+#include "cli/formats/volume.hpp"
 
 namespace wavepatch::cli {
 namespace {
@@ -21,7 +21,7 @@ Type meta_image_type(const std::string& name) {
   return types.at(plain);
 }
 
-bool flag(const TextHeader& header, TextHeader::Key key, bool otherwise) {
+bool meta_flag(const TextHeader& header, TextHeader::Key key, bool otherwise) {
   const std::optional<std::string> text = header.text(key);
   if (!text) return otherwise;
   const std::string value = lower_case(*text);
@@ -30,7 +30,7 @@ bool flag(const TextHeader& header, TextHeader::Key key, bool otherwise) {
   reject(quote(*key.begin()), " is True or False, not ", quote(*text));
 }
 
-void place(const TextHeader& header, std::size_t axes, Volume& volume) {
+void place_meta_image(const TextHeader& header, std::size_t axes, Volume& volume) {
   const std::vector<double> origin = header.numbers({"Offset", "Position", "Origin"}, axes);
   std::copy(origin.begin(), origin.end(), volume.origin.begin());
   const std::vector<double> matrix =
@@ -45,25 +45,29 @@ void place(const TextHeader& header, std::size_t axes, Volume& volume) {
 }  // namespace
 
 Volume read_meta_header(const fs::path& path) {
-  const TextHeader header(path, '=', "ElementDataFile");
+  const TextHeader header(path, TextHeader::Syntax::meta_image);
   const auto axes = static_cast<std::size_t>(header.counts({"NDims"}, 1, 1)[0]);
   if (axes > 3) fail(ErrorKind::unsupported, "it has ", axes, " axes, and a grid has 1 to 3");
   Volume volume;
-  const std::vector<std::int64_t> sizes = header.counts({"DimSize"}, axes, 1);
-  std::copy(sizes.begin(), sizes.end(), volume.size.begin());
-  volume.type = meta_image_type(header.required({"ElementType"}));
-  volume.components = header.count_or({"ElementNumberOfChannels"}, 1, 1);
-  place(header, axes, volume);
+  volume.set_shape(header.counts({"DimSize"}, axes, 1),
+                   header.count_or({"ElementNumberOfChannels"}, 1, 1));
+  volume.layout.type = meta_image_type(header.required({"ElementType"}));
+  place_meta_image(header, axes, volume);
 
-  if (!flag(header, {"BinaryData"}, true)) volume.encoding = Volume::Encoding::text;
-  if (flag(header, {"CompressedData"}, false)) volume.encoding = Volume::Encoding::deflated;
-  volume.big_endian = flag(header, {"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}, false);
+  if (!meta_flag(header, {"BinaryData"}, true)) volume.encoding = Volume::Encoding::text;
+  if (meta_flag(header, {"CompressedData"}, false)) volume.encoding = Volume::Encoding::deflated;
+  volume.layout.big_endian =
+      volume.encoding != Volume::Encoding::text &&
+      meta_flag(header, {"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}, false);
   const std::string name = header.required({"ElementDataFile"});
   const bool local = lower_case(name) == "local";
-  volume.data_file = local ? path : data_file_named(path, inner_file_name(path, name));
+  volume.data_file = local ? path : data_file_named(path, name);
+  header.refuse_other_lines();
   const std::int64_t skip = header.count_or({"HeaderSize"}, 0, -1);
-  volume.at_end = skip < 0;
-  volume.offset = skip > 0 ? skip : (local ? header.size() : 0);
+  volume.layout.header_bytes = skip > 0 ? skip : (local ? header.size() : 0);
+  if (skip < 0 && volume.encoding == Volume::Encoding::raw) volume.skip = -1;
+  volume.may_hold_more = header.text({"HeaderSize"}).has_value();
+  volume.skip_nothing = "HeaderSize = 0";
   return volume;
 }
 
