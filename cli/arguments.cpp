@@ -1,5 +1,7 @@
 #include "cli/arguments.hpp"
 
+#include <sys/resource.h>
+
 #include <CLI/CLI.hpp>
 #include <functional>
 #include <iostream>
@@ -7,6 +9,7 @@
 #include "cli/bench/experiment.hpp"
 #include "cli/idx_options.hpp"
 #include "cli/particles/options.hpp"
+#include "core/util/parallel.hpp"
 #include "writer/options.hpp"
 
 namespace wavepatch::cli {
@@ -16,10 +19,20 @@ using namespace detail;
 
 constexpr const char* kDataset = "The dataset: a path, or an http:// or https:// URL";
 
+/// 0 means all cores. Batch systems may limit the address space, and each thread reserves up to
+/// 140 MB of it for its stack and its heap, however little it uses.
+int default_threads() {
+  constexpr rlim_t kBytesPerThread = 256 << 20;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return 0;
+  return static_cast<int>(
+      std::clamp<rlim_t>(limit.rlim_cur / kBytesPerThread, 1, available_cores()));
+}
+
 class Parser {
  public:
   explicit Parser(Arguments& arguments) : a_(arguments) {
-    a_.write.threads = 0;
+    a_.write.threads = default_threads();
     app_.set_version_flag("--version", "wavepatch " WAVEPATCH_VERSION);
     app_.require_subcommand(0, 1);
     app_.footer("Run convert and extract alone or under mpiexec. Each command has its own --help.");
