@@ -8,14 +8,31 @@ namespace wavepatch::vtkio {
 
 namespace {
 
-std::vector<double> times_of(const std::vector<StepEntry>& steps) {
+/// A step whose line of the log is lost gets a time between its neighbours', since VTK cannot sort
+/// NaN. Going there gives the error.
+std::vector<double> times_by(const std::vector<StepEntry>& steps,
+                             const std::function<double(const StepEntry&)>& time_of) {
   std::vector<double> times;
   times.reserve(steps.size());
-  for (const StepEntry& step : steps) times.push_back(step.time);
-  if (std::adjacent_find(times.begin(), times.end(), std::greater_equal<>()) != times.end()) {
-    for (std::size_t i = 0; i < steps.size(); ++i) times[i] = static_cast<double>(steps[i].step);
+  for (auto step = steps.begin(), next = step; step != steps.end(); ++step) {
+    next = std::find_if(std::max(step, next), steps.end(),
+                        [](const StepEntry& entry) { return entry.step >= 0; });
+    const auto ahead = static_cast<double>(next - step);
+    if (next == steps.end()) {
+      times.push_back(times.empty() ? 0 : times.back() + 1);
+    } else if (next == step || times.empty()) {
+      times.push_back(time_of(*next) - ahead);
+    } else {
+      times.push_back(times.back() + (time_of(*next) - times.back()) / (ahead + 1));
+    }
   }
   return times;
+}
+
+std::vector<double> times_of(const std::vector<StepEntry>& steps) {
+  std::vector<double> times = times_by(steps, &StepEntry::time);
+  if (std::ranges::adjacent_find(times, std::greater_equal<>()) == times.end()) return times;
+  return times_by(steps, [](const StepEntry& step) { return static_cast<double>(step.step); });
 }
 
 }  // namespace
