@@ -31,7 +31,7 @@ void print_json(const RepairPlan& plan, const Arguments& arguments) {
             {"unlisted_steps", healthy ? Json(plan.unlisted) : Json::array()},
             {"lost_steps", plan.lost},
             {"unnamed_lost_steps", unnamed_losses(plan)},
-            {"attributes_lost", !plan.manifest},
+            {"attributes_lost", !plan.attributes},
             {"kept_in", healthy ? Json() : Json((dataset / plan.kept).string())}};
   for (const StepRecord& record : plan.steps) {
     json["steps"].push_back({{"step", record.step}, {"time", record.time}});
@@ -68,7 +68,7 @@ void print_text(const RepairPlan& plan, const Arguments& arguments) {
   if (const std::int64_t more = unnamed_losses(plan); more > 0) {
     say("Not recovered: ", counted(more, "step"), " of unknown number");
   }
-  if (!plan.manifest) say("Not recovered: the dataset's attributes, if it had any");
+  if (!plan.attributes) say("Not recovered: the dataset's attributes, if it had any");
   say(arguments.dry_run ? "Would repair " : "Repaired ", quote(arguments.input), ": ", steps,
       ", from ", plan.steps.front().step, " to ", plan.steps.back().step,
       ". What is left of the old manifest and log is kept in ", within(plan.kept));

@@ -19,6 +19,8 @@ struct Verdict {
   /// Without a step for the manifest and the log.
   std::vector<std::pair<std::optional<std::int64_t>, Finding>> findings;
   std::int64_t steps = 0;
+  /// Those that were written while this copy was made, and that it has not got.
+  std::int64_t not_copied = 0;
   std::vector<std::int64_t> intact;
   std::uint64_t bytes_read = 0;
 };
@@ -55,17 +57,23 @@ void check_steps(const std::shared_ptr<ReadContext>& context, const Catalogue& c
   }
 }
 
-void expect_current(detail::Source& source, const Manifest& manifest) {
-  if (manifest.steps == 0) return;
-  const std::string log = log_name(manifest.log);
-  const std::uint64_t bytes = source.size_of(log);
-  const bool ahead = runs_ahead(manifest.steps, bytes, [&](std::uint64_t offset, auto out) {
-    source.open_log(log, bytes)(offset, out);
-  });
-  // A writer at work has moved the manifest on by then.
-  if (ahead && read_manifest(source).steps == manifest.steps) {
-    fail(ErrorKind::damaged, quote(source.locate(kManifestName)), kOlderThanItsLog, kRepairHint);
+/// Finds the damage that keeps no step from being read.
+void check_catalogue(detail::Source& source, const Catalogue& catalogue, Verdict& verdict) {
+  const auto note = [&](const std::string& file, const char* flaw) {
+    verdict.findings.emplace_back(
+        std::nullopt, Finding{file, concat(quote(source.locate(file)), flaw, kRepairHint)});
+  };
+  const Manifest& manifest = catalogue.manifest;
+  if (catalogue.manifest_is_old) {
+    note(kManifestName, " is older than its log, and leaves out steps");
   }
+  if (catalogue.log_is_short) note(log_name(manifest.log), " is cut short, and leaves out steps");
+  const std::string copy = attributes_copy_name(manifest.log);
+  if (!manifest.attributes.empty() && source.size_if_present(copy) &&
+      fault_of([&] { parse_manifest(source.read_whole(copy)); })) {
+    note(copy, " is damaged");
+  }
+  verdict.not_copied = std::max<std::int64_t>(manifest.steps - catalogue.log.size(), 0);
 }
 
 Verdict check_dataset(const Arguments& arguments) {
@@ -76,11 +84,8 @@ Verdict check_dataset(const Arguments& arguments) {
     context->threads = arguments.write.threads > 0 ? arguments.write.threads : available_cores();
     detail::Source& source = context->storage.source();
     file = log_name(read_manifest(source).log);
-    const Catalogue catalogue = read_catalogue(source);
-    if (!arguments.step) {
-      noting(verdict, std::nullopt, kManifestName,
-             [&] { expect_current(source, catalogue.manifest); });
-    }
+    const Catalogue catalogue = read_catalogue(source, Look::thorough);
+    if (!arguments.step) check_catalogue(source, catalogue, verdict);
     check_steps(context, catalogue, arguments, verdict);
     verdict.bytes_read = source.bytes_read;
   } catch (const Error& error) {
@@ -112,11 +117,9 @@ Json to_json(const std::optional<std::int64_t>& step, const Finding& finding) {
 }
 
 void print_json(const Verdict& verdict) {
-  Json json{{"intact", verdict.findings.empty()},
-            {"steps_checked", verdict.steps},
-            {"intact_steps", verdict.intact},
-            {"bytes_read", verdict.bytes_read},
-            {"damage", Json::array()}};
+  Json json{{"intact", verdict.findings.empty()},     {"steps_checked", verdict.steps},
+            {"steps_not_copied", verdict.not_copied}, {"intact_steps", verdict.intact},
+            {"bytes_read", verdict.bytes_read},       {"damage", Json::array()}};
   for (const auto& [step, finding] : verdict.findings) {
     json["damage"].push_back(to_json(step, finding));
   }
@@ -144,8 +147,9 @@ void verify(const Arguments& arguments) {
   const std::string name = quote(shown_location(arguments.input));
   arguments.json ? print_json(verdict) : print_findings(verdict);
   if (!verdict.findings.empty()) {
+    if (verdict.steps == 0) fail(ErrorKind::damaged, "the steps of ", name, " cannot be listed");
     if (verdict.steps == std::ssize(verdict.intact)) {
-      fail(ErrorKind::damaged, "the steps of ", name, " cannot be listed");
+      fail(ErrorKind::damaged, name, " needs repair, but has lost no step");
     }
     fail(ErrorKind::damaged, name, " has damage in ", verdict.steps - std::ssize(verdict.intact),
          " of ", counted(verdict.steps, "step"));
@@ -153,6 +157,10 @@ void verify(const Arguments& arguments) {
   if (arguments.json) return;
   std::cerr << concat(name, " is intact: ", counted(verdict.steps, "step"), ", ",
                       byte_size(static_cast<double>(verdict.bytes_read)), " checked\n");
+  if (verdict.not_copied == 0) return;
+  std::cerr << concat(
+      "It is a copy of a dataset that was still being written, and the original has ",
+      counted(verdict.not_copied, "later step"), " or more\n");
 }
 
 }  // namespace wavepatch::cli

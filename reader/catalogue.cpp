@@ -1,5 +1,6 @@
 #include "reader/catalogue.hpp"
 
+#include "core/format/step_listing.hpp"
 #include "core/util/float_environment.hpp"
 
 namespace wavepatch::detail {
@@ -27,24 +28,7 @@ template <class Replaced>
   throw;
 }
 
-/// A web server's log is read from its end. If that is cut off, the lines before it still count.
-StepLog::Read open_lines(Source& source, const std::string& name, std::uint64_t size) {
-  try {
-    return source.open_log(name, size);
-  } catch (const Error& error) {
-    if (error.kind() != ErrorKind::damaged) throw;
-    const std::uint64_t left = source.size_of(name) / kLogLineSize * kLogLineSize;
-    if (left == 0 || left >= size) throw;
-    return [error, left, read = source.open_log(name, left)](std::uint64_t offset,
-                                                             std::span<std::byte> out) {
-      if (offset + out.size() > left) throw error;
-      read(offset, out);
-    };
-  }
-}
-
-StepLog open_log(Source& source, const Manifest& manifest) {
-  if (manifest.steps == 0) return {};
+Catalogue open_catalogue(Source& source, const Manifest& manifest, Look look) {
   const auto watching = [&source, log = manifest.log](const auto& work) {
     try {
       return work();
@@ -55,13 +39,16 @@ StepLog open_log(Source& source, const Manifest& manifest) {
                  kRepairHint));
     }
   };
-  const std::string name = log_name(manifest.log);
-  const StepLog::Read read =
-      watching([&] { return open_lines(source, name, manifest.steps * kLogLineSize); });
-  return {source.locate(name), manifest.steps,
-          [watching, read](std::uint64_t offset, std::span<std::byte> out) {
-            watching([&] { read(offset, out); });
-          }};
+  const StepListing listing = watching([&] {
+    const StepLister lister(source, manifest);
+    return look == Look::quick ? lister.list_quickly() : lister.list();
+  });
+  const auto read = [watching, lines = listing.read](std::uint64_t offset,
+                                                     std::span<std::byte> out) {
+    watching([&] { lines(offset, out); });
+  };
+  return {manifest, StepLog(source.locate(log_name(manifest.log)), listing.steps, read),
+          listing.log_is_short, listing.manifest_is_old};
 }
 
 }  // namespace
@@ -71,13 +58,18 @@ Manifest read_manifest(Source& source) {
   return examining(source, kManifestName, [&] { return parse_manifest(text); });
 }
 
-Catalogue read_catalogue(Source& source) {
+Catalogue read_catalogue(Source& source, Look look) {
   constexpr int kMostAttempts = 100;
   const DefaultFloatEnvironment environment;
   for (int attempt = 1;; ++attempt) {
     const Manifest manifest = read_manifest(source);
     try {
-      return {manifest, open_log(source, manifest)};
+      Catalogue catalogue = open_catalogue(source, manifest, look);
+      if (catalogue.log.size() == manifest.steps) return catalogue;
+      // A writer at work may explain the difference.
+      const Manifest now = read_manifest(source);
+      if (now.steps != manifest.steps) catalogue.manifest_is_old = false;
+      if (now.log == manifest.log || attempt == kMostAttempts) return catalogue;
     } catch (const Error& error) {
       // A writer may have replaced the log between the two reads.
       if (error.kind() != ErrorKind::stale || attempt == kMostAttempts) throw;

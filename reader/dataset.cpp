@@ -23,6 +23,15 @@ std::shared_ptr<const StoredStep> open_step(const std::shared_ptr<ReadContext>& 
   }
 }
 
+bool has_last_line(const StepLog& log) {
+  try {
+    if (log.size() > 0) std::ignore = log.at(log.size() - 1);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 Dataset::Dataset(const std::string& path, const ReadOptions& options) {
@@ -89,8 +98,10 @@ Step Dataset::last_step() const {
 
 bool Dataset::refresh() {
   auto now = std::make_shared<Catalogue>(read_catalogue(context_->storage.source()));
-  if (now->manifest.log == catalogue_->manifest.log && now->manifest.steps == step_count())
-    return false;
+  const bool same_steps =
+      now->manifest.log == catalogue_->manifest.log && now->log.size() == step_count();
+  // A copy's log may have caught up with its manifest.
+  if (same_steps && (has_last_line(catalogue_->log) || !has_last_line(now->log))) return false;
   catalogue_ = std::move(now);
   return true;
 }

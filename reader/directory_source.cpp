@@ -37,8 +37,12 @@ class DirectorySource final : public Source {
     return (name.empty() ? shown_root_ : shown_root_ / name).string();
   }
   [[nodiscard]] ReadTuning tuning() const override { return {}; }
+  [[nodiscard]] std::optional<std::uint64_t> inode() const override { return inode_of(root_); }
 
   Bytes read_whole(const std::string& name) override {
+    // Opening the folder makes an NFS client notice that the manifest has been replaced.
+    std::error_code ignored;
+    if (name == kManifestName) std::ignore = fs::directory_iterator(root_, ignored);
     Bytes bytes = read_file(root_ / name, kMostMetadataBytes);
     bytes_read += bytes.size();
     ++reads;
@@ -54,6 +58,32 @@ class DirectorySource final : public Source {
 
   std::uint64_t size_of(const std::string& name) override { return open(name)->size(); }
 
+  std::optional<std::uint64_t> size_if_present(const std::string& name) override {
+    try {
+      return File(root_ / name, File::Access::read).size();
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::not_found) throw;
+      return std::nullopt;
+    }
+  }
+
+  std::vector<std::string> step_folders() override {
+    std::vector<std::string> names;
+    std::error_code error;
+    for (fs::directory_iterator entry(root_ / "steps", error), end; !error && entry != end;
+         entry.increment(error)) {
+      names.push_back(entry->path().filename().string());
+    }
+    if (error != std::errc::no_such_file_or_directory) check(error, "list", root_ / "steps");
+    return names;
+  }
+
+  bool may_be_pending(const StepRecord& /*record*/) override {
+    std::error_code error;
+    const bool has_no_desk = fs::is_empty(root_ / kWritersName, error);
+    return !has_no_desk && error != std::errc::no_such_file_or_directory;
+  }
+
   Bytes read_range(const std::string& name, std::uint64_t offset, std::uint64_t size) override {
     const auto file = open(name);
     examining(*this, name, [&] { expect(offset + size <= file->size(), "it is cut short"); });
@@ -67,9 +97,13 @@ class DirectorySource final : public Source {
   }
 
  private:
+  /// The log is opened anew each time. Only that makes an NFS client ask for its size, and rsync
+  /// puts another file in its place.
   std::shared_ptr<const File> open(const std::string& name) {
-    return open_files_.get(
-        name, [&] { return std::make_shared<const File>(root_ / name, File::Access::read); });
+    const auto anew = [&] {
+      return std::make_shared<const File>(root_ / name, File::Access::read);
+    };
+    return name.starts_with("steps/") ? open_files_.get(name, anew) : anew();
   }
 
   void read_from(const File& file, const Extent& extent) {

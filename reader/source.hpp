@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "core/format/step_log.hpp"
+#include "core/format/dataset_files.hpp"
 #include "core/util/bytes.hpp"
 #include "reader/outages.hpp"
 
@@ -28,26 +28,12 @@ struct ReadTuning {
   int least_threads = 1;
 };
 
-/// A directory or a web server, with files by their names inside the dataset. A missing file is
-/// ErrorKind::not_found, and one that ends too soon is damaged. Thread-safe.
-class Source {
+/// A directory or a web server. Thread-safe.
+class Source : public DatasetFiles {
  public:
-  Source() = default;
-  virtual ~Source() = default;
-  Source(const Source&) = delete;
-  Source& operator=(const Source&) = delete;
-
-  /// For messages, so without credentials. An empty name is the dataset.
-  [[nodiscard]] virtual std::string locate(const std::string& name) const = 0;
   [[nodiscard]] virtual ReadTuning tuning() const = 0;
 
-  /// Always what is there now, even if the file was read before.
-  [[nodiscard]] virtual Bytes read_whole(const std::string& name) = 0;
-  /// Reads the first `size` bytes of a log, which may have grown since it was last opened.
-  [[nodiscard]] virtual StepLog::Read open_log(const std::string& name, std::uint64_t size) = 0;
-
   // For the files of a step, which never change.
-  [[nodiscard]] virtual std::uint64_t size_of(const std::string& name) = 0;
   /// The size comes from metadata, so the file has to bear it out before it is allocated.
   [[nodiscard]] virtual Bytes read_range(const std::string& name, std::uint64_t offset,
                                          std::uint64_t size) = 0;

@@ -1,6 +1,7 @@
 #include "reader/stored_step.hpp"
 
 #include "core/format/json.hpp"
+#include "core/format/line_ends.hpp"
 #include "core/util/checksum.hpp"
 #include "reader/batch_reader.hpp"
 #include "reader/unknown_codec.hpp"
@@ -69,7 +70,7 @@ Overview overview_from_patches(const StoredField& field) {
 StoredStep::StoredStep(std::shared_ptr<ReadContext> context, const StepRecord& record)
     : context_(std::move(context)), record_(record) {
   const std::string directory = record.directory() + '/';
-  const Bytes text = context_->storage.read_whole(directory + kStepMetadataName);
+  const Bytes text = json_as_written(context_->storage.read_whole(directory + kStepMetadataName));
   metadata_ = examining(context_->storage, directory + kStepMetadataName, [&] {
     expect(checksum(text) == record.metadata_checksum,
            "it does not match its checksum, or it belongs to another step");

@@ -7,9 +7,12 @@ wavepatch_library(writer
   commit/committed.cpp
   commit/folder.cpp
   commit/journal.cpp
+  commit/local_files.cpp
   commit/lock.cpp
   commit/owner.cpp
+  commit/side_files.cpp
   commit/store.cpp
+  commit/take_over.cpp
   declare.cpp
   declare_field.cpp
   encode.cpp

@@ -1,6 +1,7 @@
 #include "core/format/manifest.hpp"
 
 #include "core/format/json.hpp"
+#include "core/format/line_ends.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -35,24 +36,48 @@ bool only_the_version_is_damaged(ByteSpan text) {
   }
 }
 
+std::vector<StepRecord> parse_last_lines(const Json& lines, std::int64_t steps) {
+  std::int64_t index = steps - static_cast<std::int64_t>(lines.size());
+  expect(index >= 0, "it has more lines than steps");
+  std::vector<StepRecord> records;
+  for (const Json& line : lines) {
+    const std::optional<StepRecord> record = parse_line(line.get<std::string>(), index++);
+    if (!record) fail(ErrorKind::damaged, "one of its last lines is no line of the log");
+    records.push_back(*record);
+  }
+  return records;
+}
+
 }  // namespace
 
 Bytes serialise(const Manifest& manifest) {
-  return seal({{"format", "wavepatch"},
-               {"version", kFormatVersion},
-               {"log", hex(manifest.log)},
-               {"steps", manifest.steps},
-               {"attributes", attributes_to_json(manifest.attributes)}});
+  Json json{{"format", "wavepatch"},
+            {"version", kFormatVersion},
+            {"log", hex(manifest.log)},
+            {"steps", manifest.steps},
+            {"attributes", attributes_to_json(manifest.attributes)}};
+  if (manifest.inode) json["inode"] = hex(*manifest.inode);
+  std::int64_t index = manifest.steps - std::ssize(manifest.last_steps);
+  for (const StepRecord& record : manifest.last_steps) {
+    json["last_lines"].push_back(format_line(record, index++));
+  }
+  return seal(json);
 }
 
-Manifest parse_manifest(ByteSpan text) {
+Manifest parse_manifest(ByteSpan stored) {
+  const Bytes text = json_as_written({stored.begin(), stored.end()});
   try {
     return parse_stored([&] {
       const Json json = unseal(text);
       expect(json.at("format") == "wavepatch", "it is not a manifest");
       get_integer(json.at("version"), 1, kFormatVersion);
-      return Manifest{get_hex(json.at("log")), get_integer(json.at("steps"), 0, INT32_MAX),
-                      attributes_from_json(json.at("attributes"))};
+      Manifest manifest{get_hex(json.at("log")), get_integer(json.at("steps"), 0, kMostLogLines),
+                        attributes_from_json(json.at("attributes"))};
+      if (json.contains("inode")) manifest.inode = get_hex(json.at("inode"));
+      if (json.contains("last_lines")) {
+        manifest.last_steps = parse_last_lines(json.at("last_lines"), manifest.steps);
+      }
+      return manifest;
     });
   } catch (const Error& error) {
     if (const std::uint64_t version = claimed_version(text);
@@ -63,6 +88,14 @@ Manifest parse_manifest(ByteSpan text) {
     if (error.kind() != ErrorKind::damaged) throw;
     fail(error.kind(), error.what(), kRepairHint);
   }
+}
+
+std::string closed_mark_name(std::uint64_t log, std::int64_t steps) {
+  return concat("closed-", hex(log), '-', hex(steps));
+}
+
+std::string attributes_copy_name(std::uint64_t log) {
+  return concat("attributes-", hex(log), ".json");
 }
 
 }  // namespace wavepatch::detail

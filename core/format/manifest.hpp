@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <vector>
 
+#include "core/format/step_log.hpp"
 #include "core/util/bytes.hpp"
 
 namespace wavepatch::detail {
@@ -10,7 +13,6 @@ namespace wavepatch::detail {
 constexpr int kFormatVersion = 1;
 constexpr const char* kManifestName = "manifest.json";
 /// Ends each message about a lost or damaged manifest or log.
-constexpr const char* kOlderThanItsLog = " is older than its log, and leaves out steps";
 constexpr const char* kRepairHint = "; with no writer open, run `wavepatch repair` to rebuild it";
 
 /// Replacing this small file is what commits a step.
@@ -20,9 +22,18 @@ struct Manifest {
   /// The log's lines that count. Any after them were never committed.
   std::int64_t steps = 0;
   Attributes attributes;
+  /// Of the folder that this was written to, which tells the dataset from its copies.
+  std::optional<std::uint64_t> inode{};
+  /// The last few of those lines once more, for a copy whose log lags.
+  std::vector<StepRecord> last_steps{};
 };
 
 Bytes serialise(const Manifest& manifest);
-Manifest parse_manifest(ByteSpan text);
+Manifest parse_manifest(ByteSpan stored);
+
+/// The empty file that a writer leaves when it closes a dataset with this log and so many steps.
+std::string closed_mark_name(std::uint64_t log, std::int64_t steps);
+/// A manifest without steps, from which `repair` gets the attributes that go with this log.
+std::string attributes_copy_name(std::uint64_t log);
 
 }  // namespace wavepatch::detail

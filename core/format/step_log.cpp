@@ -18,6 +18,13 @@ std::string StepRecord::directory() const {
   return concat("steps/", padded(concat(step), 6, '0'), '-', hex(token));
 }
 
+std::optional<StepRecord> parse_folder_name(std::string_view name) {
+  const std::size_t dash = name.find('-');
+  const StepRecord record{.step = parse_number<std::int64_t>(name.substr(0, dash)).value_or(0),
+                          .token = parse_hex(name.substr(dash + 1)).value_or(0)};
+  return record.directory() == concat("steps/", name) ? std::optional(record) : std::nullopt;
+}
+
 std::int64_t number_after(const std::optional<std::int64_t>& last) {
   if (last == INT64_MAX) reject("no number follows that of the last step, ", *last);
   return last.value_or(-1) + 1;
@@ -102,13 +109,6 @@ std::optional<StepRecord> StepLog::search(std::int64_t step, std::int64_t first,
   }
   if (record.step == step) return record;
   return step < record.step ? search(step, first, middle) : search(step, middle + 1, end);
-}
-
-bool runs_ahead(std::int64_t counted, std::uint64_t bytes, const StepLog::Read& read) {
-  if (bytes < (counted + 2) * kLogLineSize) return false;
-  Bytes line(kLogLineSize);
-  read((counted + 1) * kLogLineSize, line);
-  return parse_line(text_of(line), counted + 1).has_value();
 }
 
 }  // namespace wavepatch::detail

@@ -23,7 +23,11 @@ struct StepRecord {
   [[nodiscard]] std::string directory() const;
 };
 
+/// The number and the token, if `name` is that of a step's folder within `steps`.
+std::optional<StepRecord> parse_folder_name(std::string_view name);
+
 constexpr std::size_t kLogLineSize = 97;
+constexpr std::int64_t kMostLogLines = INT32_MAX;
 
 /// The default number of a new step.
 std::int64_t number_after(const std::optional<std::int64_t>& last);
@@ -58,9 +62,5 @@ class StepLog {
   std::int64_t size_ = 0;
   Read read_;
 };
-
-/// True if a log of `bytes` has a second line past the `counted` ones. A commit that failed leaves
-/// only one.
-bool runs_ahead(std::int64_t counted, std::uint64_t bytes, const StepLog::Read& read);
 
 }  // namespace wavepatch::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/format/line_ends.hpp"
 #include "core/util/file.hpp"
 #include "reader/http/error_page.hpp"
 
@@ -52,14 +53,18 @@ Reply WebFiles::get(const WebFile& file, std::optional<Range> range, const Recei
     }
     return receive(reply, bytes);
   };
+  const auto is_page = [&] {
+    const bool has_mark = start.starts_with(kByteOrderMark);
+    return is_error_page(file.name, start.substr(has_mark ? kByteOrderMark.size() : 0));
+  };
   const Client::IsWhole is_page_or_whole = [&](std::uint64_t size) {
-    return is_error_page(file.name, start) || is_whole(size);
+    return is_page() || is_whole(size);
   };
   const Request request{url_.of(file.name), range, file.changes};
   Reply reply = file.changes
                     ? get_past_caches(file, request, keep_start, is_page_or_whole)
                     : client_.get(request, url_.shown(file.name), keep_start, is_page_or_whole);
-  if (is_error_page(file.name, start)) {
+  if (is_page()) {
     fail(ErrorKind::io, "cannot read ", quote(url_.shown(file.name)),
          ": the server sends something else in its place, such as an error or login page");
   }

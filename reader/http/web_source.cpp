@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/format/limits.hpp"
+#include "core/format/line_ends.hpp"
 #include "core/format/manifest.hpp"
 #include "core/util/parallel.hpp"
 #include "reader/http/local_copy.hpp"
@@ -67,6 +68,10 @@ class WebSource final : public Source {
     return files_.url().shown(name);
   }
 
+  [[nodiscard]] std::optional<std::uint64_t> inode() const override { return std::nullopt; }
+  std::vector<std::string> step_folders() override { return {}; }
+  bool may_be_pending(const StepRecord& /*record*/) override { return true; }
+
   /// The gap is what each connection could carry in a round trip of 20 ms at 100 Mbit/s.
   [[nodiscard]] ReadTuning tuning() const override {
     return {.largest_bridged_gap = 32 << 10,
@@ -78,9 +83,10 @@ class WebSource final : public Source {
     const bool is_manifest = name == kManifestName;
     Bytes bytes;
     try {
-      bytes.resize(files_.download(
-          {name, is_manifest}, kMostMetadataBytes + 1, into(bytes, 0),
-          [&](std::uint64_t /*size*/) { return text_of(bytes).ends_with("\n}\n"); }));
+      bytes.resize(files_.download({name, is_manifest}, kMostMetadataBytes + 1, into(bytes, 0),
+                                   [&](std::uint64_t /*size*/) {
+                                     return text_of(json_as_written(bytes)).ends_with("\n}\n");
+                                   }));
     } catch (const Error& error) {
       if (!is_manifest || error.kind() != ErrorKind::not_found) throw;
       fail(error.kind(), "there is no wavepatch dataset at ", quote(locate("")), ": ",
@@ -102,8 +108,23 @@ class WebSource final : public Source {
   }
 
   std::uint64_t size_of(const std::string& name) override {
-    if (const auto size = files_.size_of({name})) return *size;
-    return copy_of(name)->size();
+    const WebFile file{name, name.starts_with("steps-")};
+    if (const auto size = files_.size_of(file)) return *size;
+    if (name.starts_with("steps/") && name.ends_with(".bin")) return copy_of(name)->size();
+    return files_.download(
+        file, UINT64_MAX, [](std::uint64_t, ByteSpan) {}, [](std::uint64_t) { return true; });
+  }
+
+  /// For a file that they do not have, servers also say "forbidden" or send a page.
+  std::optional<std::uint64_t> size_if_present(const std::string& name) override {
+    try {
+      return size_of(name);
+    } catch (const Outage&) {
+      throw;
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::not_found && error.kind() != ErrorKind::io) throw;
+      return std::nullopt;
+    }
   }
 
   Bytes read_range(const std::string& name, std::uint64_t offset, std::uint64_t size) override {

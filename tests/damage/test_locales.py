@@ -45,7 +45,7 @@ def contents(folder):
     found = {}
     for path in filter(Path.is_file, Path(folder).rglob("*")):
         data = path.read_bytes()
-        if path.name == "manifest.json" or path.suffix == ".txt":
+        if path.name.startswith(("manifest", "attributes-", "steps-")):
             data = re.sub(rb"\b[0-9a-f]{16}\b", b"", data)
         found[re.sub(r"[0-9a-f]{16}", "", str(path.relative_to(folder)))] = data
     return found

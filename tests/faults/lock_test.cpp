@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "tests/faults/scenarios.hpp"
+#include "writer/commit/folder.hpp"
 
 namespace wavepatch::testing {
 namespace {
@@ -187,6 +188,29 @@ TEST_F(Locking, ACopyMadeDuringARunIsNotLocked) {
   const Writer first(path, appending());
   fs::copy(path, scratch_ / "copy.wvp", fs::copy_options::recursive);
   expect_recovery(scratch_ / "copy.wvp", kAppending, kAppending.before);
+}
+
+TEST_F(Locking, ACopyMadeDuringACommitKeepsThatStep) {
+  kAppending.prepare(path);
+  ASSERT_FALSE(write_in_child(path, kAppending, false, kill_at_commit(path, false)));
+  const fs::path copy = scratch_ / "copy.wvp";
+  fs::copy(path, copy, fs::copy_options::recursive);
+  EXPECT_EQ(read_versions(copy), kAppending.after);
+  expect_recovery(copy, kAppending, kAppending.after);
+}
+
+TEST_F(Locking, AWriterThatIsKilledInACopyHasNotCommitted) {
+  const fs::path original = scratch_ / "original.wvp";
+  kAppending.prepare(original);
+  fs::copy(original, path, fs::copy_options::recursive);
+  const auto before_the_commit = [kill = kill_at_commit(path, false),
+                                  logged = false](const Operation& next) mutable {
+    logged = logged || (next.call == Call::write && log_token(next.path.filename().string()));
+    return logged ? kill(next) : kProceed;
+  };
+  ASSERT_FALSE(write_in_child(path, kAppending, false, before_the_commit));
+  EXPECT_EQ(read_versions(path), kAppending.before);
+  expect_recovery(path, kAppending, kAppending.before);
 }
 
 using Overwriting = Locking;

@@ -127,6 +127,26 @@ TEST_F(Repairing, CanBeKilledAtEachOperationAndRunAgain) {
   }
 }
 
+TEST_F(Repairing, KeepsTheAttributesWhereverItIsKilled) {
+  const Attributes attributes{{"by", "me"}};
+  for (const std::vector<std::string>& lost : losses_) {
+    for (int number = 0, status = Child::kKilled; status != 0 && !HasFailure(); ++number) {
+      SCOPED_TRACE(concat("operation ", number, ", ", lost.size(), lost[0]));
+      fs::remove_all(path);
+      Writer(path, {.attributes = attributes}).write(Payload(0, 1).step);
+      lose(lost);
+      status = Child([&] {
+                 const Injection injection(path, kill_at(number));
+                 repair_dataset(path);
+                 return 0;
+               }).wait();
+      ASSERT_LE(status, 0);
+      repair();
+      EXPECT_EQ(Dataset(path).attributes(), attributes);
+    }
+  }
+}
+
 TEST_F(Repairing, SetsAsideAStepThatIsNotWholeWhereTheRestOfItCanBeRead) {
   kAppending.prepare(path);
   fs::resize_file(named("steps/000050").at(0) / "particles-0-0.bin", 100);

@@ -7,6 +7,8 @@
 #include <fstream>
 #include <set>
 
+#include "writer/commit/committed.hpp"
+
 namespace wavepatch::testing {
 namespace {
 
@@ -100,6 +102,10 @@ void Scenario::prepare(const fs::path& dataset) const {
       fs::create_directory(dataset / file);
     }
   }
+  // It is to be an original, and no copy.
+  Manifest manifest = read_manifest_of(dataset);
+  manifest.inode = inode_of(dataset);
+  std::ofstream(dataset / kManifestName) << text_of(serialise(manifest));
 }
 
 Payload::Payload(std::int64_t number, std::int64_t version, const Share& share)
@@ -145,7 +151,9 @@ Versions read_versions(const fs::path& dataset) {
 void expect_no_leftovers(const fs::path& dataset) {
   std::set<std::string> top = names_besides_the_users(dataset);
   for (const char* name : {"manifest.json", "steps", "writers", "set-aside"}) top.erase(name);
-  EXPECT_EQ(top.size(), 1) << "one log, and not " << ::testing::PrintToString(top);
+  const Manifest manifest = read_manifest_of(dataset);
+  EXPECT_EQ(top,
+            (std::set{log_name(manifest.log), closed_mark_name(manifest.log, manifest.steps)}));
   EXPECT_EQ(names_besides_the_users(dataset / "writers"), std::set<std::string>());
   std::int64_t steps = 0;
   for (const auto& entry : fs::directory_iterator(dataset / "steps")) {

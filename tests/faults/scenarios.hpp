@@ -58,7 +58,8 @@ class Payload {
 
 /// Fails the test unless every step is whole and has exactly the values of its version.
 Versions read_versions(const fs::path& dataset);
-/// Nothing is there but the manifest, its log, its steps, what is set aside and the user's files.
+/// Nothing is there but the manifest, its log, mark and steps, what is set aside and the user's
+/// files.
 void expect_no_leftovers(const fs::path& dataset);
 /// After a writer of `scenario` was stopped, and the dataset was `found`: the next one can append,
 /// tidies up, and touches nothing of the user's.

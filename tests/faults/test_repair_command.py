@@ -1,14 +1,16 @@
 """What `wavepatch repair` says and returns; repair_test.cpp has the hard cases."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from pages import blocks
-from programs import run, snapshot, wavepatch
+from programs import info, run, snapshot, wavepatch
 from stored import numbers, read
+from wavepatch import write
 
 RUN = Path("run.wvp")
 
@@ -69,17 +71,50 @@ def test_a_step_that_comes_back_is_named_and_can_be_adopted():
     assert (read("run", "T", "--step", 50) == 50).all()
 
 
-def test_an_old_copy_of_the_manifest_is_noticed():
+@pytest.mark.parametrize("age", [1, 2])
+@pytest.mark.parametrize("mend", [("repair", RUN), ("convert", "T.npy", RUN, "--append")])
+def test_an_old_copy_of_the_manifest_is_noticed_and_loses_nothing(age, mend):
     old = (RUN / "manifest.json").read_bytes()
-    for _ in range(2):
-        wavepatch("convert", "T.npy", RUN, "--append")
-    assert json.loads(wavepatch("verify", RUN, "--json").stdout)["intact"]
+    for number in range(age):
+        write(RUN, {"T": np.zeros((2, 2))}, mode="append", attributes={"number": number})
+    later = numbers("run")
     (RUN / "manifest.json").write_bytes(old)
+    assert numbers("run") == later
     [damage] = json.loads(wavepatch("verify", RUN, "--json", status=1).stdout)["damage"]
     assert damage["file"] == "manifest.json" and "older than its log" in damage["message"]
-    assert "older than its log" in wavepatch("convert", "T.npy", RUN, "--append", status=1).stderr
+    wavepatch(*mend)
+    wavepatch("verify", RUN)
+    assert numbers("run") == later + [later[-1] + 1] * (mend[0] == "convert")
+    assert info(RUN)["attributes"] == {"number": age - 1}
+
+
+@pytest.mark.parametrize(
+    "lost", [["manifest.json"], ["manifest.json", "steps-*"], ["attributes-*"]]
+)
+def test_the_attributes_survive(lost):
+    write(RUN, {"T": np.zeros((2, 2))}, mode="overwrite", attributes={"gone": 1})
+    write(RUN, {"T": np.zeros((2, 2))}, mode="overwrite", attributes={"by": "me"})
+    write(RUN, {"T": np.zeros((2, 2))}, mode="append", attributes={"dt": 0.5})
+    for pattern in lost:
+        (file,) = RUN.glob(pattern)
+        file.write_bytes(b"")
+    wavepatch("verify", RUN, status=1)
+    found = report()
+    assert info(RUN)["attributes"] == {"by": "me", "dt": 0.5}
+    assert found["repaired"] and not found["attributes_lost"]
+    wavepatch("verify", RUN)
+
+
+def test_a_log_of_over_256_mib_is_believed():
+    shutil.copytree(RUN / "steps", "backup")
+    wavepatch("convert", "T.npy", RUN, "--append", "--step", 50, "--repeat", "replace")
+    # Without the log, this old step would win by its time.
+    shutil.copytree("backup", RUN / "steps", copy_function=shutil.copy, dirs_exist_ok=True)
+    os.truncate(next(RUN.glob("steps-*")), 2**28 + 1)
+    (RUN / "manifest.json").unlink()
     wavepatch("repair", RUN)
-    assert numbers("run") == [0, 50, 100, 101, 102]
+    assert (read("run", "T", "--step", 50) == 100).all()
+    shutil.rmtree(RUN)
 
 
 def test_steps_that_were_set_aside_can_be_put_back():

@@ -78,7 +78,7 @@ void write_steps(const fs::path& path, std::int64_t seed) {
 std::vector<fs::path> files_of(const fs::path& path) {
   std::vector<fs::path> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-    if (entry.is_regular_file() && entry.path().filename() != "writer.lock")
+    if (entry.is_regular_file() && !entry.path().filename().string().starts_with("closed-"))
       files.push_back(entry.path());
   }
   std::sort(files.begin(), files.end());

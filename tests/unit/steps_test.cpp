@@ -31,12 +31,12 @@ class Steps : public InScratch {
     }
     return found;
   }
-  /// The manifest, the lock, one log, and the committed steps.
+  /// The manifest, the lock, one log, the mark that it is closed, and the committed steps.
   void expect_no_leftovers() const {
     const auto count = [](const fs::path& directory) {
       return std::distance(fs::directory_iterator(directory), {});
     };
-    EXPECT_EQ(count(path), fs::exists(path + "/set-aside") ? 5 : 4);
+    EXPECT_EQ(count(path), fs::exists(path + "/set-aside") ? 6 : 5);
     EXPECT_EQ(count(path + "/steps"), Dataset(path).step_count());
   }
 

@@ -7,15 +7,24 @@
 namespace wavepatch::detail {
 namespace {
 
-template <class Work>
-auto or_advise_repair(const Work& work) {
-  try {
-    return work();
-  } catch (const Error& error) {
-    if (error.kind() != ErrorKind::damaged && error.kind() != ErrorKind::not_found) throw;
-    const std::string_view cause = error.what();
-    fail(ErrorKind::damaged, cause, cause.ends_with(kRepairHint) ? "" : kRepairHint);
+/// None before one that is damaged.
+std::vector<StepRecord> last_steps_of(const fs::path& dataset, const Manifest& manifest) {
+  constexpr std::int64_t kMostRepeatedLines = 8;
+  if (manifest.steps == 0) return {};
+  const std::int64_t first = std::max<std::int64_t>(manifest.steps - kMostRepeatedLines, 0);
+  Bytes lines((manifest.steps - first) * kLogLineSize);
+  File(dataset / log_name(manifest.log), File::Access::read).read(first * kLogLineSize, lines);
+  std::vector<StepRecord> records;
+  for (std::int64_t index = first; index < manifest.steps; ++index) {
+    const std::string_view line =
+        text_of(lines).substr((index - first) * kLogLineSize, kLogLineSize);
+    if (const std::optional<StepRecord> record = parse_line(line, index)) {
+      records.push_back(*record);
+    } else {
+      records.clear();
+    }
   }
+  return records;
 }
 
 }  // namespace
@@ -27,7 +36,12 @@ Manifest read_manifest_of(const fs::path& dataset) {
                     [&] { return parse_manifest(text); });
 }
 
-Committed::Committed(const fs::path& dataset) : dataset_(dataset) {
+bool is_copy(const fs::path& dataset, const Manifest& manifest) {
+  const std::optional<std::uint64_t> inode = inode_of(dataset);
+  return manifest.inode && inode && manifest.inode != inode;
+}
+
+Committed::Committed(const fs::path& dataset) {
   or_advise_repair([&] {
     manifest_ = read_manifest_of(dataset);
     if (manifest_.steps == 0) return;
@@ -43,14 +57,8 @@ std::vector<StepRecord> Committed::all() const {
   return or_advise_repair([&] { return log_.all(); });
 }
 
-void Committed::expect_current() const {
-  if (manifest_.steps == 0) return;
-  const File log(dataset_ / log_name(manifest_.log), File::Access::read);
-  if (runs_ahead(manifest_.steps, log.size(),
-                 [&](std::uint64_t offset, std::span<std::byte> out) { log.read(offset, out); })) {
-    fail(ErrorKind::damaged, quote((dataset_ / kManifestName).string()), kOlderThanItsLog,
-         kRepairHint);
-  }
+bool Committed::has(std::int64_t step) const {
+  return or_advise_repair([&] { return log_.find(step).has_value(); });
 }
 
 void write_log(const fs::path& dataset, std::uint64_t log, std::int64_t first_line,
@@ -64,13 +72,19 @@ void write_log(const fs::path& dataset, std::uint64_t log, std::int64_t first_li
   if (sync && first_line == 0) sync_directory(dataset);
 }
 
-void publish_manifest(const WriterLock& lock, const fs::path& dataset, const Manifest& manifest,
-                      bool sync) {
+void replace_file(const WriterLock& lock, const fs::path& file, ByteSpan bytes, bool sync) {
   const fs::path next = lock.desk() / kNextManifestName;
   remove_file(next);
-  write_new_file(next, serialise(manifest), sync);
+  write_new_file(next, bytes, sync);
   lock.confirm();
-  rename_file(next, dataset / kManifestName);
+  rename_file(next, file);
+}
+
+void publish_manifest(const WriterLock& lock, const fs::path& dataset, Manifest manifest,
+                      bool sync) {
+  manifest.inode = inode_of(dataset);
+  manifest.last_steps = last_steps_of(dataset, manifest);
+  replace_file(lock, dataset / kManifestName, serialise(manifest), sync);
 }
 
 }  // namespace wavepatch::detail

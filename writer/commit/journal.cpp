@@ -4,6 +4,7 @@
 #include <array>
 
 #include "writer/commit/folder.hpp"
+#include "writer/commit/side_files.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -25,6 +26,15 @@ bool unless_stuck(IfStuck if_stuck, const Work& work) {
   }
 }
 
+std::string format_journal(const Journal& journal) {
+  std::string text =
+      concat(hex(journal.old_log), ' ', hex(journal.new_log), ' ', hex(journal.steps), '\n');
+  for (int list = 0; list < std::ssize(kLists); ++list) {
+    for (const StepRecord& record : journal.*kLists[list]) text += format_line(record, list);
+  }
+  return text;
+}
+
 }  // namespace
 
 fs::path Journal::aside() const {
@@ -32,14 +42,20 @@ fs::path Journal::aside() const {
 }
 
 void write_journal(const WriterLock& lock, const Journal& journal) {
-  std::string text =
-      concat(hex(journal.old_log), ' ', hex(journal.new_log), ' ', hex(journal.steps), '\n');
-  for (int list = 0; list < std::ssize(kLists); ++list) {
-    for (const StepRecord& record : journal.*kLists[list]) text += format_line(record, list);
-  }
   // Losing it in a power cut leaves unused files behind, and nothing worse.
-  write_new_file(lock.desk() / kJournalName, bytes_of(text), false);
+  write_new_file(lock.desk() / kJournalName, bytes_of(format_journal(journal)), false);
   lock.confirm();
+}
+
+void extend_journal(const WriterLock& lock, std::size_t index, const StepRecord& added) {
+  File file(lock.desk() / kJournalName, File::Access::change);
+  file.write(kHeadSize + index * kLogLineSize, bytes_of(format_line(added, 0)));
+  file.close(false);
+  lock.confirm();
+}
+
+void replace_journal(const WriterLock& lock, const Journal& journal) {
+  replace_file(lock, lock.desk() / kJournalName, bytes_of(format_journal(journal)), false);
 }
 
 std::optional<Journal> read_journal(const fs::path& desk) {
@@ -87,7 +103,7 @@ void settle_journal(const WriterLock& lock, const fs::path& dataset, const fs::p
                 {journal->old_log, 0, manifest.attributes}, sync, if_stuck);
     }
     for (const std::uint64_t log : {journal->old_log, journal->new_log}) {
-      if (log != manifest.log) remove_file(dataset / log_name(log));
+      if (log != manifest.log) remove_log(dataset, log);
     }
   }
   lock.confirm();
@@ -101,7 +117,9 @@ void set_aside(const WriterLock& lock, const fs::path& dataset, const fs::path& 
   if (path_exists(target / kManifestName)) return;
   make_directories(target / "steps");
   manifest.steps = std::ssize(records);
+  copy_attributes(lock, target, manifest, sync);
   write_log(target, manifest.log, 0, records, sync);
+  mark_closed(target, manifest, sync);
   for (fs::path above = aside; sync && !above.empty();) {
     above = above.parent_path();
     sync_directory(dataset / above);

@@ -14,9 +14,9 @@ constexpr const char* kAsideName = "set-aside";
 struct Journal {
   std::uint64_t old_log = 0;
   std::uint64_t new_log = 0;
-  /// How many steps there are after the commit.
+  /// How many steps there are after the commit. 0 while a series is still being written.
   std::int64_t steps = 0;
-  /// The new step, if any. It is deleted unless the commit happens.
+  /// The new steps, if any. They are deleted unless the commit happens.
   std::vector<StepRecord> added{};
   /// Deleted if it happens.
   std::vector<StepRecord> replaced{};
@@ -34,6 +34,10 @@ struct Journal {
 };
 
 void write_journal(const WriterLock& lock, const Journal& journal);
+/// Adds a step to the journal of a series, which has `index` steps so far.
+void extend_journal(const WriterLock& lock, std::size_t index, const StepRecord& added);
+/// Puts the journal of a series' commit in the place of that one.
+void replace_journal(const WriterLock& lock, const Journal& journal);
 /// One that was cut short yields what is whole; nothing else had been touched by then.
 std::optional<Journal> read_journal(const fs::path& desk);
 

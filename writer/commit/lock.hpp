@@ -6,12 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "core/format/dataset_files.hpp"
 #include "writer/commit/owner.hpp"
 
 namespace wavepatch::detail {
 
-/// The folder of the desks, which is also what flock is asked for.
-constexpr const char* kWritersName = "writers";
 constexpr const char* kNextManifestName = "manifest.next";
 
 /// Keeps other writers out of a dataset, with flock where that works and without it where not.

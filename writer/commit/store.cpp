@@ -1,10 +1,12 @@
 #include "writer/commit/store.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/util/checksum.hpp"
 #include "writer/commit/folder.hpp"
-#include "writer/commit/journal.hpp"
+#include "writer/commit/side_files.hpp"
+#include "writer/commit/take_over.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -33,8 +35,7 @@ Store::Store(const fs::path& path, const WriteOptions& options)
   lock_.emplace(path_, shown_path_);
   try {
     if (!examine()) create();
-    Committed(path_).expect_current();
-    take_over();
+    take_over(*lock_, path_, options_.sync);
     if (options.mode != Mode::append) doomed_log_ = Committed(path_).manifest().log;
   } catch (const Error&) {
     lock_->confirm();  // If the lock is lost, that is the cause.
@@ -43,8 +44,11 @@ Store::Store(const fs::path& path, const WriteOptions& options)
 }
 
 void Store::create() {
-  publish_manifest(*lock_, path_, {random_token(), 0, options_.attributes}, options_.sync);
+  const Manifest manifest{random_token(), 0, options_.attributes};
+  publish_manifest(*lock_, path_, manifest, options_.sync);
   made_manifest_ = true;
+  // The mark keeps its inode, by which cp sorts. An interrupted copy should not lack just the mark.
+  mark_closed(path_, manifest, false);
   sync();
   for (const fs::path& made : made_directories_) {
     if (options_.sync) sync_directory(made.parent_path());
@@ -65,49 +69,38 @@ bool Store::examine() const {
            " exists and is not a wavepatch dataset, so it is left alone; choose another name");
     }
   }
-  if (Committed(path_).last() && options_.mode == Mode::create) {
+  if (has_steps(path_) && options_.mode == Mode::create) {
     fail(ErrorKind::exists, shown_path_,
          " exists; append to it, overwrite it or choose another name");
   }
   return true;
 }
 
-void Store::take_over() {
-  const std::vector<fs::path> fenced = lock_->fenced_desks();
-  if (fenced.empty()) return;
-  for (const fs::path& desk : fenced) {
-    settle_journal(*lock_, path_, desk, options_.sync, IfStuck::leave);
-  }
-  // A writer that was only stalled may yet write a line into its log, so that gets a new name.
-  const Manifest old = Committed(path_).manifest();
-  const Manifest renewed{random_token(), old.steps, old.attributes};
-  write_journal(*lock_, {old.log, renewed.log, renewed.steps});
-  if (old.steps > 0) {
-    Bytes lines(old.steps * kLogLineSize);
-    File(path_ / log_name(old.log), File::Access::read).read(0, lines);
-    write_new_file(path_ / log_name(renewed.log), lines, options_.sync);
-    sync();
-  }
-  publish_manifest(*lock_, path_, renewed, options_.sync);
-  settle_journal(*lock_, path_, lock_->desk(), options_.sync, IfStuck::leave);
-  lock_->remove_fenced_desks();
-}
-
 Store::~Store() {
   try {
-    if (!made_manifest_) return;
+    if (std::exchange(series_, std::nullopt) && lock_->held()) {
+      settle_journal(*lock_, path_, lock_->desk(), options_.sync, IfStuck::fail);
+    }
     const Manifest manifest = read_manifest_of(path_);
-    if (manifest.steps > 0 || read_journal(lock_->desk())) return;
     lock_->confirm();
-    remove_file(path_ / "steps");
-    remove_file(path_ / log_name(manifest.log));
-    rename_file(path_ / kManifestName, lock_->desk() / kNextManifestName);
-    lock_.reset();
-    remove_file(path_ / kWritersName);
-    for (const fs::path& made : made_directories_) remove_file(made);
+    if (manifest.steps == 0) {
+      if (made_manifest_ && !read_journal(lock_->desk())) remove_unused_dataset(manifest);
+    } else if (manifest.inode && !is_copy(path_, manifest)) {
+      mark_closed(path_, manifest, options_.sync);
+    }
   } catch (const std::exception&) {
-    return;  // What stays has no steps, and any writer may take it over.
+    return;  // To the next writer it looks as if this one had been killed.
   }
+}
+
+void Store::remove_unused_dataset(const Manifest& manifest) {
+  remove_file(path_ / "steps");
+  remove_log(path_, manifest.log);
+  remove_file(path_ / closed_mark_name(manifest.log, 0));
+  rename_file(path_ / kManifestName, lock_->desk() / kNextManifestName);
+  lock_.reset();
+  remove_file(path_ / kWritersName);
+  for (const fs::path& made : made_directories_) remove_file(made);
 }
 
 std::optional<std::int64_t> Store::last_step() const {
@@ -116,42 +109,64 @@ std::optional<std::int64_t> Store::last_step() const {
   return committed.last()->step;
 }
 
-fs::path Store::begin_step(std::int64_t step, Repeat repeat) {
-  settle_journal(*lock_, path_, lock_->desk(), options_.sync, IfStuck::leave);
-  const Committed committed(path_);
-  lock_->confirm();
-  after_ = committed.manifest();
-  kept_.clear();
-  Journal journal{.old_log = after_.log, .added = {{.step = step, .token = random_token()}}};
+void Store::check_repeat(const Committed& committed, std::int64_t step, Repeat repeat) const {
+  if (repeat != Repeat::refuse || doomed_log_ == committed.manifest().log) return;
+  if (committed.last() && step <= committed.last()->step && committed.has(step)) {
+    fail(ErrorKind::exists, shown_path_, " already has step ", step,
+         "; choose another number, or set repeat to replace or rewind");
+  }
+}
 
-  const bool overwriting = doomed_log_ == after_.log;
-  if (overwriting || (committed.last() && step <= committed.last()->step) ||
-      is_shared(path_ / log_name(after_.log))) {
+Store::Change Store::plan(const Committed& committed, std::vector<StepRecord> added, Repeat repeat,
+                          std::optional<std::uint64_t> new_log) const {
+  const std::int64_t first = added.at(0).step;
+  Change change{{.old_log = committed.manifest().log, .added = std::move(added)},
+                committed.manifest()};
+  auto& [journal, after, kept] = change;
+  const bool overwriting = doomed_log_ == after.log;
+  if (new_log || overwriting || (committed.last() && first <= committed.last()->step) ||
+      is_shared(path_ / log_name(after.log))) {
     for (const StepRecord& old : committed.all()) {
-      if (overwriting || (old.step == step && repeat == Repeat::replace)) {
+      const bool repeated =
+          std::ranges::binary_search(journal.added, old.step, {}, &StepRecord::step);
+      if (overwriting || (repeated && repeat == Repeat::replace)) {
         journal.replaced.push_back(old);
-      } else if (old.step >= step && repeat == Repeat::rewind) {
+      } else if (old.step >= first && repeat == Repeat::rewind) {
         journal.rewound.push_back(old);
-      } else if (old.step == step) {
-        fail(ErrorKind::exists, shown_path_, " already has step ", step,
-             "; choose another number, or set repeat to replace or rewind");
       } else {
-        kept_.push_back(old);
+        kept.push_back(old);
       }
     }
-    after_.log = random_token();
-    after_.steps = std::ssize(kept_);
+    after.log = new_log ? *new_log : random_token();
+    after.steps = std::ssize(kept);
   }
-  if (after_.steps == kMostLogLines) {
-    fail(ErrorKind::unsupported, shown_path_, " has ", after_.steps, " steps, which is the limit");
+  if (std::ssize(journal.added) > kMostLogLines - after.steps) {
+    fail(ErrorKind::unsupported, shown_path_, " has ", after.steps, " steps, and the limit is ",
+         kMostLogLines);
   }
-  journal.new_log = after_.log;
-  journal.steps = ++after_.steps;
-  if (overwriting) after_.attributes.clear();
-  for (const auto& [name, value] : options_.attributes) after_.attributes[name] = value;
+  journal.new_log = after.log;
+  journal.steps = after.steps += std::ssize(journal.added);
+  if (overwriting) after.attributes.clear();
+  for (const auto& [name, value] : options_.attributes) after.attributes[name] = value;
+  return change;
+}
 
-  write_journal(*lock_, journal);
-  fs::path directory = path_ / record_.emplace(journal.added[0]).directory();
+fs::path Store::begin_step(std::int64_t step, Repeat repeat) {
+  if (!series_) settle_journal(*lock_, path_, lock_->desk(), options_.sync, IfStuck::leave);
+  const Committed committed(path_);
+  lock_->confirm();
+  check_repeat(committed, step, repeat);
+  const StepRecord record{.step = step, .token = random_token()};
+  if (!series_) {
+    write_journal(*lock_, change_.emplace(plan(committed, {record}, repeat, std::nullopt)).journal);
+  } else if (series_->whole.empty() || step > series_->whole.back().step) {
+    extend_journal(*lock_, series_->begun.size(), record);
+    series_->begun.push_back(record);
+  } else {
+    reject("the steps of a series must have rising numbers, but ", step, " follows ",
+           series_->whole.back().step);
+  }
+  fs::path directory = path_ / record_.emplace(record).directory();
   make_directories(directory);
   return directory;
 }
@@ -167,38 +182,84 @@ std::uint64_t Store::commit(const StepMetadata& step) {
   }
   record.time = step.info.time;
   record.metadata_checksum = checksum(text);
-  const auto later = std::find_if(kept_.begin(), kept_.end(),
-                                  [&](const StepRecord& kept) { return kept.step > record.step; });
-  kept_.insert(later, record);
-  write_log(path_, after_.log, after_.steps - std::ssize(kept_), kept_, options_.sync);
-  publish_manifest(*lock_, path_, after_, options_.sync);
+  if (series_) {
+    lock_->confirm();
+    series_->whole.push_back(record);
+  } else {
+    publish({record});
+  }
   record_.reset();
   return text.size();
 }
 
+void Store::publish(const std::vector<StepRecord>& added) {
+  const auto& [journal, after, kept] = change_.value();
+  std::vector<StepRecord> lines;
+  std::ranges::merge(kept, added, std::back_inserter(lines), {}, &StepRecord::step,
+                     &StepRecord::step);
+  if (journal.new_log == journal.old_log) claim_copy(*lock_, path_, options_.sync);
+  copy_attributes(*lock_, path_, after, options_.sync);
+  write_log(path_, after.log, after.steps - std::ssize(lines), lines, options_.sync);
+  publish_manifest(*lock_, path_, after, options_.sync);
+  change_.reset();
+}
+
+void Store::begin_series() {
+  settle_journal(*lock_, path_, lock_->desk(), options_.sync, IfStuck::leave);
+  change_.reset();
+  record_.reset();
+  const std::uint64_t log = random_token();
+  try {
+    write_journal(*lock_, {read_manifest_of(path_).log, log});
+  } catch (const Error&) {
+    tidy();
+    throw;
+  }
+  series_ = Series{log};
+}
+
+void Store::commit_series() {
+  Series series = std::exchange(series_, std::nullopt).value();
+  if (series.whole.empty()) return;
+  Journal& journal =
+      change_.emplace(plan(Committed(path_), series.whole, options_.repeat, series.log)).journal;
+  // What is left of steps that failed goes either way.
+  for (const StepRecord& begun : series.begun) {
+    const auto whole = std::ranges::lower_bound(series.whole, begun.step, {}, &StepRecord::step);
+    if (whole != series.whole.end() && whole->token == begun.token) continue;
+    journal.added.push_back(begun);
+    journal.replaced.push_back(begun);
+  }
+  replace_journal(*lock_, journal);
+  publish(series.whole);
+}
+
 void Store::sync() const {
-  if (options_.sync) sync_directory(path_);
+  if (options_.sync && !series_) sync_directory(path_);
 }
 
 /// A successor has the journal, but cannot know of what this writer made after that.
-void Store::withdraw_step() {
-  if (!record_) return;
+void Store::withdraw_steps() {
+  if (!change_) return;
   const Committed committed(path_);
+  const std::vector<StepRecord>& added = change_->journal.added;
   for (const StepRecord& record : committed.all()) {
-    if (record.token == record_->token) return;
+    if (record.token == added.at(0).token) return;
   }
-  delete_step(path_ / record_->directory());
-  if (after_.log != committed.manifest().log) remove_file(path_ / log_name(after_.log));
+  for (const StepRecord& record : added) delete_step(path_ / record.directory());
+  if (change_->after.log != committed.manifest().log) remove_log(path_, change_->after.log);
 }
 
 bool Store::tidy() noexcept {
   bool held = true;
   try {
     held = lock_->held();
-    if (held) {
+    if (series_) {
+      if (record_) delete_step(path_ / record_->directory());
+    } else if (held) {
       settle_journal(*lock_, path_, lock_->desk(), options_.sync, IfStuck::fail);
     } else {
-      withdraw_step();
+      withdraw_steps();
     }
   } catch (const std::exception&) {
     return held;

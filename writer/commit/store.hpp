@@ -5,7 +5,7 @@
 
 #include "core/format/step_metadata.hpp"
 #include "wavepatch/write_options.hpp"
-#include "writer/commit/committed.hpp"
+#include "writer/commit/journal.hpp"
 
 namespace wavepatch::detail {
 
@@ -13,7 +13,8 @@ namespace wavepatch::detail {
 class Store {
  public:
   Store(const fs::path& path, const WriteOptions& options);
-  /// Takes away a dataset that it created and that never got a step.
+  /// Takes away a series that was not committed, and a dataset that it created and that never got a
+  /// step.
   ~Store();
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
@@ -22,7 +23,8 @@ class Store {
 
   /// Makes and returns the directory for a step's files. Throws if that step may not be written.
   fs::path begin_step(std::int64_t step, Repeat repeat);
-  /// Makes the step visible, as the last thing that it does. Returns the size of its metadata.
+  /// Makes the step visible, as the last thing that it does, or adds it to the series. Returns the
+  /// size of its metadata.
   std::uint64_t commit(const StepMetadata& step);
   /// Makes the commit survive a power cut, if the options ask for that.
   void sync() const;
@@ -30,12 +32,38 @@ class Store {
   /// too, the next step or writer tries again. False if the lock turns out to be lost.
   bool tidy() noexcept;
 
+  /// Steps are then held back until commit_series().
+  void begin_series();
+  /// As commit() does for one step. The series ends even if this fails, and is for tidy() to
+  /// remove.
+  void commit_series();
+
  private:
+  /// What a commit does to the dataset.
+  struct Change {
+    Journal journal;
+    Manifest after;
+    /// The steps that stay, if it needs a new log.
+    std::vector<StepRecord> kept{};
+  };
+
+  struct Series {
+    std::uint64_t log = 0;
+    std::vector<StepRecord> whole{};
+    /// With those that failed.
+    std::vector<StepRecord> begun{};
+  };
+
   /// True if there is a dataset, and false if there is room for one.
   [[nodiscard]] bool examine() const;
   void create();
-  void take_over();
-  void withdraw_step();
+  void remove_unused_dataset(const Manifest& manifest);
+  void check_repeat(const Committed& committed, std::int64_t step, Repeat repeat) const;
+  /// For steps with rising numbers, and a new log if that is given or needed.
+  [[nodiscard]] Change plan(const Committed& committed, std::vector<StepRecord> added,
+                            Repeat repeat, std::optional<std::uint64_t> new_log) const;
+  void publish(const std::vector<StepRecord>& added);
+  void withdraw_steps();
 
   fs::path path_;
   std::string shown_path_;
@@ -47,12 +75,11 @@ class Store {
   /// The log of the steps that the first commit overwrites.
   std::optional<std::uint64_t> doomed_log_;
 
-  // Of the step in progress.
-  Manifest after_;
-  /// Until it is committed.
+  std::optional<Series> series_;
+  /// The step in progress, until it is committed or in the series.
   std::optional<StepRecord> record_;
-  /// The other steps, if it needs a new log.
-  std::vector<StepRecord> kept_;
+  /// Until it is committed.
+  std::optional<Change> change_;
 };
 
 }  // namespace wavepatch::detail

@@ -1,6 +1,7 @@
 #include "writer/repair/repair.hpp"
 
 #include "writer/commit/folder.hpp"
+#include "writer/commit/side_files.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -33,7 +34,7 @@ void keep_copy(const fs::path& file, const fs::path& folder) {
 }
 
 void move_unused(const WriterLock& lock, const fs::path& dataset, const RepairPlan& plan) {
-  const Attributes attributes = plan.manifest.value_or(Manifest()).attributes;
+  const Attributes attributes = plan.attributes.value_or(Attributes());
   for (const Journal& journal : plan.rewinds) {
     set_aside(lock, dataset, journal.aside(), journal.rewound, {journal.old_log, 0, attributes},
               true, IfStuck::leave);
@@ -61,6 +62,9 @@ void carry_out(const WriterLock& lock, const fs::path& dataset, const RepairPlan
   make_directories(kept);
   keep_copy(dataset / kManifestName, kept);
   if (plan.log) keep_copy(dataset / log_name(*plan.log), kept);
+  std::vector<std::string> attribute_copies = names_in(dataset);
+  std::erase_if(attribute_copies, [](const auto& name) { return !attributes_copy_token(name); });
+  for (const std::string& name : attribute_copies) keep_copy(dataset / name, kept);
   move_unused(lock, dataset, plan);
   for (const std::string& name : names_in(dataset)) {
     if (!log_token(name) || log_token(name) == plan.log) continue;
@@ -76,11 +80,14 @@ void carry_out(const WriterLock& lock, const fs::path& dataset, const RepairPlan
   }
 
   const Manifest manifest{random_token(), std::ssize(plan.steps),
-                          plan.manifest.value_or(Manifest()).attributes};
+                          plan.attributes.value_or(Attributes())};
   write_journal(lock, {plan.log.value_or(0), manifest.log, manifest.steps});
+  copy_attributes(lock, dataset, manifest, true);
   write_log(dataset, manifest.log, 0, plan.steps, true);
   publish_manifest(lock, dataset, manifest, true);
   settle_journal(lock, dataset, lock.desk(), true, IfStuck::leave);
+  for (const std::string& name : attribute_copies) remove_file(dataset / name);
+  mark_closed(dataset, manifest, true);
   lock.remove_fenced_desks();
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "core/format/json.hpp"
+
 namespace wavepatch::detail {
 namespace {
 
@@ -24,6 +26,7 @@ class RepairPlanner {
     if (plan_.faults.empty() && plan_.manifest && std::ssize(chosen_) != plan_.manifest->steps) {
       plan_.faults.push_back(concat(kManifestName, " leaves out steps that are whole"));
     }
+    choose_attributes();
     place_unused();
     return std::move(plan_);
   }
@@ -46,10 +49,12 @@ class RepairPlanner {
   /// Without a manifest, a step that is whole counts as committed. The opposite guess could bring
   /// back what it replaced.
   [[nodiscard]] bool has_happened(const Journal& journal) const {
-    if (survey_.manifest && journal.is_about(*survey_.manifest)) {
+    // A copy's manifest may be older than its journal.
+    const bool may_lag = survey_.is_copy && journal.old_log == journal.new_log;
+    if (survey_.manifest && journal.is_about(*survey_.manifest) && !may_lag) {
       return journal.has_happened(*survey_.manifest);
     }
-    return is_whole(journal.added.front());
+    return journal.steps > 0 && is_whole(journal.added.front());
   }
 
   void follow_journal(const Journal& journal) {
@@ -148,6 +153,32 @@ class RepairPlanner {
     if (alone) return;
     if (found.written > rival->second.written) std::swap(found, rival->second);
     plan_.unused.push_back({found, "another folder of this step was written later"});
+  }
+
+  void choose_attributes() {
+    const std::optional<Manifest>& manifest = survey_.manifest;
+    const auto& copies = survey_.attribute_copies;
+    if (manifest) plan_.attributes = manifest->attributes;
+    if (const auto copy = plan_.log ? copies.find(*plan_.log) : copies.end();
+        copy != copies.end()) {
+      const bool is_current =
+          manifest && manifest->log == plan_.log && manifest->steps >= std::ssize(plan_.steps);
+      if (!copy->second) {
+        plan_.faults.push_back(attributes_copy_name(copy->first) + " is damaged");
+      } else if (!is_current) {
+        plan_.attributes = copy->second;
+      }
+    }
+    if (manifest || plan_.log) return;
+    // With no log to tell which copy counts, they have to agree.
+    for (const auto& [log, attributes] : copies) {
+      if (!attributes || outdated_logs_.contains(log)) continue;
+      if (plan_.attributes &&
+          attributes_to_json(*plan_.attributes) != attributes_to_json(*attributes)) {
+        return plan_.attributes.reset();
+      }
+      plan_.attributes = attributes;
+    }
   }
 
   /// As few datasets as can hold them, since each has a number only once.

@@ -17,6 +17,8 @@ struct RepairPlan {
   std::vector<std::string> faults;
   /// The manifest that was found, if it is sound.
   std::optional<Manifest> manifest;
+  /// The dataset's, unless they are lost.
+  std::optional<Attributes> attributes;
   /// The log that was believed, if any.
   std::optional<std::uint64_t> log;
   /// For the new log.

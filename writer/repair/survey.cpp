@@ -3,9 +3,12 @@
 #include <algorithm>
 
 #include "core/format/limits.hpp"
+#include "core/format/log_file.hpp"
 #include "core/format/step_metadata.hpp"
 #include "core/util/checksum.hpp"
 #include "writer/commit/folder.hpp"
+#include "writer/commit/local_files.hpp"
+#include "writer/commit/side_files.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -54,7 +57,7 @@ std::string flaw_in_files(const fs::path& folder, const StepMetadata& step) {
 void examine_step(const fs::path& folder, FoundStep& found) {
   StepMetadata step;
   found.flaw = flaw_of(kStepMetadataName, [&] {
-    const Bytes text = read_file(folder / kStepMetadataName, kMostMetadataBytes);
+    const Bytes text = json_as_written(read_file(folder / kStepMetadataName, kMostMetadataBytes));
     step = parse_step_metadata(text);
     expect(step.info.step == found.record.step, "its number");
     found.record.time = step.info.time;
@@ -70,29 +73,31 @@ void examine_step(const fs::path& folder, FoundStep& found) {
 
 void find_steps(const fs::path& dataset, Survey& survey) {
   for (const std::string& name : names_in(dataset / "steps")) {
-    const std::string prefix = name.substr(0, name.find('-') + 1);
-    const auto number = parse_number<std::int64_t>(name.substr(0, name.find('-')));
-    const StepRecord record{.step = number.value_or(0),
-                            .token = token_in(name, prefix).value_or(0)};
-    const fs::path folder = dataset / record.directory();
-    if (record.directory() != "steps/" + name ||
-        type_at(folder / ".") != fs::file_type::directory) {
-      continue;
-    }
+    const std::optional<StepRecord> record = parse_folder_name(name);
+    const fs::path folder = dataset / "steps" / name;
+    if (!record || type_at(folder / ".") != fs::file_type::directory) continue;
     // Someone's own files may be all that is left of a step that was overwritten.
     const std::vector<std::string> files = names_in(folder);
     if (!files.empty() && std::none_of(files.begin(), files.end(), is_step_file)) continue;
-    examine_step(folder, survey.folders[record.directory()] = {record});
+    examine_step(folder, survey.folders[record->directory()] = {*record});
   }
 }
 
-FoundLog read_log(const fs::path& path) {
-  Bytes text;
-  flaw_of({}, [&] { text = read_file(path, kMostMetadataBytes); });
+FoundLog read_log(const fs::path& dataset, const std::string& name) {
+  constexpr std::int64_t kLinesPerRead = 1 << 14;
+  LocalFiles files(dataset);
   FoundLog lines;
-  for (std::size_t at = 0; at < text.size(); at += kLogLineSize) {
-    lines.push_back(parse_line(text_of(text).substr(at, kLogLineSize), std::ssize(lines)));
-  }
+  flaw_of(name, [&] {
+    const LogFile log = open_log_file(files, name);
+    while (std::ssize(lines) < log.lines) {
+      Bytes text(std::min(kLinesPerRead, log.lines - std::ssize(lines)) * kLogLineSize);
+      log.read(lines.size() * kLogLineSize, text);
+      for (std::size_t at = 0; at < text.size(); at += kLogLineSize) {
+        lines.push_back(parse_line(text_of(text).substr(at, kLogLineSize), std::ssize(lines)));
+      }
+    }
+    if (log.ends_within_a_line) lines.emplace_back();
+  });
   return lines;
 }
 
@@ -102,8 +107,12 @@ Survey survey_dataset(const fs::path& dataset) {
   Survey survey;
   survey.manifest_flaw =
       flaw_of(kManifestName, [&] { survey.manifest = read_manifest_of(dataset); });
+  survey.is_copy = survey.manifest && is_copy(dataset, *survey.manifest);
   for (const std::string& name : names_in(dataset)) {
-    if (const auto log = log_token(name)) survey.logs[*log] = read_log(dataset / name);
+    if (const auto log = log_token(name)) survey.logs[*log] = read_log(dataset, name);
+    if (const auto log = attributes_copy_token(name)) {
+      survey.attribute_copies[*log] = read_attributes_copy(dataset, *log);
+    }
   }
   for (const fs::path& desk : all_desks(dataset)) {
     if (auto journal = read_journal(desk)) survey.journals.push_back(std::move(*journal));

@@ -27,7 +27,11 @@ struct Survey {
   std::optional<Manifest> manifest;
   /// Why there is none.
   std::string manifest_flaw;
+  /// The manifest was written to another folder.
+  bool is_copy = false;
   std::map<std::uint64_t, FoundLog> logs;
+  /// By their log. Nothing for one that is damaged.
+  std::map<std::uint64_t, std::optional<Attributes>> attribute_copies;
   /// By StepRecord::directory().
   std::map<std::string, FoundStep> folders;
   std::vector<Journal> journals;

@@ -1,0 +1,84 @@
+#include "writer/commit/take_over.hpp"
+
+#include "core/format/step_listing.hpp"
+#include "writer/commit/journal.hpp"
+#include "writer/commit/local_files.hpp"
+#include "writer/commit/side_files.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+/// Commits the listed steps with a new log. Earlier journals are about the old one, and so are
+/// void.
+void renew_log(const WriterLock& lock, const fs::path& dataset, const Manifest& old,
+               const StepListing& listing, bool sync) {
+  constexpr std::uint64_t kBytesPerWrite = kLogLineSize << 14;
+  Manifest renewed{random_token(), listing.steps, old.attributes};
+  if (listing.steps > old.steps) {
+    renewed.attributes = read_attributes_copy(dataset, old.log).value_or(old.attributes);
+  }
+  write_journal(lock, {old.log, renewed.log, renewed.steps});
+  if (renewed.steps > 0) {
+    copy_attributes(lock, dataset, renewed, sync);
+    File log(dataset / log_name(renewed.log), File::Access::create);
+    for (std::uint64_t offset = 0, size = renewed.steps * kLogLineSize; offset < size;) {
+      Bytes lines(std::min(size - offset, kBytesPerWrite));
+      listing.read(offset, lines);
+      log.write(offset, lines);
+      offset += lines.size();
+    }
+    log.close(sync);
+    if (sync) sync_directory(dataset);
+  }
+  publish_manifest(lock, dataset, renewed, sync);
+  settle_journal(lock, dataset, lock.desk(), sync, IfStuck::leave);
+}
+
+/// A copy may have the journal of a step that was committed a moment later. That must not undo it.
+bool would_undo_a_copied_step(const fs::path& dataset, const Manifest& manifest,
+                              const fs::path& desk) {
+  const std::optional<Journal> journal = read_journal(desk);
+  return journal && is_copy(dataset, manifest) && journal->old_log == journal->new_log &&
+         !journal->has_happened(manifest) && !journal->added.empty() &&
+         path_exists(dataset / journal->added[0].directory() / kStepMetadataName);
+}
+
+}  // namespace
+
+bool has_steps(const fs::path& dataset) {
+  return or_advise_repair([&] {
+    LocalFiles files(dataset);
+    const Manifest manifest = read_manifest_of(dataset);
+    const StepListing listing = StepLister(files, manifest).list_quickly();
+    if (listing.steps == 0) return false;
+    const StepLog log(files.locate(log_name(manifest.log)), listing.steps, listing.read);
+    std::ignore = log.at(listing.steps - 1);
+    return true;
+  });
+}
+
+void take_over(const WriterLock& lock, const fs::path& dataset, bool sync) {
+  LocalFiles files(dataset);
+  const std::vector<fs::path> fenced = lock.fenced_desks();
+  const Manifest manifest = read_manifest_of(dataset);
+  const StepListing listing = StepLister(files, manifest).list();
+  const bool renews_first =
+      listing.needs_new_log || std::ranges::any_of(fenced, [&](const fs::path& desk) {
+        return would_undo_a_copied_step(dataset, manifest, desk);
+      });
+  if (renews_first) renew_log(lock, dataset, manifest, listing, sync);
+  if (fenced.empty()) return;
+  for (const fs::path& desk : fenced) settle_journal(lock, dataset, desk, sync, IfStuck::leave);
+  // A writer that was only stalled may yet write a line into its log, so that gets a new name.
+  if (!renews_first) renew_log(lock, dataset, manifest, listing, sync);
+  lock.remove_fenced_desks();
+}
+
+void claim_copy(const WriterLock& lock, const fs::path& dataset, bool sync) {
+  const Manifest manifest = read_manifest_of(dataset);
+  if (!is_copy(dataset, manifest)) return;
+  publish_manifest(lock, dataset, manifest, sync);
+  if (sync) sync_directory(dataset);
+}
+
+}  // namespace wavepatch::detail
