@@ -42,7 +42,8 @@ void check_field_bounds(const Arguments& arguments, const std::set<std::string>&
   }
 }
 
-/// Steps are committed one by one, so what would stop a later one has to be found before the first.
+/// Finds what would stop a later step before time is spent on the first. IDX steps are committed
+/// one by one, so before they change a dataset their samples are checked too.
 void check_series(const Input& input, const Arguments& arguments) {
   if (arguments.time) reject("--time needs --step, since the input has several steps");
   const fs::path output = arguments.output;
@@ -52,7 +53,9 @@ void check_series(const Input& input, const Arguments& arguments) {
   std::set<std::string> names;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     add_fields(input.describe(i).info, names);
-    if (has_output && options.mode != Mode::create) input.check_samples(steps[i]);
+    if (has_output && writes_idx(arguments) && options.mode != Mode::create) {
+      input.check_samples(steps[i]);
+    }
   }
   check_field_bounds(arguments, names);
   if (!has_output || options.mode != Mode::append || options.repeat != Repeat::refuse) return;
@@ -87,6 +90,10 @@ auto write_steps(const Ranks& ranks, Input& input, const Arguments& arguments, O
     source.info.time = static_cast<double>(source.info.step);
   }
   source.info.time = arguments.time.value_or(source.info.time);
+  constexpr bool kHasSeries = std::is_same_v<AnyWriter, Writer>;
+  if constexpr (kHasSeries) {
+    if (count > 1) writer.begin_series();
+  }
   while (written.size() < count) {
     try {
       if (!written.empty()) source = input.open(written.size());
@@ -95,9 +102,13 @@ auto write_steps(const Ranks& ranks, Input& input, const Arguments& arguments, O
       warnings.merge(source.warnings);
     } catch (const Error& error) {
       if (written.empty()) throw;
+      if (kHasSeries) fail(error.kind(), error.what(), "; none of the steps was written");
       fail(error.kind(), error.what(), "; the steps up to ", input.steps()[written.size() - 1],
            " were written");
     }
+  }
+  if constexpr (kHasSeries) {
+    if (count > 1) writer.commit_series();
   }
   return written;
 }

@@ -69,6 +69,34 @@ std::optional<StepStatistics> WritePipeline::wait() {
   return finish_background(std::nullopt);
 }
 
+void WritePipeline::begin_series() {
+  if (in_series_) reject("a series has been begun already");
+  wait();
+  collectively([&](const Ranks& ranks) { ranks.first_does([&] { store_->begin_series(); }); });
+  in_series_ = true;
+  before_series_ = last_step_;
+}
+
+void WritePipeline::commit_series() {
+  if (!in_series_) reject("no series has been begun");
+  wait();
+  in_series_ = false;
+  const auto counting_it = std::exchange(last_step_, before_series_);
+  Failure failure;
+  failure.guard([&] {
+    collectively([&](const Ranks& ranks) {
+      ranks.first_does([&] { store_->commit_series(); });
+      last_step_ = counting_it;
+      ranks.first_does([&] {
+        in_context([] { return "the series is committed, but then this failed"; },
+                   [&] { store_->sync(); });
+      });
+    });
+  });
+  if (store_) store_->tidy();
+  if (failure.error()) throw Error(*failure.error());
+}
+
 void WritePipeline::begin(const OutputStep& step, Call call, const Phases& rest) {
   finish_background(step.step);
   flight_.emplace(Flight()).number = step.step;

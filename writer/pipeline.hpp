@@ -19,6 +19,8 @@ class WritePipeline {
   StepStatistics add_to_last_step(const OutputStep& step);
   void write_async(const OutputStep& step);
   std::optional<StepStatistics> wait();
+  void begin_series();
+  void commit_series();
   [[nodiscard]] std::optional<std::int64_t> last_step() const { return last_step_; }
 
  private:
@@ -67,6 +69,9 @@ class WritePipeline {
   Planner planner_;
   FilePlan file_plan_;
   std::optional<std::int64_t> last_step_;
+  bool in_series_ = false;
+  /// What last_step() goes back to if the series fails.
+  std::optional<std::int64_t> before_series_;
   std::optional<Flight> flight_;
   std::optional<WrittenStep> written_;
   /// Kept from step to step, since touching fresh memory takes longer than the copy.

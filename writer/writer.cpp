@@ -34,6 +34,14 @@ std::optional<StepStatistics> Writer::wait() {
   return pipeline_->wait();
 }
 
+void Writer::begin_series() {
+  pipeline_->begin_series();
+}
+
+void Writer::commit_series() {
+  pipeline_->commit_series();
+}
+
 std::optional<std::int64_t> Writer::last_step() const {
   return pipeline_->last_step();
 }

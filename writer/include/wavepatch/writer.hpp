@@ -76,6 +76,14 @@ class Writer {
   /// process end with a failure status.
   std::optional<StepStatistics> wait();
 
+  /// Holds back the steps that follow, whose numbers must rise. Until commit_series() the dataset
+  /// stays as it is, and so it does if the writer is destroyed or killed first. Collective.
+  void begin_series();
+  /// Commits the steps of the series all at once, and only then overwrites, replaces or rewinds.
+  /// After an Error of the commit the series is gone, unless the message says otherwise.
+  /// Collective.
+  void commit_series();
+
   /// The highest step number in the dataset, counting one that is under way, but not
   /// those that are about to be overwritten.
   [[nodiscard]] std::optional<std::int64_t> last_step() const;
