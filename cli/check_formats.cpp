@@ -88,7 +88,7 @@ void check_output(const Arguments& arguments, Format output) {
   }
   if (arguments.write.mode == Mode::append) throw UsageError("--append needs a dataset as OUT");
   if (arguments.time) throw UsageError("--time needs a dataset as OUT");
-  allow_only(arguments, {"threads", holds_particles(output) ? "buffer-bytes" : "threads"});
+  allow_only(arguments, {"threads", "sync", holds_particles(output) ? "buffer-bytes" : "threads"});
 }
 
 }  // namespace

@@ -66,10 +66,9 @@ void check_series(const Input& input, const Arguments& arguments) {
   }
 }
 
-/// Returns the statistics of each step, and adds to the warnings.
+/// Returns the statistics of each step.
 template <class AnyWriter, class Options>
-auto write_steps(const Ranks& ranks, Input& input, const Arguments& arguments, Options options,
-                 std::set<std::string>& warnings) {
+auto write_steps(const Ranks& ranks, Input& input, const Arguments& arguments, Options options) {
   const std::size_t count = std::max<std::size_t>(input.steps().size(), 1);
   std::vector<decltype(std::declval<AnyWriter>().write({}))> written;
   Source source = input.open(0);
@@ -83,6 +82,9 @@ auto write_steps(const Ranks& ranks, Input& input, const Arguments& arguments, O
   options.progress = [&](double fraction) {
     progress.show((static_cast<double>(written.size()) + fraction) / static_cast<double>(count));
   };
+  constexpr bool kHasSeries = std::is_same_v<AnyWriter, Writer>;
+  const bool all_or_none =
+      kHasSeries || (options.mode == Mode::overwrite && path_exists(arguments.output));
   AnyWriter writer = ranks.size() > 1 ? AnyWriter(ranks.communicator(), arguments.output, options)
                                       : AnyWriter(arguments.output, options);
   if (input.steps().empty()) {
@@ -90,7 +92,6 @@ auto write_steps(const Ranks& ranks, Input& input, const Arguments& arguments, O
     source.info.time = static_cast<double>(source.info.step);
   }
   source.info.time = arguments.time.value_or(source.info.time);
-  constexpr bool kHasSeries = std::is_same_v<AnyWriter, Writer>;
   if constexpr (kHasSeries) {
     if (count > 1) writer.begin_series();
   }
@@ -99,10 +100,9 @@ auto write_steps(const Ranks& ranks, Input& input, const Arguments& arguments, O
       if (!written.empty()) source = input.open(written.size());
       with_output_step(ranks, source, arguments,
                        [&](const OutputStep& step) { written.push_back(writer.write(step)); });
-      warnings.merge(source.warnings);
     } catch (const Error& error) {
       if (written.empty()) throw;
-      if (kHasSeries) fail(error.kind(), error.what(), "; none of the steps was written");
+      if (all_or_none) fail(error.kind(), error.what(), "; none of the steps was written");
       fail(error.kind(), error.what(), "; the steps up to ", input.steps()[written.size() - 1],
            " were written");
     }
@@ -113,8 +113,9 @@ auto write_steps(const Ranks& ranks, Input& input, const Arguments& arguments, O
   return written;
 }
 
-IdxOptions idx_options(const Arguments& arguments) {
+IdxOptions idx_options(const Input& input, const Arguments& arguments) {
   IdxOptions options = arguments.idx;
+  options.overwrite_after = std::max<std::int64_t>(std::ssize(input.steps()), 1);
   options.mode = arguments.write.mode;
   options.repeat = arguments.write.repeat;
   options.threads = arguments.write.threads;
@@ -133,15 +134,12 @@ void copy_steps(const Ranks& ranks, Input& input, const Arguments& arguments, Re
     }
     if (input.steps().size() > 1) check_series(input, arguments);
   });
-  std::set<std::string> warnings;
   if (writes_idx(arguments)) {
     const auto steps =
-        write_steps<IdxWriter>(ranks, input, arguments, idx_options(arguments), warnings);
-    report.warn(warnings);
+        write_steps<IdxWriter>(ranks, input, arguments, idx_options(input, arguments));
     report.idx(steps, input.total_read());
   } else {
-    const auto steps = write_steps<Writer>(ranks, input, arguments, arguments.write, warnings);
-    report.warn(warnings);
+    const auto steps = write_steps<Writer>(ranks, input, arguments, arguments.write);
     report.dataset(steps, input.total_read());
   }
 }

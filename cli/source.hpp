@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -21,8 +20,6 @@ struct Source {
   /// Reads this rank's share of a set, with the fields that `info` lists.
   std::function<Particles(int set, int rank, int ranks)> load_particles{};
 
-  /// About what is left out.
-  std::set<std::string> warnings{};
   /// For input without step numbers: its files and their size.
   std::uint64_t files = 0;
   std::uint64_t bytes = 0;

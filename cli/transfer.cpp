@@ -64,9 +64,7 @@ class Transfer {
       if (std::ranges::any_of(input_.steps(), has_particles)) return;
       reject("--fraction, --count and --where select particles, and no chosen step has any");
     });
-    Arguments arguments = arguments_;
-    arguments.idx.overwrite_after = std::max<std::int64_t>(std::ssize(input_.steps()), 1);
-    copy_steps(ranks_, input_, arguments, report_);
+    copy_steps(ranks_, input_, arguments_, report_);
   }
 
   void to_array() {

@@ -97,6 +97,14 @@ void WritePipeline::commit_series() {
   if (failure.error()) throw Error(*failure.error());
 }
 
+void WritePipeline::abandon_series() {
+  if (!std::exchange(in_series_, false)) return;
+  Failure().guard([&] { wait(); });
+  last_step_ = before_series_;
+  written_.reset();
+  if (store_) store_->abandon_series();
+}
+
 void WritePipeline::begin(const OutputStep& step, Call call, const Phases& rest) {
   finish_background(step.step);
   flight_.emplace(Flight()).number = step.step;

@@ -21,6 +21,7 @@ class WritePipeline {
   std::optional<StepStatistics> wait();
   void begin_series();
   void commit_series();
+  void abandon_series();
   [[nodiscard]] std::optional<std::int64_t> last_step() const { return last_step_; }
 
  private:

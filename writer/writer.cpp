@@ -42,6 +42,10 @@ void Writer::commit_series() {
   pipeline_->commit_series();
 }
 
+void Writer::abandon_series() {
+  pipeline_->abandon_series();
+}
+
 std::optional<std::int64_t> Writer::last_step() const {
   return pipeline_->last_step();
 }

@@ -181,6 +181,11 @@ void bind_writer(py::module_& module) {
                  without_gil([&] { return self.writer().wait(); });
              return statistics ? std::optional(summary(*statistics)) : std::nullopt;
            })
+      .def("begin_series",
+           [](OpenWriter& self) { without_gil([&] { self.writer().begin_series(); }); })
+      .def("commit_series",
+           [](OpenWriter& self) { without_gil([&] { self.writer().commit_series(); }); })
+      .def("abandon_series", [](OpenWriter& self) { self.writer().abandon_series(); })
       .def("last_step", [](OpenWriter& self) { return self.writer().last_step(); })
       .def("close", [](OpenWriter& self) { without_gil([&] { self.close(); }); });
 }

@@ -120,9 +120,9 @@ int vtkWavePatchReader::CanReadFile(const char* path) {
   std::filesystem::path manifest = path;
   if (manifest.filename() != kManifestName) manifest /= kManifestName;
   // Other programs have files of that name too. Damage further in is for the reader to report.
-  std::string start(13, ' ');
+  std::string start(16, ' ');
   std::ifstream(manifest).read(start.data(), std::ssize(start));
-  return manifest != path || start == R"({"checksum": )" ? 1 : 0;
+  return manifest != path || start.find(R"({"checksum": )") != std::string::npos ? 1 : 0;
 }
 
 void vtkWavePatchReader::OnSelectionChanged() {

@@ -107,6 +107,6 @@ def test_a_series_that_would_fail_half_way_does_not_start():
     wavepatch("convert", "series.wvp", "later.wvp", "--overwrite", status=FAILED)
     assert snapshot("later.wvp") == before
     assert (
-        "up to 0 were written"
+        "none of the steps was written"
         in wavepatch("convert", "series.wvp", "new.wvp", status=FAILED).stderr
     )

@@ -9,7 +9,8 @@ import wavepatch
 from pages import BUILD, blocks
 from programs import ROOT, require, run
 
-PAGES = "README", "c-and-fortran", "catalyst", "command-line", "extracting", "idx", "particles"
+PAGES = ["README", "c-and-fortran", "catalyst", "command-line", "converting", "extracting"]
+PAGES += ["idx", "particles"]
 # They build or install, which tests/install does; wait for a user, whom tests/paraview plays; or
 # measure, which tests/bench does at a tiny size.
 LEFT_OUT = re.compile(r"^(\./run (demo|test|exec paraview)|cmake |.*wavepatch bench ).*$", re.M)

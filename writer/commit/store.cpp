@@ -218,6 +218,11 @@ void Store::begin_series() {
   series_ = Series{log};
 }
 
+void Store::abandon_series() noexcept {
+  series_.reset();
+  tidy();
+}
+
 void Store::commit_series() {
   Series series = std::exchange(series_, std::nullopt).value();
   if (series.whole.empty()) return;

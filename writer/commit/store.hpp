@@ -37,6 +37,7 @@ class Store {
   /// As commit() does for one step. The series ends even if this fails, and is for tidy() to
   /// remove.
   void commit_series();
+  void abandon_series() noexcept;
 
  private:
   /// What a commit does to the dataset.

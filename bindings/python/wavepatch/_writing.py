@@ -58,7 +58,7 @@ class Writer:
 
     Making it, write(), write_async(), wait() and the normal end of a `with` block are collective,
     and raise the same error on every rank or on none. After an error the dataset is as it was,
-    unless the message says that the step is committed, or the call had several steps.
+    unless the message says that the step is committed.
 
     mode: for a dataset that exists, "create" refuses, "append" adds and "overwrite" replaces.
     attributes: of the dataset.
@@ -114,7 +114,7 @@ class Writer:
         attributes: Mapping[str, Any] | None = None,
         **geometry: Any,
     ) -> WriteStatistics:
-        """Writes and commits a step, or each step of a dataset or of xarray's dimension of time.
+        """Writes and commits a step, or all steps of a dataset or of xarray's time together.
 
         fields: arrays by name; one or more OutputGrids; a Dataset, Step, Grid, Field or ParticleSet
             that was read; or xarray's Dataset or DataArray.
@@ -122,12 +122,11 @@ class Writer:
         step, time: by default those that `fields` has; else the number after the last, and that.
         geometry: OutputGrid's shape, start, origin, spacing and coordinates.
         """
-        total = WriteStatistics(0, 0, 0)
         with self._one_call():
-            for output in self._describe(fields, particles, step, time, attributes, geometry):
-                total = WriteStatistics(*map(operator.add, total, self._writer.write(output)))
-                del output  # Or its arrays would stay while those of the next step are read.
-        return total
+            plan, count = self._plan(fields, particles, step, time, attributes, geometry)
+            if count > 1:
+                return self._write_series(plan, count)
+            return WriteStatistics(*self._writer.write(self._describe_step(plan, 0)))
 
     def write_async(
         self,
@@ -141,9 +140,11 @@ class Writer:
     ) -> None:
         """As write(), but returns once the arrays are free. The next call reports a failure."""
         with self._one_call():
-            for output in self._describe(fields, particles, step, time, attributes, geometry):
-                self._writer.write_async(output)
-                del output
+            plan, count = self._plan(fields, particles, step, time, attributes, geometry)
+            if count > 1:
+                self._write_series(plan, count)
+            else:
+                self._writer.write_async(self._describe_step(plan, 0))
 
     def wait(self) -> WriteStatistics | None:
         """Waits until the step that is under way, if any, is committed."""
@@ -180,7 +181,7 @@ class Writer:
             finally:
                 self._in_call = False
 
-    def _describe(
+    def _plan(
         self,
         fields: Any,
         particles: Particles,
@@ -188,8 +189,8 @@ class Writer:
         time: float | None,
         attributes: Mapping[str, Any] | None,
         geometry: Mapping[str, Any],
-    ) -> Iterator["Output"]:
-        """Each step is read only when the one before it has been written."""
+    ) -> tuple[Plan, int]:
+        """Also returns the number of steps, which is the same on every rank."""
         with self._ranks.together() as planning:
             self._writer.last_step()  # It raises if the writer is closed.
             plan = Plan(step, time, particles, attributes, self._repeat)
@@ -198,10 +199,22 @@ class Writer:
                 planning.notes.append(plan.count)
         if len(counts := sorted(set(planning.notes))) > 1:
             raise InvalidArgumentError(f"the ranks differ in their number of steps: {counts}")
-        for index in range(max(counts, default=1)):
-            yield self._describe_step(plan, index)
+        return plan, max(counts, default=1)
 
-    def _describe_step(self, plan: Plan, index: int) -> "Output":
+    def _write_series(self, plan: Plan, count: int) -> WriteStatistics:
+        """Each step is read only when the one before it has been written."""
+        total = WriteStatistics(0, 0, 0)
+        try:
+            self._writer.begin_series()
+            for index in range(count):
+                written = self._writer.write(self._describe_step(plan, index, in_series=True))
+                total = WriteStatistics(*map(operator.add, total, written))
+            self._writer.commit_series()
+        finally:
+            self._writer.abandon_series()
+        return total
+
+    def _describe_step(self, plan: Plan, index: int, in_series: bool = False) -> "Output":
         from ._writer import Output
 
         ranks = self._ranks
@@ -224,7 +237,7 @@ class Writer:
                 with in_context(f"particles {name!r}"):
                     own = as_particles(given, *shares.of_particles(name))
                     add_particles(output, name, own, self._defaults, self._of_positions)
-            if self._overwrite and last is None:
+            if self._overwrite and last is None and not in_series:
                 self._overwrite.refuse_if_read()
         return output
 

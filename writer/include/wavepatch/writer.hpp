@@ -83,6 +83,8 @@ class Writer {
   /// After an Error of the commit the series is gone, unless the message says otherwise.
   /// Collective.
   void commit_series();
+  /// Deletes the steps of the series, if there is one, and the writer can go on. Collective.
+  void abandon_series();
 
   /// The highest step number in the dataset, counting one that is under way, but not
   /// those that are about to be overwritten.
