@@ -1,8 +1,10 @@
 #include "reader/vtk/particle_view.hpp"
 
 #include <vtkCellArray.h>
+#include <vtkCellData.h>
 #include <vtkNew.h>
 #include <vtkPoints.h>
+#include <vtkUnsignedCharArray.h>
 
 #include <numeric>
 
@@ -47,6 +49,18 @@ void set_vertices(std::int64_t count, vtkPolyData* output) {
   output->SetVerts(vertices);
 }
 
+/// VTK draws a vertex unless the cell itself is hidden.
+void hide_vertices(const ParticleColumn& mask, std::int64_t count, vtkPolyData* output) {
+  const vtkNew<vtkUnsignedCharArray> flags;
+  flags->SetName(vtkDataSetAttributes::GhostArrayName());
+  if (!flags->SetNumberOfValues(count)) throw std::bad_alloc();
+  for (std::int64_t i = 0; i < count; ++i) {
+    const bool hidden = (static_cast<int>(mask.bytes[i]) & vtkDataSetAttributes::HIDDENPOINT) != 0;
+    flags->SetValue(i, hidden ? vtkDataSetAttributes::HIDDENCELL : 0);
+  }
+  output->GetCellData()->AddArray(flags);
+}
+
 }  // namespace
 
 double ParticleLoader::particle_bytes() const {
@@ -73,6 +87,7 @@ void ParticleLoader::convert(const Particles& particles, vtkPolyData* output) co
     std::ranges::copy(particles.columns[f].bytes,
                       static_cast<std::byte*>(array->GetVoidPointer(0)));
     if (fill_as_nan) replace_fill(array, fields[f]);
+    if (is_mask(fields[f])) hide_vertices(particles.columns[f], particles.count, output);
   }
   if (particles.count < INT32_MAX) return set_vertices<vtkTypeInt32Array>(particles.count, output);
   set_vertices<vtkTypeInt64Array>(particles.count, output);

@@ -3,6 +3,7 @@
 #include <vtkStreamingDemandDrivenPipeline.h>
 
 #include "core/util/text.hpp"
+#include "reader/vtk/field_arrays.hpp"
 #include "reader/vtk/reader_internals.hpp"
 
 using namespace wavepatch;
@@ -41,7 +42,8 @@ void vtkWavePatchReader::SelectParticles(const Step& step) {
   const ParticleSetInfo& set = state.particles->set.info();
   this->ListArrays(set);
   for (const FieldInfo& field : set.fields) {
-    if (field.name == kPosition || this->ParticleArrays->ArrayIsEnabled(field.name.c_str()) != 0) {
+    if (field.name == kPosition || is_mask(field) ||
+        this->ParticleArrays->ArrayIsEnabled(field.name.c_str()) != 0) {
       state.particles->fields.push_back(field);
     }
   }
