@@ -1,5 +1,7 @@
 # What the three in situ paths share. It needs neither VTK nor Conduit.
 wavepatch_library(recording
+  recording/contents.cpp
+  recording/numbering.cpp
   recording/recorder.cpp
   recording/settings.cpp
   recording/sources.cpp)
@@ -12,6 +14,7 @@ add_library(wavepatch_catalyst MODULE
   implementation/api.cpp
   implementation/channels.cpp
   implementation/conduit.cpp
+  implementation/field_data.cpp
   implementation/fields.cpp
   implementation/meshes.cpp)
 target_link_libraries(wavepatch_catalyst PRIVATE

@@ -133,7 +133,6 @@ void run(const Settings& settings, bool speaks) {
   fs::create_directories(settings.scratch);
   fs::current_path(settings.scratch);
   setenv("CATALYST_IMPLEMENTATION_NAME", "wavepatch", 1);
-  setenv("WAVEPATCH_CATALYST_STRICT", "on", 1);
   setenv("WAVEPATCH_CATALYST_TOLERANCE", settings.tolerance.c_str(), 1);
   setenv("WAVEPATCH_CATALYST_CHANNEL", R"({"catalyst2_async": {"async": true}})", 1);
   require(Catalyst2Adaptor::initialize(), "catalyst_initialize");

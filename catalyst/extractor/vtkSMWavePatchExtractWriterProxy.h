@@ -2,6 +2,7 @@
 #define vtkSMWavePatchExtractWriterProxy_h
 
 #include <vtkSMDataExtractWriterProxy.h>
+#include <vtkWeakPointer.h>
 
 #include "vtkWavePatchExtractorModule.h"
 
@@ -17,11 +18,17 @@ class VTKWAVEPATCHEXTRACTOR_EXPORT vtkSMWavePatchExtractWriterProxy
   vtkSMWavePatchExtractWriterProxy(const vtkSMWavePatchExtractWriterProxy&) = delete;
   void operator=(const vtkSMWavePatchExtractWriterProxy&) = delete;
 
+  /// False if the step was not written.
   bool Write(vtkSMExtractsController* controller) override;
 
  protected:
   vtkSMWavePatchExtractWriterProxy() = default;
   ~vtkSMWavePatchExtractWriterProxy() override = default;
+
+ private:
+  /// A simulation keeps one for its run, and each Save Extracts has a new one.
+  vtkWeakPointer<vtkObject> Controller;
+  int Pass = 0;
 };
 
 #endif

@@ -11,7 +11,7 @@ using namespace wavepatch;
 using namespace wavepatch::detail;
 using namespace wavepatch::in_situ;
 
-/// Rising steps with the same settings. One with a step under way may outlive its writer.
+/// Steps with the same settings. One with a step under way may outlive its writer.
 struct vtkWavePatchExtractWriter::Run {
   Run(MPI_Comm communicator, Settings settings, vtkObject* writer)
       : owner(writer),
@@ -41,6 +41,7 @@ struct vtkWavePatchExtractWriter::Run {
   vtkObject* owner;
   Recorder recorder;
   std::int64_t last_step = -1;
+  int pass = 0;
 };
 
 vtkStandardNewMacro(vtkWavePatchExtractWriter);
@@ -70,9 +71,11 @@ void vtkWavePatchExtractWriter::WriteSteps(bool update_input) {
 
   MPI_Comm communicator = vtkio::communicator_of(this->Controller);
   std::shared_ptr<Run>& run = this->Current;
-  if (run && (run->recorder.settings() != settings || this->GetStep() <= run->last_step)) {
+  const bool starts_over = run && run->pass != this->Pass && this->GetStep() <= run->last_step;
+  if (starts_over || (run && run->recorder.settings() != settings)) {
     std::erase(Run::asynchronous, run);
-    std::exchange(run, nullptr)->recorder.finish();
+    const std::shared_ptr<Run> ended = std::exchange(run, nullptr);
+    if (!ended->recorder.finish()) this->ErrorMessage = ended->recorder.last_error();
   }
   if (!run) {
     Ranks::with(communicator, [&](const Ranks& ranks) { Run::close_orphans(ranks, dataset); });
@@ -86,6 +89,7 @@ void vtkWavePatchExtractWriter::WriteSteps(bool update_input) {
     }
   }
   run->last_step = this->GetStep();
+  run->pass = this->Pass;
   Ranks::with(communicator, [&](const Ranks& ranks) {
     if (update_input) ranks.all_do([&] { this->UpdateInput(this->Time); });
     const auto collect = [&](adapt::Input& input) {
@@ -95,6 +99,8 @@ void vtkWavePatchExtractWriter::WriteSteps(bool update_input) {
       if (vtkio::reads_from(this, dataset)) reject("it is the input; write to another dataset");
     });
     vtkio::require_whole_input(ranks, this, this->GetAllowGaps());
-    run->recorder.record({{{}, this->GetStep(), this->Time, collect}});
+    if (!run->recorder.record({{{}, {this->GetStep(), this->Time}, collect}})) {
+      this->ErrorMessage = run->recorder.last_error();
+    }
   });
 }

@@ -18,6 +18,8 @@ class VTKWAVEPATCHEXTRACTOR_EXPORT vtkWavePatchExtractWriter : public vtkWavePat
   void operator=(const vtkWavePatchExtractWriter&) = delete;
 
   vtkSetMacro(Time, double);
+  /// Tells one pass over the steps from the next. Only the first step of a pass may rewind.
+  vtkSetMacro(Pass, int);
   /// Write() returns once the input may change, and a thread goes on to commit the step.
   vtkSetMacro(Async, bool);
 
@@ -31,6 +33,7 @@ class VTKWAVEPATCHEXTRACTOR_EXPORT vtkWavePatchExtractWriter : public vtkWavePat
   struct Run;
 
   double Time = 0;
+  int Pass = 0;
   bool Async = false;
   std::shared_ptr<Run> Current;
 };

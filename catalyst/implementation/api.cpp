@@ -1,7 +1,10 @@
 // The functions that libcatalyst calls.
+#include <unistd.h>
+
 #include "catalyst/implementation/channels.hpp"
 #include "catalyst/recording/sources.hpp"
 #include "core/util/float_environment.hpp"
+#include "writer/adapt/mpi_thread.hpp"
 
 namespace wavepatch::in_situ {
 namespace {
@@ -12,13 +15,10 @@ constexpr int kOk = 0;
 /// libcatalyst has no status for a failure of the implementation; ParaView's own start here too.
 constexpr int kFailed = 100;
 
-struct Session {
-  Recorder recorder;
-  Channels channels{};
-};
-
-std::optional<Session> session;
+std::optional<Recorder> recorder;
 bool speaks = true;
+/// Something has failed where the simulation could not hear of it. catalyst_finalize tells it.
+bool has_unheard_failure = false;
 
 /// MPI_COMM_NULL for a simulation without MPI.
 MPI_Comm communicator_of(Node catalyst) {
@@ -82,23 +82,28 @@ Settings settings_of(Node root) {
   return settings;
 }
 
+void end_run() {
+  if (recorder && !recorder->finish()) has_unheard_failure = true;
+  recorder.reset();
+}
+
 bool finalize(Node /*root*/) {
-  const bool good = !session || session->recorder.finish();
-  session.reset();
-  return good;
+  if (recorder) adapt::require_thread_may_call_mpi();
+  end_run();
+  return !std::exchange(has_unheard_failure, false);
 }
 
 void start(MPI_Comm communicator, Settings settings) {
-  session.emplace(Session{Recorder(communicator, std::move(settings))});
+  recorder.emplace(communicator, std::move(settings));
   // Some simulations end MPI first.
-  at_mpi_finalize([] { finalize(Node(nullptr)); });
+  at_mpi_finalize(end_run);
 }
 
 /// Some start MPI after Catalyst. Each rank would then write its part as if it were the whole.
 void join_ranks_that_started_late() {
-  if (!session || session->recorder.communicator() != MPI_COMM_NULL || !mpi_is_running()) return;
-  Settings settings = session->recorder.settings();
-  session->recorder.finish();
+  if (!recorder || recorder->communicator() != MPI_COMM_NULL || !mpi_is_running()) return;
+  Settings settings = recorder->settings();
+  end_run();
   int rank = 0;
   check_mpi(MPI_Comm_rank(MPI_COMM_WORLD, &rank));
   speaks = rank == 0;
@@ -106,7 +111,8 @@ void join_ranks_that_started_late() {
 }
 
 bool initialize(Node root) {
-  finalize(root);
+  adapt::require_thread_may_call_mpi();
+  end_run();
   MPI_Comm communicator = communicator_of(root["catalyst"]);
   Ranks::with(communicator, [&](const Ranks& ranks) {
     speaks = ranks.rank() == 0;
@@ -119,18 +125,27 @@ bool initialize(Node root) {
   return true;
 }
 
-bool execute(Node root) {
-  join_ranks_that_started_late();
-  if (!session) return false;
-  Recorder& recorder = session->recorder;
-  bool good = true;
-  try {
-    good =
-        recorder.record(session->channels.frames_of(recorder.ranks(), root["catalyst"], recorder));
-  } catch (const Error& error) {
-    recorder.say(Severity::error, concat("a step was not written: ", error.what()));
-    good = !recorder.settings_of({}).strict;
+bool record(Node root) {
+  if (!recorder) return false;
+  Failure wrong_thread;
+  wrong_thread.guard(adapt::require_thread_may_call_mpi);
+  if (const std::optional<Error>& error = wrong_thread.error()) {
+    recorder->say(Severity::error, concat("a step was not written: ", error->what()));
+    return false;
   }
+  join_ranks_that_started_late();
+  try {
+    return recorder->record(frames_of(root["catalyst"], *recorder));
+  } catch (const Error& error) {
+    recorder->say(Severity::error, concat("a step was not written: ", error.what()));
+    return !recorder->settings_of({}).strict;
+  }
+}
+
+bool execute(Node root) {
+  const bool good = record(root);
+  // libcatalyst's worker thread does not pass the status on.
+  if (!good && gettid() != getpid()) has_unheard_failure = true;
   return good;
 }
 

@@ -1,5 +1,6 @@
 #include "catalyst/implementation/channels.hpp"
 
+#include "catalyst/implementation/field_data.hpp"
 #include "catalyst/implementation/meshes.hpp"
 
 namespace wavepatch::in_situ {
@@ -7,28 +8,51 @@ namespace {
 
 using namespace detail;
 
-struct Clock {
-  std::optional<std::int64_t> cycle;
-  std::optional<double> time;
-  /// The cycle is the channel's, which may stand still while the simulation's goes on.
-  bool is_own = false;
+/// By channel: its own, the simulation's, and the one inside its data. The first with a value
+/// counts.
+using Clocks = std::map<std::string, std::array<Clock, 3>>;
 
-  /// Takes from `state` what it does not have yet.
-  void complete(Node state) {
-    if (!cycle) cycle = state["timestep"].integer();
-    if (!cycle) cycle = state["cycle"].integer();
-    if (!time) time = state["time"].number();
+void complete(Clock& clock, const Clock& other) {
+  if (!clock.cycle) clock.cycle = other.cycle;
+  if (!clock.time) clock.time = other.time;
+}
+
+Clock clock_of(Node state) {
+  const std::optional<std::int64_t> timestep = state["timestep"].integer();
+  return {timestep ? timestep : state["cycle"].integer(), state["time"].number()};
+}
+
+/// That of a mesh, or else of its first domains.
+Clock clock_inside(Node mesh) {
+  Clock clock = clock_of(mesh["state"]);
+  if (mesh["coordsets"]) return clock;
+  for (const auto& [name, child] : mesh.children()) {
+    if (clock.cycle && clock.time) break;
+    if (name != "state") complete(clock, clock_inside(child));
   }
-};
-using Clocks = std::map<std::string, Clock>;
+  return clock;
+}
+
+Clocks clocks_of(Node catalyst) {
+  Clocks clocks;
+  for (const auto& [name, channel] : catalyst["channels"].children()) {
+    auto& [own, simulation, inside] = clocks[name];
+    own = clock_of(channel["state"]);
+    simulation = clock_of(catalyst["state"]);
+    const bool is_known = (own.cycle || simulation.cycle) && (own.time || simulation.time);
+    if (!is_known) inside = clock_inside(channel["data"]);
+  }
+  return clocks;
+}
 
 Bytes packed(const Clocks& clocks) {
   Bytes bytes;
-  for (const auto& [name, clock] : clocks) {
+  for (const auto& [name, channel] : clocks) {
     adapt::put_text(bytes, name);
-    adapt::put_text(bytes, clock.cycle ? concat(*clock.cycle) : "");
-    adapt::put_text(bytes, clock.time ? concat(*clock.time) : "");
-    put(bytes, clock.is_own);
+    for (const Clock& clock : channel) {
+      adapt::put_text(bytes, clock.cycle ? concat(*clock.cycle) : "");
+      adapt::put_text(bytes, clock.time ? concat(*clock.time) : "");
+    }
   }
   return bytes;
 }
@@ -36,31 +60,17 @@ Bytes packed(const Clocks& clocks) {
 /// The lowest rank that has a value decides. One without data may not know the channel's cycle.
 void add(ByteSpan bytes, Clocks& clocks) {
   for (ByteReader in(bytes); !in.done();) {
-    Clock& clock = clocks[adapt::get_text(in)];
-    const Clock theirs{parse_number<std::int64_t>(adapt::get_text(in)),
-                       parse_number<double>(adapt::get_text(in)), in.get<bool>()};
-    if (theirs.is_own && !clock.is_own) clock = theirs;
-    if (!clock.cycle) clock.cycle = theirs.cycle;
-    if (!clock.time) clock.time = theirs.time;
+    for (Clock& clock : clocks[adapt::get_text(in)]) {
+      complete(clock, {parse_number<std::int64_t>(adapt::get_text(in)),
+                       parse_number<double>(adapt::get_text(in))});
+    }
   }
-}
-
-Clocks clocks_of(Node catalyst) {
-  Clocks clocks;
-  for (const auto& [name, channel] : catalyst["channels"].children()) {
-    Clock& clock = clocks[name];
-    clock.complete(channel["state"]);
-    clock.is_own = clock.cycle.has_value();
-    clock.complete(catalyst["state"]);
-    clock.complete(channel["data"]["state"]);
-  }
-  return clocks;
 }
 
 }  // namespace
 
-std::vector<Frame> Channels::frames_of(const Ranks& ranks, Node catalyst,
-                                       const Recorder& recorder) {
+std::vector<Frame> frames_of(Node catalyst, const Recorder& recorder) {
+  const Ranks& ranks = recorder.ranks();
   Bytes mine;
   ranks.all_do([&] { mine = packed(clocks_of(catalyst)); });
   Clocks clocks;
@@ -73,16 +83,15 @@ std::vector<Frame> Channels::frames_of(const Ranks& ranks, Node catalyst,
                  }),
       clocks);
   std::vector<Frame> frames;
-  for (const auto& [name, clock] : clocks) {
-    if (clock.is_own && clock.cycle) {
-      const auto [last, is_first] = last_cycles_.emplace(name, *clock.cycle);
-      if (std::exchange(last->second, *clock.cycle) == clock.cycle && !is_first) continue;
-    }
-    const auto collect = [channel = catalyst["channels"][name],
+  for (const auto& [name, given] : clocks) {
+    Clock clock;
+    for (const Clock& level : given) complete(clock, level);
+    const auto collect = [catalyst, channel = catalyst["channels"][name],
                           &request = recorder.settings_of(name).request](adapt::Input& input) {
+      collect_field_data(catalyst, {}, input);
       collect_channel(channel, request, input);
     };
-    frames.push_back({name, clock.cycle, clock.time, collect, true});
+    frames.push_back({name, clock, collect, given[1]});
   }
   return frames;
 }

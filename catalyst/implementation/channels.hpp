@@ -5,16 +5,8 @@
 
 namespace wavepatch::in_situ {
 
-/// Turns the nodes of catalyst_execute into frames.
-class Channels {
- public:
-  /// A frame for each channel that any rank has, unless it only repeats itself. They point to the
-  /// node and the recorder. Collective.
-  std::vector<Frame> frames_of(const detail::Ranks& ranks, Node catalyst, const Recorder& recorder);
-
- private:
-  /// Of channels that count for themselves.
-  std::map<std::string, std::int64_t> last_cycles_;
-};
+/// Of the node of catalyst_execute, a frame for each channel that any rank has. They point to the
+/// node and the recorder. Collective.
+std::vector<Frame> frames_of(Node catalyst, const Recorder& recorder);
 
 }  // namespace wavepatch::in_situ

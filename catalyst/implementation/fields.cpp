@@ -1,5 +1,6 @@
 #include "catalyst/implementation/fields.hpp"
 
+#include "catalyst/implementation/field_data.hpp"
 #include "core/geometry/view.hpp"
 
 namespace wavepatch::in_situ {
@@ -18,7 +19,9 @@ Node metadata_of(Node domain, const std::string& field) {
 void find_fields(Node parent, const std::string& prefix,
                  std::vector<std::pair<std::string, Node>>& found) {
   for (const auto& [name, node] : parent.children()) {
-    if (node["topology"].is_text()) {
+    const bool is_field = node["topology"].is_text() || node["association"].is_text() ||
+                          node["values"] || node.is_numbers() || node.is_text();
+    if (is_field) {
       found.emplace_back(prefix + name, node);
     } else {
       find_fields(node, concat(prefix, name, '/'), found);
@@ -68,31 +71,39 @@ Index3 per_axis(Node list, Index3 otherwise) {
 
 }  // namespace
 
-std::vector<BlueprintField> fields_of(Node domain, const std::string& topology,
-                                      Annotations& annotations) {
+std::vector<BlueprintField> fields_of(Node domain, const std::string& block, Input& input) {
   std::vector<std::pair<std::string, Node>> all;
   find_fields(domain["fields"], {}, all);
   std::vector<BlueprintField> fields;
   for (const auto& [key, node] : all) {
-    if (node["topology"].text() != topology) {
-      if (!domain["topologies"][node["topology"].text()]) {
-        annotations.warnings.insert(
-            concat("the field ", quote(key), " is left out: its topology does not exist"));
-      }
-      continue;
-    }
     const std::string name = node["display_name"].is_text() ? node["display_name"].text() : key;
+    const std::string topology = node["topology"].text();
     const std::string association = node["association"].text();
-    if (association != "vertex" && association != "element") {
-      annotations.warnings.insert(concat("the field ", quote(name),
-                                         " is left out: it is on neither vertices nor elements"));
+    const bool on_samples = association == "vertex" || association == "element";
+    const auto cannot_store = [&](const char* reason) {
+      input.annotations.unstorable.insert(
+          {name, concat("the field ", quote(name), " cannot be stored: ", reason)});
+    };
+    if (!on_samples && topology.empty()) {
+      add_field_data(node["values"] ? node["values"] : node, block, name, input);
+    } else if (topology.empty() || !domain["topologies"][topology]) {
+      cannot_store("its topology does not exist");
+    } else if (!on_samples) {
+      cannot_store("it is on neither vertices nor elements");
     } else if (!node["values"] || node["values"].is_text()) {
-      annotations.warnings.insert(
-          concat("the field ", quote(name), " is left out: its values are not numbers"));
+      cannot_store("its values are not numbers");
     } else {
-      fields.push_back({name, node, association == "vertex" ? Centering::point : Centering::cell,
+      fields.push_back({name, topology, node,
+                        association == "vertex" ? Centering::point : Centering::cell,
                         name == kAscentGhosts || name == kGhostArray ||
                             metadata_of(domain, name)["attribute_type"].text() == "Ghosts"});
+    }
+  }
+  for (const char* kind : {"matsets", "specsets"}) {
+    for (const auto& set : domain[kind].children()) {
+      input.annotations.unstorable.insert(
+          {set.first, concat(quote(concat(kind, '/', set.first)),
+                             " cannot be stored: a dataset holds no materials or species")});
     }
   }
   return fields;
@@ -147,7 +158,7 @@ std::shared_ptr<const std::uint8_t> ghost_flags(Node domain, const BlueprintFiel
   const Leaf from = metadata["values_to_replace"].leaf();
   const Leaf to = metadata["replacement_values"].leaf();
   if (from.count != to.count) metadata.refuse("has not one replacement for each value");
-  // The finer levels that would fill the holes are left out.
+  // No finer level is stored that would fill the holes.
   const std::uint8_t kept = domain["state"]["level"] ? ~kRefinedCell : 0xff;
   const ConstView view{static_cast<const std::byte*>(samples.pointers[0]), {}, samples.strides};
   if (array.type == Type::uint8 && from.count == 0 && kept == 0xff &&

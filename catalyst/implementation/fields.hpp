@@ -8,14 +8,14 @@ namespace wavepatch::in_situ {
 
 struct BlueprintField {
   std::string name;
+  std::string topology;
   Node node;
   Centering centering = Centering::point;
   bool marks_ghosts = false;
 };
 
-/// Those on a topology. Of the ones that cannot be stored, it warns.
-std::vector<BlueprintField> fields_of(Node domain, const std::string& topology,
-                                      adapt::Annotations& annotations);
+/// Those with samples on a topology. Field data, and what cannot be stored, go to `input`.
+std::vector<BlueprintField> fields_of(Node domain, const std::string& block, adapt::Input& input);
 
 /// The leaf that `values` is, or its children.
 std::vector<Leaf> components_of(Node values);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "catalyst/implementation/field_data.hpp"
 #include "catalyst/implementation/fields.hpp"
 
 namespace wavepatch::in_situ {
@@ -25,7 +26,18 @@ struct Topology {
 };
 
 bool is_cartesian(Node coordset) {
-  return !coordset["values"]["r"] && !coordset["origin"]["r"] && !coordset["spacing"]["dr"];
+  return !coordset["values"]["r"] && !coordset["origin"]["r"] && !coordset["spacing"]["dr"] &&
+         !coordset["spacing"]["r"];
+}
+
+/// Any other entry would pass for one that is left out, and its axis would get the default.
+void require_names(Node node, std::initializer_list<std::string_view> names, const char* expected) {
+  if (node.is_numbers() || node.is_text() || node.is_list())
+    node.refuse("needs the children ", expected);
+  for (const auto& child : node.children()) {
+    if (std::count(names.begin(), names.end(), child.first) > 0) continue;
+    node.refuse("has ", quote(child.first), ", which is none of ", expected);
+  }
 }
 
 Geometry geometry_of(Node coordset) {
@@ -33,12 +45,20 @@ Geometry geometry_of(Node coordset) {
   const bool uniform = coordset["type"].text() == "uniform";
   static_cast<void>(uniform ? coordset.required("dims").required("i")
                             : coordset.required("values").required("x"));
+  if (uniform) {
+    require_names(coordset["dims"], {"i", "j", "k"}, "i, j and k");
+    require_names(coordset["origin"], {"x", "y", "z"}, "x, y and z");
+    require_names(coordset["spacing"], {"dx", "dy", "dz", "x", "y", "z"}, "dx, dy and dz");
+  } else {
+    require_names(coordset["values"], {"x", "y", "z"}, "x, y and z");
+  }
   double points = 1;
   for (int axis = 0; axis < 3; ++axis) {
     if (uniform) {
       geometry.points[axis] = coordset["dims"][kIndices[axis]].integer().value_or(1);
       geometry.origin[axis] = coordset["origin"][kAxes[axis]].number().value_or(0);
-      geometry.spacing[axis] = coordset["spacing"][concat('d', kAxes[axis])].number().value_or(1);
+      geometry.spacing[axis] = coordset["spacing"][concat('d', kAxes[axis])].number().value_or(
+          coordset["spacing"][kAxes[axis]].number().value_or(1));
     } else if (const Node values = coordset["values"][kAxes[axis]]) {
       const Leaf leaf = values.leaf();
       geometry.points[axis] = leaf.count;
@@ -58,6 +78,16 @@ Geometry geometry_of(Node coordset) {
   return geometry;
 }
 
+/// A domain may have several ghost fields.
+std::shared_ptr<const std::uint8_t> united(const std::shared_ptr<const std::uint8_t>& a,
+                                           const std::shared_ptr<const std::uint8_t>& b,
+                                           std::int64_t count) {
+  if (!a) return b;
+  const auto both = std::make_shared<std::vector<std::uint8_t>>(count);
+  std::transform(a.get(), a.get() + count, b.get(), both->begin(), std::bit_or<std::uint8_t>());
+  return {both, both->data()};
+}
+
 void add_grid(const Topology& topology, Input& input) {
   GridPiece piece{};
   PieceShape& shape = piece.shape;
@@ -74,9 +104,10 @@ void add_grid(const Topology& topology, Input& input) {
   for (const BlueprintField& field : topology.fields) {
     const Index3 size = shape.geometry.extent(field.centering).hi;
     if (field.marks_ghosts) {
-      piece.ghosts[static_cast<int>(field.centering)] = ghost_flags(topology.domain, field, size);
-    } else {
-      piece.arrays.insert(array_of(field, size));
+      auto& flags = piece.ghosts[static_cast<int>(field.centering)];
+      flags = united(flags, ghost_flags(topology.domain, field, size), Box{{}, size}.volume());
+    } else if (!piece.arrays.insert(array_of(field, size)).second) {
+      field.node.refuse("has the name ", quote(field.name), ", as another field does");
     }
   }
   input.add(std::move(piece));
@@ -133,58 +164,92 @@ void add_particles(const Topology& topology, Input& input) {
     const auto flags = ghost_flags(topology.domain, field, size);
     ghosts.resize(piece.count);
     for (std::int64_t i = 0; i < piece.count; ++i) {
-      ghosts[i] |= flags.get()[on_points && places ? (*places)[i] : i];
+      ghosts[i] |=
+          particle_flags(flags.get()[on_points && places ? (*places)[i] : i], field.centering);
     }
   }
-  if (!ghosts.empty()) piece.drop_ghosts(ghosts.data());
+  piece.apply_flags(ghosts);
   input.add(std::move(piece));
 }
 
+bool has_no_points(Node coordset) {
+  return coordset["type"].text() == "explicit" && components_of(coordset["values"])[0].count == 0;
+}
+
+void add_topology(const Topology& topology, const StepRequest& request, Input& input) {
+  const std::string type = topology.node["type"].text();
+  const std::string coordinates = topology.coordset["type"].text();
+  const std::string shape = topology.node["elements"]["shape"].text();
+  const bool cartesian = is_cartesian(topology.coordset);
+  const bool is_grid = (coordinates == "uniform" || coordinates == "rectilinear") &&
+                       type != "points" && type != "unstructured";
+  const bool is_points = coordinates == "explicit" && (type == "points" || shape == "point");
+  const bool is_refined = topology.domain["state"]["level"].integer() > 0;
+  if (cartesian && is_points) return add_particles(topology, input);
+  if (cartesian && is_grid && !is_refined) return add_grid(topology, input);
+
+  const bool is_wanted =
+      request.fields.empty() || std::any_of(topology.fields.begin(), topology.fields.end(),
+                                            [](const auto& field) { return !field.marks_ghosts; });
+  if (!is_wanted || has_no_points(topology.coordset)) return;
+  const std::string reason =
+      cartesian && is_grid
+          ? "AMR levels above 0 cannot be stored"
+          : concat("the topology ", quote(topology.name), " cannot be stored: it is ", quote(type),
+                   shape.empty() ? "" : " of " + quote(shape), " on ",
+                   cartesian ? quote(coordinates) : "cylindrical or spherical",
+                   " coordinates, and a dataset holds Cartesian uniform and rectilinear grids and "
+                   "particles");
+  input.annotations.unstorable.insert({"", reason});
+}
+
 void add_domain(Node domain, const std::string& block, const StepRequest& request, Input& input) {
-  if (domain["state"]["level"].integer() > 0) {
-    input.annotations.warnings.insert("AMR levels above 0 are left out; only level 0 is written");
-    return;
-  }
+  const std::vector<BlueprintField> fields = fields_of(domain, block, input);
   const auto topologies = domain.required("topologies").children();
   for (const auto& [name, node] : topologies) {
-    Topology topology{domain, node, domain["coordsets"].required(node.required("coordset").text()),
-                      fields_of(domain, name, input.annotations),
+    Topology topology{domain,
+                      node,
+                      domain["coordsets"].required(node.required("coordset").text()),
+                      {},
                       block.empty()            ? name
                       : topologies.size() == 1 ? block
                                                : concat(block, '/', name)};
-    std::erase_if(topology.fields, [&](const BlueprintField& field) {
-      return !field.marks_ghosts && !request.wants(field.name);
-    });
-    const std::string type = node["type"].text();
-    const std::string coordinates = topology.coordset["type"].text();
-    const std::string shape = node["elements"]["shape"].text();
-    const bool is_grid = (coordinates == "uniform" || coordinates == "rectilinear") &&
-                         type != "points" && type != "unstructured";
-    const bool is_points = coordinates == "explicit" && (type == "points" || shape == "point");
-    if (!is_cartesian(topology.coordset) || (!is_grid && !is_points)) {
-      input.annotations.warnings.insert(
-          concat("the topology ", quote(name), " is left out: it is ", quote(type),
-                 shape.empty() ? "" : " of " + quote(shape), " on ",
-                 is_cartesian(topology.coordset) ? quote(coordinates) : "cylindrical or spherical",
-                 " coordinates, and a dataset holds Cartesian uniform and rectilinear grids and "
-                 "particles"));
-    } else {
-      (is_grid ? add_grid : add_particles)(topology, input);
+    for (const BlueprintField& field : fields) {
+      if (field.topology == name && (field.marks_ghosts || request.wants(field.name))) {
+        topology.fields.push_back(field);
+      }
     }
+    add_topology(topology, request, input);
   }
+}
+
+bool is_numbered(const std::string& name, std::string_view prefix) {
+  return name.starts_with(prefix) &&
+         name.find_first_not_of("_-0123456789", prefix.size()) == std::string::npos;
 }
 
 /// Such as domain_000012: a part of the mesh, where another name is that of a mesh of its own.
 bool names_a_part(const std::string& name) {
-  return name.empty() || (name.starts_with("domain") &&
-                          name.find_first_not_of("_-0123456789", 6) == std::string::npos);
+  return name.empty() || is_numbered(name, "domain");
+}
+
+/// What WarpX and MFIX send from a rank without particles. Its topology names no real set.
+bool is_placeholder(const std::string& name, Node domain) {
+  const auto coordsets = domain["coordsets"].children();
+  return is_numbered(name, "domain_x") && !coordsets.empty() &&
+         std::all_of(coordsets.begin(), coordsets.end(),
+                     [](const auto& child) { return has_no_points(child.second); });
 }
 
 void add_mesh(Node mesh, const std::string& block, bool has_blocks, const StepRequest& request,
               Input& input) {
+  collect_field_data(mesh, block, input);
   if (mesh["coordsets"]) return add_domain(mesh, block, request, input);
   if (mesh["topologies"]) mesh.refuse("has no 'coordsets'");
+  if (mesh.is_numbers() || mesh.is_text())
+    mesh.refuse("is in no mesh: nothing above it has 'coordsets'");
   for (const auto& [name, child] : mesh.children()) {
+    if ((name == "state" && !child["coordsets"]) || is_placeholder(name, child)) continue;
     add_mesh(child, has_blocks && !names_a_part(name) ? name : block, false, request, input);
   }
 }
@@ -196,8 +261,9 @@ void collect_channel(Node channel, const StepRequest& request, Input& input) {
   const std::string type = channel.required("type").text();
   if (type != "mesh" && type != "multimesh" && type != "amrmesh") {
     fail(ErrorKind::unsupported, "the channel's type is ", quote(type),
-         ", not mesh, multimesh or amrmesh");
+         ", not mesh, multimesh or amrmesh; to leave it out, set the channel's every to 0");
   }
+  collect_field_data(channel, {}, input);
   add_mesh(channel["data"], {}, type == "multimesh", request, input);
 }
 

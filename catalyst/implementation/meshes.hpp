@@ -7,7 +7,7 @@
 namespace wavepatch::in_situ {
 
 /// Adds the grids and particles of one of Catalyst's channels, which may be absent on this rank.
-/// It warns of meshes that a dataset cannot hold, and throws for ones that break the Blueprint.
+/// It notes what a dataset cannot hold, and throws for ones that break the Blueprint.
 void collect_channel(Node channel, const adapt::StepRequest& request, adapt::Input& input);
 
 }  // namespace wavepatch::in_situ

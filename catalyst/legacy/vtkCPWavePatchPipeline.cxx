@@ -19,6 +19,8 @@ struct vtkCPWavePatchPipeline::Internals {
   Settings given;
   bool started = false;
   bool speaks = true;
+  /// It makes the next step return a failure.
+  bool has_late_option = false;
   std::optional<Recorder> recorder;
 
   bool attempt(const std::function<void()>& work) const {
@@ -53,8 +55,9 @@ vtkCPWavePatchPipeline::~vtkCPWavePatchPipeline() = default;
 void vtkCPWavePatchPipeline::SetOption(const char* key, const char* value) {
   if (key == nullptr || value == nullptr) return;
   if (this->State->started && this->State->speaks) {
-    print_report(Severity::warning, concat(quote(key), " is set too late, and has no effect"));
+    print_report(Severity::error, concat(quote(key), " is set too late, and has no effect"));
   }
+  this->State->has_late_option = this->State->started;
   Settings::Key parts(1);
   for (const char letter : std::string_view(key)) {
     if (letter == '/') {
@@ -102,22 +105,21 @@ int vtkCPWavePatchPipeline::CoProcess(vtkCPDataDescription* description) {
         vtkio::collect_pieces(data, input);
       };
       frames.push_back({.channel = entry.first,
-                        .step = description->GetTimeStep(),
-                        .time = description->GetTime(),
+                        .clock = {description->GetTimeStep(), description->GetTime()},
                         .collect = collect,
                         .forced = true});
     }
     good = state.recorder && state.recorder->record(frames);
   });
-  return good ? 1 : 0;
+  return !std::exchange(state.has_late_option, false) && good ? 1 : 0;
 }
 
 int vtkCPWavePatchPipeline::Finalize() {
   Internals& state = *this->State;
-  bool good = true;
   // A processor that is deleted after MPI_Finalize still calls this.
   const bool can_meet =
       state.recorder && (mpi_is_running() || state.recorder->communicator() == MPI_COMM_NULL);
+  bool good = !can_meet;
   if (can_meet) state.attempt([&] { good = state.recorder && state.recorder->finish(); });
   state.recorder.reset();
   return good ? 1 : 0;

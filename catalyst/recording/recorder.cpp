@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "core/util/float_environment.hpp"
+#include "writer/adapt/mpi_thread.hpp"
 
 namespace wavepatch::in_situ {
 
@@ -22,7 +23,8 @@ Recorder::Recorder(MPI_Comm communicator, Settings settings, Report report)
 }
 
 const Ranks& Recorder::ranks() const {
-  if (communicator_ != MPI_COMM_NULL && !mpi_is_running()) reject("MPI has been finalised");
+  if (communicator_ == MPI_COMM_NULL) return ranks_;
+  if (!mpi_is_running()) reject("MPI has been finalised");
   return ranks_;
 }
 
@@ -38,54 +40,110 @@ bool Recorder::is_due(const std::string& channel, std::int64_t step, bool forced
 
 bool Recorder::record(const std::vector<Frame>& frames) {
   const DefaultFloatEnvironment environment;
+  if (communicator_ != MPI_COMM_NULL) adapt::require_thread_may_call_mpi();
   for (const Frame& frame : frames) channels_[frame.channel];
   bool good = true;
   for (const Frame& frame : frames) {
     Channel& channel = channels_[frame.channel];
-    if (!is_due(frame.channel, frame.step.value_or(channel.frames++), frame.forced)) continue;
-    good = write(frame, channel) && good;
+    const Moment moment = channel.numbering.next(frame.clock, frame.simulation);
+    const std::int64_t number = moment.step.value_or(channel.frames++);
+    if (!is_due(frame.channel, number, frame.forced) ||
+        !is_due(frame.channel, moment.still_since.value_or(number), frame.forced)) {
+      continue;
+    }
+    good = write(frame, moment, channel) && good;
   }
   warn_of_unused_names();
   return good;
 }
 
-bool Recorder::write(const Frame& frame, Channel& channel) {
-  const ChannelSettings& settings = settings_of(frame.channel);
-  const auto warn = [&](const std::string& text) {
-    say(Severity::warning, concat(quote(settings.dataset), ": ", text));
-  };
+bool Recorder::write(const Frame& frame, const Moment& moment, Channel& channel) {
   // On its own, so that the failure of the previous step does not cost this one too.
+  const std::int64_t lost = channel.lost;
   const bool previous =
       !channel.writer || attempt(frame.channel, {}, [&] { channel.writer->wait(); });
+  if (channel.lost > lost) channel.last = channel.before_last;
   ++channel.tried;
   const std::string consequence =
-      concat(frame.step ? concat("step ", *frame.step) : "a step", " was not written: ");
-  const bool current = attempt(frame.channel, consequence, [&] {
-    channel.builder.take(ranks(), frame.collect);
-    open(frame.channel, channel);
-    adapt::StepRequest request = settings.request;
-    request.step = frame.step;
-    request.time = frame.time;
-    OutputStep step;
-    ranks().all_do([&] { step = channel.builder.build(request, *channel.writer); });
-    const bool rewinds =
-        settings.write.repeat == Repeat::rewind && channel.writer->last_step() >= step.step;
-    if (settings.async) {
-      channel.writer->write_async(step);
-    } else {
-      channel.writer->write(step);
-    }
-    if (rewinds) warn(concat("the earlier steps from ", step.step, " on move to its set-aside/"));
-  });
+      concat(moment.step ? concat("step ", *moment.step) : "a step", " was not written: ");
+  const bool current = attempt(frame.channel, consequence, [&] { store(frame, moment, channel); });
   channel.builder.release();
 
-  for (const std::string& warning : channel.builder.warnings()) warn(warning);
+  for (const std::string& warning : channel.builder.warnings()) warn(frame.channel, warning);
   for (const adapt::ArrayShape& array : channel.builder.arrays()) arrays_seen_.insert(array.name);
-  for (const adapt::AssembledGrid& grid : channel.builder.grids()) {
-    if (!frame.expects_no_overlap || !grid.overlapping) continue;
-    warn("domains overlap, and no ghost field says which owns a cell; the upper one counts");
-  }
   return previous && current;
+}
+
+void Recorder::store(const Frame& frame, const Moment& moment, Channel& channel) {
+  adapt::StepRequest request = settings_of(frame.channel).request;
+  request.step = moment.step;
+  request.time = moment.time;
+  channel.builder.take(ranks(), frame.collect, request);
+  report_unstorable(frame.channel, channel);
+  // As before a simulation has made its first particles.
+  if (channel.builder.is_empty()) return;
+  const bool comes_again = channel.last && channel.last->number == moment.step;
+  if (!channel.builder.has_wanted_arrays(request)) {
+    // Where several calls make a step, the chosen fields may all be in another.
+    if (comes_again) return;
+    reject("the input has ", request.fields.empty() ? "no fields" : "none of the chosen fields",
+           frame.channel.empty() ? "" : "; to leave it out, set the channel's every to 0");
+  }
+
+  open(frame.channel, channel);
+  OutputStep step;
+  ranks().all_do([&] { step = channel.builder.build(request, *channel.writer); });
+  Contents contents = moment.step ? contents_of(ranks(), step) : Contents();
+  if (comes_again) return store_again(frame.channel, step, std::move(contents), channel);
+  if (moment.still_since && channel.last && channel.last->contents == contents) return;
+  append(frame.channel, step, std::move(contents), channel);
+}
+
+void Recorder::store_again(const std::string& name, const OutputStep& step, Contents contents,
+                           Channel& channel) {
+  const Changes changes = changes_between(channel.last->contents, contents);
+  if (changes.added.empty() && changes.changed.empty()) return;
+  if (settings_of(name).write.repeat == Repeat::replace && changes.missing.empty()) {
+    return append(name, step, std::move(contents), channel);
+  }
+  if (!changes.changed.empty()) {
+    fail(ErrorKind::exists, "this run has written that cycle and time with other values of ",
+         changes.changed[0], "; advance the cycle or the time, or set repeat to replace");
+  }
+  // The call brings fields that the step does not have yet, and contradicts none that it has.
+  fail(ErrorKind::unsupported, "this run has written that cycle without ", changes.added[0],
+       "; send all of a cycle's fields in one call, or give each call a channel of its own");
+}
+
+void Recorder::append(const std::string& name, const OutputStep& step, Contents contents,
+                      Channel& channel) {
+  const ChannelSettings& settings = settings_of(name);
+  const bool rewinds =
+      settings.write.repeat == Repeat::rewind && channel.writer->last_step() >= step.step;
+  if (rewinds && channel.last) {
+    fail(ErrorKind::exists, "the cycle has gone back from ", channel.last->number,
+         ", and only a run's first step may rewind; to replace steps, set repeat to replace");
+  }
+  if (settings.async) {
+    channel.writer->write_async(step);
+  } else {
+    channel.writer->write(step);
+  }
+  channel.before_last = std::exchange(channel.last, WrittenStep{step.step, std::move(contents)});
+  channel.numbering.note_written(step.step);
+  if (rewinds)
+    warn(name, concat("the earlier steps from ", step.step, " on move to its set-aside/"));
+}
+
+void Recorder::report_unstorable(const std::string& name, const Channel& channel) {
+  for (const auto& [array, reason] : channel.builder.unstorable()) {
+    if (settings_of(name).strict) {
+      fail(ErrorKind::unsupported, reason, "; to leave it out, ",
+           array.empty() ? "set strict to off, or the channel's every to 0"
+                         : "name the arrays to keep in the setting fields (an extractor's Fields)");
+    }
+    warn(name, reason + "; it is left out, since strict is off");
+  }
 }
 
 void Recorder::open(const std::string& name, Channel& channel) {
@@ -112,9 +170,9 @@ bool Recorder::attempt(const std::string& name, const std::string& consequence,
   if (!error) return true;
   Channel& channel = channels_[name];
   ++channel.lost;
+  last_error_ = consequence + error->what();
   if (channel.causes.insert(error->what()).second) {
-    say(Severity::error,
-        concat(quote(settings_of(name).dataset), ": ", consequence, error->what()));
+    say(Severity::error, concat(quote(settings_of(name).dataset), ": ", last_error_));
   }
   return !settings_of(name).strict;
 }
@@ -142,7 +200,20 @@ void Recorder::warn_of_unused_names() {
   }
 }
 
+void Recorder::warn(const std::string& name, const std::string& text) {
+  say(Severity::warning, concat(quote(settings_of(name).dataset), ": ", text));
+}
+
 bool Recorder::finish() {
+  if (communicator_ != MPI_COMM_NULL) adapt::require_thread_may_call_mpi();
+  const auto is_idle = [](const auto& entry) {
+    return !entry.second.writer && entry.second.lost == 0;
+  };
+  const auto was_due = [](const auto& entry) { return entry.second.tried > 0; };
+  if (std::all_of(channels_.begin(), channels_.end(), is_idle) &&
+      std::any_of(channels_.begin(), channels_.end(), was_due)) {
+    say(Severity::warning, "nothing was written, since the input was empty at every step");
+  }
   bool good = true;
   for (auto& entry : channels_) {
     Channel& channel = entry.second;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "catalyst/recording/contents.hpp"
+#include "catalyst/recording/numbering.hpp"
 #include "catalyst/recording/settings.hpp"
 #include "writer/adapt/step_builder.hpp"
 
@@ -14,18 +16,17 @@ void print_report(Severity severity, const std::string& message);
 /// One call's data for one channel. All but `collect` are the same on every rank.
 struct Frame {
   std::string channel;
-  /// Without one, the step follows the dataset's last.
-  std::optional<std::int64_t> step;
-  std::optional<double> time;
+  Clock clock;
   adapt::Collect collect;
-  /// Pieces should have no cells in common, apart from those that are marked as ghosts.
-  bool expects_no_overlap = false;
+  /// The simulation's clock, where a channel may have one of its own.
+  Clock simulation{};
   /// Written whatever its number, unless its channel is switched off.
   bool forced = false;
 };
 
 /// Appends a simulation's steps to a dataset per channel. A step that fails is reported, once for
-/// each cause, and the next one is tried. The constructor, record() and finish() are collective.
+/// each cause, and the next one is tried. Only a channel's first step may rewind its dataset.
+/// The constructor, record() and finish() are collective.
 class Recorder {
  public:
   /// `communicator` is copied; MPI_COMM_NULL is this process alone. Only rank 0 reports.
@@ -44,25 +45,45 @@ class Recorder {
   /// above. Only another finish() may follow.
   bool finish();
 
+  /// Why the last step that failed did so.
+  [[nodiscard]] const std::string& last_error() const { return last_error_; }
+
   /// Unless it has been said before.
   void say(Severity severity, const std::string& message);
 
  private:
+  struct WrittenStep {
+    std::int64_t number = 0;
+    /// Empty for a step without a cycle, which cannot come again.
+    Contents contents;
+  };
+
   struct Channel {
     std::optional<Writer> writer;
     adapt::StepBuilder builder;
+    Numbering numbering;
+    /// This run's last, and the one before it, in case an asynchronous step turns out to fail.
+    std::optional<WrittenStep> last;
+    std::optional<WrittenStep> before_last;
     std::int64_t frames = 0;
     std::int64_t tried = 0;
     std::int64_t lost = 0;
     std::set<std::string> causes;
   };
 
-  bool write(const Frame& frame, Channel& channel);
+  bool write(const Frame& frame, const Moment& moment, Channel& channel);
+  void store(const Frame& frame, const Moment& moment, Channel& channel);
+  /// For a call with the number of the step that the run has just written.
+  void store_again(const std::string& name, const OutputStep& step, Contents contents,
+                   Channel& channel);
+  void append(const std::string& name, const OutputStep& step, Contents contents, Channel& channel);
+  void report_unstorable(const std::string& name, const Channel& channel);
   void open(const std::string& name, Channel& channel);
   /// Reports what `work` throws. False if it did, in a strict channel.
   bool attempt(const std::string& name, const std::string& consequence,
                const std::function<void()>& work);
   void warn_of_unused_names();
+  void warn(const std::string& name, const std::string& text);
 
   MPI_Comm communicator_ = MPI_COMM_NULL;
   detail::Ranks ranks_;
@@ -72,6 +93,7 @@ class Recorder {
   std::map<std::string, Channel> channels_;
   std::set<std::string> said_;
   std::set<std::string> arrays_seen_;
+  std::string last_error_;
 };
 
 /// Has MPI_Finalize call `action`, if MPI is running. It is the last moment at which all ranks

@@ -10,8 +10,8 @@ struct ChannelSettings {
   /// Steps whose number this divides are written; 0 is none.
   std::int64_t every = 1;
   bool async = false;
-  /// A failed step is the simulation's failure too.
-  bool strict = false;
+  /// A failed step is the simulation's failure too, and so is a part that cannot be stored.
+  bool strict = true;
   WriteOptions write{.mode = Mode::append, .repeat = Repeat::rewind};
   adapt::StepRequest request{};
 };

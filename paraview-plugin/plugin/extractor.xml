@@ -3,6 +3,7 @@
     <WriterProxy name="WavePatchExtractWriter" class="vtkWavePatchExtractWriter" supports_parallel="1"
                  base_proxygroup="writers" base_proxyname="WavePatchWriter">
       <DoubleVectorProperty name="Time" command="SetTime" number_of_elements="1" default_values="0"/>
+      <IntVectorProperty name="Pass" command="SetPass" number_of_elements="1" default_values="0"/>
       <IntVectorProperty name="Async" command="SetAsync" number_of_elements="1" default_values="0">
         <BooleanDomain name="bool"/>
         <Documentation>Let the simulation go on while a step is written.</Documentation>
@@ -12,7 +13,7 @@
         <StringListDomain name="list">
           <String value="refuse"/><String value="replace"/><String value="rewind"/>
         </StringListDomain>
-        <Documentation>What becomes of steps that are written again; rewind sets them aside.</Documentation>
+        <Documentation>What becomes of the steps that a new run writes again; rewind sets them aside.</Documentation>
       </StringVectorProperty>
     </WriterProxy>
   </ProxyGroup>
@@ -27,6 +28,7 @@
         <Proxy name="Writer" proxygroup="internal_writers" proxyname="WavePatchExtractWriter"/>
         <ExposedProperties>
           <Property name="Input"/>
+          <Property name="ErrorMessage"/>
           <Property name="Tolerance"/>
           <Property name="RelativeTolerance"/>
           <Property name="PositionTolerance"/>

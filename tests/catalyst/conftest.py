@@ -50,6 +50,8 @@ def send(libcatalyst):
         Path("simulation.py").write_text(PRELUDE + start + textwrap.dedent(script))
         environment = {f"WAVEPATCH_CATALYST_{k.upper()}": str(v) for k, v in settings.items()}
         environment |= {"LIBCATALYST": libcatalyst, "CATALYST_IMPLEMENTATION_NAME": "wavepatch"}
+        for stale in Path().glob("statuses-*.json"):
+            stale.unlink()
         said = run(sys.executable, "simulation.py", ranks=ranks, env=os.environ | environment)
         statuses = {path.read_text() for path in Path().glob("statuses-*.json")}
         assert len(statuses) == 1

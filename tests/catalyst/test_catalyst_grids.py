@@ -1,5 +1,6 @@
 """The Catalyst 2 library on grids, as simulations describe them."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -126,51 +127,161 @@ def test_a_changing_domain_and_a_sub_communicator(send):
         np.testing.assert_array_equal(read(group, "c", "--step", 2), code((0, 0, 0), (9, 2, 2)))
 
 
-@pytest.mark.parametrize("ranks", [None, 3])
-def test_what_cannot_be_written_is_reported_once(send, ranks):
-    said, statuses = send(
-        """
+UNSTORABLE = """
         import mmap
         whole = lambda: domain((2, 3, 4), (10, 11, 12))
         coarse, fine = whole() | {"state/level": 0}, slab(0) | {"state/level": 1}
         coarse["fields"]["vtkGhostType"] = field(np.full(512, 8, "u1"), "element")
-        mixed, short, device, round = whole(), whole(), whole(), whole()
+        mixed, text, short, device, round, lost, steel = (whole() for _ in range(7))
         mixed["coordsets"]["nodes"] = {"type": "explicit", "values": {"x": 0.0, "y": 0.0}}
         mixed["topologies"]["cells"] = {
             "type": "unstructured", "coordset": "nodes", "elements/shape": "hex"}
-        mixed["fields"]["label"] = field("text")
+        text["fields"]["label"] = field("text")
+        lost["fields"]["stray"] = {"association": "vertex", "values": np.zeros(729)}
+        steel["matsets/alloy"] = {"topology": "mesh", "volume_fractions/iron": np.ones(512)}
         short["fields"]["p"]["values"] = np.zeros(5)
         device["fields"]["p"]["values"] = np.frombuffer(mmap.mmap(-1, 729 * 8, prot=0), "f8")
         round["coordsets"]["coords"]["origin/r"] = 0.0
-        unmarked = [slab(0), domain((3, 3, 4), (10, 11, 12))]
         channels = dict(
-            amr=mesh([coarse, fine], "amrmesh"), mixed=mesh(mixed), short=mesh(short),
-            device=mesh(device), round=mesh(round), exodus=mesh(whole(), "ioss"),
-            gap=mesh([slab(0), slab(2)]), overlap=mesh(unmarked), nothing=mesh({}))
+            amr=mesh([coarse, fine], "amrmesh"), mixed=mesh(mixed), text=mesh(text),
+            lost=mesh(lost), steel=mesh(steel), round=mesh(round), short=mesh(short),
+            device=mesh(device), exodus=mesh(whole(), "ioss"), gap=mesh([slab(0), slab(2)]))
         initialize(scripts={"script0": "pipeline.py"})
         for step in range(3):
-            execute(step, **(channels if rank == ranks - 1 else {}))
+            for name, channel in channels.items():
+                execute(step, **({name: channel} if rank == ranks - 1 else {}))
+        finalize(rank)
+"""
+CAUSES = (
+    "'pipeline.py' needs ParaView",
+    "AMR levels above 0",
+    "'cells' cannot be stored: it is 'unstructured' of 'hex'",
+    "'label' cannot be stored",
+    "'stray' cannot be stored",
+    "'matsets/alloy' cannot be stored",
+    "cylindrical or spherical",
+    "short/data/fields/p' has 5 values for",
+    "not in the host's memory",
+    "type is 'ioss'",
+    "'short.wvp': 3 of 3 steps were not written",
+    "'gap.wvp': step 0 was not written",
+)
+
+
+def datasets():
+    return sorted(path.stem for path in Path().glob("*.wvp"))
+
+
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_what_cannot_be_stored_fails_the_call(send, ranks):
+    said, statuses = send(UNSTORABLE, ranks)
+    assert statuses[1:-1] == [100] * 30
+    assert all(said.count(cause) == 1 for cause in CAUSES), said
+    assert "set strict to off, or the channel's every to 0" in said and "setting fields" in said
+    assert datasets() == []
+
+
+def test_without_strict_the_rest_is_stored(send):
+    said, statuses = send(UNSTORABLE, strict="off")
+    assert set(statuses) == {0}
+    assert all(said.count(cause) == 1 for cause in CAUSES), said
+    assert datasets() == ["amr", "lost", "mixed", "steel", "text"]
+    for name in datasets():
+        assert (numbers(name), sorted(fields(name))) == ([0, 1, 2], ["c", "p"])
+        np.testing.assert_array_equal(read(name, "c"), CELLS)
+
+
+def test_what_cannot_be_stored_can_be_left_out_on_purpose(send):
+    off = {name: {"every": 0} for name in ("amr", "round", "short", "device", "exodus", "gap")}
+    said, statuses = send(UNSTORABLE, fields="c,p", channel=json.dumps(off))
+    assert set(statuses) == {0} and "cannot be stored" not in said, said
+    assert datasets() == ["lost", "mixed", "steel", "text"]
+
+
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_field_data_become_attributes(send, ranks):
+    said, statuses = send(
+        """
+        parts = {f"domain_{i}": slab(i) for i in range(4) if i * ranks // 4 == rank}
+        for name, part in parts.items():
+            part["state/fields"] = {"Re": 180.5, "code": "Gerät 2", "part": int(name[-1]) // 2,
+                                    "history": np.arange(20), "box": {"x": 1, "y": 2}}
+            part["fields"]["energy"] = {"values": np.float32(0.5)}
+        initialize()
+        execute(0, grid=mesh(parts, state={"fields": {"seed": np.uint64(2**63)}}))
         finalize(rank)
         """,
         ranks,
     )
-    assert set(statuses) == {0}
-    for cause in (
-        "'pipeline.py' needs ParaView",
-        "AMR levels above 0",
-        "'cells' is left out: it is 'unstructured' of 'hex'",
-        "'label' is left out",
-        "short/data/fields/p' has 5 values for",
-        "not in the host's memory",
-        "cylindrical or spherical",
-        "type is 'ioss'",
-        "domains overlap",
-        "'short.wvp': 3 of 3 steps were not written",
-        "'gap.wvp': step 0 was not written",
-        "'nothing.wvp': step 0 was not written: the input is empty",
-    ):
-        assert said.count(cause) == 1, said
-    assert sorted(path.stem for path in Path().glob("*.wvp")) == ["amr", "mixed", "overlap"]
-    for name in "amr", "mixed", "overlap":
-        assert (numbers(name), sorted(fields(name))) == ([0, 1, 2], ["c", "p"])
-        np.testing.assert_array_equal(read(name, "c"), CELLS)
+    assert (said, set(statuses)) == ("", {0})
+    assert steps("grid")[0]["attributes"] == {
+        "Re": 180.5,
+        "code": "Gerät 2",
+        "part": "0\n0\n1\n1",
+        "history": " ".join(map(str, range(20))),
+        "box/x": 1,
+        "box/y": 2,
+        "energy": 0.5,
+        "seed": str(2**63),
+    }
+
+
+def test_spacing_under_either_name_and_no_other(send):
+    said, statuses = send(
+        """
+        def spaced(spacing):
+            one = domain((0, 0, 0), (2, 2, 2))
+            one["coordsets"]["coords"] = {
+                "type": "uniform", "dims": dict.fromkeys("ijk", 3), "spacing": spacing}
+            return mesh(one)
+        initialize()
+        execute(0, short=spaced({"x": 0.5, "y": 2, "z": 4}))
+        execute(0, wrong=spaced({"hx": 0.5}))
+        execute(0, array=spaced(np.array([0.5, 2, 4])))
+        finalize()
+        """
+    )
+    assert grids("short")[0]["spacing"] == [0.5, 2, 4]
+    assert statuses == [0, 0, 100, 100, 0]
+    assert "has 'hx', which is none of dx" in said and "needs the children dx" in said
+
+
+def test_rounded_origins_join_and_distant_coordinates_do_not(send):
+    said, statuses = send(
+        """
+        def line(first, coordinates):
+            values = code((first, 0, 0), (first + 34, 2, 2))
+            return {"coordsets/c": coordinates, "fields/p": field(values),
+                    "topologies/mesh": {"type": coordinates["type"], "coordset": "c"}}
+        def uniform(first, origin):
+            return line(first, {"type": "uniform", "dims": {"i": 34, "j": 2, "k": 2},
+                                "origin/x": np.float32(origin), "spacing/dx": np.float32(0.1)})
+        def stretched(first, x):
+            return line(first, {"type": "rectilinear",
+                                "values": {"x": x, "y": np.arange(2.0), "z": np.arange(2.0)}})
+        x = np.arange(34.0)
+        single = lambda i: np.float32(5000 + 3.3 * i) + np.float32(0.1) * x.astype("f4")
+        initialize()
+        execute(
+            0,
+            rounded=mesh([uniform(33 * i, 5000 + 3.3 * i) for i in range(4)]),
+            staggered=mesh([uniform(0, 5000), uniform(33, 5003.35)]),
+            single=mesh([stretched(33 * i, single(i)) for i in range(4)]),
+            abutting=mesh([stretched(first, x + first) for first in (0, 34)]),
+            apart=mesh([stretched(first, x + first) for first in (0, 33, 163, 196)]),
+        )
+        finalize()
+        """
+    )
+    assert (said, set(statuses)) == ("", {0})
+    sizes = {name: [grid["points"][0] for grid in grids(name)] for name in datasets()}
+    assert sizes == {
+        "rounded": [133],
+        "staggered": [34, 34],
+        "single": [133],
+        "abutting": [68],
+        "apart": [67, 67],
+    }
+    np.testing.assert_array_equal(read("rounded", "p"), code((0, 0, 0), (133, 2, 2)))
+    far = read("apart", "p", "--grid", "mesh/Part1")
+    np.testing.assert_array_equal(far, code((163, 0, 0), (230, 2, 2)))

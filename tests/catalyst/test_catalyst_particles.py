@@ -1,5 +1,7 @@
 """Particles through the Catalyst 2 library and the legacy pipeline."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from programs import run
@@ -69,6 +71,25 @@ def test_as_real_senders_give_them(send, ranks):
 
     np.testing.assert_array_equal(particles("both", "dust")["v"], POSITIONS[:, :0:-1])
     assert read("both", "c").shape == (8, 8, 2 * (ranks or 1))
+
+
+def test_placeholders_and_empty_channels_add_nothing(send):
+    said, statuses = send(
+        """
+        none, ids = np.zeros(0, "i4"), np.arange(9)
+        dummy = points([none] * 3, {"particles_id": field(none, "element")}, "particles", none)
+        placeholder = mesh({"domain_x000000": dummy}, "multimesh")
+        real = mesh({"domain_000000": points([ids / 7] * 3, {}, "ions")}, "multimesh")
+        initialize()
+        for step, channel in enumerate([placeholder, real if rank else placeholder, placeholder]):
+            execute(step, particles=channel, never=mesh({}))
+        finalize(rank)
+        """,
+        2,
+    )
+    assert (said, set(statuses)) == ("", {0})
+    assert (numbers("particles"), counts("particles")) == ([1, 2], [{"ions": 9}, {"ions": 0}])
+    assert not Path("never.wvp").exists()
 
 
 def test_positions_are_lossy_only_by_name(send):

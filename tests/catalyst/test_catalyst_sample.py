@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from programs import ROOT, run
+from programs import ROOT, pvpython, run
 from stored import grids, numbers, read, steps
 
 PATHS = ["catalyst2", "legacy", "extractor"]
@@ -57,6 +57,35 @@ def test_a_relaunch_carries_on(path, direct):
     (aside,) = Path("datasets/grid.wvp/set-aside").iterdir()
     Path("aside.wvp").symlink_to(aside)
     assert numbers("aside") == [40, 60]
+
+
+@pytest.mark.parametrize("path", ["catalyst2", "legacy"])
+def test_the_simulation_hears_of_a_failed_step(path):
+    Path("grid.wvp").write_text("in the way")
+    environment = os.environ | {"CATALYST_IMPLEMENTATION_NAME": "wavepatch"}
+    said = run(f"gray_scott_{path}", 16, 2, 1, ranks=2, env=environment, status=1).stderr
+    assert "step 1 was not written" in said
+
+
+def test_an_extractor_rewinds_only_at_the_start_of_a_run():
+    Path("pipeline.py").write_text((ROOT / "samples/in_situ/extractor.py").read_text())
+    said = pvpython(
+        """
+        from paraview.catalyst import bridge
+        from vtkmodules.vtkImagingCore import vtkRTAnalyticSource
+        bridge.initialize()
+        bridge.add_pipeline("pipeline.py", 2)
+        source = vtkRTAnalyticSource()
+        source.Update()
+        for time, cycle in enumerate([0, 10, 20, 10, 30]):
+            bridge.coprocess(time, cycle, source.GetOutput(), name="grid")
+        bridge.finalize()
+        """,
+        errors=True,
+    ).stderr
+    assert "gone back from 20" in said
+    assert numbers("datasets/grid") == [0, 10, 20, 30]
+    assert not Path("datasets/grid.wvp/set-aside").exists()
 
 
 def test_the_benchmark_writes_the_same_data_in_every_way():

@@ -102,19 +102,45 @@ assert statuses == [0, 0, 0], statuses
     assert info("grid.wvp")["steps"][0]["grids"][0]["points"] == [9, 9, 9]
 
 
-def test_cycles(send):
-    script = """
-        initialize()
-        for step in range(4):
-            slow = mesh(slab(0), state={"cycle": step // 2 * 10})
-            execute(None, counted=mesh(slab(0)), slow=slow)
-        finalize()
+@pytest.mark.parametrize("level", ["funneled", "serialized", "multiple"])
+def test_a_worker_thread_needs_mpi_thread_multiple(send, level, monkeypatch):
+    monkeypatch.setenv("MPI4PY_RC_THREAD_LEVEL", level)
+    said, statuses = send(
+        f"""
+        from concurrent.futures import ThreadPoolExecutor
+        assert MPI.Query_thread() == MPI.THREAD_{level.upper()}
+        with ThreadPoolExecutor(1) as worker:
+            worker.submit(initialize).result()
+            initialize()
+            execute(0, grid=mesh(slab(rank)))
+            worker.submit(execute, 1, grid=mesh(slab(rank))).result()
+        finalize(rank)
+        """,
+        2,
+    )
+    if level == "multiple":
+        assert (said, set(statuses), numbers("grid")) == ("", {0}, [0, 1])
+    else:
+        assert (statuses, numbers("grid")) == ([100, 0, 0, 100, 100], [0])
+        assert "MPI_THREAD_MULTIPLE" in said
+
+
+def test_a_failure_inside_mpi_finalize_reaches_catalyst_finalize(send):
+    said, statuses = send(
         """
-    assert send(script)[0] == ""
-    assert (numbers("counted"), numbers("slow")) == ([0, 1, 2, 3], [0, 10])
-    assert not Path("slow.wvp/set-aside").exists()
-    send(script)
-    assert numbers("counted") == list(range(8))
+        import resource, signal
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        initialize(wavepatch={"async": "on"})
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50000, 50000))
+        one = domain((0, 0, 0), (30, 30, 30))
+        one["fields"]["c"]["values"] = np.random.default_rng(0).random(30**3)
+        execute(0, grid=mesh(one))
+        MPI.Finalize()
+        finalize(rank)
+        """,
+        1,
+    )
+    assert statuses == [0, 0, 100] and "step 0 was not written" in said
 
 
 @pytest.mark.parametrize(("ranks", "asynchronous"), [(None, "on"), (2, "on"), (2, "off")])
@@ -135,7 +161,7 @@ def test_a_full_disk_costs_only_its_steps(send, ranks, asynchronous):
         finalize(rank)
         """,
         ranks,
-        **{"async": asynchronous, "strict": "on", "fields": "c"},
+        **{"async": asynchronous, "fields": "c"},
     )
     late = asynchronous == "on"
     assert [s != 0 for s in statuses[1:]] == ([0, 0, 1, 0, 1] if late else [0, 1, 0, 1, 0]), said

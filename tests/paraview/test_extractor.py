@@ -1,5 +1,6 @@
 """The extractor outside a simulation: SaveExtracts, and the Extractors menu."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +52,19 @@ def test_save_extracts(ranks):
     }
     assert said.count("steps from 0 on move") == 2
     assert "unstructured" in said and not Path("out/surface.wvp").exists()
+
+
+def test_a_script_can_see_that_a_step_failed():
+    said = pvpython(
+        """
+        writers = [CreateExtractor("WavePatch", source).Writer for source in (Wavelet(), Sphere())]
+        SaveExtracts(ExtractsOutputDirectory="out", FrameWindow=[0, 0])
+        print(json.dumps([writer.GetPropertyValue("ErrorMessage") for writer in writers]))
+        """,
+        errors=True,
+    )
+    good, failed = json.loads(said.stdout)
+    assert not good and "step 0 was not written" in failed
 
 
 def test_the_failure_of_a_last_asynchronous_step_is_reported():

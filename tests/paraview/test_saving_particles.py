@@ -62,3 +62,21 @@ def test_point_sets(ranks):
     again = particles("again", "particles")
     np.testing.assert_array_equal(again["mass"], moved["mass"])
     assert np.abs(again["position"] - POSITIONS).max() <= 0.375
+
+
+def test_hidden_particles_stay_hidden():
+    save(
+        """
+        store("dust", "partitions(*at, changed(cloud(0, 100), hide_some), cloud(100, 300))",
+              RelativeTolerance=1e-3)
+        reader = WavePatchReader(FileName="dust.wvp", ParticleArrays=["id"])
+        drawn = servermanager.Fetch(RemoveGhostInformation(reader)).GetNumberOfCells()
+        assert drawn == 290, drawn
+        store("again", reader)
+        """
+    )
+    hidden = (IDS < 100) & (IDS % 10 == 0)
+    for name in "dust", "again":
+        np.testing.assert_array_equal(particles(name, "particles")["vtkGhostType"], 2 * hidden)
+    written = np.where(IDS < 100, IDS, np.sqrt(IDS))
+    assert np.abs(particles("dust", "particles")["mass"] - written)[~hidden].max() <= 1e-3 * 98

@@ -1,10 +1,11 @@
 """Save Data, on one process and on several ranks."""
 
+import json
 from pathlib import Path
 
 import numpy as np
 import pytest
-from programs import info, wavepatch
+from programs import info, pvpython, wavepatch
 from saving import save
 from stored import code, fields, grids, read
 
@@ -52,7 +53,11 @@ def test_refusals_name_the_cause_and_leave_nothing(ranks):
         store("curved", Transform(Wavelet()))
         store("kept", "partitions(*at, half(0))")
         store("kept", "partitions(*at, half(1))")
-        store("notes", "partitions(*at, changed(half(0), annotate))", Tolerance=0.5)
+        store("text", "partitions(*at, half(0), changed(half(1), label))")
+        store("chosen", "partitions(*at, changed(half(0), label))", Fields=["c"])
+        store("bunch", "partitions(*at, changed(cloud(0, 4, cells=None), bunch))")
+        store("long", "partitions(*at, noted(half(0), np.arange(1e6)))")
+        store("overlap", "partitions(*at, half(0), changed(piece((5, 3, 4), (9, 11, 12)), spoil))")
         """,
         ranks,
         errors=True,
@@ -66,18 +71,100 @@ def test_refusals_name_the_cause_and_leave_nothing(ranks):
         "cells": "unstructured",
         "curved": "curvilinear",
         "kept": "exists",
+        "text": "'labels' cannot be stored",
+        "bunch": "'charge' cannot be stored",
+        "long": "'note' cannot be stored",
+        "overlap": "'c' is both -1 and 40305",
     }
     for name, cause in causes.items():
         assert cause in messages[name] and cause in stderr
     assert all("Resample To Image" in messages[name] for name in ("rotated", "cells", "curved"))
-    assert sorted(path.name for path in Path().glob("*.wvp")) == ["kept.wvp", "notes.wvp"]
+    assert all("Fields" in messages[name] for name in ("text", "bunch", "long"))
+    assert sorted(path.name for path in Path().glob("*.wvp")) == ["chosen.wvp", "kept.wvp"]
     assert read("kept", "p")[0, 0, 0] == 40302
 
-    for left_out_or_renamed in "'labels'", "'history'", "'p (cells)'":
-        assert stderr.count(left_out_or_renamed) == 1
+
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_field_data_is_stored(ranks):
+    _, stderr = save(
+        """
+        store("notes", "partitions(*at, changed(half(0), annotate))", Tolerance=0.5)
+        store("blocks", "blocks(*at, a=noted(half(0), [1]), b=noted(half(1), [2.5]))")
+        """,
+        ranks,
+        errors=True,
+    )
+    assert info("notes.wvp")["steps"][0]["attributes"] == {
+        "Reynolds": 180.5,
+        "history": " ".join(map(str, range(100))),
+        "QA": "first record\nGerät 2",
+    }
+    assert info("blocks.wvp")["steps"][0]["attributes"] == {"a/note": 1, "b/note": 2.5}
     assert fields("notes")["p"]["tolerance"] == [0.75]
-    assert info("notes.wvp")["steps"][0]["attributes"] == {"Reynolds": 180.5}
     assert read("notes", "p (cells)").dtype == np.int16
+    assert stderr.count("WARN|") == stderr.count("'p (cells)'") == 1
+
+
+def test_convert_refuses_what_save_data_refuses():
+    Path("in.vti").write_text(
+        """<VTKFile type="ImageData"><ImageData WholeExtent="0 1 0 0 0 0">
+        <Piece Extent="0 1 0 0 0 0"><PointData>
+        <DataArray type="Float32" Name="T" format="ascii">1 2</DataArray>
+        <Array type="String" Name="labels" format="ascii">97 0 98 0</Array>
+        </PointData></Piece></ImageData></VTKFile>"""
+    )
+    said = wavepatch("convert", "in.vti", "out.wvp", status=1).stderr
+    assert "'labels' cannot be stored" in said and "--field" in said
+    wavepatch("convert", "in.vti", "out.wvp", "--field", "T")
+    assert read("out", "T").ravel().tolist() == [1, 2]
+
+
+def test_ordinary_filters_on_several_ranks_need_no_options():
+    messages, _ = save(
+        """
+        source = Wavelet()
+        cells = PointDatatoCellData(source, PassPointData=0)
+        store("plain", source)
+        store("ghosts", GhostCellsGenerator(source, BuildIfRequired=0))
+        store("cells", GhostCellsGenerator(cells, BuildIfRequired=0))
+        store("gradient", Gradient(source))
+        store("averaged", CellDatatoPointData(cells))
+        store("ranks", ProcessIdScalars(source))
+        store("cloud", PointSource(NumberOfPoints=20))
+        """,
+        4,
+    )
+    assert set(messages.values()) == {""}
+    assert list(fields("ghosts")) == list(fields("cells")) == ["RTData"]
+    np.testing.assert_array_equal(read("ghosts", "RTData"), read("plain", "RTData"))
+
+
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_hidden_samples_stay_hidden_and_widen_no_tolerance(ranks):
+    save(
+        """
+        ball = Clip(Calculator(Wavelet(), ResultArrayName="T", Function="80000 + coordsX / 4"))
+        ball.ClipType = "Sphere"
+        ball.ClipType.Radius = 9
+        image = ResampleToImage(ball, SamplingDimensions=[20, 20, 20])
+        store("exact", image)
+        store("lossy", image, RelativeTolerance=1e-3, Fields=["T"])
+        """,
+        ranks,
+    )
+    points, cells = read("exact", "vtkGhostType"), read("exact", "vtkGhostType (cells)")
+    assert set(points.ravel()) == {0, 2} and set(cells.ravel()) == {0, 32}
+    shown = pvpython(
+        """
+        mesh = output(OpenDataFile("lossy.wvp"))
+        flags = mesh.GetPointGhostArray(), mesh.GetCellGhostArray()
+        print(json.dumps([vtk_to_numpy(array).tolist() for array in flags]))
+        """
+    )
+    assert json.loads(shown.stdout) == [points.ravel().tolist(), cells.ravel().tolist()]
+    visible = read("exact", "T")[points == 0]
+    assert 4 < np.ptp(visible) < 5
+    assert np.abs(read("lossy", "T")[points == 0] - visible).max() <= 1e-3 * np.ptp(visible)
 
 
 @pytest.mark.parametrize("ranks", [None, 3])

@@ -73,10 +73,36 @@ def annotate(mesh):
     add(mesh.GetFieldData(), "Reynolds", [180.5])
     add(mesh.GetFieldData(), "history", np.arange(100.0))
     add(mesh.GetCellData(), "p", np.ones(mesh.GetNumberOfCells(), np.int16))
-    labels = vtk.vtkStringArray()
-    labels.SetName("labels")
-    labels.SetNumberOfValues(mesh.GetNumberOfPoints())
-    mesh.GetPointData().AddArray(labels)
+    add_text(mesh.GetFieldData(), "QA", ["first record", "Gerät 2"])
+
+def add_text(data, name, texts):
+    array = vtk.vtkStringArray()
+    array.SetName(name)
+    for text in texts:
+        array.InsertNextValue(text)
+    data.AddArray(array)
+
+def label(mesh):
+    add_text(mesh.GetPointData(), "labels", ["a"] * mesh.GetNumberOfPoints())
+
+def noted(mesh, value):
+    add(mesh.GetFieldData(), "note", value)
+    return mesh
+
+def spoil(mesh):
+    mesh.GetCellData().GetArray("c").SetValue(0, -1)
+
+def hide_some(mesh):
+    '''Every tenth particle, with a mass that is far from the others.'''
+    ids = np.arange(mesh.GetNumberOfPoints())
+    add(mesh.GetPointData(), "vtkGhostType", np.where(ids % 10, 0, 2).astype(np.uint8))
+    add(mesh.GetPointData(), "mass", np.where(ids % 10, ids, 1e20 * (1 + ids)))
+
+def bunch(mesh):
+    '''One cell for two of the particles.'''
+    mesh.Allocate(1)
+    mesh.InsertNextCell(vtk.VTK_POLY_VERTEX, 2, [0, 1])
+    add(mesh.GetCellData(), "charge", [1.0])
 
 def blank(mesh):
     flags = np.zeros(mesh.GetNumberOfPoints(), np.uint8)

@@ -1,10 +1,14 @@
 # Turns the pieces of a mesh into steps, whether VTK or Conduit has described them.
 wavepatch_library(adapt
   annotations.cpp
+  field_data.cpp
+  ghosts.cpp
   grid_layout.cpp
   grids.cpp
   input.cpp
   lattice.cpp
+  mpi_thread.cpp
+  overlaps.cpp
   piece_shape.cpp
   request.cpp
   step_builder.cpp)

@@ -4,10 +4,25 @@ namespace wavepatch::adapt {
 
 using namespace detail;
 
+std::string attribute_text(const Attribute& value) {
+  return std::visit([](const auto& held) { return concat(held); }, value);
+}
+
+void put_attribute(Bytes& bytes, const Attribute& value) {
+  put(bytes, value.index());
+  put_text(bytes, attribute_text(value));
+}
+
+Attribute get_attribute(ByteReader& in) {
+  const auto kind = in.get<std::size_t>();
+  const std::string text = get_text(in);
+  const std::array<Attribute, 3> readings{text, parse_number<double>(text).value_or(0),
+                                          parse_number<std::int64_t>(text).value_or(0)};
+  return readings.at(kind);
+}
+
 void Annotations::add_attribute(const std::string& name, const Attribute& value) {
-  if (attributes.emplace(name, value).first->second == value) return;
-  warnings.insert(concat("the field data ", quote(name),
-                         " differs between pieces; only the first value is stored"));
+  if (attributes.emplace(name, value).first->second != value) varying.insert(name);
 }
 
 void Annotations::add_error_bound(const std::string& field, const std::vector<double>& bound) {
@@ -21,8 +36,14 @@ Bytes Annotations::packed() const {
   put(bytes, attributes.size());
   for (const auto& [name, value] : attributes) {
     put_text(bytes, name);
-    put(bytes, value.index());
-    std::visit([&](const auto& held) { put_text(bytes, concat(held)); }, value);
+    put_attribute(bytes, value);
+  }
+  put(bytes, varying.size());
+  for (const std::string& name : varying) put_text(bytes, name);
+  put(bytes, unstorable.size());
+  for (const auto& [array, reason] : unstorable) {
+    put_text(bytes, array);
+    put_text(bytes, reason);
   }
   put(bytes, error_bounds.size());
   for (const auto& [field, bound] : error_bounds) {
@@ -44,11 +65,11 @@ void Annotations::add(ByteSpan bytes) {
   ByteReader in(bytes);
   for (auto left = in.get<std::size_t>(); left > 0; --left) {
     const std::string name = get_text(in);
-    const auto kind = in.get<std::size_t>();
-    const std::string text = get_text(in);
-    const std::array<Attribute, 3> readings{text, parse_number<double>(text).value_or(0),
-                                            parse_number<std::int64_t>(text).value_or(0)};
-    add_attribute(name, readings.at(kind));
+    add_attribute(name, get_attribute(in));
+  }
+  for (auto left = in.get<std::size_t>(); left > 0; --left) varying.insert(get_text(in));
+  for (auto left = in.get<std::size_t>(); left > 0; --left) {
+    unstorable.insert(Unstorable{get_text(in), get_text(in)});
   }
   for (auto left = in.get<std::size_t>(); left > 0; --left) {
     const std::string field = get_text(in);

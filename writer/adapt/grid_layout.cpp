@@ -1,42 +1,123 @@
 #include "writer/adapt/grid_layout.hpp"
 
+#include "writer/adapt/boxes.hpp"
 #include "writer/adapt/grids.hpp"
+#include "writer/plan/overlap.hpp"
 
 namespace wavepatch::adapt {
 namespace {
 
 using namespace detail;
 
-/// Without cell arrays, only those between the piece's own points.
-Box cells_in_use(const PlacedPiece& piece, const PieceShape& shape) {
-  const auto on_cells = [](const ArrayShape& array) { return array.centering == Centering::cell; };
-  if (std::any_of(shape.arrays.begin(), shape.arrays.end(), on_cells)) return piece.cells;
-  Box between = piece.points;
-  for (int axis = 0; axis < 3; ++axis) between.hi[axis] -= shape.geometry.points[axis] > 1 ? 1 : 0;
-  return between.intersection(piece.cells);
+struct AllPieces {
+  std::vector<PieceShape> shapes;
+  /// Of each, its rank and its place among that rank's.
+  std::vector<std::pair<int, std::size_t>> homes;
+};
+
+AllPieces unpacked(ByteSpan bytes) {
+  AllPieces all;
+  for (ByteReader in(bytes); !in.done();) {
+    const int rank = in.get<int>();
+    const bool follows = !all.homes.empty() && all.homes.back().first == rank;
+    all.homes.emplace_back(rank, follows ? all.homes.back().second + 1 : 0);
+    all.shapes.push_back(get_shape(in));
+  }
+  return all;
 }
 
-/// This rank has the `count` pieces from `first` on.
-AssembledGrid summarise(const PlacedGrid& grid, std::span<const PieceShape> shapes,
-                        std::size_t first, std::size_t count) {
+/// What the piece has of the grid, ghosts included.
+Box held_box(const PlacedGrid& grid, const PlacedPiece& piece, const PieceShape& shape,
+             Centering centering) {
+  for (int axis = 0; axis < 3 && centering == Centering::cell; ++axis) {
+    if (shape.geometry.points[axis] == 1 && grid.geometry.points[axis] > 1) return {};
+  }
+  return moved(shape.geometry.extent(centering), piece.first_point)
+      .intersection(grid.geometry.extent(centering));
+}
+
+std::vector<Box> ghost_boxes(const PlacedGrid& grid, const PlacedPiece& piece, const AllPieces& all,
+                             Centering centering) {
+  const Box held = held_box(grid, piece, all.shapes[piece.index], centering);
+  if (held.empty()) return {};
+  std::vector<Box> boxes{held};
+  for (const PlacedPiece& other : grid.pieces) subtract(boxes, other.samples(centering));
+  for (const PlacedPiece& other : grid.pieces) {
+    if (boxes.empty() || other.index >= piece.index) continue;
+    subtract(boxes, held_box(grid, other, all.shapes[other.index], centering));
+  }
+  return boxes;
+}
+
+bool is_face(const Box& points, const Geometry& grid) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (points.size()[axis] == 1 && grid.points[axis] > 1) return true;
+  }
+  return false;
+}
+
+Share share_of(const PlacedGrid& grid, const PlacedPiece& piece, const AllPieces& all,
+               Centering centering, bool has_values) {
+  Share share;
+  if (has_values) share.ghost_boxes = ghost_boxes(grid, piece, all, centering);
+  const Box& mine = piece.samples(centering);
+  if (mine.empty()) return share;
+  const auto precedes = [&](const PlacedPiece* a, const PlacedPiece* b) {
+    return std::pair(position_of(a->samples(centering)), a->index) >
+           std::pair(position_of(b->samples(centering)), b->index);
+  };
+  std::vector<const PlacedPiece*> suppliers;
+  for (const PlacedPiece& other : grid.pieces) {
+    if (!other.samples(centering).intersection(mine).empty() && precedes(&other, &piece)) {
+      suppliers.push_back(&other);
+    }
+  }
+  std::sort(suppliers.begin(), suppliers.end(), precedes);
+  share.boxes = {mine};
+  for (const PlacedPiece* other : suppliers) {
+    const Box common = other->samples(centering).intersection(mine);
+    const bool must_agree = centering == Centering::cell || !is_face(common, grid.geometry);
+    const bool may_lack = all.shapes[other->index].has_inner_ghosts[static_cast<int>(centering)];
+    for (const Box& box : share.boxes) {
+      if (!has_values || !(must_agree || may_lack) || box.intersection(common).empty()) continue;
+      const auto [rank, index] = all.homes[other->index];
+      share.overlaps.push_back(
+          {rank, index, other->first_point, box.intersection(common), must_agree});
+    }
+    subtract(share.boxes, common);
+  }
+  return share;
+}
+
+AssembledGrid summarise(const PlacedGrid& grid, const AllPieces& all, int rank) {
   AssembledGrid result{grid.name, grid.geometry};
-  double cells = 0;
   for (const PlacedPiece& piece : grid.pieces) {
-    const PieceShape& shape = shapes[piece.index];
+    if (piece.points.empty()) continue;
+    const PieceShape& shape = all.shapes[piece.index];
     result.arrays.insert(shape.arrays.begin(), shape.arrays.end());
     for (int i = 0; i < 2; ++i) result.hides[i] = result.hides[i] || shape.hides[i];
-    cells += static_cast<double>(cells_in_use(piece, shape).volume());
-    if (piece.index < first || piece.index >= first + count) continue;
-    result.own.push_back({piece.index - first,
-                          piece.first_point,
-                          {supplied_boxes(grid, piece, Centering::point),
-                           supplied_boxes(grid, piece, Centering::cell)}});
   }
-  for (const std::int64_t edge : grid.geometry.extent(Centering::cell).hi) {
-    cells /= static_cast<double>(edge);
+  for (const PlacedPiece& piece : grid.pieces) {
+    if (all.homes[piece.index].first != rank) continue;
+    OwnPiece own{all.homes[piece.index].second, piece.first_point};
+    for (const Centering centering : {Centering::point, Centering::cell}) {
+      own.shares[static_cast<int>(centering)] =
+          share_of(grid, piece, all, centering, has_centering(result.arrays, centering));
+    }
+    result.own.push_back(std::move(own));
   }
-  result.overlapping = cells > 1 + 1e-12;
   return result;
+}
+
+std::uint64_t count_irregular(const AssembledGrid& grid, const std::vector<GridPiece>& pieces) {
+  std::uint64_t count = 0;
+  for (const OwnPiece& own : grid.own) {
+    for (int i = 0; i < 2; ++i) {
+      count += own.shares[i].ghost_boxes.size() + own.shares[i].overlaps.size() +
+               (pieces[own.index].shape.has_inner_ghosts[i] ? 1 : 0);
+    }
+  }
+  return count;
 }
 
 }  // namespace
@@ -55,18 +136,17 @@ void GridLayout::update(const Ranks& ranks, const std::vector<GridPiece>& pieces
 
   own_shapes_.reset();
   grids_.clear();
-  const Bytes all = ranks.concatenate(mine, true);
+  const Bytes of_all = ranks.concatenate(mine, true);
+  std::uint64_t irregular = 0;
   ranks.all_do([&] {
-    std::vector<PieceShape> shapes;
-    std::size_t first = 0;
-    for (ByteReader in(all); !in.done();) {
-      if (in.get<int>() < ranks.rank()) ++first;
-      shapes.push_back(get_shape(in));
-    }
-    for (const PlacedGrid& grid : assemble_grids(shapes)) {
-      grids_.push_back(summarise(grid, shapes, first, pieces.size()));
+    const AllPieces all = unpacked(of_all);
+    for (const PlacedGrid& grid : assemble_grids(all.shapes)) {
+      grids_.push_back(summarise(grid, all, ranks.rank()));
+      irregular += count_irregular(grids_.back(), pieces);
     }
   });
+  ranks.sum({&irregular, 1});
+  is_regular_ = irregular == 0;
   own_shapes_ = std::move(mine);
 }
 

@@ -2,10 +2,8 @@
 
 #include <map>
 #include <set>
-#include <tuple>
 
 #include "core/util/text.hpp"
-#include "writer/plan/overlap.hpp"
 
 namespace wavepatch::adapt {
 namespace {
@@ -13,25 +11,53 @@ namespace {
 using namespace detail;
 using Shapes = std::span<const PieceShape>;
 
+/// Of the partitions of one block.
+std::vector<PlacedGrid> grids_of(Shapes shapes, const std::vector<std::size_t>& members) {
+  std::vector<PlacedGrid> grids;
+  for (const std::vector<std::size_t>& group : split_at_gaps(shapes, members)) {
+    if (auto grid = place_on_one_grid(shapes, group)) {
+      grids.push_back(std::move(*grid));
+      continue;
+    }
+    for (const std::size_t member : group) {
+      auto grid = place_on_one_grid(shapes, {member});
+      if (!grid) reject("the coordinates along an axis must all rise or all fall");
+      grids.push_back(std::move(*grid));
+    }
+  }
+  const std::string& name = shapes[members[0]].block_name;
+  for (std::size_t i = 0; i < grids.size(); ++i) {
+    grids[i].name = grids.size() == 1 ? name : concat(name, name.empty() ? "" : "/", "Part", i);
+  }
+  return grids;
+}
+
+std::pair<std::vector<unsigned>, std::string> block_of(const PieceShape& shape) {
+  return {shape.block, shape.block.empty() ? shape.block_name : ""};
+}
+
 std::vector<PlacedGrid> grids_of_blocks(Shapes shapes) {
   std::map<std::pair<std::vector<unsigned>, std::string>, std::vector<std::size_t>> blocks;
   for (std::size_t i = 0; i < shapes.size(); ++i) {
-    blocks[{shapes[i].block, shapes[i].block.empty() ? shapes[i].block_name : ""}].push_back(i);
+    if (!shapes[i].points.empty()) blocks[block_of(shapes[i])].push_back(i);
   }
   std::vector<PlacedGrid> grids;
-  for (const auto& [block, members] : blocks) {
-    const std::string& name = shapes[members[0]].block_name;
-    if (auto grid = place_on_one_grid(shapes, members)) {
-      grids.emplace_back(std::move(*grid)).name = name;
-      continue;
-    }
-    for (std::size_t i = 0; i < members.size(); ++i) {
-      auto grid = place_on_one_grid(shapes, {members[i]});
-      if (!grid) reject("the coordinates along an axis must all rise or all fall");
-      grids.emplace_back(std::move(*grid)).name = concat(name, name.empty() ? "" : "/", "Part", i);
-    }
+  for (const auto& entry : blocks) {
+    for (PlacedGrid& grid : grids_of(shapes, entry.second)) grids.push_back(std::move(grid));
   }
   return grids;
+}
+
+/// A piece of nothing but ghosts may be all that covers a part of its block's grid.
+void add_ghost_pieces(Shapes shapes, std::vector<PlacedGrid>& grids) {
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    if (!shapes[i].points.empty()) continue;
+    for (PlacedGrid& grid : grids) {
+      if (block_of(shapes[grid.pieces[0].index]) == block_of(shapes[i])) {
+        place_ghost_piece(shapes, i, grid);
+      }
+    }
+  }
 }
 
 /// Every sample is in exactly one piece.
@@ -59,11 +85,8 @@ std::optional<PlacedGrid> join(Shapes shapes, const std::vector<PlacedGrid>& blo
   std::optional<PlacedGrid> grid = place_on_one_grid(shapes, members);
   if (!grid) return grid;
   // Rectilinear blocks that do not touch would pass as neighbours however far apart they are.
-  const std::vector<ArrayShape>& arrays = shapes[members[0]].arrays;
-  const bool needs_cells = grid->geometry.rectilinear() ||
-                           std::any_of(arrays.begin(), arrays.end(), [](const ArrayShape& array) {
-                             return array.centering == Centering::cell;
-                           });
+  const bool needs_cells =
+      grid->geometry.rectilinear() || has_centering(shapes[members[0]].arrays, Centering::cell);
   if (!is_tiled(*grid, Centering::cell) && (needs_cells || !is_tiled(*grid, Centering::point))) {
     return std::nullopt;
   }
@@ -103,22 +126,9 @@ std::vector<PlacedGrid> assemble_grids(Shapes shapes) {
       grids.insert(grids.end(), family.begin(), family.end());
     }
   }
+  add_ghost_pieces(shapes, grids);
   make_names_unique(grids);
   return grids;
-}
-
-std::vector<Box> supplied_boxes(const PlacedGrid& grid, const PlacedPiece& piece,
-                                Centering centering) {
-  const auto precedence = [&](const PlacedPiece& of) {
-    return std::pair(position_of(of.samples(centering)), of.index);
-  };
-  if (piece.samples(centering).empty()) return {};
-  std::vector<Box> boxes{piece.samples(centering)};
-  for (const PlacedPiece& other : grid.pieces) {
-    const Box common = other.samples(centering).intersection(piece.samples(centering));
-    if (!common.empty() && precedence(other) > precedence(piece)) subtract(boxes, common);
-  }
-  return boxes;
 }
 
 }  // namespace wavepatch::adapt

@@ -9,8 +9,4 @@ namespace wavepatch::adapt {
 /// join if they fill a box without overlapping. Where several grids remain, they get names.
 std::vector<PlacedGrid> assemble_grids(std::span<const PieceShape> shapes);
 
-/// The samples that `piece` supplies. Where pieces overlap, the one that starts higher counts.
-std::vector<Box> supplied_boxes(const PlacedGrid& grid, const PlacedPiece& piece,
-                                Centering centering);
-
 }  // namespace wavepatch::adapt

@@ -1,47 +1,21 @@
 #include "writer/adapt/input.hpp"
 
-#include <numeric>
+#include "writer/adapt/ghosts.hpp"
 
 namespace wavepatch::adapt {
-namespace {
 
 using namespace detail;
 
-/// The box around the samples that lack the flag.
-Box unflagged(const Box& all, const std::uint8_t* flags, std::uint8_t flag) {
-  if (flags == nullptr) return all;
-  Box box{all.hi, all.lo};
-  const auto is_own = [=](std::uint8_t value) { return (value & flag) == 0; };
-  for (std::int64_t z = 0; z < all.hi[2]; ++z) {
-    for (std::int64_t y = 0; y < all.hi[1]; ++y, flags += all.hi[0]) {
-      const std::span row(flags, all.hi[0]);
-      const auto first = std::find_if(row.begin(), row.end(), is_own);
-      if (first == row.end()) continue;
-      const auto end = std::find_if(row.rbegin(), row.rend(), is_own).base();
-      box = {{std::min(box.lo[0], first - row.begin()), std::min(box.lo[1], y),
-              std::min(box.lo[2], z)},
-             {std::max(box.hi[0], end - row.begin()), std::max(box.hi[1], y + 1), z + 1}};
-    }
-  }
-  return box;
+ArrayShape mask_array(Centering centering) {
+  return {kGhostArray, centering, Type::uint8, 1};
 }
-
-void leave_out_ghosts(const std::array<const std::uint8_t*, 2>& ghosts, PieceShape& shape) {
-  shape.cells = unflagged(shape.geometry.extent(Centering::cell), ghosts[1], kDuplicate);
-  Box corners = shape.cells;
-  for (std::int64_t& end : corners.hi) end += shape.cells.empty() ? 0 : 1;
-  shape.points = corners.intersection(
-      unflagged(shape.geometry.extent(Centering::point), ghosts[0], kDuplicate));
-  // A piece one cell thick may have given all its points to its neighbours.
-  if (shape.points.empty() && ghosts[1] != nullptr) {
-    shape.points = corners.intersection(shape.geometry.extent(Centering::point));
-  }
-}
-
-}  // namespace
 
 std::uint8_t hidden_flags(Centering centering) {
   return centering == Centering::point ? kHiddenPoint : kHiddenCell | kRefinedCell;
+}
+
+std::uint8_t particle_flags(std::uint8_t flags, Centering centering) {
+  return (flags & kDuplicate) | ((flags & hidden_flags(centering)) != 0 ? kHiddenPoint : 0);
 }
 
 Samples gathered(const Samples& samples, Type type, std::span<const std::int64_t> places) {
@@ -67,14 +41,24 @@ void PointPiece::keep(std::span<const std::int64_t> places) {
   for (auto& [array, samples] : arrays) samples = gathered(samples, array.type, places);
 }
 
-void PointPiece::drop_ghosts(const std::uint8_t* flags) {
+void PointPiece::apply_flags(std::span<const std::uint8_t> flags) {
+  const auto hides = [](std::uint8_t flag) {
+    return (flag & (kDuplicate | kHiddenPoint)) == kHiddenPoint;
+  };
+  if (std::any_of(flags.begin(), flags.end(), hides)) add_mask(flags);
   const auto is_copy = [](std::uint8_t flag) { return (flag & kDuplicate) != 0; };
-  if (std::none_of(flags, flags + count, is_copy)) return;
+  if (std::none_of(flags.begin(), flags.end(), is_copy)) return;
   std::vector<std::int64_t> own;
   for (std::int64_t i = 0; i < count; ++i) {
     if (!is_copy(flags[i])) own.push_back(i);
   }
   keep(own);
+}
+
+void PointPiece::add_mask(std::span<const std::uint8_t> flags) {
+  const auto mask = std::make_shared<std::vector<std::uint8_t>>(count);
+  for (std::size_t i = 0; i < flags.size(); ++i) (*mask)[i] = flags[i] & kHiddenPoint;
+  arrays[mask_array(Centering::point)] = {{mask->data()}, {1}, mask};
 }
 
 void PointPiece::add_array(ArrayShape array, Samples samples, Annotations& annotations) {
@@ -93,18 +77,9 @@ void PointPiece::add_array(ArrayShape array, Samples samples, Annotations& annot
 }
 
 void Input::add(GridPiece piece) {
-  PieceShape& shape = piece.shape;
-  for (const auto& entry : piece.arrays) shape.arrays.push_back(entry.first);
-  for (const Centering centering : {Centering::point, Centering::cell}) {
-    const std::uint8_t* flags = piece.ghosts[static_cast<int>(centering)].get();
-    if (flags == nullptr) continue;
-    const std::uint8_t any =
-        std::accumulate(flags, flags + shape.geometry.extent(centering).volume(), std::uint8_t{0},
-                        std::bit_or<std::uint8_t>());
-    shape.hides[static_cast<int>(centering)] = (any & hidden_flags(centering)) != 0;
-  }
-  leave_out_ghosts({piece.ghosts[0].get(), piece.ghosts[1].get()}, shape);
-  if (!shape.points.empty()) grids.push_back(std::move(piece));
+  for (const auto& entry : piece.arrays) piece.shape.arrays.push_back(entry.first);
+  find_own_samples(piece);
+  grids.push_back(std::move(piece));
 }
 
 void Input::add(PointPiece piece) {

@@ -17,6 +17,10 @@ constexpr std::uint8_t kHiddenCell = 32;
 
 /// The flags that blank a sample, as opposed to marking a copy of another piece's.
 std::uint8_t hidden_flags(Centering centering);
+/// What the flags of a particle's point or cell mean, as those of a point.
+std::uint8_t particle_flags(std::uint8_t flags, Centering centering);
+/// Blanking is kept as a field of VTK's own name, so that it applies again when that is read.
+ArrayShape mask_array(Centering centering);
 
 struct Samples {
   /// One for each component.
@@ -47,13 +51,23 @@ struct PointPiece {
   void add_array(ArrayShape array, Samples samples, Annotations& annotations);
   /// Leaves the particles at `places`, in that order.
   void keep(std::span<const std::int64_t> places);
-  /// Leaves those that are not flagged as copies.
-  void drop_ghosts(const std::uint8_t* flags);
+  /// Drops the particles that are flagged as copies, and adds a mask if others are hidden. There is
+  /// a flag for each, or none at all.
+  void apply_flags(std::span<const std::uint8_t> flags);
+  void add_mask(std::span<const std::uint8_t> flags);
+};
+
+/// An attribute as one piece gives it.
+struct FieldDatum {
+  std::string block;
+  std::string name;
+  Attribute value;
 };
 
 struct Input {
   std::vector<GridPiece> grids;
   std::vector<PointPiece> points;
+  std::vector<FieldDatum> field_data;
   Annotations annotations;
 
   /// Completes the shape, of which the block and the geometry are set.

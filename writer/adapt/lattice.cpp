@@ -1,6 +1,9 @@
 #include "writer/adapt/lattice.hpp"
 
+#include <cfloat>
 #include <cmath>
+
+#include "writer/adapt/boxes.hpp"
 
 namespace wavepatch::adapt {
 namespace {
@@ -8,7 +11,23 @@ namespace {
 /// Of a cell. Files often have origins and spacings with six or seven digits.
 constexpr double kSlack = 1e-3;
 
+/// Of a cell, however coarse the numbers are. Beyond it a piece is staggered, not rounded.
+constexpr double kMostSlack = 0.2;
+/// In widths of the cells beside it, the widest step between pieces that share no points.
+constexpr double kWidestStep = 1.5;
+
 using Shapes = std::span<const PieceShape>;
+
+/// How far off a number can be that was computed in single precision; 0 for any other.
+double rounding_of(double value) {
+  const bool is_single = std::abs(value) <= FLT_MAX && static_cast<float>(value) == value;
+  return is_single ? FLT_EPSILON * std::abs(value) : 0;
+}
+
+/// In cells, given the `rounding` of positions.
+double slack_for(double rounding, double cell) {
+  return rounding > 0 ? std::min(kSlack + rounding / std::abs(cell), kMostSlack) : kSlack;
+}
 
 /// Stated indices count if the origins bear them out, to half a cell, or are all the same.
 bool indices_hold(Shapes shapes, const std::vector<std::size_t>& chosen) {
@@ -41,7 +60,10 @@ bool place_uniformly(Shapes shapes, int axis, bool by_index, PlacedGrid& grid) {
                          : distance == 0 ? 0
                                          : distance / spacing;
     const double drift = (own.spacing[axis] - spacing) * static_cast<double>(own.points[axis] - 1);
-    const bool fits = std::abs(steps) < 0x1p31 && std::abs(steps - std::round(steps)) <= kSlack &&
+    const double rounding = rounding_of(own.origin[axis]) + rounding_of(first.origin[axis]) +
+                            rounding_of(spacing) * std::abs(steps);
+    const bool fits = std::abs(steps) < 0x1p31 &&
+                      std::abs(steps - std::round(steps)) <= slack_for(rounding, spacing) &&
                       std::abs(drift) <= kSlack * std::abs(spacing);
     if (!fits && grid.pieces.size() > 1) return false;
     piece.first_point[axis] = fits ? std::llround(steps) : 0;
@@ -64,15 +86,17 @@ bool place_by_coordinates(Shapes shapes, int axis, PlacedGrid& grid) {
   std::vector<double>& all = grid.geometry.coordinates[axis];
   double sign = 1;
   double shortest = HUGE_VAL;
+  double rounding = 0;
   for (const PlacedPiece& piece : grid.pieces) {
     const std::span own = owned_coordinates(shapes[piece.index], axis);
     all.insert(all.end(), own.begin(), own.end());
     if (own.back() < own.front()) sign = -1;
+    rounding = std::max({rounding, 2 * rounding_of(own.front()), 2 * rounding_of(own.back())});
     for (std::size_t i = 1; i < own.size(); ++i) {
       shortest = std::min(shortest, std::abs(own[i] - own[i - 1]));
     }
   }
-  const double slack = std::isfinite(shortest) ? kSlack * shortest : 0;
+  const double slack = std::isfinite(shortest) ? slack_for(rounding, shortest) * shortest : 0;
   const auto same = [=](double a, double b) { return std::abs(a - b) <= slack; };
   std::sort(all.begin(), all.end(), [=](double a, double b) { return sign * a < sign * b; });
   all.erase(std::unique(all.begin(), all.end(), same), all.end());
@@ -88,12 +112,70 @@ bool place_by_coordinates(Shapes shapes, int axis, PlacedGrid& grid) {
   return true;
 }
 
-Box moved(Box box, const Index3& shift) {
-  for (int axis = 0; axis < 3; ++axis) {
-    box.lo[axis] += shift[axis];
-    box.hi[axis] += shift[axis];
+/// Where a rectilinear piece starts or ends along an axis.
+struct End {
+  double coordinate = 0;
+  /// Of the ghost cell beyond it, or else of the cell before it; 0 if there is neither.
+  double cell = 0;
+};
+
+/// The lower end first.
+std::array<End, 2> ends_of(const PieceShape& shape, int axis) {
+  const std::vector<double>& all = shape.geometry.coordinates[axis];
+  const auto end_at = [&](std::int64_t point, int outward) {
+    const auto exists = [&](std::int64_t other) { return other >= 0 && other < std::ssize(all); };
+    const std::int64_t other = exists(point + outward) ? point + outward : point - outward;
+    return End{all[point], exists(other) ? std::abs(all[other] - all[point]) : 0};
+  };
+  std::array ends{end_at(shape.points.lo[axis], -1), end_at(shape.points.hi[axis] - 1, 1)};
+  if (ends[1].coordinate < ends[0].coordinate) std::swap(ends[0], ends[1]);
+  return ends;
+}
+
+Groups split_along(Shapes shapes, std::vector<std::size_t> chosen, int axis) {
+  std::stable_sort(chosen.begin(), chosen.end(), [&](std::size_t a, std::size_t b) {
+    return ends_of(shapes[a], axis)[0].coordinate < ends_of(shapes[b], axis)[0].coordinate;
+  });
+  Groups groups(1);
+  End reached = ends_of(shapes[chosen[0]], axis)[1];
+  for (const std::size_t index : chosen) {
+    const auto [start, end] = ends_of(shapes[index], axis);
+    const double cell = std::max(start.cell, reached.cell);
+    // No piece would have values for the cells between two that do not touch.
+    const bool must_touch = has_centering(shapes[index].arrays, Centering::cell);
+    const double widest = (must_touch ? kMostSlack : kWidestStep) * cell;
+    if (cell > 0 && start.coordinate - reached.coordinate > widest) groups.emplace_back();
+    groups.back().push_back(index);
+    if (end.coordinate > reached.coordinate) reached = end;
   }
-  return box;
+  for (std::vector<std::size_t>& group : groups) std::sort(group.begin(), group.end());
+  return groups;
+}
+
+/// The index in `grid` of the first point of a piece that was not placed with it.
+std::optional<std::int64_t> offset_along(Shapes shapes, const PlacedGrid& grid,
+                                         const PieceShape& shape, int axis) {
+  if (shape.geometry.rectilinear()) {
+    const std::vector<double>& all = grid.geometry.coordinates[axis];
+    const std::vector<double>& own = shape.geometry.coordinates[axis];
+    const double slack = own.size() > 1 ? kSlack * std::abs(own[1] - own[0]) : 0;
+    const auto same = [=](double a, double b) { return std::abs(a - b) <= slack; };
+    const auto common = std::find_first_of(all.begin(), all.end(), own.begin(), own.end(), same);
+    if (common == all.end()) return std::nullopt;
+    const auto mine = std::find_first_of(own.begin(), own.end(), common, common + 1, same);
+    return (common - all.begin()) - (mine - own.begin());
+  }
+  const PlacedPiece& anchor = grid.pieces[0];
+  const std::optional<Index3>& anchor_index = shapes[anchor.index].first_index;
+  if (shape.first_index && anchor_index && *shape.first_index != *anchor_index) {
+    return anchor.first_point[axis] + (*shape.first_index)[axis] - (*anchor_index)[axis];
+  }
+  const double distance = shape.geometry.origin[axis] - grid.geometry.origin[axis];
+  const double steps = distance == 0 ? 0 : distance / grid.geometry.spacing[axis];
+  if (std::abs(steps) < 0x1p31 && std::abs(steps - std::round(steps)) <= kMostSlack) {
+    return std::llround(steps);
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -127,6 +209,32 @@ std::optional<PlacedGrid> place_on_one_grid(Shapes shapes, const std::vector<std
     }
   }
   return grid;
+}
+
+Groups split_at_gaps(Shapes shapes, const std::vector<std::size_t>& chosen) {
+  const auto is_rectilinear = [&](std::size_t i) { return shapes[i].geometry.rectilinear(); };
+  if (!std::all_of(chosen.begin(), chosen.end(), is_rectilinear)) return {chosen};
+  for (int axis = 0; axis < 3; ++axis) {
+    const Groups along = split_along(shapes, chosen, axis);
+    if (along.size() == 1) continue;
+    Groups groups;
+    for (const std::vector<std::size_t>& group : along) {
+      for (auto& part : split_at_gaps(shapes, group)) groups.push_back(std::move(part));
+    }
+    return groups;
+  }
+  return {chosen};
+}
+
+void place_ghost_piece(Shapes shapes, std::size_t index, PlacedGrid& grid) {
+  if (shapes[index].geometry.rectilinear() != grid.geometry.rectilinear()) return;
+  PlacedPiece piece{index, {}, {}, {}};
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::optional<std::int64_t> offset = offset_along(shapes, grid, shapes[index], axis);
+    if (!offset) return;
+    piece.first_point[axis] = *offset;
+  }
+  grid.pieces.push_back(piece);
 }
 
 }  // namespace wavepatch::adapt

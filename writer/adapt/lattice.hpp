@@ -33,4 +33,13 @@ struct PlacedGrid {
 std::optional<PlacedGrid> place_on_one_grid(std::span<const PieceShape> shapes,
                                             const std::vector<std::size_t>& chosen);
 
+/// Adds a piece that has nothing but ghosts, if it lines up with the grid. The grid does not grow.
+void place_ghost_piece(std::span<const PieceShape> shapes, std::size_t index, PlacedGrid& grid);
+
+using Groups = std::vector<std::vector<std::size_t>>;
+
+/// The groups of the chosen pieces that lie together. Any coordinates make a rectilinear grid, so
+/// such pieces would pass as neighbours however far apart they are. Uniform ones are one group.
+Groups split_at_gaps(std::span<const PieceShape> shapes, const std::vector<std::size_t>& chosen);
+
 }  // namespace wavepatch::adapt

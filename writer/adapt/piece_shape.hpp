@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,12 @@ struct ArrayShape {
   friend auto operator<=>(const ArrayShape&, const ArrayShape&) = default;
 };
 
+template <class Arrays>
+bool has_centering(const Arrays& arrays, Centering centering) {
+  return std::any_of(arrays.begin(), arrays.end(),
+                     [=](const ArrayShape& array) { return array.centering == centering; });
+}
+
 /// What every rank knows of each image or rectilinear grid in the input.
 struct PieceShape {
   /// The same for the partitions of one block, on whichever rank they are. If it is empty, the
@@ -28,13 +35,15 @@ struct PieceShape {
   Geometry geometry;
   /// The global index of its first point, for formats that state one.
   std::optional<Index3> first_index;
-  /// Those that are no ghosts, counted from its first point.
+  /// Around those that are no ghosts, counted from its first point. Empty if all are ghosts.
   Box points;
   Box cells;
   /// Sorted, and without the ghost arrays.
   std::vector<ArrayShape> arrays;
   /// By centering: some samples are blanked.
   std::array<bool, 2> hides{};
+  /// By centering: there are ghosts inside the box too.
+  std::array<bool, 2> has_inner_ghosts{};
 };
 
 void put_shape(detail::Bytes& bytes, const PieceShape& shape);

@@ -2,6 +2,10 @@
 
 #include "core/format/step_log.hpp"
 #include "core/geometry/view.hpp"
+#include "writer/adapt/boxes.hpp"
+#include "writer/adapt/field_data.hpp"
+#include "writer/adapt/ghosts.hpp"
+#include "writer/adapt/overlaps.hpp"
 
 namespace wavepatch::adapt {
 namespace {
@@ -9,43 +13,81 @@ namespace {
 using namespace detail;
 
 constexpr const char* kFillPrefix = "FillValue:";
+constexpr const char* kTimeAttribute = "TimeValue";
 
-/// Blanking is kept as a field of VTK's own name, so that it applies again when that is read.
-ArrayShape blanking_array(Centering centering) {
-  return {kGhostArray, centering, Type::uint8, 1};
+std::set<ArrayShape> wanted_arrays(const AssembledGrid& grid, const StepRequest& request) {
+  std::set<ArrayShape> arrays = grid.arrays;
+  std::erase_if(arrays, [&](const ArrayShape& array) { return !request.wants(array.name); });
+  return arrays;
 }
 
-SampleSource blanking_source(const std::uint8_t* flags, const Box& array, Centering centering) {
+/// Where gaps are allowed, they read as the fill value and not as some piece's ghosts.
+std::span<const Box> ghost_boxes_of(const Share& share, const StepRequest& request) {
+  if (request.options.allow_gaps) return {};
+  return share.ghost_boxes;
+}
+
+/// Sets `hidden` in the samples that have one of the flags `hiding`, and clears the others.
+SampleSource mask_source(const std::uint8_t* flags, const Box& array, std::uint8_t hiding,
+                         std::uint8_t hidden) {
   return [=](const Box& box, void* out) {
     const std::span samples(static_cast<std::uint8_t*>(out), box.volume());
     if (flags != nullptr) {
       copy_box(packed_view(reinterpret_cast<const std::byte*>(flags), array, 1),
                packed_view(static_cast<std::byte*>(out), box, 1), box, 1);
     }
-    const std::uint8_t kept = flags != nullptr ? hidden_flags(centering) : 0;
-    for (std::uint8_t& sample : samples) sample &= kept;
+    const std::uint8_t mask = flags != nullptr ? hiding : 0;
+    for (std::uint8_t& sample : samples) sample = (sample & mask) != 0 ? hidden : 0;
   };
 }
 
 void add_boxes(const GridPiece& piece, const OwnPiece& place, const ArrayShape& array,
-               OutputField& field) {
-  const int centering = static_cast<int>(array.centering);
-  Box held{place.first_point, piece.shape.geometry.extent(array.centering).hi};
-  for (int axis = 0; axis < 3; ++axis) held.hi[axis] += held.lo[axis];
+               const StepRequest& request, OutputField& field) {
   const auto samples = piece.arrays.find(array);
-  for (const Box& box : place.boxes[centering]) {
-    if (samples != piece.arrays.end()) {
+  if (samples == piece.arrays.end()) return;
+  const Box held = moved(piece.shape.geometry.extent(array.centering), place.first_point);
+  const Share& share = place.shares[static_cast<int>(array.centering)];
+  for (const std::span<const Box> boxes :
+       {std::span(share.boxes), ghost_boxes_of(share, request)}) {
+    for (const Box& box : boxes) {
       field.boxes.push_back(
           {box, array.type, samples->second.pointers, {held, samples->second.strides}});
-    } else if (array == blanking_array(array.centering)) {
-      field.add_box(box, blanking_source(piece.ghosts[centering].get(), held, array.centering));
     }
   }
 }
 
+/// With `hides_ghosts`, it also hides the ghosts that are stored because no piece owns their place.
+void add_mask_boxes(const GridPiece& piece, const OwnPiece& place, Centering centering,
+                    bool hides_ghosts, const StepRequest& request, OutputField& field) {
+  const std::uint8_t hidden = centering == Centering::point ? kHiddenPoint : kHiddenCell;
+  const std::uint8_t hiding = hidden_flags(centering) | (hides_ghosts ? kDuplicate : 0);
+  const Box held = moved(piece.shape.geometry.extent(centering), place.first_point);
+  const Share& share = place.shares[static_cast<int>(centering)];
+  for (const Box& box : share.boxes) {
+    field.add_box(
+        box, mask_source(piece.ghosts[static_cast<int>(centering)].get(), held, hiding, hidden));
+  }
+  if (!hides_ghosts) return;
+  for (const Box& box : ghost_boxes_of(share, request)) {
+    field.add_box(box, [hidden](const Box& part, void* out) {
+      std::fill_n(static_cast<std::uint8_t*>(out), part.volume(), hidden);
+    });
+  }
+}
+
+bool supplies_ghosts(const GridPiece& piece, const OwnPiece& place, Centering centering,
+                     const StepRequest& request) {
+  const Share& share = place.shares[static_cast<int>(centering)];
+  return !ghost_boxes_of(share, request).empty() ||
+         std::any_of(share.boxes.begin(), share.boxes.end(), [&](const Box& box) {
+           const Box in_piece = counted_from(box, place.first_point);
+           return (flags_in(piece, centering, in_piece) & kDuplicate) != 0;
+         });
+}
+
 }  // namespace
 
-void StepBuilder::take(const Ranks& ranks, const Collect& collect) {
+void StepBuilder::take(const Ranks& ranks, const Collect& collect, const StepRequest& request) {
   Annotations previous = std::exchange(annotations_, {});
   Bytes mine;
   ranks.all_do([&] {
@@ -59,25 +101,55 @@ void StepBuilder::take(const Ranks& ranks, const Collect& collect) {
     both.add(higher);
     return both.packed();
   }));
+  std::erase_if(annotations_.unstorable, [&](const Unstorable& part) {
+    return !part.array.empty() && !request.wants(part.array);
+  });
+  attributes_ = merge_field_data(ranks, input_, annotations_);
   layout_.update(ranks, input_.grids);
+  settle_ghosts(ranks, request);
+  ranks.all_do([&] {
+    const ArrayShape mask = mask_array(Centering::point);
+    for (PointPiece& piece : input_.points) {
+      const bool needs_mask = annotations_.particle_arrays.at(piece.set).contains(mask);
+      if (needs_mask && !piece.arrays.contains(mask)) piece.add_mask({});
+    }
+  });
   // Some simulations send nothing at all once their particles are gone.
-  if (grids().empty() && annotations_.particle_arrays.empty() && warnings().empty()) {
+  if (is_empty() && unstorable().empty()) {
     for (const auto& entry : previous.particle_arrays) annotations_.particle_arrays[entry.first];
   }
 }
 
+void StepBuilder::settle_ghosts(const Ranks& ranks, const StepRequest& request) {
+  stored_ghosts_.assign(2 * grids().size(), 0);
+  if (layout_.is_regular()) return;
+  settle_overlaps(ranks, grids(), request, input_.grids);
+  for (std::size_t g = 0; g < grids().size(); ++g) {
+    for (const Centering centering : {Centering::point, Centering::cell}) {
+      if (!has_centering(wanted_arrays(grids()[g], request), centering)) continue;
+      for (const OwnPiece& place : grids()[g].own) {
+        if (!supplies_ghosts(input_.grids[place.index], place, centering, request)) continue;
+        ++stored_ghosts_[2 * g + static_cast<int>(centering)];
+      }
+    }
+  }
+  ranks.sum(stored_ghosts_);
+}
+
 OutputStep StepBuilder::build(const StepRequest& request, const Writer& writer) {
   OutputStep step{request.step ? *request.step : number_after(writer.last_step()), request.time,
-                  annotations_.attributes};
+                  attributes_};
   std::erase_if(step.attributes,
                 [](const auto& entry) { return entry.first.starts_with(kFillPrefix); });
-  if (const auto time = step.attributes.extract("TimeValue"); time && !step.time) {
-    std::visit([&](const auto& value) { step.time = parse_number<double>(concat(value)); },
-               time.mapped());
+  if (const auto time = annotations_.attributes.find(kTimeAttribute);
+      time != annotations_.attributes.end()) {
+    if (!step.time) step.time = parse_number<double>(attribute_text(time->second));
+    if (!annotations_.varying.contains(kTimeAttribute)) step.attributes.erase(kTimeAttribute);
   }
   bool has_fields = false;
-  for (const AssembledGrid& grid : grids()) {
-    add_fields(grid, request,
+  for (std::size_t g = 0; g < grids().size(); ++g) {
+    const AssembledGrid& grid = grids()[g];
+    add_fields(g, request,
                step.add_grid(grid.geometry, grids().size() == 1 ? request.grid_name : grid.name));
     has_fields = has_fields || !step.grids.back().fields.empty();
   }
@@ -100,36 +172,58 @@ std::set<ArrayShape> StepBuilder::arrays() const {
   return all;
 }
 
+bool StepBuilder::has_wanted_arrays(const StepRequest& request) const {
+  return !annotations_.particle_arrays.empty() ||
+         std::any_of(grids().begin(), grids().end(), [&](const AssembledGrid& grid) {
+           return !wanted_arrays(grid, request).empty();
+         });
+}
+
 bool StepBuilder::has_empty_set() const {
   return std::any_of(annotations_.particle_arrays.begin(), annotations_.particle_arrays.end(),
                      [](const auto& entry) { return entry.second.empty(); });
 }
 
-void StepBuilder::add_fields(const AssembledGrid& grid, const StepRequest& request,
-                             OutputGrid& output) {
-  std::set<ArrayShape> arrays = grid.arrays;
-  std::erase_if(arrays, [&](const ArrayShape& array) { return !request.wants(array.name); });
+void StepBuilder::add_fields(std::size_t which, const StepRequest& request, OutputGrid& output) {
+  const AssembledGrid& grid = grids()[which];
+  const auto stores_ghosts = [&](Centering centering) {
+    return stored_ghosts_[2 * which + static_cast<int>(centering)] > 0;
+  };
+  std::set<ArrayShape> arrays = wanted_arrays(grid, request);
   for (const Centering centering : {Centering::point, Centering::cell}) {
-    if (grid.hides[static_cast<int>(centering)]) arrays.insert(blanking_array(centering));
+    if (grid.hides[static_cast<int>(centering)] || stores_ghosts(centering)) {
+      arrays.insert(mask_array(centering));
+    }
   }
   const ArrayShape* previous = nullptr;
   for (const ArrayShape& array : arrays) {
+    const bool is_mask = array == mask_array(array.centering);
     std::string name = array.name;
     if (previous != nullptr && previous->name == name) {
       if (previous->centering == array.centering) {
         reject("the pieces disagree on the type or the components of ", quote(name));
       }
-      // Hidden points hide the cells around them, so flags for the cells add nothing.
-      if (array == blanking_array(Centering::cell)) continue;
       name += " (cells)";
-      annotations_.warnings.insert(concat("points and cells both have an array ", quote(array.name),
-                                          "; that of the cells is stored as ", quote(name)));
+      if (!is_mask) {
+        annotations_.warnings.insert(concat("points and cells both have an array ",
+                                            quote(array.name), "; that of the cells is stored as ",
+                                            quote(name)));
+      }
     }
     previous = &array;
-    OutputField& field = output.add_field(name, array.type,
-                                          completed(request.options_for(array.name, false), array));
-    for (const OwnPiece& place : grid.own)
-      add_boxes(input_.grids[place.index], place, array, field);
+    FieldOptions options = completed(request.options_for(array.name, false), array);
+    // Pieces that share no points have no flags for the cells between them.
+    options.allow_gaps = options.allow_gaps || is_mask;
+    OutputField& field = output.add_field(name, array.type, options);
+    for (const OwnPiece& place : grid.own) {
+      const GridPiece& piece = input_.grids[place.index];
+      if (is_mask) {
+        add_mask_boxes(piece, place, array.centering, stores_ghosts(array.centering), request,
+                       field);
+      } else {
+        add_boxes(piece, place, array, request, field);
+      }
+    }
   }
 }
 
@@ -137,7 +231,8 @@ void StepBuilder::add_particles(const std::string& set, const StepRequest& reque
                                 OutputParticles& output) const {
   for (const ArrayShape& array : annotations_.particle_arrays.at(set)) {
     const bool is_position = array.name == kPosition;
-    if (!is_position && !request.wants(array.name)) continue;
+    const bool is_mask = array == mask_array(Centering::point);
+    if (!is_position && !is_mask && !request.wants(array.name)) continue;
     FieldOptions options = completed(request.options_for(array.name, is_position), array);
     options.allow_gaps = false;
     OutputParticleField& field = output.add_field(array.name, array.type, options);
@@ -158,9 +253,13 @@ void StepBuilder::add_particles(const std::string& set, const StepRequest& reque
 FieldOptions StepBuilder::completed(FieldOptions options, const ArrayShape& array) const {
   options.components = array.components;
   options.centering = array.centering;
-  if (array == blanking_array(array.centering)) options.fill.reset();
+  if (array == mask_array(array.centering)) options.fill.reset();
   const auto fill = annotations_.attributes.find(kFillPrefix + array.name);
   if (!options.fill && is_float(array.type) && fill != annotations_.attributes.end()) {
+    if (annotations_.varying.contains(fill->first)) {
+      reject("the pieces have different fill values for ", quote(array.name),
+             "; choose one with the option fill, or save them apart");
+    }
     if (const auto* value = std::get_if<double>(&fill->second)) options.fill = *value;
   }
   const auto bound = annotations_.error_bounds.find(array.name);

@@ -13,8 +13,9 @@ using Collect = std::function<void(Input&)>;
 class StepBuilder {
  public:
   /// Collective. The other calls are local, and about the input that was taken last.
-  void take(const detail::Ranks& ranks, const Collect& collect);
-  /// The step points to the input's arrays. Throws if there is nothing to write.
+  void take(const detail::Ranks& ranks, const Collect& collect, const StepRequest& request);
+  /// The step points to the input's arrays. Throws if there is nothing to write. The request has
+  /// the fields and options of the one that take() got.
   OutputStep build(const StepRequest& request, const Writer& writer);
   /// Lets go of this rank's arrays.
   void release() { input_ = {}; }
@@ -22,13 +23,21 @@ class StepBuilder {
   [[nodiscard]] const std::vector<AssembledGrid>& grids() const { return layout_.grids(); }
   /// The arrays of all grids and particle sets.
   [[nodiscard]] std::set<ArrayShape> arrays() const;
+  [[nodiscard]] bool is_empty() const {
+    return grids().empty() && annotations_.particle_arrays.empty();
+  }
+  /// There is a particle set, or a grid with an array that the request asks for.
+  [[nodiscard]] bool has_wanted_arrays(const StepRequest& request) const;
   /// Some particle set is empty, so that its arrays are unknown.
   [[nodiscard]] bool has_empty_set() const;
-  /// The same on every rank: what was left out or renamed.
+  /// What the request asks for and build() leaves out. The same on every rank.
+  [[nodiscard]] const std::set<Unstorable>& unstorable() const { return annotations_.unstorable; }
+  /// The same on every rank: what was renamed.
   [[nodiscard]] const std::set<std::string>& warnings() const { return annotations_.warnings; }
 
  private:
-  void add_fields(const AssembledGrid& grid, const StepRequest& request, OutputGrid& output);
+  void settle_ghosts(const detail::Ranks& ranks, const StepRequest& request);
+  void add_fields(std::size_t which, const StepRequest& request, OutputGrid& output);
   void add_particles(const std::string& set, const StepRequest& request,
                      OutputParticles& output) const;
   [[nodiscard]] FieldOptions completed(FieldOptions options, const ArrayShape& array) const;
@@ -36,7 +45,10 @@ class StepBuilder {
   Input input_;
   /// Of all ranks.
   Annotations annotations_;
+  Attributes attributes_;
   GridLayout layout_;
+  /// By grid and centering, the number of pieces that supply ghosts.
+  std::vector<std::uint64_t> stored_ghosts_;
 };
 
 }  // namespace wavepatch::adapt

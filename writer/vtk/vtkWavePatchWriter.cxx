@@ -168,7 +168,9 @@ bool vtkWavePatchWriter::Attempt(bool update_input) {
   this->SetErrorCode(vtkErrorCode::NoError);
   try {
     this->WriteSteps(update_input);
-    return true;
+    if (this->ErrorMessage.empty()) return true;
+    this->SetErrorCode(vtkErrorCode::UserError);
+    return false;
   } catch (const std::exception& error) {
     this->ErrorMessage = error.what();
     this->SetErrorCode(vtkErrorCode::UserError);

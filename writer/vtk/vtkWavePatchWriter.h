@@ -83,7 +83,7 @@ class VTKWAVEPATCHWRITER_EXPORT vtkWavePatchWriter : public vtkWriter {
   int FillInputPortInformation(int port, vtkInformation* info) override;
   void WriteData() override;
 
-  /// Collective. Throws on every rank or on none.
+  /// Collective. Throws on every rank or on none, or sets ErrorMessage to what it has reported.
   virtual void WriteSteps(bool update_input);
   void UpdateInput(std::optional<double> time);
   std::map<std::string, std::map<std::string, std::string>> GetAllFieldOptions() const;

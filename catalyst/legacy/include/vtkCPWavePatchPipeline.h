@@ -20,7 +20,8 @@ class vtkCPWavePatchPipeline : public vtkCPPipeline {
   vtkCPWavePatchPipeline(const vtkCPWavePatchPipeline&) = delete;
   void operator=(const vtkCPWavePatchPipeline&) = delete;
 
-  /// Such as ("tolerance", "1e-3") or ("field/T/tolerance", "0.1"), before the first step.
+  /// Such as ("tolerance", "1e-3") or ("field/T/tolerance", "0.1"), before the first step. A later
+  /// call makes the next CoProcess() return 0.
   void SetOption(const char* key, const char* value);
   /// Reads and checks the settings, which the first step does otherwise. Collective. If one is
   /// wrong, it says which and returns 0, and nothing is written.

@@ -52,9 +52,10 @@ MeshArrays arrays_of(vtkDataSet* mesh, Centering centering, const Index3& size,
     const std::string name = given != nullptr && *given != 0 ? given : concat("Array", i);
     vtkDataArray* array = data->GetArray(i);
     if (array == nullptr) {
-      annotations.warnings.insert(concat("the ", centering, " array ", quote(name),
-                                         " is left out: fields hold numbers, and it is a ",
-                                         data->GetAbstractArray(i)->GetClassName()));
+      annotations.unstorable.insert(
+          {name, concat("the ", centering, " array ", quote(name),
+                        " cannot be stored: fields hold numbers, and it is a ",
+                        data->GetAbstractArray(i)->GetClassName())});
       continue;
     }
     if (array->GetNumberOfTuples() != count) {
@@ -63,10 +64,10 @@ MeshArrays arrays_of(vtkDataSet* mesh, Centering centering, const Index3& size,
     }
     const ArrayShape shape{name, centering, type_of_array(array), array->GetNumberOfComponents()};
     Samples samples = samples_of(array, size);
-    if (shape == ArrayShape{kGhostArray, centering, Type::uint8, 1}) {
+    if (shape == mask_array(centering)) {
       result.ghosts = {samples.owner, static_cast<const std::uint8_t*>(samples.pointers[0])};
-    } else {
-      result.arrays[shape] = std::move(samples);
+    } else if (!result.arrays.emplace(shape, std::move(samples)).second) {
+      reject("two ", centering, " arrays are named ", quote(name));
     }
   }
   return result;

@@ -4,9 +4,8 @@
 #include <vtkFieldData.h>
 #include <vtkVariant.h>
 
-#include <cmath>
-
 #include "core/util/text.hpp"
+#include "writer/adapt/field_data.hpp"
 
 namespace wavepatch::vtkio {
 namespace {
@@ -14,37 +13,21 @@ namespace {
 using namespace detail;
 
 constexpr std::string_view kErrorBoundPrefix = "ErrorBound:";
-constexpr vtkIdType kMostValuesInText = 16;
 
 Attribute attribute_of(const vtkVariant& value) {
-  if (value.IsFloat() || value.IsDouble()) {
-    if (std::isfinite(value.ToDouble())) return value.ToDouble();
-    return concat(value.ToDouble());
-  }
-  const bool fits = value.IsNumeric() && value.ToDouble() < 0x1p63;
-  if (fits) return static_cast<std::int64_t>(value.ToTypeInt64());
-  return value.ToString();
-}
-
-/// A few values become text with spaces between them.
-std::optional<Attribute> attribute_of(vtkAbstractArray* array) {
-  const vtkIdType count = array->GetNumberOfValues();
-  if (count > kMostValuesInText) return std::nullopt;
-  std::string text;
-  for (vtkIdType i = 0; i < count; ++i) {
-    std::visit([&](const auto& value) { text += concat(i > 0 ? " " : "", value); },
-               attribute_of(array->GetVariantValue(i)));
-  }
-  if (!is_utf8(text)) return std::nullopt;
-  return count == 1 ? attribute_of(array->GetVariantValue(0)) : text;
+  if (!value.IsNumeric()) return value.ToString();
+  if (value.IsFloat() || value.IsDouble()) return adapt::attribute_of(value.ToDouble());
+  if (value.ToDouble() < 0) return static_cast<std::int64_t>(value.ToTypeInt64());
+  return adapt::attribute_of(static_cast<std::uint64_t>(value.ToTypeUInt64()));
 }
 
 }  // namespace
 
-void add_field_data(vtkFieldData* data, adapt::Annotations& annotations) {
+void add_field_data(vtkFieldData* data, const std::string& block, adapt::Input& input) {
   for (int i = 0; data != nullptr && i < data->GetNumberOfArrays(); ++i) {
     vtkAbstractArray* array = data->GetAbstractArray(i);
-    const std::string name = array->GetName() != nullptr ? array->GetName() : "";
+    const char* given = array->GetName();
+    const std::string name = given != nullptr && *given != 0 ? given : concat("Array", i);
     if (name == "ViewDependentLevel") {
       reject(
           "the data depends on the view and is not the whole; turn the reader's Progressive off, "
@@ -55,13 +38,12 @@ void add_field_data(vtkFieldData* data, adapt::Annotations& annotations) {
     if (name.starts_with(kErrorBoundPrefix) && numbers != nullptr) {
       std::vector<double> bound(numbers->GetNumberOfValues());
       for (int c = 0; c < std::ssize(bound); ++c) bound[c] = array->GetVariantValue(c).ToDouble();
-      annotations.add_error_bound(name.substr(kErrorBoundPrefix.size()), bound);
-    } else if (const auto value = attribute_of(array); value && is_utf8(name)) {
-      annotations.add_attribute(name, *value);
+      input.annotations.add_error_bound(name.substr(kErrorBoundPrefix.size()), bound);
     } else {
-      annotations.warnings.insert(concat("the field data ", quote(name),
-                                         " is left out: an attribute holds UTF-8 text or up to ",
-                                         kMostValuesInText, " numbers"));
+      adapt::add_field_data(
+          block, name, array->GetNumberOfValues(),
+          [&](std::int64_t at) { return attribute_of(array->GetVariantValue(at)); },
+          numbers != nullptr ? ' ' : '\n', input);
     }
   }
 }

@@ -67,7 +67,7 @@ void add_piece(vtkDataObject* data, const Place& place, Input& input) {
 
 void visit(vtkDataObject* data, const Place& place, Input& input) {
   if (data == nullptr) return;
-  add_field_data(data->GetFieldData(), input.annotations);
+  add_field_data(data->GetFieldData(), place.block_name, input);
   if (auto* parts = vtkPartitionedDataSet::SafeDownCast(data)) {
     for (unsigned i = 0; i < parts->GetNumberOfPartitions(); ++i) {
       visit(parts->GetPartitionAsDataObject(i), place, input);

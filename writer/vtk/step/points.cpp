@@ -43,9 +43,10 @@ void add_cell_arrays(vtkPointSet* mesh, PointPiece& piece, std::vector<std::uint
   const auto owners = cells_of_points(mesh);
   if (!owners) {
     for (const auto& entry : cells.arrays) {
-      annotations.warnings.insert(
-          concat("the cell array ", quote(entry.first.name),
-                 " is left out: not every particle is in exactly one cell"));
+      annotations.unstorable.insert(
+          {entry.first.name,
+           concat("the cell array ", quote(entry.first.name),
+                  " cannot be stored: not every particle is in exactly one cell")});
     }
     return;
   }
@@ -57,7 +58,9 @@ void add_cell_arrays(vtkPointSet* mesh, PointPiece& piece, std::vector<std::uint
   }
   if (!cells.ghosts) return;
   flags.resize(piece.count);
-  for (std::int64_t i = 0; i < piece.count; ++i) flags[i] |= cells.ghosts.get()[(*owners)[i]];
+  for (std::int64_t i = 0; i < piece.count; ++i) {
+    flags[i] |= particle_flags(cells.ghosts.get()[(*owners)[i]], Centering::cell);
+  }
 }
 
 }  // namespace
@@ -94,7 +97,7 @@ PointPiece particles_of(vtkPointSet* mesh, Annotations& annotations) {
   if (mesh->GetCellData()->GetNumberOfArrays() > 0 && mesh->GetNumberOfCells() > 0) {
     add_cell_arrays(mesh, piece, flags, annotations);
   }
-  if (!flags.empty()) piece.drop_ghosts(flags.data());
+  piece.apply_flags(flags);
   return piece;
 }
 

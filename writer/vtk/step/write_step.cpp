@@ -1,6 +1,5 @@
 #include "writer/vtk/step/write_step.hpp"
 
-#include "writer/adapt/step_builder.hpp"
 #include "writer/vtk/step/pieces.hpp"
 
 namespace wavepatch::vtkio {
@@ -21,15 +20,28 @@ void require_named_fields(const adapt::StepBuilder& builder, const StepRequest& 
 
 }  // namespace
 
-WrittenStep write_step(const Ranks& ranks, Writer& writer, vtkDataObject* data,
-                       const StepRequest& request) {
-  adapt::StepBuilder builder;
-  builder.take(ranks, [&](adapt::Input& input) { collect_pieces(data, input); });
+OutputStep build_step(const Ranks& ranks, adapt::StepBuilder& builder,
+                      const adapt::Collect& collect, const StepRequest& request,
+                      const Writer& writer) {
+  builder.take(ranks, collect, request);
   OutputStep step;
   ranks.all_do([&] {
+    if (!builder.unstorable().empty()) {
+      fail(ErrorKind::unsupported, builder.unstorable().begin()->reason,
+           "; to leave it out, choose the arrays to keep with Fields in ParaView or --field in "
+           "convert");
+    }
     require_named_fields(builder, request);
     step = builder.build(request, writer);
   });
+  return step;
+}
+
+WrittenStep write_step(const Ranks& ranks, Writer& writer, vtkDataObject* data,
+                       const StepRequest& request) {
+  adapt::StepBuilder builder;
+  const auto collect = [&](adapt::Input& input) { collect_pieces(data, input); };
+  const OutputStep step = build_step(ranks, builder, collect, request, writer);
   return {writer.write(step), builder.warnings()};
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "wavepatch/writer.hpp"
-#include "writer/adapt/request.hpp"
+#include "writer/adapt/step_builder.hpp"
 #include "writer/ranks.hpp"
 
 class vtkDataObject;
@@ -15,9 +15,15 @@ using adapt::StepRequest;
 
 struct WrittenStep {
   StepStatistics statistics;
-  /// The same on every rank: what was left out or renamed.
+  /// The same on every rank: what was renamed.
   std::set<std::string> warnings;
 };
+
+/// The step that the ranks' pieces make. Collective. Throws if it would lack something that the
+/// request asks for.
+OutputStep build_step(const detail::Ranks& ranks, adapt::StepBuilder& builder,
+                      const adapt::Collect& collect, const StepRequest& request,
+                      const Writer& writer);
 
 /// Writes the images, rectilinear grids and particles that the ranks hold as one step, in place.
 /// `data` may be a collection, empty or null. Collective, and throws on every rank or on none.

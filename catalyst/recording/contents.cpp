@@ -1,0 +1,132 @@
+#include "catalyst/recording/contents.hpp"
+
+#include "core/format/limits.hpp"
+#include "core/geometry/view.hpp"
+#include "core/util/checksum.hpp"
+#include "writer/adapt/annotations.hpp"
+#include "writer/adapt/boxes.hpp"
+
+namespace wavepatch::in_situ {
+namespace {
+
+using namespace detail;
+
+/// Few enough to stay in the processor's cache.
+constexpr std::int64_t kSamplesAtOnce = 1 << 12;
+
+class Checksum {
+ public:
+  /// Ranks' sums are added up, and must differ when two ranks have swapped their values.
+  explicit Checksum(int rank) : value_(rank) {}
+
+  void add(ByteSpan bytes) { value_ = checksum(bytes, value_); }
+
+  void add(const std::vector<ConstView>& components, const Box& box, std::size_t width) {
+    adapt::for_each_part(box, kSamplesAtOnce, [&](const Box& part) {
+      buffer_.resize(part.volume() * width);
+      for (const ConstView& component : components) {
+        copy_box(component, packed_view(buffer_.data(), part, width), part, width);
+        add(buffer_);
+      }
+    });
+  }
+
+  void add(const SampleSource& source, const Box& box, std::size_t sample_bytes) {
+    adapt::for_each_part(box, kSamplesAtOnce, [&](const Box& part) {
+      buffer_.resize(part.volume() * sample_bytes);
+      source(part, buffer_.data());
+      add(buffer_);
+    });
+  }
+
+  [[nodiscard]] std::uint64_t value() const { return value_; }
+
+ private:
+  std::uint64_t value_;
+  Bytes buffer_;
+};
+
+std::vector<ConstView> views_of(const std::vector<const void*>& pointers, const Box& box,
+                                const Memory& memory, Type type, int components) {
+  std::vector<const std::byte*> bytes;
+  bytes.reserve(pointers.size());
+  for (const void* pointer : pointers) bytes.push_back(static_cast<const std::byte*>(pointer));
+  return component_views<const std::byte>(bytes, box, memory, size_of(type), components);
+}
+
+std::uint64_t checksum_of(const OutputField& field, const Geometry& geometry, int rank) {
+  Checksum sum(rank);
+  sum.add(std::as_bytes(std::span(geometry.points)));
+  sum.add(std::as_bytes(std::span(geometry.origin)));
+  sum.add(std::as_bytes(std::span(geometry.spacing)));
+  for (const std::vector<double>& axis : geometry.coordinates)
+    sum.add(std::as_bytes(std::span(axis)));
+  const int components = field.options.components;
+  for (const OutputBox& box : field.boxes) {
+    if (box.source) {
+      sum.add(box.source, box.box, components * size_of(field.type));
+    } else {
+      sum.add(views_of(box.pointers, box.box, box.memory, field.type, components), box.box,
+              size_of(field.type));
+    }
+  }
+  return sum.value();
+}
+
+std::uint64_t checksum_of(const OutputParticleField& field, int rank) {
+  Checksum sum(rank);
+  for (const ParticleArray& array : field.arrays) {
+    const Box all{{}, {array.count, 1, 1}};
+    Memory memory;
+    if (array.stride) memory.strides = {*array.stride, 0, 0};
+    sum.add(views_of(array.pointers, all, memory, field.type, field.options.components), all,
+            size_of(field.type));
+  }
+  return sum.value();
+}
+
+}  // namespace
+
+Contents contents_of(const Ranks& ranks, const OutputStep& step) {
+  Contents contents;
+  std::vector<std::uint64_t> sums;
+  ranks.all_do([&] {
+    for (const auto& [name, value] : step.attributes) {
+      contents["attribute " + quote(name)] = checksum(bytes_of(adapt::attribute_text(value)));
+    }
+    for (const OutputGrid& grid : step.grids) {
+      for (const OutputField& field : grid.fields) {
+        contents[describe_field(grid.name, field.name)] =
+            checksum_of(field, grid.geometry, ranks.rank());
+      }
+    }
+    for (const OutputParticles& set : step.particles) {
+      for (const OutputParticleField& field : set.fields) {
+        contents[concat("field ", quote(field.name), " of ", describe_set(set.name))] =
+            checksum_of(field, ranks.rank());
+      }
+    }
+    for (const auto& entry : contents) sums.push_back(entry.second);
+  });
+  ranks.sum(sums);
+  auto sum = sums.begin();
+  for (auto& entry : contents) entry.second = *sum++;
+  return contents;
+}
+
+Changes changes_between(const Contents& earlier, const Contents& later) {
+  Changes changes;
+  for (const auto& [name, sum] : later) {
+    if (!earlier.contains(name)) {
+      changes.added.push_back(name);
+    } else if (earlier.at(name) != sum) {
+      changes.changed.push_back(name);
+    }
+  }
+  for (const auto& entry : earlier) {
+    if (!later.contains(entry.first)) changes.missing.push_back(entry.first);
+  }
+  return changes;
+}
+
+}  // namespace wavepatch::in_situ

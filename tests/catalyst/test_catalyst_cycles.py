@@ -1,0 +1,124 @@
+"""Which step a call of the Catalyst 2 library makes, when cycles repeat, stand or go back."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from stored import code, fields, numbers, read, steps
+
+CELLS = code((2, 3, 4), (4, 11, 12))
+RAISED = """
+        def raised(by):
+            one = slab(rank)
+            one["fields"]["c"]["values"] += by
+            return one
+"""
+
+
+def times(name):
+    return [(step["step"], step["time"]) for step in steps(name)]
+
+
+def test_steps_without_a_cycle_count_on_and_a_repeat_is_written_once(send):
+    script = """
+        initialize()
+        for step in range(4):
+            slow = mesh(slab(0), state={"cycle": step // 2 * 10})
+            execute(None, counted=mesh(slab(0)), slow=slow)
+        finalize()
+        """
+    assert send(script)[0] == ""
+    assert (numbers("counted"), numbers("slow")) == ([0, 1, 2, 3], [0, 10])
+    assert not Path("slow.wvp/set-aside").exists()
+    send(script)
+    assert numbers("counted") == list(range(8))
+
+
+def test_a_cycle_that_stands_still_loses_no_step(send):
+    said, statuses = send(
+        RAISED
+        + """
+        initialize(wavepatch={"channel/sparse/every": 20})
+        for step in 0, 10, 20, 30:
+            stuck = mesh(raised(step), state={"cycle": 0})
+            slow = {"cycle": step // 20 * 20, "time": step // 20 * 5}
+            execute(step, stuck=stuck, sparse=stuck, resting=mesh(raised(step // 20), state=slow),
+                    moving=mesh(raised(step), state=slow))
+        for time in 0.5, 0.75, 1:
+            execute(None, alone=mesh(slab(0), state={"cycle": 7, "time": time}))
+        finalize()
+        """
+    )
+    assert (said, set(statuses)) == ("", {0})
+    assert times("stuck") == times("moving") == [(0, 0), (10, 2.5), (20, 5), (30, 7.5)]
+    assert times("sparse") == times("resting") == [(0, 0), (20, 5)]
+    assert times("alone") == [(7, 0.5), (8, 0.75), (9, 1)]
+    np.testing.assert_array_equal(read("stuck", "c"), CELLS + 30)
+
+
+def test_cycle_and_time_may_be_inside_the_domains(send):
+    said, statuses = send(
+        """
+        initialize()
+        for cycle in 40, 50:
+            one = slab(0) | {"state": {"cycle": cycle, "time": cycle / 8}}
+            execute(None, grid=mesh({"domain_0": one} if rank == 1 else {}, "multimesh"))
+        finalize(rank)
+        """,
+        2,
+    )
+    assert (said, set(statuses), times("grid")) == ("", {0}, [(40, 5), (50, 6.25)])
+
+
+@pytest.mark.parametrize(("ranks", "asynchronous"), [(None, "off"), (2, "on")])
+def test_only_the_first_step_of_a_run_rewinds(send, ranks, asynchronous):
+    script = """
+        initialize()
+        for step in {}:
+            execute(step, grid=mesh(slab(rank)))
+        finalize(rank)
+        """
+    said, statuses = send(script.format((0, 10, 20, 5, 10, 30)), ranks, **{"async": asynchronous})
+    assert statuses == [0, 0, 0, 0, 100, 100, 0, 0]
+    assert said.count("gone back from 20") == 1
+    assert numbers("grid") == [0, 10, 20, 30] and not Path("grid.wvp/set-aside").exists()
+
+    said, statuses = send(script.format((20, 25)), ranks, **{"async": asynchronous})
+    assert set(statuses) == {0} and "steps from 20 on move" in said
+    assert numbers("grid") == [0, 10, 20, 25]
+
+
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_a_step_that_comes_again_must_be_the_same(send, ranks):
+    said, statuses = send(
+        RAISED
+        + """
+        initialize(wavepatch={"channel/replaced/repeat": "replace"})
+        for by in 0, 0, 1 if rank == ranks - 1 else 0:
+            execute(3, grid=mesh(raised(by)), replaced=mesh(raised(by)))
+        finalize(rank)
+        """,
+        ranks,
+    )
+    assert statuses == [0, 0, 0, 100, 0] and "other values of field 'c'" in said
+    written = code((2, 3, 4), (2 + 2 * (ranks or 1), 11, 12))
+    np.testing.assert_array_equal(read("grid", "c"), written)
+    assert read("replaced", "c")[-1, -1, -1] == written[-1, -1, -1] + 1
+    assert not list(Path().glob("*.wvp/set-aside"))
+
+
+def test_a_second_call_with_other_fields_sets_nothing_aside(send):
+    said, statuses = send(
+        """
+        initialize()
+        for step in 0, 1:
+            for dropped in "p", "c":
+                one = slab(0)
+                del one["fields"][dropped]
+                execute(step, grid=mesh(one))
+        finalize()
+        """
+    )
+    assert statuses == [0, 0, 100, 0, 100, 0] and "without field 'p'" in said
+    assert (numbers("grid"), list(fields("grid"))) == ([0, 1], ["c"])
+    assert not Path("grid.wvp/set-aside").exists()
