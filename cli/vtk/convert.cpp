@@ -15,21 +15,12 @@ namespace {
 vtkio::WrittenStep write_streamed_step(const Ranks& ranks, Writer& writer, const InputShare& share,
                                        const vtkio::StepRequest& request) {
   adapt::StepBuilder builder;
-  builder.take(ranks, [&](adapt::Input& input) {
+  const auto collect = [&](adapt::Input& input) {
     vtkio::collect_pieces(share.data, input);
     for (adapt::GridPiece& piece : input.grids) share.streamed->add_placeholders(piece);
-  });
-  OutputStep step;
-  ranks.all_do([&] {
-    const std::set<adapt::ArrayShape> arrays = builder.arrays();
-    for (const std::string& name : request.named_fields()) {
-      if (std::ranges::count(arrays, name, &adapt::ArrayShape::name) > 0) continue;
-      fail(ErrorKind::not_found, "the input has no array ", quote(name),
-           "; its arrays: ", list_names(arrays));
-    }
-    step = builder.build(request, writer);
-    share.streamed->replace_placeholders(step);
-  });
+  };
+  OutputStep step = vtkio::build_step(ranks, builder, collect, request, writer);
+  ranks.all_do([&] { share.streamed->replace_placeholders(step); });
   return {writer.write(step), builder.warnings()};
 }
 
