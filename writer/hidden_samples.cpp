@@ -4,16 +4,6 @@
 
 namespace wavepatch::detail {
 
-std::uint8_t hiding_bit(const FieldInfo& field) {
-  constexpr std::uint8_t kHiddenPoint = 2;
-  constexpr std::uint8_t kHiddenCell = 32;
-  if (field.type != Type::uint8 || field.components != 1 ||
-      (field.name != "vtkGhostType" && field.name != "vtkGhostType (cells)")) {
-    return 0;
-  }
-  return field.centering == Centering::cell ? kHiddenCell : kHiddenPoint;
-}
-
 std::int64_t copy_visible(const std::byte* from, std::size_t width,
                           std::span<const std::uint8_t> mask, std::uint8_t bit, std::byte* to) {
   return with_width(width, [&]<class Word>(Word /*zero*/) {
@@ -28,7 +18,7 @@ std::int64_t copy_visible(const std::byte* from, std::size_t width,
 }
 
 HiddenSamples::HiddenSamples(const StepWork& work, const FieldWork& mask, int rank) {
-  const std::uint8_t bit = hiding_bit(work.info(mask));
+  const std::uint8_t bit = hiding_bit(work.info(mask).centering);
   for_each_own_piece(mask, rank, [&](std::int32_t patch, const RankBox& piece) {
     std::vector<std::uint8_t> flags(piece.box.volume());
     pack_piece(mask, work.info(mask), piece, reinterpret_cast<std::byte*>(flags.data()));

@@ -2,14 +2,10 @@
 
 #include <unordered_map>
 
+#include "core/format/mask.hpp"
 #include "writer/step_work.hpp"
 
-// VTK's convention: a field of bytes named vtkGhostType hides samples of the fields beside it.
-// Hidden samples are stored, but count in no range.
 namespace wavepatch::detail {
-
-/// The bit by which `field` hides samples, or 0 if it is no such mask.
-std::uint8_t hiding_bit(const FieldInfo& field);
 
 /// Copies the samples whose byte of `mask` lacks `bit`, and returns their number. `to` may be
 /// `from`.

@@ -24,12 +24,12 @@ class Masks {
   };
 
   Masks(const Ranks& ranks, const StepWork& work) : work_(work) {
-    const auto is_mask = [&](const FieldWork& field) { return hiding_bit(work.info(field)) != 0; };
-    if (std::ranges::none_of(work.fields, is_mask)) return;
+    const auto hides = [&](const FieldWork& field) { return is_mask(work.info(field)); };
+    if (std::ranges::none_of(work.fields, hides)) return;
     std::vector<std::uint64_t> counts;
     ranks.all_do([&] {
       for (const FieldWork& field : work.fields) {
-        if (is_mask(field)) masks_.emplace(key_of(field), Mask{{work, field, ranks.rank()}});
+        if (hides(field)) masks_.emplace(key_of(field), Mask{{work, field, ranks.rank()}});
       }
       for (const auto& [key, mask] : masks_) counts.push_back(mask.own.count());
     });
@@ -42,7 +42,7 @@ class Masks {
   [[nodiscard]] const Mask* of(const FieldWork& field) const {
     const auto found = masks_.find(key_of(field));
     const bool hides = found != masks_.end() && found->second.hidden_on_all_ranks > 0;
-    return hides && hiding_bit(work_.info(field)) == 0 ? &found->second : nullptr;
+    return hides && !is_mask(work_.info(field)) ? &found->second : nullptr;
   }
 
  private:

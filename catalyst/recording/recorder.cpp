@@ -106,13 +106,13 @@ void Recorder::store_again(const std::string& name, const OutputStep& step, Cont
   if (settings_of(name).write.repeat == Repeat::replace && changes.missing.empty()) {
     return append(name, step, std::move(contents), channel);
   }
-  if (!changes.changed.empty()) {
-    fail(ErrorKind::exists, "this run has written that cycle and time with other values of ",
-         changes.changed[0], "; advance the cycle or the time, or set repeat to replace");
+  try {
+    channel.writer->add_to_last_step(step);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::exists) throw;
+    fail(error.kind(), error.what(), "; advance the cycle or the time, or set repeat to replace");
   }
-  // The call brings fields that the step does not have yet, and contradicts none that it has.
-  fail(ErrorKind::unsupported, "this run has written that cycle without ", changes.added[0],
-       "; send all of a cycle's fields in one call, or give each call a channel of its own");
+  channel.last->contents.merge(contents);
 }
 
 void Recorder::append(const std::string& name, const OutputStep& step, Contents contents,

@@ -5,11 +5,22 @@
 
 #include "cli/particles/dataset_sets.hpp"
 #include "core/format/limits.hpp"
+#include "core/format/mask.hpp"
 
 namespace wavepatch::cli {
 namespace {
 
 using namespace detail;
+
+/// Without their masks, hidden samples would pass for data.
+void add_masks(const Step& step, std::vector<Field>& fields) {
+  for (const Field& field : std::vector(fields)) {
+    const FieldInfo* mask = find_mask(field.grid().fields, field.info().centering);
+    const auto is_that_mask = [&](const Field& other) { return &other.info() == mask; };
+    if (mask == nullptr || std::ranges::any_of(fields, is_that_mask)) continue;
+    fields.push_back(step.field(mask->name, field.grid().name));
+  }
+}
 
 std::vector<Field> selected_fields(const Step& step, const Arguments& arguments) {
   std::vector<Field> fields;
@@ -18,6 +29,7 @@ std::vector<Field> selected_fields(const Step& step, const Arguments& arguments)
     if (std::any_of(fields.begin(), fields.end(), is_named)) continue;
     fields.push_back(step.field(name, arguments.grid.value_or("")));
   }
+  add_masks(step, fields);
   if (!fields.empty()) return fields;
   for (const GridInfo& grid : step.info().grids) {
     if (arguments.grid.value_or(grid.name) != grid.name) continue;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/format/mask.hpp"
 #include "core/util/bytes.hpp"
 
 namespace wavepatch::cli {
@@ -78,9 +79,10 @@ std::string field_elements(const std::vector<FieldInfo>& fields, const char* pre
     for (std::size_t i = 0; i < fields.size(); ++i) {
       const FieldInfo& field = fields[i];
       if (field.centering != centering) continue;
-      if (field.components == 1 && scalars.empty()) scalars = attribute("Scalars", field.name);
+      if (field.components == 1 && scalars.empty() && !is_mask(field))
+        scalars = attribute("Scalars", field.name);
       if (field.components == 3 && vectors.empty()) vectors = attribute("Vectors", field.name);
-      arrays += array_element(prefix, field.name, field.type, field.components, endings[i]);
+      arrays += array_element(prefix, name_in_vtk(field), field.type, field.components, endings[i]);
     }
     const std::string tag =
         concat(prefix, centering == Centering::point ? "Point" : "Cell", "Data");

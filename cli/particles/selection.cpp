@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/format/limits.hpp"
+#include "core/format/mask.hpp"
 #include "core/geometry/query_ends.hpp"
 
 namespace wavepatch::cli {
@@ -92,6 +93,8 @@ std::vector<FieldInfo> chosen_fields(const std::vector<FieldInfo>& fields,
     if (field == nullptr) fail_to_find(fields, name, owner);
     if (find_field(chosen, name) == nullptr) chosen.push_back(*field);
   }
+  const FieldInfo* mask = find_mask(fields, Centering::point);
+  if (mask != nullptr && find_field(chosen, mask->name) == nullptr) chosen.push_back(*mask);
   return chosen;
 }
 

@@ -26,11 +26,6 @@ vtkDataSetAttributes* attributes_of(vtkDataSet* mesh, const FieldInfo& field) {
                                                                  : vtkDataObject::CELL);
 }
 
-/// Fields have one set of names, so a mask of the cells beside one of the points has a suffix.
-const char* array_name(const FieldInfo& field) {
-  return is_mask(field) ? vtkDataSetAttributes::GhostArrayName() : field.name.c_str();
-}
-
 void add_numbers(vtkDataSet* mesh, const std::string& name, const std::vector<double>& numbers) {
   const vtkNew<vtkDoubleArray> array;
   array->SetName(name.c_str());
@@ -45,16 +40,10 @@ void set_range(vtkInformation* information, vtkInformationDoubleVectorKey* key,
 
 }  // namespace
 
-bool is_mask(const FieldInfo& field) {
-  const std::string name = vtkDataSetAttributes::GhostArrayName();
-  const bool of_cells = field.centering == Centering::cell && field.name == name + " (cells)";
-  return (field.name == name || of_cells) && field.type == Type::uint8 && field.components == 1;
-}
-
 vtkSmartPointer<vtkDataArray> make_array(const FieldInfo& field, std::int64_t samples) {
   auto array = vtkSmartPointer<vtkDataArray>::Take(
       vtkDataArray::CreateDataArray(kVtkTypes[static_cast<int>(field.type)]));
-  array->SetName(array_name(field));
+  array->SetName(detail::name_in_vtk(field));
   array->SetNumberOfComponents(field.components);
   array->SetNumberOfTuples(samples);
   if (array->GetNumberOfTuples() != samples) throw std::bad_alloc();
@@ -65,14 +54,14 @@ vtkDataArray* add_array(vtkDataSet* mesh, const FieldInfo& field, std::int64_t s
   const vtkSmartPointer<vtkDataArray> array = make_array(field, samples);
   vtkDataSetAttributes* data = attributes_of(mesh, field);
   data->AddArray(array);
-  if (is_mask(field)) return array;
+  if (detail::is_mask(field)) return array;
   if (field.components == 1 && data->GetScalars() == nullptr) data->SetScalars(array);
   if (field.components == 3 && data->GetVectors() == nullptr) data->SetVectors(array);
   return array;
 }
 
 vtkDataArray* array_of(vtkDataSet* mesh, const FieldInfo& field) {
-  return attributes_of(mesh, field)->GetArray(array_name(field));
+  return attributes_of(mesh, field)->GetArray(detail::name_in_vtk(field));
 }
 
 void add_bound_and_fill(vtkDataSet* mesh, const FieldInfo& field, int level) {

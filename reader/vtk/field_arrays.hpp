@@ -4,13 +4,10 @@
 #include <vtkDataSet.h>
 #include <vtkSmartPointer.h>
 
-#include "wavepatch/info.hpp"
+#include "core/format/mask.hpp"
 
 // A field, of a grid or of particles, as a VTK array.
 namespace wavepatch::vtkio {
-
-/// The field says which of the samples with its centering are hidden.
-bool is_mask(const FieldInfo& field);
 
 /// Its values are still to be set.
 vtkSmartPointer<vtkDataArray> make_array(const FieldInfo& field, std::int64_t samples);

@@ -13,6 +13,7 @@
 #include <fstream>
 
 #include "core/format/manifest.hpp"
+#include "core/format/mask.hpp"
 #include "core/geometry/patch_grid.hpp"
 #include "reader/location.hpp"
 #include "reader/vtk/reader_internals.hpp"
@@ -293,7 +294,7 @@ void vtkWavePatchReader::Select(vtkInformation* output) {
   for (const FieldInfo& field : grid->fields) {
     vtkDataArraySelection* arrays =
         field.centering == Centering::point ? this->PointArrays : this->CellArrays;
-    if (arrays->ArrayIsEnabled(field.name.c_str()) != 0) {
+    if (is_mask(field) || arrays->ArrayIsEnabled(field.name.c_str()) != 0) {
       state.loader->fields.push_back(step.field(field.name, grid->name));
     }
   }

@@ -100,25 +100,29 @@ def test_a_step_that_comes_again_must_be_the_same(send, ranks):
         """,
         ranks,
     )
-    assert statuses == [0, 0, 0, 100, 0] and "other values of field 'c'" in said
+    assert statuses == [0, 0, 0, 100, 0] and "field 'c', with other values" in said
     written = code((2, 3, 4), (2 + 2 * (ranks or 1), 11, 12))
     np.testing.assert_array_equal(read("grid", "c"), written)
     assert read("replaced", "c")[-1, -1, -1] == written[-1, -1, -1] + 1
     assert not list(Path().glob("*.wvp/set-aside"))
 
 
-def test_a_second_call_with_other_fields_sets_nothing_aside(send):
+@pytest.mark.parametrize(("ranks", "asynchronous"), [(None, "off"), (2, "on")])
+def test_two_calls_with_one_cycle_make_one_step(send, ranks, asynchronous):
     said, statuses = send(
-        """
-        initialize()
+        f"""
+        initialize(wavepatch={{"async": "{asynchronous}", "tolerance": 0.25}})
         for step in 0, 1:
             for dropped in "p", "c":
-                one = slab(0)
+                one = slab(rank)
                 del one["fields"][dropped]
                 execute(step, grid=mesh(one))
         finalize()
-        """
+        """,
+        ranks,
     )
-    assert statuses == [0, 0, 100, 0, 100, 0] and "without field 'p'" in said
-    assert (numbers("grid"), list(fields("grid"))) == ([0, 1], ["c"])
+    assert statuses == [0] * 6 and "wavepatch" not in said
+    assert (numbers("grid"), list(fields("grid"))) == ([0, 1], ["c", "p"])
+    written = code((2, 3, 4), (2 + 2 * (ranks or 1), 11, 12))
+    np.testing.assert_allclose(read("grid", "c"), written, rtol=0, atol=0.25)
     assert not Path("grid.wvp/set-aside").exists()

@@ -51,6 +51,7 @@ TEST_F(Extending, KeepsEveryBitOfWhatTheStepHad) {
     add_particles(step, "charge", second);
     output.add_to_last_step(step);
     step = OutputStep{5};
+    step.add_particles("ions");
     auto& coarse = step.add_grid({.points = {2, 1, 1}}).add_field<float>("rho");
     if (rank == 0) coarse.add_box({{}, {2, 1, 1}}, first.data());
     output.add_to_last_step(step);

@@ -207,3 +207,16 @@ def test_input_that_fails_on_one_rank_stops_all():
     messages, _ = save('store("out", OpenDataFile("in.wvp"))', ranks=3, errors=True)
     assert "vtkWavePatchReader failed" in messages["out"]
     assert not Path("out.wvp").exists()
+
+
+def test_time_steps_that_fail_half_way_leave_the_old_dataset():
+    np.save("T.npy", np.ones((4, 4, 4)))
+    wavepatch("convert", "T.npy", "old.wvp", "--field", "kept")
+    for name in "T", "other":
+        wavepatch("convert", "T.npy", "in.wvp", "--append", "--field", name)
+    result = pvpython(
+        'SaveData("old.wvp", OpenDataFile("in.wvp"), WriteTimeSteps=1, Overwrite=1, Fields=["T"])',
+        errors=True,
+    )
+    assert "Cannot write" in result.stderr
+    assert len(info("old.wvp")["steps"]) == 1 and list(fields("old")) == ["kept"]

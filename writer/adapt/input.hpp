@@ -3,13 +3,14 @@
 #include <memory>
 #include <span>
 
+#include "core/format/mask.hpp"
 #include "writer/adapt/annotations.hpp"
 
 // What one rank has of a step, in another program's memory.
 namespace wavepatch::adapt {
 
 // VTK's ghost flags, which Catalyst simulations use too.
-constexpr const char* kGhostArray = "vtkGhostType";
+constexpr const char* kGhostArray = detail::kMaskName;
 constexpr std::uint8_t kDuplicate = 1;
 constexpr std::uint8_t kHiddenPoint = 2;
 constexpr std::uint8_t kRefinedCell = 8;

@@ -197,14 +197,14 @@ void StepBuilder::add_fields(std::size_t which, const StepRequest& request, Outp
   }
   const ArrayShape* previous = nullptr;
   for (const ArrayShape& array : arrays) {
-    const bool is_mask = array == mask_array(array.centering);
+    const bool is_flags = array == mask_array(array.centering);
     std::string name = array.name;
     if (previous != nullptr && previous->name == name) {
       if (previous->centering == array.centering) {
         reject("the pieces disagree on the type or the components of ", quote(name));
       }
       name += " (cells)";
-      if (!is_mask) {
+      if (!is_flags) {
         annotations_.warnings.insert(concat("points and cells both have an array ",
                                             quote(array.name), "; that of the cells is stored as ",
                                             quote(name)));
@@ -213,11 +213,11 @@ void StepBuilder::add_fields(std::size_t which, const StepRequest& request, Outp
     previous = &array;
     FieldOptions options = completed(request.options_for(array.name, false), array);
     // Pieces that share no points have no flags for the cells between them.
-    options.allow_gaps = options.allow_gaps || is_mask;
+    options.allow_gaps = options.allow_gaps || is_flags;
     OutputField& field = output.add_field(name, array.type, options);
     for (const OwnPiece& place : grid.own) {
       const GridPiece& piece = input_.grids[place.index];
-      if (is_mask) {
+      if (is_flags) {
         add_mask_boxes(piece, place, array.centering, stores_ghosts(array.centering), request,
                        field);
       } else {
@@ -231,8 +231,8 @@ void StepBuilder::add_particles(const std::string& set, const StepRequest& reque
                                 OutputParticles& output) const {
   for (const ArrayShape& array : annotations_.particle_arrays.at(set)) {
     const bool is_position = array.name == kPosition;
-    const bool is_mask = array == mask_array(Centering::point);
-    if (!is_position && !is_mask && !request.wants(array.name)) continue;
+    const bool is_flags = array == mask_array(Centering::point);
+    if (!is_position && !is_flags && !request.wants(array.name)) continue;
     FieldOptions options = completed(request.options_for(array.name, is_position), array);
     options.allow_gaps = false;
     OutputParticleField& field = output.add_field(array.name, array.type, options);

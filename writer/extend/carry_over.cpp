@@ -132,9 +132,9 @@ void carry_over_particles(const Ranks& ranks, const WrittenStep& earlier, StepMe
   for (std::int64_t s = 0; s < std::ssize(earlier_sets); ++s) {
     const ParticleSetInfo& set = earlier_sets[s];
     const std::vector<FileRecord>& files = earlier.metadata.particle_files[s];
-    if (const auto added = std::ranges::find(sets, set.name, &ParticleSetInfo::name);
-        added != sets.end()) {
-      if (set.count == 0) continue;
+    const auto added = std::ranges::find(sets, set.name, &ParticleSetInfo::name);
+    if (added != sets.end() && set.count == 0) continue;
+    if (added != sets.end() && added->count > 0) {
       if (have_same_field_names(set, *added)) {
         if (std::ranges::equal(files, step.particle_files[added - sets.begin()], {},
                                &FileRecord::directory_checksum, &FileRecord::directory_checksum)) {
@@ -147,16 +147,20 @@ void carry_over_particles(const Ranks& ranks, const WrittenStep& earlier, StepMe
         return has_name(sets, used) || has_name(earlier_sets, used);
       });
     }
+    // It takes the place of an empty set with its name.
+    const auto place = std::ranges::find(sets, set.name, &ParticleSetInfo::name) - sets.begin();
     ranks.all_do([&] {
       for (std::int64_t f = ranks.rank(); f < std::ssize(files); f += ranks.size()) {
         copy_particle_file(earlier.directory / particle_file_name(s, f), files[f].size,
-                           particle_file_name(std::ssize(sets), f), output, buffer_bytes);
+                           particle_file_name(place, f), output, buffer_bytes);
       }
     });
     for (const FileRecord& file : files) step.info.stored_bytes += file.size;
     step.info.files += static_cast<int>(files.size());
-    sets.push_back(set);
-    step.particle_files.push_back(files);
+    sets.resize(std::max(std::ssize(sets), place + 1));
+    step.particle_files.resize(sets.size());
+    sets[place] = set;
+    step.particle_files[place] = files;
   }
 }
 

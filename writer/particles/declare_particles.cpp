@@ -3,8 +3,8 @@
 #include <set>
 
 #include "core/format/limits.hpp"
+#include "core/format/mask.hpp"
 #include "writer/declare_field.hpp"
-#include "writer/hidden_samples.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -79,9 +79,9 @@ void add_field(const Json& declared, ParticleSetInfo& set, ParticleWork& work) {
   const DeclaredField field = declared_field(declared);
   const ColumnCoding coding{field.info.type, field.info.codec, field.tolerance,
                             shape_of(field.info, 0).fill};
-  if (const std::uint8_t bit = hiding_bit(field.info)) {
+  if (is_mask(field.info)) {
     work.mask_column = work.columns.size();
-    work.hiding_bit = bit;
+    work.hiding_bit = hiding_bit(Centering::point);
   }
   for (int c = 0; c < field.info.components; ++c) {
     work.columns.push_back({static_cast<int>(set.fields.size()), work.record_bytes,

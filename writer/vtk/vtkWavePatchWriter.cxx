@@ -209,6 +209,7 @@ void vtkWavePatchWriter::WriteSteps(bool update_input) {
       times = times_of(ranks, this->GetInputInformation());
     }
     Writer writer = open_writer(ranks, this->FileName, options);
+    if (times.size() > 1) writer.begin_series();
     std::set<std::string> warned;
     for (std::int64_t i = 0; i < std::ssize(times); ++i) {
       if (update_input) ranks.all_do([&] { this->UpdateInput(times[i]); });
@@ -221,5 +222,6 @@ void vtkWavePatchWriter::WriteSteps(bool update_input) {
       }
       this->UpdateProgress(static_cast<double>(i + 1) / static_cast<double>(times.size()));
     }
+    if (times.size() > 1) writer.commit_series();
   });
 }

@@ -2,6 +2,7 @@
 
 import sys
 import textwrap
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -141,14 +142,27 @@ def test_overwriting_deletes_no_step_that_is_being_gone_through(source):
         for write in (
             lambda: writer.write({"T": 2 * wavepatch.open("run.wvp")[0]["T"][...]}),
             lambda: writer.write(particles={"dust": source[0].particles["dust"].read()}),
-            lambda: writer.write(source),
-            lambda: writer.write(lazy),
+            lambda: writer.write(source[0]),
         ):
             with pytest.raises(ValueError, match="would delete its other steps"):
                 write()
     assert snapshot("run.wvp/steps") == before
-    wavepatch.write("run.wvp", lazy.load(), mode="overwrite")
+    wavepatch.write("run.wvp", lazy, mode="overwrite")
     assert wavepatch.open("run.wvp").numbers.tolist() == [10, 20]
+
+
+def test_a_copy_that_fails_half_way_changes_nothing(source):
+    wavepatch.write("old.wvp", {"kept": np.ones((2, 2))})
+    before = snapshot("old.wvp/steps")
+    damaged = next(Path("run.wvp/steps").glob("000020-*/data-0.bin"))
+    damaged.write_bytes(bytes(damaged.stat().st_size))
+    with wavepatch.Writer("old.wvp", mode="overwrite") as writer:
+        with pytest.raises(wavepatch.Error, match="data-0.bin"):
+            writer.write(wavepatch.open("run.wvp"))
+        assert snapshot("old.wvp/steps") == before
+        assert list(wavepatch.open("old.wvp")[0]) == ["kept"]
+        writer.write({"new": np.ones((2, 2))})
+    assert [list(step) for step in wavepatch.open("old.wvp")] == [["new"]]
 
 
 def test_ranks_share_a_copy(source):
