@@ -91,7 +91,7 @@ std::vector<Frame> frames_of(Node catalyst, const Recorder& recorder) {
       collect_field_data(catalyst, {}, input);
       collect_channel(channel, request, input);
     };
-    frames.push_back({name, clock, collect, given[1]});
+    frames.push_back({name, clock, collect, given[1], given[0].cycle || given[0].time});
   }
   return frames;
 }

@@ -87,7 +87,7 @@ std::uint64_t checksum_of(const OutputParticleField& field, int rank) {
 
 }  // namespace
 
-Contents contents_of(const Ranks& ranks, const OutputStep& step) {
+Contents contents_of(const Ranks& ranks, const OutputStep& step, bool with_checksums) {
   Contents contents;
   std::vector<std::uint64_t> sums;
   ranks.all_do([&] {
@@ -96,18 +96,19 @@ Contents contents_of(const Ranks& ranks, const OutputStep& step) {
     }
     for (const OutputGrid& grid : step.grids) {
       for (const OutputField& field : grid.fields) {
-        contents[describe_field(grid.name, field.name)] =
-            checksum_of(field, grid.geometry, ranks.rank());
+        auto& sum = contents[describe_field(grid.name, field.name)];
+        if (with_checksums) sum = checksum_of(field, grid.geometry, ranks.rank());
       }
     }
     for (const OutputParticles& set : step.particles) {
       for (const OutputParticleField& field : set.fields) {
-        contents[concat("field ", quote(field.name), " of ", describe_set(set.name))] =
-            checksum_of(field, ranks.rank());
+        auto& sum = contents[concat("field ", quote(field.name), " of ", describe_set(set.name))];
+        if (with_checksums) sum = checksum_of(field, ranks.rank());
       }
     }
-    for (const auto& entry : contents) sums.push_back(entry.second);
+    for (const auto& entry : contents) sums.push_back(entry.second.value_or(0));
   });
+  if (!with_checksums) return contents;
   ranks.sum(sums);
   auto sum = sums.begin();
   for (auto& entry : contents) entry.second = *sum++;
@@ -117,14 +118,10 @@ Contents contents_of(const Ranks& ranks, const OutputStep& step) {
 Changes changes_between(const Contents& earlier, const Contents& later) {
   Changes changes;
   for (const auto& [name, sum] : later) {
-    if (!earlier.contains(name)) {
-      changes.added.push_back(name);
-    } else if (earlier.at(name) != sum) {
-      changes.changed.push_back(name);
-    }
+    if (!sum || !earlier.contains(name) || earlier.at(name) != sum) changes.brings_more = true;
   }
   for (const auto& entry : earlier) {
-    if (!later.contains(entry.first)) changes.missing.push_back(entry.first);
+    if (!later.contains(entry.first)) changes.lacks_some = true;
   }
   return changes;
 }

@@ -7,18 +7,19 @@
 
 namespace wavepatch::in_situ {
 
-/// A checksum of each field and attribute of a step, by its description in a message. With them, a
-/// call that repeats a step can be told from one that would lose data.
-using Contents = std::map<std::string, std::uint64_t>;
+/// The fields and attributes of a step, perhaps with checksums. With those, a call that repeats the
+/// last step's data can be told from one that has new data.
+using Contents = std::map<std::string, std::optional<std::uint64_t>>;
 
-/// Collective. Every rank's `step` declares the same fields and attributes.
-Contents contents_of(const detail::Ranks& ranks, const OutputStep& step);
+/// Collective. Every rank's `step` declares the same fields and attributes. Checksums cost a pass
+/// over the data.
+Contents contents_of(const detail::Ranks& ranks, const OutputStep& step, bool with_checksums);
 
 /// How a step's contents compare with those of an earlier one.
 struct Changes {
-  std::vector<std::string> added;
-  std::vector<std::string> changed;
-  std::vector<std::string> missing;
+  /// Something is new or different, or there are no checksums to tell.
+  bool brings_more = false;
+  bool lacks_some = false;
 };
 
 Changes changes_between(const Contents& earlier, const Contents& later);

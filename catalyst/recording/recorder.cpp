@@ -93,17 +93,20 @@ void Recorder::store(const Frame& frame, const Moment& moment, Channel& channel)
   open(frame.channel, channel);
   OutputStep step;
   ranks().all_do([&] { step = channel.builder.build(request, *channel.writer); });
-  Contents contents = moment.step ? contents_of(ranks(), step) : Contents();
+  Contents contents = moment.step ? contents_of(ranks(), step, frame.has_own_clock) : Contents();
   if (comes_again) return store_again(frame.channel, step, std::move(contents), channel);
-  if (moment.still_since && channel.last && channel.last->contents == contents) return;
+  if (moment.still_since && channel.last) {
+    const Changes changes = changes_between(channel.last->contents, contents);
+    if (!changes.brings_more && !changes.lacks_some) return;
+  }
   append(frame.channel, step, std::move(contents), channel);
 }
 
 void Recorder::store_again(const std::string& name, const OutputStep& step, Contents contents,
                            Channel& channel) {
   const Changes changes = changes_between(channel.last->contents, contents);
-  if (changes.added.empty() && changes.changed.empty()) return;
-  if (settings_of(name).write.repeat == Repeat::replace && changes.missing.empty()) {
+  if (!changes.brings_more) return;
+  if (settings_of(name).write.repeat == Repeat::replace && !changes.lacks_some) {
     return append(name, step, std::move(contents), channel);
   }
   try {

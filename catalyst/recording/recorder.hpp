@@ -20,6 +20,9 @@ struct Frame {
   adapt::Collect collect;
   /// The simulation's clock, where a channel may have one of its own.
   Clock simulation{};
+  /// The channel gives a cycle or a time itself, which may stand still while the simulation goes
+  /// on.
+  bool has_own_clock = false;
   /// Written whatever its number, unless its channel is switched off.
   bool forced = false;
 };

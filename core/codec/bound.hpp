@@ -18,12 +18,14 @@ struct Bound {
   /// Samples at or beyond these come back exactly.
   T lowest;
   T highest;
+  bool has_outliers;
 
   explicit Bound(const LossyInput& input)
       : tolerance(static_cast<T>(std::min<double>(input.tolerance, kLargest / 4))),
         fill(fill_of(input.shape)),
         lowest(static_cast<T>(input.range.min)),
-        highest(static_cast<T>(input.range.max)) {
+        highest(static_cast<T>(input.range.max)),
+        has_outliers(input.has_outliers) {
     if (tolerance > input.tolerance) tolerance = std::nextafter(tolerance, T{0});
   }
 

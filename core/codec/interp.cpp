@@ -91,7 +91,8 @@ bool suits_quick_passes(const MethodHeader& header, const Bound<T>& bound) {
   const bool fill_is_near =
       bound.fill >= header.lowest - margin && bound.fill <= header.highest + margin;
   const bool may_overflow = bound.largest_magnitude() > Bound<T>::kLargest / 16;
-  return !fill_is_near && !may_overflow && largest_residual(header) < kQuickResidualLimit;
+  return !fill_is_near && !bound.has_outliers && !may_overflow &&
+         largest_residual(header) < kQuickResidualLimit;
 }
 
 template <class T>
@@ -114,7 +115,7 @@ std::int64_t encode(const LossyInput& input, LevelStreams& streams, Scratch& scr
   std::uint8_t root_missed = 0;
   flag_misses(samples, &root, 1, bound, &root_missed);
   bool missed = root_missed != 0;
-  const bool quick = !input.has_outliers && suits_quick_passes(header, bound);
+  const bool quick = suits_quick_passes(header, bound);
   std::size_t passes_done = 0;
   std::int64_t exceptions = 0;
   for (int level = shape.base_level; level >= 0; --level) {

@@ -118,6 +118,10 @@ class EndRounder : protected Decoder<T> {
     return hn::Or(original <= near_lowest_, original >= near_highest_);
   }
 
+  [[nodiscard]] HWY_INLINE bool none_is_near_end(V original) const {
+    return hn::AllTrue(d, hn::And(original > near_lowest_, original < near_highest_));
+  }
+
   /// Changes the residuals of the samples that are near an end.
   [[nodiscard]] HWY_INLINE V round_outwards(V prediction, V original, V residual) const {
     const Mask low = original <= near_lowest_;
@@ -216,7 +220,7 @@ class QuickEncoder : EndRounder<T> {
     // A sum this large has no bits below 1, and the rounded term in its lowest.
     const V rounder = hn::Set(d, T{1.5} / std::numeric_limits<T>::epsilon());
     V sum = (original - prediction) * this->inverse_step_ + rounder;
-    const bool meets_end = !hn::AllFalse(d, this->is_near_end(original));
+    const bool meets_end = !this->none_is_near_end(original);
     if (HWY_UNLIKELY(meets_end)) {
       sum = this->round_outwards(prediction, original, sum - rounder) + rounder;
     }
@@ -229,9 +233,11 @@ class QuickEncoder : EndRounder<T> {
       hn::StoreU(hn::BitCast(d_int, lowest), d_int, this->low_ + at);
     }
     const V decoded = this->reconstruct(prediction, residual);
-    V error = hn::Abs(decoded - original);
+    // Clamping only lessens the error, so the last pass, whose results are not kept, goes without.
+    V error = hn::Abs(prediction + residual * this->step_ - original);
     if (HWY_UNLIKELY(meets_end)) {
-      error = hn::IfThenElse(this->misses_end(original, decoded), tolerance_, error);
+      error = hn::IfThenElse(this->misses_end(original, decoded), tolerance_,
+                             hn::Abs(decoded - original));
     }
     if (HWY_UNLIKELY(valid < kWidth<T>)) error = hn::IfThenElseZero(hn::FirstN(d, valid), error);
     hit_ = hn::And(hit_, error < tolerance_);

@@ -30,7 +30,9 @@ Costs probe(const T* samples, const Index3& size, int axis, int level, const Bou
   for (const std::int64_t at : probe_places(size, axis, level, count, reach)) {
     const std::array<T, 5> line{samples[at - 3 * reach], samples[at - reach], samples[at],
                                 samples[at + reach], samples[at + 3 * reach]};
-    if (!std::ranges::all_of(line, [&](T value) { return bound.is_regular(value); })) continue;
+    if (std::find(line.begin(), line.end(), bound.fill) != line.end()) continue;
+    const auto is_regular = [&](T value) { return bound.is_regular(value); };
+    if (bound.has_outliers && !std::ranges::all_of(line, is_regular)) continue;
     const double inner = (double{line[1]} + line[3]) / 2;
     const double outer = (double{line[0]} + line[4]) / 2;
     const double linear = (line[2] - inner) * scale;

@@ -58,16 +58,13 @@ void leave_out_outliers(const Interval& valid, LossyInput& input) {
   input.has_outliers = true;
 }
 
-bool is_nearly_constant(const LossyInput& input, Scratch& scratch) {
+bool is_nearly_constant(const LossyInput& input) {
   const double width = input.range.max - input.range.min;
   if (input.has_outliers || !(width > 0 && width < 2 * input.tolerance)) return false;
-  const std::int64_t count = input.shape.samples(0);
-  auto* irregular = scratch.flags.reserve<std::uint8_t>(count);
-  with_float(input.shape.type, [&]<class T>(T /*zero*/) {
-    const T* samples = reinterpret_cast<const T*>(input.samples);
-    flag_misses(samples, samples, count, Bound<T>(input), irregular);
+  return with_float(input.shape.type, [&]<class T>(T /*zero*/) {
+    return none_missing(reinterpret_cast<const T*>(input.samples), input.shape.samples(0),
+                        Bound<T>(input));
   });
-  return std::memchr(irregular, 1, count) == nullptr;
 }
 
 /// The base stream of a constant that can stand for all samples, or nothing.
@@ -132,7 +129,7 @@ EncodedPatch encode_patch(const PatchShape& shape, Codec codec, std::span<const 
     LossyInput input{shape, samples, tolerances[c], range};
     if (codec != Codec::none && can_quantise(shape.type, input.tolerance)) {
       if (!valid_ranges.empty()) leave_out_outliers(valid_ranges[c], input);
-      if (is_nearly_constant(input, scratch)) patch.nearly_constant.push_back(static_cast<int>(c));
+      if (is_nearly_constant(input)) patch.nearly_constant.push_back(static_cast<int>(c));
     }
     LevelStreams streams = encode_component(input, codec, scratch);
     if (tolerances.size() == 1) {

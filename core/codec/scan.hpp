@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 
 #include "core/codec/bound.hpp"
@@ -20,5 +22,18 @@ Interval scan_range_inside(Type type, const std::byte* samples, std::int64_t cou
 template <class T>
 void flag_misses(const T* original, const T* decoded, std::int64_t count, const Bound<T>& bound,
                  std::uint8_t* flags);
+
+/// Whether no sample is NaN, an infinity or the fill value.
+template <class T>
+bool none_missing(const T* samples, std::int64_t count, const Bound<T>& bound) {
+  std::array<std::uint8_t, 4096> irregular{};
+  for (std::int64_t first = 0; first < count; first += std::ssize(irregular)) {
+    const std::int64_t size = std::min<std::int64_t>(std::ssize(irregular), count - first);
+    // Such samples cannot even stand for themselves.
+    flag_misses(samples + first, samples + first, size, bound, irregular.data());
+    if (std::memchr(irregular.data(), 1, size) != nullptr) return false;
+  }
+  return true;
+}
 
 }  // namespace wavepatch::detail

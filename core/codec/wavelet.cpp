@@ -80,26 +80,41 @@ void finish(const T* filtered, const std::int32_t* corrections, std::int64_t cou
   }
 }
 
-/// Returns how many of them are at the ends of the range.
 template <class T>
-std::int32_t find_corrections(const T* original, const T* filtered, std::int64_t count,
-                              const Bound<T>& bound, std::int32_t* corrections) {
+void find_corrections(const T* original, const T* filtered, std::int64_t count,
+                      const Bound<T>& bound, std::int32_t* corrections) {
   const T scale = 1 / bound.quantiser_step();
   const T fill = bound.fill;
-  const T lowest = bound.lowest;
-  const T highest = bound.highest;
-  std::int32_t at_ends = 0;
   for (std::int64_t i = 0; i < count; ++i) {
     const T steps = (original[i] - filtered[i]) * scale;
     const bool usable = (2 * std::abs(steps) < kResidualLimit) & (original[i] != fill);
-    T rounded = steps + std::copysign(T{0.5}, steps);
-    // The decoder clamps, so the ends of the range come back exactly if they are rounded outwards.
-    rounded = original[i] == lowest ? (steps < 0 ? steps - 1 : 0) : rounded;
-    rounded = original[i] == highest ? (steps > 0 ? steps + 1 : 0) : rounded;
-    corrections[i] = static_cast<std::int32_t>(usable ? rounded : 0);
-    at_ends += ((original[i] == lowest) | (original[i] == highest)) & (rounded != 0);
+    corrections[i] = static_cast<std::int32_t>(usable ? steps + std::copysign(T{0.5}, steps) : 0);
   }
-  return at_ends;
+}
+
+/// The decoder clamps, so the ends of the range come back exactly if their corrections are rounded
+/// outwards. Returns how many of those are not 0.
+template <class T>
+std::int64_t round_ends_outwards(const T* original, const T* filtered, std::int64_t count,
+                                 const Bound<T>& bound, std::int32_t* corrections) {
+  constexpr std::int64_t kBlock = 2048;
+  const T scale = 1 / bound.quantiser_step();
+  std::int64_t corrected = 0;
+  for (std::int64_t first = 0; first < count; first += kBlock) {
+    const std::int64_t size = std::min(kBlock, count - first);
+    const Interval range =
+        scan_range(type_of<T>(), reinterpret_cast<const std::byte*>(original + first), size, {});
+    if (range.min > bound.lowest && range.max < bound.highest) continue;
+    for (std::int64_t i = first; i < first + size; ++i) {
+      if (original[i] != bound.lowest && original[i] != bound.highest) continue;
+      const int outwards = original[i] == bound.lowest ? -1 : 1;
+      const T steps = (original[i] - filtered[i]) * scale * outwards;
+      const bool needed = steps > 0 && 2 * steps < kResidualLimit;
+      corrections[i] = needed ? static_cast<std::int32_t>(steps + 1) * outwards : 0;
+      corrected += needed ? 1 : 0;
+    }
+  }
+  return corrected;
 }
 
 /// A flat area at an end of the range needs no corrections if zfp's errors leave it beyond the end.
@@ -117,7 +132,9 @@ void put_bands(const LossyInput& input, int exponent, bool push_ends, LevelStrea
   const PatchShape& shape = input.shape;
   T* samples = scratch.stages[0].reserve<T>(shape.samples(0));
   std::memcpy(samples, input.samples, shape.samples(0) * sizeof(T));
-  fill_with_stand_ins(samples, shape.size, Bound<T>(input));
+  if (!none_missing(samples, shape.samples(0), Bound<T>(input))) {
+    fill_with_stand_ins(samples, shape.size, Bound<T>(input));
+  }
   if (push_ends) push_ends_outwards(samples, shape.samples(0), Bound<T>(input));
   for (int level = 0; level <= shape.base_level; ++level) {
     const Index3 size = size_at_level(shape.size, level);
@@ -166,7 +183,9 @@ Outcome encode_once(const LossyInput& input, bool push_ends, LevelStreams& strea
       for (std::int64_t i = 0; i < count; ++i) flags[i] = bound.is_regular(wanted[i]) ? 0 : 1;
     } else {
       auto* corrections = scratch.residuals.reserve<std::int32_t>(count);
-      outcome.corrections_at_ends = find_corrections(original, decoded, count, bound, corrections);
+      find_corrections(original, decoded, count, bound, corrections);
+      outcome.corrections_at_ends =
+          round_ends_outwards(original, decoded, count, bound, corrections);
       finish(decoded, corrections, count, header, decoded);
       put_residuals(streams[0], corrections, count, scratch.coded);
       flag_misses(original, decoded, count, bound, flags);
