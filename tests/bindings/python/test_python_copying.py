@@ -157,7 +157,7 @@ def test_a_copy_that_fails_half_way_changes_nothing(source):
     damaged = next(Path("run.wvp/steps").glob("000020-*/data-0.bin"))
     damaged.write_bytes(bytes(damaged.stat().st_size))
     with wavepatch.Writer("old.wvp", mode="overwrite") as writer:
-        with pytest.raises(wavepatch.Error, match="data-0.bin"):
+        with pytest.raises(wavepatch.Error, match=r"data-0\.bin"):
             writer.write(wavepatch.open("run.wvp"))
         assert snapshot("old.wvp/steps") == before
         assert list(wavepatch.open("old.wvp")[0]) == ["kept"]
