@@ -65,8 +65,6 @@ def as_output(values: Any) -> OutputField:
         attributes={**first.attributes, **(given.attributes or {})},
     )
     field._boxes = boxes
-    if errors := [source.error for source in sources if source.error]:
-        field._options["inherited_error"] = np.max(np.broadcast_arrays(*errors), 0).tolist()
     if fills := [source.fill for source in sources if source.fill is not None]:
         field._options["fill"] = fills[0]
     field._options |= given._options

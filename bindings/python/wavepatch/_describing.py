@@ -32,6 +32,20 @@ class _Prepared:
         return self.inherited_error * (components if len(self.inherited_error) == 1 else 1)
 
 
+def _inherited_error(field: OutputField, given: Any) -> list[float]:
+    """The field's own option; else the largest of the writer's and of what its sources know."""
+    errors = [] if given is None else [np.ravel(np.asarray(given, float))]
+    sources = [part for part, _ in field._boxes if isinstance(part, Source)]
+    if given is None and any(source.error is None for source in sources):
+        raise InvalidArgumentError(
+            "it was computed or joined from data that was read, so its error is not known; "
+            "give inherited_error, which is 0 for exact values"
+        )
+    if field._options.get("inherited_error") is None:
+        errors += [np.array(source.error) for source in sources if source.error]
+    return [*map(float, np.max(np.broadcast_arrays(*errors), 0))] if errors else []
+
+
 def _prepare(
     fields: Any, defaults: Mapping[str, Any], of_positions: Mapping[str, Any] | None = None
 ) -> list[_Prepared]:
@@ -42,7 +56,7 @@ def _prepare(
         options = with_defaults(field._options, (of_positions or {}) if is_position else defaults)
         fill, error = options.get("fill"), options.pop("inherited_error", None)
         with in_context(f"field {name!r}"):
-            errors = [] if error is None else np.ravel(np.asarray(error, float)).tolist()
+            errors = _inherited_error(field, error)
             boxes = [
                 (as_samples(part.read(fill) if isinstance(part, Source) else part, fill), start)
                 for part, start in field._boxes

@@ -1,6 +1,7 @@
 """One xarray DataArray, taken apart into steps, a place, samples and attributes."""
 
 import sys
+from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,9 +12,10 @@ from ._dimensions import as_times, dimensions_by_role, role_of
 from ._errors import InvalidArgumentError
 from ._info import Attributes
 from ._labelled_samples import as_source, declared_fill, is_xarray
+from ._masks import MASK_NAMES
 from ._placement import Axis, Placement, axis_around, axis_through
 from ._provenance import AxisNote, FieldNote, Stamp, StoredField, note_of
-from ._sources import Source
+from ._sources import Origin, Source
 from ._values import as_attributes, in_context
 
 
@@ -36,14 +38,17 @@ class LabelledArray:
         self._variable = array.variable
         self._neighbours = neighbours
         self._note = note_of(array, FieldNote)
-        self.grid_name = self._note.grid if self._note else ""
+        notes = [self._note, *(note_of(c, AxisNote) for c in array.coords.variables.values())]
+        self._grid = next((note.grid for note in notes if note), None)
+        self.grid_name = self._grid.name if self._grid else ""
         declared_fill(array.attrs)
 
-        self._unused = dict(array.coords.variables)
+        self._unused = {n: c for n, c in array.coords.variables.items() if n not in MASK_NAMES}
         self._step_attributes: Attributes = {}
         self.axis_attributes: Attributes = {}
         """Those of its coordinates, with names such as "y:units"."""
         self.stamps = self._take_stamps()
+        self._uses = Counter(self.stamps)
         self._coordinates = {role: self._take_coordinate(role) for role in "xyz"}
         self._fixed_axes: dict[str, Axis] = {}
         self._check_unused_coordinates()
@@ -179,7 +184,19 @@ class LabelledArray:
         variable = self._in_step(self._variable, index).compute().transpose(*order)
         flat = [i for i, role in enumerate(roles[:-1]) if role not in self._by_role]
         source = as_source(variable, placement, self.centering, self._stored(index))
-        return replace(source, samples=np.expand_dims(np.asarray(source.samples), flat))
+        samples = np.expand_dims(np.asarray(source.samples), flat)
+        if (grid := self._grid) is None:
+            return replace(source, samples=samples)
+        stamp = number, _ = self.stamps[index]
+        numbers = grid.numbers_at(stamp)
+        # concat() keeps only the notes of its first part.
+        has_grown = self._note is not None and samples.size > self._note.size
+        is_joined = has_grown or not numbers or self._uses[stamp] > 1
+        is_computed = self._note is None and grid.is_lossy
+        error = None if samples.dtype.kind == "f" and (is_joined or is_computed) else source.error
+        # Its times may have been changed.
+        origin = Origin(grid.folder, numbers or grid.numbers_at((number, None)), grid.name)
+        return replace(source, samples=samples, error=error, origin=origin)
 
 
 def _named_after(own: str, name: Hashable, attributes: Mapping[Any, Any]) -> Attributes:

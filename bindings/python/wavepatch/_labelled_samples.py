@@ -22,12 +22,11 @@ def is_xarray(given: Any, *classes: str) -> bool:
 
 
 def is_labelled(given: Any) -> bool:
-    """A DataArray whose dimensions were never named is a plain array."""
-    return is_xarray(given, "DataArray", "Variable") and not has_unnamed_dimensions(given)
-
-
-def has_unnamed_dimensions(array: Any) -> bool:
-    return bool(array.dims) and all(re.fullmatch(r"dim_\d+", str(name)) for name in array.dims)
+    """A DataArray without coordinates, whose dimensions were never named, is a plain array."""
+    if not is_xarray(given, "DataArray", "Variable"):
+        return False
+    is_unnamed = given.dims and all(re.fullmatch(r"dim_\d+", str(name)) for name in given.dims)
+    return not is_unnamed or bool(getattr(given, "coords", None))
 
 
 def as_source(

@@ -11,18 +11,15 @@ from ._errors import InvalidArgumentError
 from ._info import Attributes
 from ._labelled_array import LabelledArray, LabelledStep
 from ._labelled_samples import FILL_NAMES, is_labelled
-from ._output import OutputField, OutputGrid, PlannedStep
+from ._masks import MASK_NAMES
+from ._output import OutputField, OutputGrid, PlannedStep, boxes_of
 from ._provenance import Stamp, StepsNote, note_of, without
 from ._values import as_attributes, in_context
 
 
-def _boxes(values: Any) -> list[tuple[Any, Any]]:
-    return values._boxes if isinstance(values, OutputField) else [(values, None)]
-
-
 def _parts(grid: OutputGrid) -> list[Any]:
     fields = grid.fields.values() if isinstance(grid.fields, Mapping) else ()
-    return [part for values in fields for part, _ in _boxes(values)]
+    return [part for values in fields for part, _ in boxes_of(values)]
 
 
 def has_labels(grids: Iterable[OutputGrid]) -> bool:
@@ -41,7 +38,7 @@ def _taken_apart(grid: OutputGrid, neighbours: Mapping[Hashable, Any]) -> Output
         )
         boxes: list[tuple[Any, Any]] = []
         with in_context(f"field {name!r}"):
-            for part, start in _boxes(values):
+            for part, start in boxes_of(values):
                 if is_labelled(part):
                     as_attributes({k: v for k, v in part.attrs.items() if k not in FILL_NAMES})
                     part = LabelledArray(part, neighbours, field.centering == "cell")
@@ -67,7 +64,7 @@ def _in_step(grid: OutputGrid, index: int) -> OutputGrid:
     fields: dict[str, Any] = {}
     for name, values in grid.fields.items():
         boxes = []
-        for part, start in _boxes(values):
+        for part, start in boxes_of(values):
             if isinstance(part, LabelledArray):
                 own = index if part.has_steps else 0
                 if part.is_absent(own):
@@ -135,7 +132,8 @@ def steps_of_dataset(
     dataset: Any, geometry: Mapping[str, Any], time_is_given: bool, already_stored: Attributes
 ) -> list[PlannedStep]:
     """Its attributes go to the steps, but for those that the written dataset has as its own."""
-    fields = {name: dataset[name] for name in dataset.data_vars}
+    masks = [name for name in MASK_NAMES if name in dataset.coords]
+    fields = {name: dataset[name] for name in (*dataset.data_vars, *masks)}
     if unnamed := [name for name, array in fields.items() if not is_labelled(array)]:
         raise InvalidArgumentError(f"name the dimensions of {unnamed}, such as z, y and x")
     used = {*itertools.chain.from_iterable(array.coords for array in fields.values())}

@@ -39,6 +39,11 @@ class OutputField:
         self._boxes.append((values, start))
 
 
+def boxes_of(values: Any) -> list[tuple[Any, Any]]:
+    """The arrays of a field, as a caller may give it, each with its start."""
+    return values._boxes if isinstance(values, OutputField) else [(values, None)]
+
+
 Fields = Mapping[str, ArrayLike | OutputField]
 
 

@@ -4,18 +4,19 @@ import itertools
 import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, cast, overload
 
 from ._copying import grid_to_copy, step_to_copy
-from ._dataset import Dataset, Step, open
+from ._dataset import Dataset, Step
 from ._errors import InvalidArgumentError
 from ._field import Field, Grid
 from ._info import Attributes
 from ._labelled_samples import is_xarray
 from ._labelled_steps import attributes_of_dataset, has_labels, steps_of_arrays, steps_of_dataset
+from ._masks import with_masks
 from ._output import OutputGrid, PlannedStep
 from ._particles import ParticleSet
+from ._provenance import without
 from ._values import in_context
 
 GEOMETRY = ("shape", "start", "origin", "spacing", "coordinates")
@@ -58,25 +59,22 @@ class Plan:
         self._attributes = attributes or {}
         self._repeat = repeat
         self._steps: Sequence[PlannedStep] = []
+        self._of_dataset: Attributes = {}
         self.has_stamps = False
         """Whether the steps bring a number or a time of their own."""
 
-    def take(
-        self, given: Any, geometry: Mapping[str, Any], dataset_attributes: Attributes, path: Path
-    ) -> None:
+    def take(self, given: Any, geometry: Mapping[str, Any], dataset_attributes: Attributes) -> None:
         self._steps = _steps_of(given, geometry, self._time is not None, dataset_attributes)
+        if isinstance(given, Dataset):
+            self._of_dataset = without(given.attributes, dataset_attributes)
         first = self._steps[0]
         self.has_stamps = (first.number, first.time) != (None, None)
         if self.count > 1 and (self._time is not None or self._particles):
             raise InvalidArgumentError(
                 f"a time or particles cannot be given for {self.count} steps at once"
             )
-        if self._first_number is not None or first.number is None:
-            return
-        if not isinstance(given, Dataset):
+        if self._first_number is None and not isinstance(given, Dataset):
             _check_numbers(self._steps)
-        if self._repeat == "replace" and not isinstance(self._steps, _CopiedSteps):
-            _check_replacing([self.step(index) for index in range(self.count)], open(path))
 
     @property
     def count(self) -> int:
@@ -89,7 +87,7 @@ class Plan:
             step,
             particles=step.particles | self._particles,
             time=step.time if self._time is None else self._time,
-            attributes={**step.attributes, **self._attributes},
+            attributes={**self._of_dataset, **step.attributes, **self._attributes},
         )
 
     def number(self, index: int, own: int | None, last: int | None) -> int:
@@ -147,6 +145,7 @@ def _steps_of(
         raise InvalidArgumentError(
             "a grid has no attributes; write the Dataset itself, or give its data_vars"
         )
+    grids = [with_masks(grid) for grid in grids]
     return steps_of_arrays(grids, time_is_given) if has_labels(grids) else [PlannedStep(grids, {})]
 
 
@@ -171,20 +170,4 @@ def _check_numbers(steps: Sequence[PlannedStep]) -> None:
             raise InvalidArgumentError(
                 f"the steps' numbers must rise from 0 or more, and {after} does not; "
                 "give step= to number them anew from there"
-            )
-
-
-def _check_replacing(steps: Sequence[PlannedStep], target: Dataset) -> None:
-    """xarray shows one grid and no particles, so it may hold less than the steps it came from."""
-    numbers = set(target.numbers.tolist())
-    for step in steps:
-        if step.number is None or step.number not in numbers:
-            continue
-        old = target.step(step.number)
-        fields = {(grid.name, name) for grid in step.grids for name in grid.fields}
-        lost = [n for grid in old.grids.values() for n in grid if (grid.name, n) not in fields]
-        if lost := [*lost, *(name for name in old.particles if name not in step.particles)]:
-            raise InvalidArgumentError(
-                f"replacing step {step.number} would delete its {lost}; write to another name, "
-                "or, if that is meant, write it alone with step="
             )

@@ -33,8 +33,27 @@ class StoredField:
 
 
 @dataclass(frozen=True, repr=False)
+class GridNote(_Note):
+    """The coordinates have it too, since arithmetic keeps their notes and drops the field's."""
+
+    folder: str
+    name: str
+    times: Mapping[int, float]
+    """By the number of the step."""
+    is_lossy: bool
+
+    def numbers_at(self, stamp: Stamp) -> tuple[int, ...]:
+        """The steps that fit what is left of a number and a time."""
+        number, time = stamp
+        numbers = self.times if number is None else [number] * (number in self.times)
+        return tuple(n for n in numbers if time in (None, self.times[n]))
+
+
+@dataclass(frozen=True, repr=False)
 class FieldNote(_Note):
-    grid: str
+    grid: GridNote
+    size: int
+    """Its samples in a step."""
     by_step: Mapping[Stamp, StoredField | None]
     """None for a step that lacks the field."""
     in_any_step: StoredField
@@ -43,6 +62,7 @@ class FieldNote(_Note):
 
 @dataclass(frozen=True, repr=False)
 class AxisNote(_Note):
+    grid: GridNote
     by_number: Mapping[int | None, Axis]
     """None stands for all steps."""
 

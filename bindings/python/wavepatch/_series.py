@@ -1,5 +1,6 @@
 """A grid's fields over many steps, as arrays with time as their first axis."""
 
+import math
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,8 +13,10 @@ from ._errors import InvalidArgumentError, NotFoundError
 from ._field import Field, Grid
 from ._indexing import Indices
 from ._info import Attributes
+from ._locations import folder_of
+from ._masks import mask_of
 from ._placement import Axis, Placement
-from ._provenance import AxisNote, FieldNote, Stamp, StoredField, common, without
+from ._provenance import AxisNote, FieldNote, GridNote, Stamp, StoredField, common, without
 from ._sources import error_bound
 
 
@@ -57,7 +60,7 @@ class FieldSeries:
         if field.fill is not None:
             self.attributes["_FillValue"] = field.fill
 
-    def take_note(self, stamps: Sequence[Stamp]) -> FieldNote:
+    def take_note(self, grid: GridNote, stamps: Sequence[Stamp]) -> FieldNote:
         """It is not kept here, since each task of a dask graph would carry it."""
         by_place = {
             place: replace(one, hidden_attributes=without(one.hidden_attributes, self.attributes))
@@ -74,7 +77,7 @@ class FieldSeries:
             first.z,
         )
         by_step = {stamp: by_place.get(place) for place, stamp in enumerate(stamps)}
-        return FieldNote(self._source[1], by_step, in_any_step)
+        return FieldNote(grid, math.prod(self.shape[1:]), by_step, in_any_step)
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -120,6 +123,9 @@ class GridSeries:
         self.times = np.zeros(len(self.numbers))
         self.fields: dict[str, FieldSeries] = {}
         self.shape: tuple[int, ...] = ()
+        self.masks: set[str] = set()
+        """The fields that hide samples of others."""
+        self._is_lossy = False
         self.step_attributes: list[Attributes] = []
         self._axes: dict[int, tuple[Axis, ...]] = {}
         self._name = name
@@ -138,6 +144,9 @@ class GridSeries:
                 if field.name not in self.fields:
                     self.fields[field.name] = FieldSeries(self, field, mask)
                 self.fields[field.name].add(place, step.number, field)
+                self._is_lossy |= any(field.tolerance)
+                if (hider := mask_of(field)) is not None and hider.name != field.name:
+                    self.masks.add(hider.name)
                 by_step = self._coordinates.setdefault(field.centering, {})
                 if place not in by_step:
                     by_step[place] = field.coordinates
@@ -156,12 +165,17 @@ class GridSeries:
     def stamps(self) -> list[Stamp]:
         return list(zip(self.numbers.tolist(), self.times.tolist(), strict=True))
 
-    def axis_note(self, axis: str) -> AxisNote:
+    def note(self) -> GridNote:
+        folder = folder_of(self.dataset._arguments[0])
+        times = dict(zip(self.numbers.tolist(), self.times.tolist(), strict=True))
+        return GridNote(folder, self.name, times, self._is_lossy)
+
+    def axis_note(self, grid: GridNote, axis: str) -> AxisNote:
         along = "xyz".index(axis)
         first, *others = (axes[along] for axes in self._axes.values())
         if all(other is first or other == first for other in others):
-            return AxisNote({None: first})
-        return AxisNote({number: axes[along] for number, axes in self._axes.items()})
+            return AxisNote(grid, {None: first})
+        return AxisNote(grid, {number: axes[along] for number, axes in self._axes.items()})
 
     def _grid_of(self, step: Step) -> Grid | None:
         grids = step.grids

@@ -3,13 +3,15 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._dataset import Step
 from ._field import Field
 from ._info import FieldInfo
+from ._locations import folder_of
 from ._placement import Placement
 
 
@@ -22,6 +24,19 @@ def error_bound(field: FieldInfo, level: int = 0) -> tuple[float, ...]:
     )
 
 
+class Origin(NamedTuple):
+    """Where something was read."""
+
+    folder: str
+    numbers: tuple[int, ...]
+    """Of its step, or of all that it may be."""
+    grid: str
+
+    @staticmethod
+    def of(step: Step, grid: str = "") -> "Origin":
+        return Origin(folder_of(step._dataset._arguments[0]), (step.number,), grid)
+
+
 @dataclass(frozen=True)
 class Source:
     samples: Field | NDArray[Any]
@@ -29,8 +44,9 @@ class Source:
     centering: str
     attributes: Mapping[str, Any]
     fill: int | float | None
-    error: tuple[float, ...]
-    """For each component, or one for all."""
+    error: tuple[float, ...] | None
+    """For each component, or one for all. None if only the caller can know."""
+    origin: Origin | None = None
     part: tuple[slice, ...] = ()
     """What this rank writes of the samples."""
 
@@ -45,6 +61,7 @@ class Source:
             field.attributes,
             field.fill,
             error_bound(field, field.level),
+            Origin.of(field.grid._step, field.grid.name),
         )
 
     def identity(self) -> str:

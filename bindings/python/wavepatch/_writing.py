@@ -12,10 +12,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from numpy.typing import NDArray
 
 from ._copying import as_outputs, as_particles
-from ._dataset import Step
+from ._dataset import Step, open
 from ._describing import add_grid, add_particles
 from ._errors import BusyError, InvalidArgumentError, UnsupportedError
 from ._field import Field, Grid
+from ._keeping import (
+    KeptParticles,
+    contents,
+    in_old_grids,
+    numbers_read_from,
+    replaced_step,
+    with_rest_of,
+)
 from ._locations import as_text, is_url
 from ._output import Fields, OutputGrid, OutputParticles, PlannedStep
 from ._overwriting import Overwrite
@@ -87,7 +95,9 @@ class Writer:
                 raise InvalidArgumentError("IDX is written by `wavepatch convert`, not from Python")
             self._path = Path(as_text(path)).absolute()
             self._repeat = options.get("repeat")
+            self._appends = mode == "append"
             self._attributes = as_attributes(attributes)
+            self._was_given_attributes = attributes is not None
             position_tolerance = options.pop("position_tolerance", None)
             settings = as_settings(options)
             of_fields = [name for name in settings if _writer.check_option(name, settings[name])]
@@ -126,7 +136,9 @@ class Writer:
             plan, count = self._plan(fields, particles, step, time, attributes, geometry)
             if count > 1:
                 return self._write_series(plan, count)
-            return WriteStatistics(*self._writer.write(self._describe_step(plan, 0)))
+            return WriteStatistics(
+                *self._writer.write(self._describe_step(plan, 0, self._is_overwriting()))
+            )
 
     def write_async(
         self,
@@ -138,13 +150,16 @@ class Writer:
         attributes: Mapping[str, Any] | None = None,
         **geometry: Any,
     ) -> None:
-        """As write(), but returns once the arrays are free. The next call reports a failure."""
+        """As write(), but returns once the arrays are free. The next call reports a failure.
+
+        A call with several steps is not asynchronous: it returns when they are committed.
+        """
         with self._one_call():
             plan, count = self._plan(fields, particles, step, time, attributes, geometry)
             if count > 1:
                 self._write_series(plan, count)
             else:
-                self._writer.write_async(self._describe_step(plan, 0))
+                self._writer.write_async(self._describe_step(plan, 0, self._is_overwriting()))
 
     def wait(self) -> WriteStatistics | None:
         """Waits until the step that is under way, if any, is committed."""
@@ -194,7 +209,8 @@ class Writer:
         with self._ranks.together() as planning:
             self._writer.last_step()  # It raises if the writer is closed.
             plan = Plan(step, time, particles, attributes, self._repeat)
-            plan.take(fields, geometry, self._attributes, self._path)
+            stored = open(self._path).attributes if self._appends and own_attributes(fields) else {}
+            plan.take(fields, geometry, stored | self._attributes)
             if plan.count > 1:
                 planning.notes.append(plan.count)
         if len(counts := sorted(set(planning.notes))) > 1:
@@ -204,42 +220,83 @@ class Writer:
     def _write_series(self, plan: Plan, count: int) -> WriteStatistics:
         """Each step is read only when the one before it has been written."""
         total = WriteStatistics(0, 0, 0)
+        overwriting = self._is_overwriting()
         try:
             self._writer.begin_series()
             for index in range(count):
-                written = self._writer.write(self._describe_step(plan, index, in_series=True))
+                written = self._writer.write(
+                    self._describe_step(plan, index, overwriting, in_series=True)
+                )
                 total = WriteStatistics(*map(operator.add, total, written))
             self._writer.commit_series()
         finally:
             self._writer.abandon_series()
         return total
 
-    def _describe_step(self, plan: Plan, index: int, in_series: bool = False) -> "Output":
+    def _is_overwriting(self) -> bool:
+        """Whether the next commit deletes the old steps."""
+        return self._overwrite is not None and self._writer.last_step() is None
+
+    def _describe_step(
+        self, plan: Plan, index: int, overwriting: bool, in_series: bool = False
+    ) -> "Output":
         from ._writer import Output
 
         ranks = self._ranks
         with ranks.together() as loading:
             step = plan.step(index)
             step.grids = [replace(grid, fields=as_outputs(grid.fields)) for grid in step.grids]
+            replacing = overwriting or self._repeat == "replace"
+            read = numbers_read_from(self._path, step) if replacing else set()
+            if read or plan.has_stamps:
+                loading.notes.append([step.number, bool(read)])
+        # A rank that has nothing of a copied step takes its number and time from the others.
+        own = _first_known([step.number, *(note[0] for note in loading.notes)])
+        number = plan.number(index, own, self._writer.last_step())
+        if in_place := any(note[1] for note in loading.notes):
+            if not in_series:
+                self._writer.wait()  # The step under way may be the one that is replaced.
+            step = self._with_rest(step, read, number, overwriting)
+        with ranks.together() as sharing:
             shares = Shares(step if ranks.size > 1 else PlannedStep([], {}))
-            if shares.keys or plan.has_stamps:
-                loading.notes.append([ranks.rank, shares.keys, step.number, step.time])
+            if shares.keys or plan.has_stamps or read:
+                sharing.notes.append([ranks.rank, shares.keys, step.time])
         with ranks.together():
-            shares.divide(ranks.rank, [(rank, keys) for rank, keys, _, _ in loading.notes])
-            # A rank that has nothing of a copied step takes its number and time from the others.
-            number = _first_known([step.number, *(note[2] for note in loading.notes)])
-            time = _first_known([step.time, *(note[3] for note in loading.notes)])
-            last = self._writer.last_step()
-            output = Output(plan.number(index, number, last), time, as_attributes(step.attributes))
+            shares.divide(ranks.rank, [(rank, keys) for rank, keys, _ in sharing.notes])
+            time = _first_known([step.time, *(note[2] for note in sharing.notes)])
+            output = Output(number, time, as_attributes(step.attributes))
             for grid in step.grids:
                 add_grid(output, shares.of_grid(grid), self._defaults)
             for name, given in step.particles.items():
+                is_kept = isinstance(given, KeptParticles)
+                options = ({}, {}) if is_kept else (self._defaults, self._of_positions)
                 with in_context(f"particles {name!r}"):
-                    own = as_particles(given, *shares.of_particles(name))
-                    add_particles(output, name, own, self._defaults, self._of_positions)
-            if self._overwrite and last is None and not in_series:
+                    particles = as_particles(given, *shares.of_particles(name))
+                    add_particles(output, name, particles, *options)
+            if self._overwrite and overwriting and not in_series:
                 self._overwrite.refuse_if_read()
+            if in_place and overwriting:
+                self._refuse_losing_attributes()
         return output
+
+    def _with_rest(
+        self, step: PlannedStep, read: set[int], number: int, overwriting: bool
+    ) -> PlannedStep:
+        """Adds what no rank gives of the step that `step` was read from, if it replaces that."""
+        with self._ranks.together() as given:
+            if old := replaced_step(self._path, read, number, overwriting):
+                step = in_old_grids(step)
+            given.notes += contents(step)
+        with self._ranks.together():
+            return with_rest_of(old, step, set(given.notes)) if old else step
+
+    def _refuse_losing_attributes(self) -> None:
+        if not self._was_given_attributes and (lost := list(open(self._path).attributes)):
+            raise InvalidArgumentError(
+                f"overwriting the dataset with its own data would delete its attributes {lost}; "
+                "open the writer with attributes=dataset.attributes to keep them, or with "
+                "attributes={} to drop them"
+            )
 
 
 def _ranks_of(comm: Communicator | None) -> Ranks:
@@ -271,8 +328,11 @@ def write(
     """One call of a Writer's write(). It takes what both take; attributes are the dataset's."""
     geometry = {name: options.pop(name) for name in GEOMETRY if name in options}
     with _ranks_of(comm).together() as ranks:
-        if brought := own_attributes(fields):
+        # A dataset that is added to keeps its attributes. Those that differ go to the new steps.
+        exists = mode == "append" and Path(as_text(path), "manifest.json").exists()
+        if not exists and (brought := own_attributes(fields)):
             ranks.notes.append(brought)
-    attributes = {**(ranks.notes[0] if ranks.notes else {}), **(attributes or {})}
+    if ranks.notes:
+        attributes = {**ranks.notes[0], **(attributes or {})}
     with Writer(path, comm=comm, mode=mode, attributes=attributes, **options) as writer:
         return writer.write(fields, particles=particles, step=step, time=time, **geometry)

@@ -15,7 +15,7 @@ from . import _dataset
 from ._dimensions import EPOCH, as_dates
 from ._errors import InvalidArgumentError
 from ._locations import as_text, is_url, without_secrets
-from ._provenance import ENCODING_KEY, StepsNote, common, without
+from ._provenance import ENCODING_KEY, GridNote, StepsNote, common, without
 from ._series import FieldSeries, GridSeries
 
 
@@ -44,7 +44,7 @@ def _dimension(axis: str, centering: str) -> str:
     return f"{axis}_cell" if centering == "cell" else axis
 
 
-def _coordinates(grid: GridSeries) -> dict[str, xarray.Variable]:
+def _coordinates(grid: GridSeries, note: GridNote) -> dict[str, xarray.Variable]:
     found = {
         "time": xarray.Variable("time", grid.times),
         "step": xarray.Variable("time", grid.numbers),
@@ -52,7 +52,7 @@ def _coordinates(grid: GridSeries) -> dict[str, xarray.Variable]:
     for centering in {field.centering for field in grid.fields.values()}:
         for axis, by_step in grid.coordinates(centering).items():
             name = _dimension(axis, centering)
-            encoding = {ENCODING_KEY: grid.axis_note(axis)}
+            encoding = {ENCODING_KEY: grid.axis_note(note, axis)}
             if by_step.ndim == 1:
                 found[name] = xarray.Variable(name, by_step, None, encoding)
             else:
@@ -75,12 +75,12 @@ def _share_out_attributes(grid: GridSeries, coordinates: dict[str, xarray.Variab
     return StepsNote(shown, dict(zip(grid.stamps, hidden, strict=True)))
 
 
-def _variable(grid: GridSeries, name: str) -> xarray.Variable:
+def _variable(grid: GridSeries, note: GridNote, name: str) -> xarray.Variable:
     field = grid.fields[name]
     axes = [_dimension(axis, field.centering) for axis in "zyx"[-len(grid.shape) :]]
     encoding = {
         "preferred_chunks": {"time": 1, **dict(zip(axes, field.patch, strict=False))},
-        ENCODING_KEY: field.take_note(grid.stamps),
+        ENCODING_KEY: field.take_note(note, grid.stamps),
     }
     if field.components > 1:
         counts = {other.components for other in grid.fields.values()} - {1}
@@ -128,8 +128,9 @@ class WavepatchBackend(BackendEntrypoint):
         dropped = {drop_variables} if isinstance(drop_variables, str) else set(drop_variables or ())
         numbers = steps if isinstance(steps, Iterable | None) else [steps]
         series = GridSeries(dataset, numbers, grid, level, dropped, mask_and_scale)
-        variables = {name: _variable(series, name) for name in series.fields}
-        coordinates = _coordinates(series)
+        grid_note = series.note()
+        variables = {name: _variable(series, grid_note, name) for name in series.fields}
+        coordinates = _coordinates(series, grid_note)
         note = _share_out_attributes(series, coordinates)
         time = coordinates["time"]
         if (
@@ -145,6 +146,8 @@ class WavepatchBackend(BackendEntrypoint):
                 f"the fields {clashes} are named like coordinates; pass them as drop_variables"
             )
         kept = {name: values for name, values in coordinates.items() if name not in dropped}
+        # As a coordinate, a mask follows every selection of the fields that it hides.
+        kept |= {name: variables.pop(name) for name in sorted(series.masks - dropped)}
         opened = xarray.Dataset(variables, kept, dataset.attributes | note.shown_attributes)
         opened.encoding[ENCODING_KEY] = note
         if is_url(path := as_text(filename_or_obj)):

@@ -77,6 +77,110 @@ def test_a_step_that_replaces_itself_loses_nothing(source):
     assert about_all("run.wvp") == before
 
 
+def by_name(path):
+    """As about_all(), in whatever order the fields are."""
+    return [
+        (*stamp, {name: sorted(fields) for name, fields in grids.items()}, sets)
+        for *stamp, grids, sets in about_all(path)
+    ]
+
+
+def air(**options):
+    return xarray.open_dataset("run.wvp", engine="wavepatch", grid="air", **options)
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        lambda step: step.grids,
+        lambda step: step.grids["ground"],
+        lambda step: step["wind"],
+        lambda step: {"T": OutputField(step["T"])},
+        lambda step: step.particles["dust"],
+        lambda step: air(steps=step.number)[["T"]],
+        lambda step: air(steps=step.number)["T"].isel(time=0, drop=True),
+    ],
+)
+def test_a_part_that_replaces_its_step_keeps_the_rest(source, part):
+    before = by_name("run.wvp")
+    with wavepatch.Writer("run.wvp", mode="append", repeat="replace", sync=False) as writer:
+        for step in source:
+            writer.write_async(part(step), step=step.number)
+    assert by_name("run.wvp") == before
+
+
+def test_only_the_given_part_of_a_step_changes(source):
+    old = source[0]
+    rest, bound = (about_field(old["wind"]), about_set(old.particles["dust"])), old["T"].tolerance
+    options = {"tolerance": 0.5, "position_tolerance": 0.5, "fill": 7, "sync": False}
+    with wavepatch.Writer("run.wvp", mode="append", repeat="replace", **options) as writer:
+        with pytest.raises(ValueError, match=r"would lose \['wind'\].*to keep.*to drop"):
+            writer.write(old["T"].at_level(1), step=10)
+        writer.write(old["T"], step=10, time=9, attributes={"by": "me"})
+        writer.write({"T": T}, step=20)
+    new, plain = wavepatch.open("run.wvp")
+    assert (new.time, new.attributes) == (9, {"dt": 1, "by": "me"})
+    assert new["T"].tolerance == (bound[0] + 0.5,)
+    assert (about_field(new["wind"]), about_set(new.particles["dust"])) == rest
+    assert (list(plain), list(plain.particles), plain.attributes) == (["T"], [], {})
+
+
+def test_overwriting_a_dataset_with_its_own_data_keeps_the_rest(source):
+    before = by_name("run.wvp")
+    wavepatch.write("run.wvp", air()[["T"]], mode="overwrite")
+    with (
+        wavepatch.Writer("run.wvp", mode="overwrite") as writer,
+        pytest.raises(ValueError, match=r"delete its attributes \['code'\]"),
+    ):
+        writer.write(wavepatch.open("run.wvp"))
+    assert by_name("run.wvp") == before
+    assert wavepatch.open("run.wvp").attributes == {"code": "heat"}
+    wavepatch.write("run.wvp", 2 * air()["T"], mode="overwrite", attributes={}, inherited_error=1)
+    after = wavepatch.open("run.wvp")
+    assert (after.attributes, len(after[1].particles["dust"])) == ({}, 500)
+
+
+def test_appending_puts_other_attributes_on_the_new_steps(source):
+    for name in "file0", "file1":
+        data = xarray.Dataset({"T": (("z", "y", "x"), T)}, attrs={"source": name, "by": "me"})
+        wavepatch.write("all.wvp", data, mode="append")
+    wavepatch.write("all.wvp", source, mode="append")
+    joined = wavepatch.open("all.wvp")
+    assert joined.attributes == {"source": "file0", "by": "me"}
+    found = [step.attributes for step in joined[:3]]
+    assert found == [{}, {"source": "file1"}, {"code": "heat", "dt": 1}]
+
+
+def test_a_field_takes_its_mask_along():
+    hidden, cells = T < 0.5, T[1:, 1:, 1:]
+    for mask in hidden, ~hidden:
+        fields = {
+            "T": np.where(mask, 8e4 * T, T),
+            "p": OutputField(cells, centering="cell"),
+            "vtkGhostType": mask * np.uint8(2),
+            "vtkGhostType (cells)": OutputField((cells < 0.5) * np.uint8(32), centering="cell"),
+        }
+        wavepatch.write("run.wvp", fields, mode="append", sync=False)
+    step, other = wavepatch.open("run.wvp")
+    data = xarray.open_dataset("run.wvp", engine="wavepatch")
+
+    def written(given):
+        wavepatch.write("copy.wvp", given, mode="overwrite", relative_tolerance=1e-3, sync=False)
+        return wavepatch.open("copy.wvp")[0]
+
+    for given in step["T"], step["T"].at_level(1), data[["T"]], data["T"][..., 2:], data["T"] + 1:
+        copy = written(given)
+        assert list(copy) == ["T", "vtkGhostType"] and copy["T"].tolerance[0] < 1e-3
+    for given in {"p": OutputField(step["p"]), "q": other["p"]}, {"p": data.p, "q": data.p}:
+        assert list(written(given)) == ["p", "q", "vtkGhostType (cells)"]
+    assert sorted(written(data)) == sorted(step)
+    for given in step["T"], data["T"]:
+        copy = written({"T": given, "vtkGhostType": np.zeros(T.shape, "u1")})
+        assert not copy["vtkGhostType"][...].any()
+    with pytest.raises(ValueError, match="another vtkGhostType"):
+        written({"before": step["T"], "after": other["T"]})
+
+
 def test_a_dataset_is_copied_with_all_its_steps(source):
     wavepatch.write("copy.wvp", source)
     assert about_all("copy.wvp") == about_all("run.wvp")
@@ -181,14 +285,22 @@ def test_ranks_share_a_copy(source):
         data = xarray.open_dataset("run.wvp", engine="wavepatch", grid="air")
         wavepatch.write("labelled.wvp", data, comm=comm)
         try:
-            wavepatch.write("mixed.wvp", data + comm.rank, comm=comm)
+            wavepatch.write("mixed.wvp", data + comm.rank, comm=comm, inherited_error=1)
         except ValueError as error:
             assert "both hold" in str(error), error
         else:
             raise AssertionError("different arrays were taken for one")
+
+        own = xarray.Dataset({"position": (("n", "component"), [[0.0, 1.0]] * 10)})
+        wavepatch.write("own.wvp", particles={"dust": own}, comm=comm)
+
+        with wavepatch.Writer("run.wvp", comm=comm, mode="append", repeat="replace") as writer:
+            writer.write([source[0]["T"], source[0]["n"], None][comm.rank], step=10)
     """
+    expected, before = about_all("run.wvp"), by_name("run.wvp")
     run(sys.executable, "-m", "mpi4py", "-c", textwrap.dedent(script), ranks=3)
-    expected = about_all("run.wvp")
+    assert by_name("run.wvp") == before
+    assert len(wavepatch.open("own.wvp")[0].particles["dust"]) == 30
     assert about_all("shared.wvp") == about_all("alone.wvp") == expected
     assert wavepatch.open("alone.wvp").attributes == {"code": "heat"}
     assert about_field(wavepatch.open("labelled.wvp")[1]["T"]) == about_field(source[1]["T"])

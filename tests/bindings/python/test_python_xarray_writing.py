@@ -134,15 +134,36 @@ def test_parts_of_what_was_opened_keep_their_bounds_and_cells(stored):
 
 def test_replacing_from_xarray_deletes_nothing_that_it_did_not_show():
     wavepatch.write("run.wvp", ARRAY[0], particles={"dust": {"position": np.eye(3)}})
-    with pytest.raises(ValueError, match=r"would delete its \['dust'\]"):
-        wavepatch.write("run.wvp", opened(), mode="append", repeat="replace")
-    wavepatch.write("run.wvp", opened(), mode="append", repeat="replace", step=0)
-    assert not wavepatch.open("run.wvp")[0].particles
+    wavepatch.write("run.wvp", opened(), mode="append", repeat="replace")
+    loaded = opened().load()
+    for _ in range(2):
+        wavepatch.write("run.wvp", loaded, mode="append", repeat="replace", step=0)
+    assert len(wavepatch.open("run.wvp")[0].particles["dust"]) == 3
+
+
+def test_a_bound_that_is_not_known_is_asked_for():
+    wavepatch.write("exact.wvp", ARRAY[0])
+    wavepatch.write("run.wvp", ARRAY, tolerance=0.125)
+    exact, lossy = opened("exact.wvp"), opened()
+    first = lossy.isel(time=[0])
+    for given in (
+        xarray.concat([exact, lossy.isel(time=[1])], "time"),
+        xarray.concat([exact, first], "time"),
+        xarray.concat([exact, first.assign_coords(x=first.x + 1)], "x"),
+        xarray.concat([exact["T"], first["T"]], "component"),
+        lossy + 1,
+    ):
+        with pytest.raises(ValueError, match=r"'T'.*give inherited_error"):
+            written(given, step=0)
+        assert set(written(given, step=0, inherited_error=0.125)[-1]["T"].tolerance) == {0.125}
+    assert written(exact + 1)[0]["T"].tolerance == (0,)
+    assert written(exact, inherited_error=2)[0]["T"].tolerance == (2,)
 
 
 MOVING = ("time", "x"), [[0, 1, 2, 3, 4], [0, 1, 1, 3, 4]]
 REFUSED = [
     (ARRAY.rename(z="member"), {}, "which axis the dimension 'member'"),
+    (xarray.DataArray(VALUES, list(AXES.values()), name="T"), {}, "the dimension 'dim_0'"),
     (ARRAY.rename(z="lon"), {}, "'lon' and 'x' both stand for x"),
     (ARRAY.rename(None), {}, "needs a name"),
     (ARRAY.to_dataset().assign(mean=ARRAY.mean(["z", "y"])), {}, "'mean'.* 2 or 3 dimensions"),
