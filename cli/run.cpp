@@ -40,7 +40,7 @@ std::string without_secrets(std::string message, std::span<const char* const> wo
     if (scheme == std::string::npos || word.find(":/", scheme) > scheme + 5) continue;
     const std::size_t start = word.find_first_not_of(":/", word.find(":/", scheme));
     const std::string_view rest = word.substr(std::min(start, word.size()));
-    const std::size_t login = rest.substr(0, rest.find('/')).rfind('@');
+    const std::size_t login = rest.rfind('@');
     for (const std::string_view secret :
          {rest.substr(0, login + 1), rest.substr(std::min(rest.find('?'), rest.size()))}) {
       while (secret.size() > 1 && message.find(secret) != std::string::npos) {

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
 #include "cli/report.hpp"
+#include "core/format/step_listing.hpp"
 #include "core/util/parallel.hpp"
 #include "reader/catalogue.hpp"
 #include "reader/findings.hpp"
@@ -19,8 +20,10 @@ struct Verdict {
   /// Without a step for the manifest and the log.
   std::vector<std::pair<std::optional<std::int64_t>, Finding>> findings;
   std::int64_t steps = 0;
-  /// Those that were written while this copy was made, and that it has not got.
+  /// The last steps that this copy has not got.
   std::int64_t not_copied = 0;
+  /// They were not written while the copy was made.
+  bool is_unfinished = false;
   std::vector<std::int64_t> intact;
   std::uint64_t bytes_read = 0;
 };
@@ -74,6 +77,12 @@ void check_catalogue(detail::Source& source, const Catalogue& catalogue, Verdict
     note(copy, " is damaged");
   }
   verdict.not_copied = std::max<std::int64_t>(manifest.steps - catalogue.log.size(), 0);
+  if (verdict.not_copied > 0 && !was_copied_while_growing(source, manifest)) {
+    verdict.findings.emplace_back(
+        std::nullopt, Finding{"steps", concat("the last ", counted(verdict.not_copied, "step"),
+                                              " did not arrive whole")});
+    verdict.is_unfinished = true;
+  }
 }
 
 Verdict check_dataset(const Arguments& arguments) {
@@ -148,6 +157,9 @@ void verify(const Arguments& arguments) {
   arguments.json ? print_json(verdict) : print_findings(verdict);
   if (!verdict.findings.empty()) {
     if (verdict.steps == 0) fail(ErrorKind::damaged, "the steps of ", name, " cannot be listed");
+    if (verdict.steps == std::ssize(verdict.intact) && verdict.is_unfinished) {
+      fail(ErrorKind::damaged, name, " is an unfinished copy; copy the rest");
+    }
     if (verdict.steps == std::ssize(verdict.intact)) {
       fail(ErrorKind::damaged, name, " needs repair, but has lost no step");
     }

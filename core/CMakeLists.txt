@@ -27,6 +27,7 @@ wavepatch_library(core
   format/manifest.cpp
   format/overview.cpp
   format/particle_metadata.cpp
+  format/step_listing.cpp
   format/step_log.cpp
   format/step_metadata.cpp
   geometry/curve.cpp

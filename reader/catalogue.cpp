@@ -40,8 +40,8 @@ Catalogue open_catalogue(Source& source, const Manifest& manifest, Look look) {
     }
   };
   const StepListing listing = watching([&] {
-    const StepLister lister(source, manifest);
-    return look == Look::quick ? lister.list_quickly() : lister.list();
+    return look == Look::quick ? list_steps_quickly(source, manifest)
+                               : list_steps(source, manifest);
   });
   const auto read = [watching, lines = listing.read](std::uint64_t offset,
                                                      std::span<std::byte> out) {

@@ -78,10 +78,18 @@ class DirectorySource final : public Source {
     return names;
   }
 
-  bool may_be_pending(const StepRecord& /*record*/) override {
+  bool may_be_pending(const StepRecord& record) override {
     std::error_code error;
-    const bool has_no_desk = fs::is_empty(root_ / kWritersName, error);
-    return !has_no_desk && error != std::errc::no_such_file_or_directory;
+    for (fs::directory_iterator desk(root_ / kWritersName, error), end; !error && desk != end;
+         desk.increment(error)) {
+      try {
+        const Bytes journal = read_file(desk->path() / kJournalName, kMostMetadataBytes);
+        if (text_of(journal).find(hex(record.token)) != std::string_view::npos) return true;
+      } catch (const Error& unread) {
+        if (unread.kind() != ErrorKind::not_found) return true;
+      }
+    }
+    return error && error != std::errc::no_such_file_or_directory;
   }
 
   Bytes read_range(const std::string& name, std::uint64_t offset, std::uint64_t size) override {

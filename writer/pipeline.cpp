@@ -35,6 +35,7 @@ StepStatistics WritePipeline::write(const OutputStep& step) {
 }
 
 StepStatistics WritePipeline::add_to_last_step(const OutputStep& step) {
+  if (in_series_) reject("a step cannot be added to during a series");
   return write_now(step, Call::add_to_last_step);
 }
 

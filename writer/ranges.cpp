@@ -88,18 +88,43 @@ void survey_fields(const Ranks& ranks, StepWork& work) {
     const auto components =
         std::exchange(rest, rest.subspan(info.components)).first(info.components);
     const Masks::Mask* mask = masks.of(field);
-    if (mask != nullptr && hidden[i] != mask->hidden_on_all_ranks && !field.allow_gaps) {
-      if (field.relative_tolerance == 0) continue;  // Only the recorded range is wider for it.
-      reject(
-          describe_field(work.grid(field).name, info.name),
-          " has a relative tolerance, so each rank must give vtkGhostType, which hides some of its "
-          "samples, for the same boxes");
+    if (mask != nullptr && hidden[i] != mask->hidden_on_all_ranks &&
+        field.plan->assignment.gap.empty()) {
+      // Without a tolerance, only the recorded range is wider for it.
+      if (field.tolerance == 0 && field.relative_tolerance == 0) continue;
+      reject(describe_field(work.grid(field).name, info.name),
+             " has a tolerance, so each rank must give vtkGhostType, which hides some of its "
+             "samples, for the same boxes");
     }
     for (const Extremes& component : components) {
       field.valid_ranges.push_back(component.valid_range());
       if (mask != nullptr) field.visible_ranges.push_back(component.range());
     }
     if (mask != nullptr && info.components > 1) field.visible_ranges.push_back(magnitudes[i]);
+  }
+}
+
+/// Sets the valid ranges of the lossy fields that were not surveyed, from those of their patches.
+void gather_valid_ranges(const Ranks& ranks, StepWork& work) {
+  const auto lacks_them = [](const FieldWork& field) {
+    return field.tolerance > 0 && field.valid_ranges.empty();
+  };
+  std::vector<Extremes> extremes;
+  for (const FieldWork& field : work.fields) {
+    for (int c = 0; lacks_them(field) && c < work.info(field).components; ++c) {
+      Extremes& component = extremes.emplace_back();
+      for (const auto& [number, patch] : field.encoded) {
+        if (!patch.extremes.empty()) component.include(patch.extremes[c]);
+      }
+    }
+  }
+  if (extremes.empty()) return;
+  include_all_ranks(ranks, extremes);
+  auto component = extremes.begin();
+  for (FieldWork& field : work.fields) {
+    if (!lacks_them(field)) continue;
+    field.valid_ranges.resize(work.info(field).components);
+    for (Interval& range : field.valid_ranges) range = component++->valid_range();
   }
 }
 
@@ -173,14 +198,14 @@ void resolve_tolerances(const Ranks& ranks, StepWork& work) {
 
 void finish_fields(const Ranks& ranks, StepWork& work) {
   record_ranges(ranks, work);
+  gather_valid_ranges(ranks, work);
   std::vector<std::uint64_t> sizes;
   for (FieldWork& field : work.fields) {
     const FieldInfo& info = work.info(field);
     const PatchShape shape = shape_of(info, work.base_level(field));
     std::uint64_t& size = sizes.emplace_back();
     for (auto& [number, patch] : field.encoded) {
-      flatten_patch(shape, field.tolerances,
-                    field.valid_ranges.empty() ? info.range : field.valid_ranges, patch);
+      flatten_patch(shape, field.tolerances, field.valid_ranges, patch);
       for (const Bytes& chunk : patch.chunks) size += chunk.size();
     }
   }

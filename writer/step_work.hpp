@@ -31,7 +31,8 @@ struct FieldWork {
   std::shared_ptr<const RankPlan> plan;
   /// Per component, absolute.
   std::vector<double> tolerances;
-  /// Per component, without hidden samples and markers for missing data, if they were looked for.
+  /// Per component, without hidden samples and markers for missing data. Before encoding, only
+  /// surveyed fields have them.
   std::vector<Interval> valid_ranges;
   /// If any samples are hidden, the ranges of the others: per component, and of the magnitude.
   std::vector<Interval> visible_ranges;

@@ -1,5 +1,6 @@
 #include "cli/formats/byte_order.hpp"
 
+#include <charconv>
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -82,6 +83,16 @@ bool is_between(double value, double lowest, double highest) {
   return std::abs(value) >= lowest && std::abs(value) <= highest;
 }
 
+/// As a number that somebody has typed.
+template <class Float>
+bool has_few_digits(double value) {
+  std::array<char, 32> text{};
+  char* end = std::to_chars(text.data(), text.data() + text.size(),
+                            static_cast<Float>(std::abs(value)), std::chars_format::scientific)
+                  .ptr;
+  return std::find(text.data(), end, 'e') - text.data() <= std::ssize("1.234") - 1;
+}
+
 /// Whether the little-endian values are a few numbers times powers of two. Those would pass for a
 /// nearly constant big-endian field, but such a field gives only every other power.
 bool are_doublings(const std::vector<TwoReadings>& values) {
@@ -96,6 +107,20 @@ bool are_doublings(const std::vector<TwoReadings>& values) {
          std::ranges::any_of(parities, [](const auto& entry) { return entry.second.size() == 2; });
 }
 
+/// Scrambled exponents are spread evenly, so nearly half of the values are huge. The big-endian
+/// reading may well have a tail that underflows, but not that.
+bool only_little_endian_is_huge(const std::vector<TwoReadings>& values, double huge) {
+  const auto count_huge = [&](double TwoReadings::*reading) {
+    return std::ranges::count_if(
+        values, [&](const TwoReadings& value) { return !(std::abs(value.*reading) < huge); });
+  };
+  const auto negative =
+      std::ranges::count_if(values, [&](const TwoReadings& value) { return value.little < -huge; });
+  const std::int64_t scrambled = count_huge(&TwoReadings::little);
+  return negative >= 4 && scrambled - negative >= 4 && scrambled > std::ssize(values) / 8 &&
+         count_huge(&TwoReadings::big) <= std::min<std::int64_t>(scrambled / 16, 3);
+}
+
 /// In the wrong order, the last digits of a float become its exponent. Magnitudes then jump about,
 /// or are all tiny.
 template <class Float, class Word>
@@ -104,13 +129,24 @@ bool floats_look_big_endian(const File& file, const ArrayLayout& layout, int com
   const std::size_t count = values.size();
   constexpr std::size_t kFew = 8;
   if (count < kFew) {
-    // So few say something only if they are plain numbers, as in a mask of 0 and 1.
-    return count > 0 && std::ranges::all_of(values, [](const TwoReadings& value) {
-             return std::abs(value.little) < 0x1p16 * std::numeric_limits<Float>::denorm_min() &&
-                    is_between(value.big, 1e-3, 1e6);
-           });
+    // So few say something only if they are plain numbers, as in a mask or a shock tube, and at
+    // least one of them is absurd as it is.
+    const auto is_plain = [](const TwoReadings& value) {
+      return is_between(value.big, 1e-3, 1e6) && has_few_digits<Float>(value.big);
+    };
+    const auto is_absurd = [](const TwoReadings& value) {
+      return !is_between(value.little, 1e-7, 1e7) && !has_few_digits<Float>(value.little);
+    };
+    const auto is_tiny = [](const TwoReadings& value) {
+      return std::abs(value.little) < 0x1p16 * std::numeric_limits<Float>::denorm_min() &&
+             is_between(value.big, 1e-3, 1e6);
+    };
+    return count > 0 &&
+           (std::ranges::all_of(values, is_tiny) ||
+            (std::ranges::all_of(values, is_plain) && std::ranges::any_of(values, is_absurd)));
   }
   if (are_doublings(values)) return false;
+  if (only_little_endian_is_huge(values, std::sqrt(std::numeric_limits<Float>::max()))) return true;
   const auto is_jump = [](double from, double to) { return !is_between(to / from, 1e-5, 1e5); };
   // Neighbours tell even in a field of many decades, and distant samples even in a steady ramp.
   for (const std::size_t stride : {1, 7919}) {

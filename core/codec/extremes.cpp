@@ -50,6 +50,10 @@ void Extremes::scan(Type type, const std::byte* samples, std::int64_t count,
   }
 }
 
+bool Extremes::rule_out_markers(const Interval& whole) const {
+  return half_width({lowest_.back(), -negated_highest_.back()}) >= half_width(whole) / 10;
+}
+
 Interval Extremes::valid_range() const {
   Interval valid = range();
   // Markers may stand at both ends, or side by side, so that leaving out only one gains little.

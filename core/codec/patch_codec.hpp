@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/codec/component.hpp"
+#include "core/codec/extremes.hpp"
 #include "core/geometry/view.hpp"
 
 // A field's patch, with all its components, to and from its chunks. Callers provide the default
@@ -15,6 +16,8 @@ struct EncodedPatch {
   std::vector<Bytes> chunks;
   /// Per component, and then of the magnitude if there are several.
   std::vector<Interval> ranges;
+  /// Per lossy component whose valid range was not given, enough values to find the whole field's.
+  std::vector<Extremes> extremes;
   /// The components that flatten_patch() may replace.
   std::vector<int> nearly_constant;
 };
@@ -22,8 +25,9 @@ struct EncodedPatch {
 /// Where the caller puts a component's packed samples before encode_patch().
 std::byte* component_buffer(const PatchShape& shape, int component, Scratch& scratch);
 
-/// `tolerances` has an entry per component; 0 is lossless. So has `valid_ranges`, if it is given.
-/// Samples outside those are kept exactly, and so are the lowest and highest of the others.
+/// `tolerances` has an entry per component; 0 is lossless. So has `valid_ranges`, if the whole
+/// field's are known; otherwise the patch's own count. Samples outside those are kept exactly, and
+/// so are the lowest and highest of the others.
 EncodedPatch encode_patch(const PatchShape& shape, Codec codec, std::span<const double> tolerances,
                           Scratch& scratch, std::span<const Interval> valid_ranges = {});
 

@@ -58,6 +58,29 @@ void leave_out_outliers(const Interval& valid, LossyInput& input) {
   input.has_outliers = true;
 }
 
+/// From a few samples and the range if those show that there are no markers, and else from all.
+Extremes extremes_of(const LossyInput& input) {
+  const PatchShape& shape = input.shape;
+  const std::int64_t count = shape.samples(0);
+  Extremes extremes;
+  with_float(shape.type, [&]<class T>(T /*zero*/) {
+    std::array<T, 64> few{};
+    // The stride is odd, so that it does not stay in one column.
+    const std::int64_t stride = (count / std::ssize(few) * 15 / 16) | 1;
+    for (std::int64_t i = 0; i < std::ssize(few); ++i) {
+      few[i] = reinterpret_cast<const T*>(input.samples)[std::min(i * stride, count - 1)];
+    }
+    extremes.scan(shape.type, std::as_bytes(std::span(few)).data(), std::ssize(few), shape.fill);
+  });
+  if (input.range.empty()) return extremes;
+  if (input.range.min < input.range.max && !extremes.rule_out_markers(input.range)) {
+    extremes.scan(shape.type, input.samples, count, shape.fill);
+  }
+  extremes.include(input.range.min);
+  extremes.include(input.range.max);
+  return extremes;
+}
+
 bool is_nearly_constant(const LossyInput& input) {
   const double width = input.range.max - input.range.min;
   if (input.has_outliers || !(width > 0 && width < 2 * input.tolerance)) return false;
@@ -71,8 +94,8 @@ bool is_nearly_constant(const LossyInput& input) {
 Bytes constant_stream(const LossyInput& input, const Interval& whole_field) {
   return with_float(input.shape.type, [&]<class T>(T /*zero*/) {
     const Bound<T> bound(input);
-    const bool has_lowest = input.range.min == whole_field.min;
-    const bool has_highest = input.range.max == whole_field.max;
+    const bool has_lowest = input.range.min <= whole_field.min;
+    const bool has_highest = input.range.max >= whole_field.max;
     T value = bound.lowest + (bound.highest - bound.lowest) / 2;
     if (has_lowest) value = bound.lowest;
     if (has_highest) value = bound.highest;
@@ -128,7 +151,11 @@ EncodedPatch encode_patch(const PatchShape& shape, Codec codec, std::span<const 
     components.push_back(samples);
     LossyInput input{shape, samples, tolerances[c], range};
     if (codec != Codec::none && can_quantise(shape.type, input.tolerance)) {
-      if (!valid_ranges.empty()) leave_out_outliers(valid_ranges[c], input);
+      // A marker of the whole field is one in each patch too, since the rest is no wider there.
+      leave_out_outliers(valid_ranges.empty()
+                             ? patch.extremes.emplace_back(extremes_of(input)).valid_range()
+                             : valid_ranges[c],
+                         input);
       if (is_nearly_constant(input)) patch.nearly_constant.push_back(static_cast<int>(c));
     }
     LevelStreams streams = encode_component(input, codec, scratch);

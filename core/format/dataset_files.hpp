@@ -14,6 +14,8 @@ namespace wavepatch::detail {
 
 /// The folder of the writers' desks, which is also what flock is asked for.
 constexpr const char* kWritersName = "writers";
+/// On a desk, it names the steps whose commit is under way.
+constexpr const char* kJournalName = "pending.txt";
 
 /// A folder keeps its inode number when it is renamed, and a copy gets another.
 inline std::optional<std::uint64_t> inode_of(const std::filesystem::path& folder) {

@@ -57,6 +57,7 @@ Bytes serialise(const Manifest& manifest) {
             {"steps", manifest.steps},
             {"attributes", attributes_to_json(manifest.attributes)}};
   if (manifest.inode) json["inode"] = hex(*manifest.inode);
+  if (manifest.written) json["written"] = hex(*manifest.written);
   std::int64_t index = manifest.steps - std::ssize(manifest.last_steps);
   for (const StepRecord& record : manifest.last_steps) {
     json["last_lines"].push_back(format_line(record, index++));
@@ -74,6 +75,7 @@ Manifest parse_manifest(ByteSpan stored) {
       Manifest manifest{get_hex(json.at("log")), get_integer(json.at("steps"), 0, kMostLogLines),
                         attributes_from_json(json.at("attributes"))};
       if (json.contains("inode")) manifest.inode = get_hex(json.at("inode"));
+      if (json.contains("written")) manifest.written = get_hex(json.at("written"));
       if (json.contains("last_lines")) {
         manifest.last_steps = parse_last_lines(json.at("last_lines"), manifest.steps);
       }

@@ -26,6 +26,8 @@ struct Manifest {
   std::optional<std::uint64_t> inode{};
   /// The last few of those lines once more, for a copy whose log lags.
   std::vector<StepRecord> last_steps{};
+  /// When it was written, in seconds since 1970.
+  std::optional<std::uint64_t> written{};
 };
 
 Bytes serialise(const Manifest& manifest);

@@ -37,6 +37,8 @@ FLOATS = {
     "land": np.where(NOISE > 0, np.nan, 280 + WAVE),
     "mostly zero": np.where((K == 7) & (J == 11), NOISE, 0),
     "mask": WAVE > 0.5,
+    "pulse": np.exp(-6 * ((I - 14.3) ** 2 + (J - 9.1) ** 2 + (K - 5.2) ** 2) ** 1.02 / 4),
+    "shock tube": np.where(I < 15, 1.4, 0.1),
 }
 BIG = [(name, code) for name in FLOATS for code in ("f4", "f8")]
 

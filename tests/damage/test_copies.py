@@ -1,5 +1,6 @@
 """Copies of a dataset that is being written open at a whole step, and damage is still damage."""
 
+import ctypes
 import itertools
 import json
 import shutil
@@ -11,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import wavepatch
-from programs import pvpython, require, started
+from programs import pvpython, require, run, started
 from programs import wavepatch as command
 
 COPY = Path("copy.wvp")
@@ -46,6 +47,18 @@ def write_with_moments(count, moments, one_writer=True):
             shutil.copytree("run.wvp", f"at-{step + 1}.wvp")
 
 
+def set_age(dataset, seconds):
+    """As if the manifest had been copied so long after it was written."""
+    manifest = json.loads((dataset / "manifest.json").read_text())
+    manifest["written"] = f"{int(time.time()) - seconds:016x}"
+    del manifest["checksum"]
+    rest = ('", ' + json.dumps(manifest)[1:]).encode()
+    checksum = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
+    checksum.restype = ctypes.c_uint64
+    sealed = b'{"checksum": "%016x' % checksum(rest, ctypes.c_size_t(len(rest))) + rest
+    (dataset / "manifest.json").write_bytes(sealed)
+
+
 def mix(listed, **moments):
     """A copy that listed the dataset at one moment, and got its PARTS at these."""
     shutil.rmtree(COPY, ignore_errors=True)
@@ -54,6 +67,7 @@ def mix(listed, **moments):
     for pattern, moment in zip(PARTS, moments.values(), strict=True):
         (part,) = Path(f"at-{moment}.wvp").glob(pattern)
         (shutil.copytree if part.is_dir() else shutil.copy)(part, COPY / part.name)
+    set_age(COPY, 0)
 
 
 def expect_appendable(steps):
@@ -78,7 +92,7 @@ def test_parts_from_any_moments(one_writer, serve):
         assert verdict(COPY)["steps_not_copied"] == max(manifest - len(whole), 0)
         served = read_all(url)
         assert min(manifest, log, steps) <= len(served) and served == whole[: len(served)]
-        assert verdict(url)["intact"]
+        assert not verdict(url, status=int(len(served) < manifest))["damage"][1:]
         expect_appendable(whole)
         assert wavepatch.open(COPY).attributes == {"by": "me"}
 
@@ -92,14 +106,44 @@ def test_a_last_step_that_has_not_arrived(name, size, serve):
     mix(4, manifest=4, log=4, steps=4)
     (file,) = COPY.glob(f"steps/000003-*/{name}")
     file.unlink() if size is None else file.write_bytes(file.read_bytes()[:size])
-    for location in COPY, f"{serve('location / { try_files $uri =403; }')}/{COPY}":
-        assert "1 later step" in command("verify", location).stderr
+    url = f"{serve('location / { try_files $uri =403; }')}/{COPY}"
+    assert "1 later step" in command("verify", COPY).stderr
+    assert "unfinished copy" in command("verify", url, status=1).stderr
+    for location in COPY, url:
         assert "3 steps (0, 1, 2)" in command("info", location).stdout
         command("extract", location, "last.npy", "--overwrite")
         assert (np.load("last.npy") == 2).all()
         command("convert", location, "converted.wvp", "--overwrite")
         assert read_all("converted.wvp") == [0, 1, 2]
     expect_appendable([0, 1, 2])
+
+
+def test_an_unfinished_copy_of_a_killed_run_opens_and_is_not_passed_as_sound():
+    write_with_moments(4, [2, 4])
+    mix(4, manifest=4, log=4, steps=2)
+    set_age(COPY, 3600)
+    assert read_all(COPY) == [0, 1]
+    assert "last 2 steps did not arrive" in command("verify", COPY, status=1).stderr
+    with pytest.raises(wavepatch.Error, match="unfinished copy, with 2 of its 4 steps"):
+        wavepatch.Writer(COPY, mode="append")
+    assert verdict(COPY, status=1)["steps_not_copied"] == 2
+    command("repair", COPY)
+    expect_appendable([0, 1])
+
+
+def test_an_old_manifest_hides_no_step_of_a_killed_run():
+    script = """if True:
+        import os, shutil, numpy, wavepatch
+        writer = wavepatch.Writer("run.wvp")
+        for step in range(3):
+            shutil.copy("run.wvp/manifest.json", "old.json")
+            writer.write({"T": numpy.full((2, 3, 4), step, "f4")})
+        os.replace("old.json", "run.wvp/manifest.json")
+        os._exit(0)
+    """
+    run(sys.executable, "-c", script)
+    assert read_all("run.wvp") == [0, 1, 2]
+    assert "older than its log" in command("verify", "run.wvp", status=1).stderr
 
 
 def test_a_mirror_catches_up_as_its_files_are_replaced():

@@ -72,7 +72,8 @@ TEST_F(Ranges, AMaskOnOtherRanksThanItsFieldIsRefused) {
   OutputStep step;
   OutputGrid& grid = step.add_grid(geometry());
   if (rank == 0)
-    grid.add_field<float>("f", {.relative_tolerance = 1e-3}).add_box(all, samples.data());
+    grid.add_field<float>("f", {.tolerance = 1e-3, .allow_gaps = true})
+        .add_box(all, samples.data());
   if (rank == 1) grid.add_field<std::uint8_t>("vtkGhostType").add_box(all, mask.data());
   EXPECT_TRUE(
       fails_with(ErrorKind::invalid_argument, "for the same boxes", [&] { writer().write(step); }));

@@ -115,6 +115,20 @@ TEST_P(GridEnds, ComeBackExactlyAtAnyTolerance) {
   }
 }
 
+TEST_P(GridEnds, MarkersHideNoEndsUnderAnAbsoluteTolerance) {
+  const auto rain = [](const Index3& at) {
+    if (is_land(at)) return at[2] < 9 ? -9999.0 : -8888.0;
+    return std::max(temperature(at) - 290, 0.0) * (at[0] < 64 ? 1 : 0.005);
+  };
+  round_trip<float>(rain, {.tolerance = 0.05});
+  std::vector<float> written = sample<float>({{}, kGrid}, rain);
+  std::vector<float> read = read_all<float>();
+  for (const float marker : {-9999.0F, -8888.0F}) {
+    ASSERT_EQ(std::erase(read, marker), std::erase(written, marker));
+  }
+  EXPECT_TRUE(keeps_both_ends(read, written));
+}
+
 TEST_P(GridEnds, NoiseInAPatchWithoutAnEndOfTheFieldCostsNothing) {
   const auto quiet = [](const Index3& at) {
     const bool corner = at[0] > 63 && at[1] > 63;

@@ -1,5 +1,6 @@
 #include "writer/commit/committed.hpp"
 
+#include <ctime>
 #include <memory>
 
 #include "core/format/limits.hpp"
@@ -83,6 +84,7 @@ void replace_file(const WriterLock& lock, const fs::path& file, ByteSpan bytes, 
 void publish_manifest(const WriterLock& lock, const fs::path& dataset, Manifest manifest,
                       bool sync) {
   manifest.inode = inode_of(dataset);
+  manifest.written = std::time(nullptr);
   manifest.last_steps = last_steps_of(dataset, manifest);
   replace_file(lock, dataset / kManifestName, serialise(manifest), sync);
 }

@@ -6,7 +6,6 @@
 
 namespace wavepatch::detail {
 
-constexpr const char* kJournalName = "pending.txt";
 constexpr const char* kAsideName = "set-aside";
 
 /// What a commit puts in doubt. It is written down first, so that whoever comes next can tidy up

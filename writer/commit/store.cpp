@@ -47,7 +47,8 @@ void Store::create() {
   const Manifest manifest{random_token(), 0, options_.attributes};
   publish_manifest(*lock_, path_, manifest, options_.sync);
   made_manifest_ = true;
-  // The mark keeps its inode, by which cp sorts. An interrupted copy should not lack just the mark.
+  // Made now and renamed later, since cp tends to take older files first. An interrupted copy then
+  // has the mark, which shows that its missing steps are a loss.
   mark_closed(path_, manifest, false);
   sync();
   for (const fs::path& made : made_directories_) {

@@ -49,7 +49,7 @@ bool has_steps(const fs::path& dataset) {
   return or_advise_repair([&] {
     LocalFiles files(dataset);
     const Manifest manifest = read_manifest_of(dataset);
-    const StepListing listing = StepLister(files, manifest).list_quickly();
+    const StepListing listing = list_steps_quickly(files, manifest);
     if (listing.steps == 0) return false;
     const StepLog log(files.locate(log_name(manifest.log)), listing.steps, listing.read);
     std::ignore = log.at(listing.steps - 1);
@@ -61,7 +61,12 @@ void take_over(const WriterLock& lock, const fs::path& dataset, bool sync) {
   LocalFiles files(dataset);
   const std::vector<fs::path> fenced = lock.fenced_desks();
   const Manifest manifest = read_manifest_of(dataset);
-  const StepListing listing = StepLister(files, manifest).list();
+  const StepListing listing = list_steps(files, manifest);
+  if (listing.steps < manifest.steps && !was_copied_while_growing(files, manifest)) {
+    fail(ErrorKind::damaged, quote(dataset.string()), " is an unfinished copy, with ",
+         listing.steps, " of its ", manifest.steps,
+         " steps; copy the rest, or run `wavepatch repair` to go on without them");
+  }
   const bool renews_first =
       listing.needs_new_log || std::ranges::any_of(fenced, [&](const fs::path& desk) {
         return would_undo_a_copied_step(dataset, manifest, desk);

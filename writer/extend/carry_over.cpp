@@ -16,6 +16,11 @@ std::string unused_name(const std::string& name,
   return unused;
 }
 
+/// Whether unused_name() may have made `name` of `given`.
+bool stems_from(const std::string& name, const std::string& given) {
+  return name == given || name.starts_with(given + " (");
+}
+
 template <class Named>
 bool has_name(const std::vector<Named>& list, const std::string& name) {
   return std::ranges::find(list, name, &Named::name) != list.end();
@@ -52,7 +57,8 @@ int place_grid(const StepMetadata& added, int index, StepMetadata& joined) {
   const GridInfo& grid = added.info.grids[index];
   std::vector<GridInfo>& grids = joined.info.grids;
   for (int g = 0; g < std::ssize(grids); ++g) {
-    if (grids[g].geometry == grid.geometry && (grid.name.empty() || grids[g].name == grid.name))
+    if (grids[g].geometry == grid.geometry &&
+        (grid.name.empty() || stems_from(grids[g].name, grid.name)))
       return g;
   }
   // Several grids need names.

@@ -20,7 +20,7 @@ class StoredFile {
   /// Of one field's run, whose sections start at `section`.
   [[nodiscard]] std::vector<EncodedPatch> patches(std::size_t section, std::int64_t count,
                                                   int base_level, int components) const {
-    std::vector<EncodedPatch> run(count, {std::vector<Bytes>(base_level + 1), {}, {}});
+    std::vector<EncodedPatch> run(count, {std::vector<Bytes>(base_level + 1), {}, {}, {}});
     for (int level = base_level; level >= 0; --level) {
       const auto places = parse_places(read(sections_.at(section++)), count, data_size_);
       for (std::int64_t i = 0; i < count; ++i) {

@@ -65,7 +65,8 @@ class Writer {
   /// Like write(), for more of the step that this writer wrote last, with the same number and time.
   /// Fields join the grid that has their geometry. Another grid, or a particle set with other
   /// fields, gets a number after a name that is taken. What the step already has may be given again
-  /// with the same values. The step is stored again, but not compressed again.
+  /// with the same values. The step is stored again, but not compressed again. It is refused in a
+  /// series.
   StepStatistics add_to_last_step(const OutputStep& step);
 
   /// On return the arrays are free, and a thread goes on to commit the step. It first waits for
