@@ -40,7 +40,9 @@ std::string without_secrets(std::string message, std::span<const char* const> wo
     if (scheme == std::string::npos || word.find(":/", scheme) > scheme + 5) continue;
     const std::size_t start = word.find_first_not_of(":/", word.find(":/", scheme));
     const std::string_view rest = word.substr(std::min(start, word.size()));
-    const std::size_t login = rest.rfind('@');
+    // A password may hold a slash that was not encoded.
+    const std::size_t end = rest.find(':') < rest.find('/') ? rest.size() : rest.find('/');
+    const std::size_t login = rest.substr(0, end).rfind('@');
     for (const std::string_view secret :
          {rest.substr(0, login + 1), rest.substr(std::min(rest.find('?'), rest.size()))}) {
       while (secret.size() > 1 && message.find(secret) != std::string::npos) {

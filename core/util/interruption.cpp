@@ -37,11 +37,10 @@ void check_interruption() {
 }
 
 void sleep_interruptibly(std::chrono::duration<double> time) {
-  using Clock = std::chrono::steady_clock;
-  const auto end = Clock::now() + std::chrono::duration_cast<Clock::duration>(time);
-  while (Clock::now() < end) {
+  const auto slice = is_interruptible() ? kInterruptionInterval : time;
+  for (; time.count() > 0; time -= slice) {
     check_interruption();
-    std::this_thread::sleep_until(std::min(end, Clock::now() + kInterruptionInterval));
+    std::this_thread::sleep_for(std::min(time, slice));
   }
 }
 

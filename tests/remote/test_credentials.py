@@ -150,3 +150,8 @@ def test_mistyped_commands_have_no_secrets(command, status):
         said = wavepatch(*words, status=status).stderr
     assert "run.wvp" in said
     assert SECRET not in said
+
+
+def test_a_usage_error_hides_a_password_with_a_slash():
+    said = wavepatch("inf", f"http://me:{SECRET}/x@localhost/run.wvp", status=2).stderr
+    assert SECRET not in said

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import InvalidArgumentError
+from ._placement import as_exact_floats
 
 EPOCH = "seconds since 1970-01-01"
 
@@ -83,7 +84,7 @@ def as_times(values: NDArray[Any]) -> tuple[NDArray[np.float64], dict[str, str]]
         times = values / np.timedelta64(1, "s")
         attributes = {"units": "seconds"}
     elif values.dtype.kind in "iuf":
-        times = values.astype(np.float64)
+        times = as_exact_floats(values)
     else:
         raise InvalidArgumentError(f"times are numbers or dates, not {values.dtype}")
     if not np.isfinite(times).all():

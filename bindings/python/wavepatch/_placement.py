@@ -107,6 +107,13 @@ def _are_close(given: NDArray[Any], computed: NDArray[Any]) -> bool:
     return given.shape == computed.shape and bool(np.all(np.abs(given - computed) <= slack))
 
 
+def as_exact_floats(given: NDArray[Any]) -> NDArray[np.float64]:
+    floats = given.astype(np.float64)
+    if given.dtype.kind in "iu" and floats.tolist() != given.tolist():
+        raise InvalidArgumentError("float64 cannot hold these integers; subtract an offset")
+    return floats
+
+
 def _check_order(values: NDArray[np.float64]) -> None:
     steps = np.diff(values)
     if not (values.size and np.isfinite(values).all() and ((steps > 0).all() or (steps < 0).all())):
@@ -115,7 +122,7 @@ def _check_order(values: NDArray[np.float64]) -> None:
 
 def axis_through(given: NDArray[Any], likely: Sequence[Axis] = ()) -> Axis:
     """It has exactly these points, and is uniform if an origin and a spacing give them."""
-    points = given.astype(np.float64)
+    points = as_exact_floats(given)
     _check_order(points)
     spacings = [axis.spacing for axis in likely]
     if points.size > 1:
@@ -130,7 +137,7 @@ def axis_through(given: NDArray[Any], likely: Sequence[Axis] = ()) -> Axis:
 
 def axis_around(given: NDArray[Any], likely: Iterable[Axis]) -> Axis:
     """Its cells have these centres. Uneven centres do not say where cells end; `likely` may."""
-    centres = given.astype(np.float64)
+    centres = as_exact_floats(given)
     _check_order(centres)
     for axis in likely:
         first = int(np.abs(axis.centres() - centres[0]).argmin())

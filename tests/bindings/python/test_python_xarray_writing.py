@@ -173,6 +173,8 @@ REFUSED = [
     (ARRAY.drop_vars("x").assign_coords(x_moving=MOVING), {}, "all rise or all fall"),
     (ARRAY.assign_coords(time=[0, np.nan]), {}, "time is missing"),
     (ARRAY.assign_coords(time=np.array([1, 2], "M8[ns]")), {}, "as fine as these"),
+    (ARRAY.assign_coords(time=[2**60, 2**60 + 1]), {}, "cannot hold these integers"),
+    (ARRAY.assign_coords(z=2**60 + 1001 * np.arange(3)), {}, "cannot hold these integers"),
     (ARRAY.assign_coords(step=("time", [4, 4])), {}, "numbers must rise"),
     (ARRAY.assign_attrs(valid_range=[0, 1]), {}, "attribute 'valid_range'"),
     (ARRAY.assign_attrs(_FillValue=1, missing_value=2), {}, "one number as its fill"),
