@@ -78,6 +78,19 @@ Geometry geometry_of(Node coordset) {
   return geometry;
 }
 
+void note_precision(Node coordset, PieceShape& shape) {
+  const auto is_single = [](Node node) {
+    return node.is_numbers() && node.leaf().type == Type::float32;
+  };
+  for (int axis = 0; axis < 3; ++axis) {
+    const char* name = kAxes[axis];
+    shape.has_single_positions[axis] =
+        is_single(coordset[shape.geometry.rectilinear() ? "values" : "origin"][name]);
+    shape.has_single_spacing[axis] =
+        is_single(coordset["spacing"][concat('d', name)]) || is_single(coordset["spacing"][name]);
+  }
+}
+
 /// A domain may have several ghost fields.
 std::shared_ptr<const std::uint8_t> united(const std::shared_ptr<const std::uint8_t>& a,
                                            const std::shared_ptr<const std::uint8_t>& b,
@@ -94,6 +107,7 @@ void add_grid(const Topology& topology, Input& input) {
   shape.block_name = topology.name;
   shape.geometry = geometry_of(topology.coordset);
   if (shape.geometry.extent(Centering::point).empty()) return;
+  note_precision(topology.coordset, shape);
   if (const Node origin = topology.node["elements"]["origin"]) {
     Index3& first = shape.first_index.emplace();
     for (int axis = 0; axis < 3; ++axis) {
@@ -205,6 +219,7 @@ void add_topology(const Topology& topology, const StepRequest& request, Input& i
 
 void add_domain(Node domain, const std::string& block, const StepRequest& request, Input& input) {
   const std::vector<BlueprintField> fields = fields_of(domain, block, input);
+  for (const BlueprintField& field : fields) input.annotations.sent_names.insert(field.name);
   const auto topologies = domain.required("topologies").children();
   for (const auto& [name, node] : topologies) {
     Topology topology{domain,
@@ -263,8 +278,10 @@ void collect_channel(Node channel, const StepRequest& request, Input& input) {
     fail(ErrorKind::unsupported, "the channel's type is ", quote(type),
          ", not mesh, multimesh or amrmesh; to leave it out, set the channel's every to 0");
   }
+  const std::size_t of_the_call = input.field_data.size();
   collect_field_data(channel, {}, input);
   add_mesh(channel["data"], {}, type == "multimesh", request, input);
+  input.annotations.has_own_attributes = input.field_data.size() > of_the_call;
 }
 
 }  // namespace wavepatch::in_situ

@@ -24,7 +24,7 @@ def test_domains_that_overlap_must_agree(send, ranks):
                 upper["fields"][field]["values"][2, 1, 0] = -1
             return mine(lower, upper)
         initialize(wavepatch={"channel/chosen/fields": "p"})
-        execute(0, same=pair(), chosen=pair("c"), face=pair("p", layers=0))
+        execute(0, same=pair(), chosen=pair("c"), face=pair(layers=0))
         execute(0, cells=pair("c"))
         execute(0, points=pair("p"))
         finalize(rank)
@@ -125,3 +125,33 @@ def test_hidden_particles_stay_hidden(send):
     assert particles("dust", "mesh")["vtkGhostType"].tolist() == [0] * 55 + [2] + [0] * 44
     stored = {field["name"]: field for field in steps("dust")[0]["particles"][0]["fields"]}
     assert stored["mass"]["tolerance"] == pytest.approx([0.099])
+
+
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_a_shared_face_may_differ_only_by_round_off_or_the_tolerance(send, ranks):
+    said, statuses = send(
+        SHARE
+        + """
+        def pair(value, kind="f8"):
+            # The upper domain is about 0, so only the lower one knows how large the field is.
+            lower, upper = slab(0), slab(1)
+            for one in lower, upper:
+                one["fields"] = {"p": field(np.zeros((9, 9, 3), kind))}
+            lower["fields"]["p"]["values"][..., 0] = 100
+            upper["fields"]["p"]["values"][..., 0] = value
+            return mine(lower, upper)
+        initialize(wavepatch={"channel/lossy/tolerance": 0.5,
+                              "channel/relative/relative-tolerance": 0.005})
+        execute(0, double=pair(1e-14), single=pair(1e-5, "f4"), lossy=pair(0.4), relative=pair(0.4))
+        for wrong in pair(-1e30), pair(1e-5), pair(np.nan), pair(1, "i4"):
+            execute(0, exact=wrong)
+        execute(1, lossy=pair(0.6))
+        execute(1, relative=pair(0.6))
+        finalize(rank)
+        """,
+        ranks,
+    )
+    assert statuses == [0, 0] + [100] * 6 + [0]
+    assert "'p' is both -1e+30 and 0 in the point" in said
+    assert not Path("exact.wvp").exists()
+    assert read("double", "p")[0, 0, 0] == 100

@@ -78,6 +78,7 @@ def test_the_failure_of_a_last_asynchronous_step_is_reported():
         """,
         ranks=2,
         errors=True,
+        status=1,
     ).stderr
     assert said.count("step 0 was not written") == 1
 

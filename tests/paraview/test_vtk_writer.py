@@ -22,6 +22,9 @@ def test_pieces_join_and_keep_their_place(ranks):
                           "b=half(1, rectilinear=True, local=True))")
         store("apart", "blocks(*at, near=half(0), far=piece((20, 0, 0), (22, 2, 2)))")
         store("gap", "partitions(*at, half(0), half(2))", AllowGaps=1, Fill=-7.5)
+        store("exact", "partitions(*at, line(4500000, 10), line(4500101, 10))")
+        store("rounded", "partitions(*at, line(5000, 0.1), line(np.float32(5000.9), 0.1),"
+                         "line(np.float32(5001.8), 0.1))")
         store("blanked", "partitions(*at, changed(half(0), blank), half(1))")
         """,
         ranks,
@@ -36,6 +39,8 @@ def test_pieces_join_and_keep_their_place(ranks):
     assert [grid["name"] for grid in grids("apart")] == ["near", "far"]
     np.testing.assert_array_equal(read("apart", "c", "--grid", "far"), code((20, 0, 0), (22, 2, 2)))
     assert read("gap", "p")[0, 0, 4:9].tolist() == [40306, -7.5, -7.5, -7.5, 40310]
+    assert [grid["origin"][0] for grid in grids("exact")] == [4500000, 4500101]
+    assert [grid["points"][0] for grid in grids("rounded")] == [28]
     flags = read("blanked", "vtkGhostType")
     assert flags[0, 0, 1] == flags.sum() == 2
 
@@ -57,6 +62,7 @@ def test_refusals_name_the_cause_and_leave_nothing(ranks):
         store("chosen", "partitions(*at, changed(half(0), label))", Fields=["c"])
         store("bunch", "partitions(*at, changed(cloud(0, 4, cells=None), bunch))")
         store("long", "partitions(*at, noted(half(0), np.arange(1e6)))")
+        store("face", "partitions(*at, half(0), changed(half(1), spoil_face))")
         store("overlap", "partitions(*at, half(0), changed(piece((5, 3, 4), (9, 11, 12)), spoil))")
         """,
         ranks,
@@ -74,6 +80,7 @@ def test_refusals_name_the_cause_and_leave_nothing(ranks):
         "text": "'labels' cannot be stored",
         "bunch": "'charge' cannot be stored",
         "long": "'note' cannot be stored",
+        "face": "'p' is both -1 and 40306",
         "overlap": "'c' is both -1 and 40305",
     }
     for name, cause in causes.items():
@@ -130,11 +137,17 @@ def test_ordinary_filters_on_several_ranks_need_no_options():
         store("gradient", Gradient(source))
         store("averaged", CellDatatoPointData(cells))
         store("ranks", ProcessIdScalars(source))
+        store("fractal", Mandelbrot())
+        store("computed", Calculator(source, Function="sin(coordsX) * RTData"))
+        store("height", Elevation(source))
+        store("resampled", ResampleToImage(source, SamplingDimensions=[30, 30, 30]))
         store("cloud", PointSource(NumberOfPoints=20))
         """,
         4,
     )
     assert set(messages.values()) == {""}
+    save('store("serial", CellDatatoPointData(PointDatatoCellData(Wavelet(), PassPointData=0)))')
+    np.testing.assert_allclose(read("averaged", "RTData"), read("serial", "RTData"), rtol=1e-6)
     assert list(fields("ghosts")) == list(fields("cells")) == ["RTData"]
     np.testing.assert_array_equal(read("ghosts", "RTData"), read("plain", "RTData"))
 

@@ -92,6 +92,17 @@ def noted(mesh, value):
 def spoil(mesh):
     mesh.GetCellData().GetArray("c").SetValue(0, -1)
 
+def spoil_face(mesh):
+    mesh.GetPointData().GetArray("p").SetValue(0, -1)
+
+def line(origin, spacing):
+    mesh = vtk.vtkImageData()
+    mesh.SetDimensions(10, 2, 2)
+    mesh.SetOrigin(float(origin), 0, 0)
+    mesh.SetSpacing(spacing, 1, 1)
+    add(mesh.GetPointData(), "p", np.ones(40))
+    return mesh
+
 def hide_some(mesh):
     '''Every tenth particle, with a mass that is far from the others.'''
     ids = np.arange(mesh.GetNumberOfPoints())

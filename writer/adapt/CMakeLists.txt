@@ -1,6 +1,7 @@
 # Turns the pieces of a mesh into steps, whether VTK or Conduit has described them.
 wavepatch_library(adapt
   annotations.cpp
+  faces.cpp
   field_data.cpp
   ghosts.cpp
   grid_layout.cpp

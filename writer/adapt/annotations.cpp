@@ -38,8 +38,11 @@ Bytes Annotations::packed() const {
     put_text(bytes, name);
     put_attribute(bytes, value);
   }
+  put(bytes, has_own_attributes);
   put(bytes, varying.size());
   for (const std::string& name : varying) put_text(bytes, name);
+  put(bytes, sent_names.size());
+  for (const std::string& name : sent_names) put_text(bytes, name);
   put(bytes, unstorable.size());
   for (const auto& [array, reason] : unstorable) {
     put_text(bytes, array);
@@ -67,7 +70,9 @@ void Annotations::add(ByteSpan bytes) {
     const std::string name = get_text(in);
     add_attribute(name, get_attribute(in));
   }
+  if (in.get<bool>()) has_own_attributes = true;
   for (auto left = in.get<std::size_t>(); left > 0; --left) varying.insert(get_text(in));
+  for (auto left = in.get<std::size_t>(); left > 0; --left) sent_names.insert(get_text(in));
   for (auto left = in.get<std::size_t>(); left > 0; --left) {
     unstorable.insert(Unstorable{get_text(in), get_text(in)});
   }

@@ -23,12 +23,16 @@ struct Unstorable {
 struct Annotations {
   /// The first value of each.
   Attributes attributes;
+  /// Some are a channel's own, and so are worth a step even without a mesh.
+  bool has_own_attributes = false;
   /// The attributes on which pieces differ.
   std::set<std::string> varying;
   /// By field and component, the error that samples from a lossy dataset already have.
   std::map<std::string, std::vector<double>> error_bounds;
   /// By particle set, the arrays of the pieces that have particles.
   std::map<std::string, std::set<ArrayShape>> particle_arrays;
+  /// Of fields that the input has, although they may be in no piece, as when they are not chosen.
+  std::set<std::string> sent_names;
   std::set<Unstorable> unstorable;
   /// About what is stored under another name.
   std::set<std::string> warnings;

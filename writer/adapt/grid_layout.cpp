@@ -76,13 +76,12 @@ Share share_of(const PlacedGrid& grid, const PlacedPiece& piece, const AllPieces
   share.boxes = {mine};
   for (const PlacedPiece* other : suppliers) {
     const Box common = other->samples(centering).intersection(mine);
-    const bool must_agree = centering == Centering::cell || !is_face(common, grid.geometry);
-    const bool may_lack = all.shapes[other->index].has_inner_ghosts[static_cast<int>(centering)];
+    const bool on_face = centering == Centering::point && is_face(common, grid.geometry);
     for (const Box& box : share.boxes) {
-      if (!has_values || !(must_agree || may_lack) || box.intersection(common).empty()) continue;
+      if (!has_values || box.intersection(common).empty()) continue;
       const auto [rank, index] = all.homes[other->index];
       share.overlaps.push_back(
-          {rank, index, other->first_point, box.intersection(common), must_agree});
+          {rank, index, other->first_point, box.intersection(common), on_face});
     }
     subtract(share.boxes, common);
   }

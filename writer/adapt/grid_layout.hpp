@@ -12,8 +12,8 @@ struct Overlap {
   std::size_t index = 0;
   Index3 first_point{};
   Box box;
-  /// False for a face of points, which neighbours share by design and may round differently.
-  bool must_agree = true;
+  /// A face of points, which neighbours share by design and may round differently.
+  bool is_face = false;
 };
 
 /// What one piece has of its grid's points or cells.
@@ -50,7 +50,7 @@ class GridLayout {
   /// Collective.
   void update(const detail::Ranks& ranks, const std::vector<GridPiece>& pieces);
   [[nodiscard]] const std::vector<AssembledGrid>& grids() const { return grids_; }
-  /// On all ranks, pieces at most share faces, and their ghosts are in layers around them.
+  /// On all ranks, pieces share no samples, and their ghosts are in layers around them.
   [[nodiscard]] bool is_regular() const { return is_regular_; }
 
  private:

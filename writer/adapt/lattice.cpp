@@ -18,9 +18,8 @@ constexpr double kWidestStep = 1.5;
 
 using Shapes = std::span<const PieceShape>;
 
-/// How far off a number can be that was computed in single precision; 0 for any other.
-double rounding_of(double value) {
-  const bool is_single = std::abs(value) <= FLT_MAX && static_cast<float>(value) == value;
+/// How far off a number can be.
+double rounding_of(double value, bool is_single) {
   return is_single ? FLT_EPSILON * std::abs(value) : 0;
 }
 
@@ -49,7 +48,8 @@ bool indices_hold(Shapes shapes, const std::vector<std::size_t>& chosen) {
 }
 
 bool place_uniformly(Shapes shapes, int axis, bool by_index, PlacedGrid& grid) {
-  const Geometry& first = shapes[grid.pieces[0].index].geometry;
+  const PieceShape& first_shape = shapes[grid.pieces[0].index];
+  const Geometry& first = first_shape.geometry;
   const double spacing = first.spacing[axis];
   std::int64_t lowest = std::numeric_limits<std::int64_t>::max();
   for (PlacedPiece& piece : grid.pieces) {
@@ -60,8 +60,10 @@ bool place_uniformly(Shapes shapes, int axis, bool by_index, PlacedGrid& grid) {
                          : distance == 0 ? 0
                                          : distance / spacing;
     const double drift = (own.spacing[axis] - spacing) * static_cast<double>(own.points[axis] - 1);
-    const double rounding = rounding_of(own.origin[axis]) + rounding_of(first.origin[axis]) +
-                            rounding_of(spacing) * std::abs(steps);
+    const double rounding =
+        rounding_of(own.origin[axis], shape.has_single_positions[axis]) +
+        rounding_of(first.origin[axis], first_shape.has_single_positions[axis]) +
+        rounding_of(spacing, first_shape.has_single_spacing[axis]) * std::abs(steps);
     const bool fits = std::abs(steps) < 0x1p31 &&
                       std::abs(steps - std::round(steps)) <= slack_for(rounding, spacing) &&
                       std::abs(drift) <= kSlack * std::abs(spacing);
@@ -91,7 +93,9 @@ bool place_by_coordinates(Shapes shapes, int axis, PlacedGrid& grid) {
     const std::span own = owned_coordinates(shapes[piece.index], axis);
     all.insert(all.end(), own.begin(), own.end());
     if (own.back() < own.front()) sign = -1;
-    rounding = std::max({rounding, 2 * rounding_of(own.front()), 2 * rounding_of(own.back())});
+    const bool is_single = shapes[piece.index].has_single_positions[axis];
+    rounding = std::max({rounding, 2 * rounding_of(own.front(), is_single),
+                         2 * rounding_of(own.back(), is_single)});
     for (std::size_t i = 1; i < own.size(); ++i) {
       shortest = std::min(shortest, std::abs(own[i] - own[i - 1]));
     }

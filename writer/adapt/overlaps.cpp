@@ -4,6 +4,7 @@
 
 #include "core/geometry/view.hpp"
 #include "writer/adapt/boxes.hpp"
+#include "writer/adapt/faces.hpp"
 #include "writer/messages.hpp"
 
 namespace wavepatch::adapt {
@@ -19,7 +20,7 @@ struct OfferHeader {
   std::uint64_t piece;
   Box box;
   Centering centering;
-  std::int32_t must_agree;
+  std::int32_t is_face;
 };
 
 ConstView component_of(const Samples& samples, int component) {
@@ -30,6 +31,12 @@ void put_samples(Bytes& bytes, const ConstView& from, const Box& box, std::size_
   const std::size_t start = bytes.size();
   bytes.resize(start + box.volume() * width);
   if (from.first != nullptr) copy_box(from, packed_view(&bytes[start], box, width), box, width);
+}
+
+/// VTK's filters number the pieces, or the points within each, in these. Neighbours differ by
+/// design.
+bool labels_a_piece(const std::string& array) {
+  return array == "ProcessId" || array == "PointProcessIds" || array == "PointIds";
 }
 
 /// Appends offers to `by_rank`.
@@ -51,7 +58,7 @@ void make_offers(const GridPiece& piece, const OwnPiece& own, Centering centerin
     for_each_part(overlap.box, kBytesPerOffer / width, [&](const Box& part) {
       Bytes& bytes = by_rank[overlap.rank].emplace_back();
       put(bytes, OfferHeader{overlap.index, counted_from(part, overlap.first_point), centering,
-                             overlap.must_agree ? 1 : 0});
+                             overlap.is_face ? 1 : 0});
       const Box mine = counted_from(part, own.first_point);
       put_samples(bytes, flags, mine, 1);
       put(bytes, arrays.size());
@@ -94,6 +101,8 @@ class Suppliers {
     }
   }
 
+  [[nodiscard]] const Mismatches& face_mismatches() const { return face_mismatches_; }
+
  private:
   enum class Action : std::uint8_t { keep, compare, take };
 
@@ -107,7 +116,7 @@ class Suppliers {
       const std::int64_t place = place_of(index, all.hi);
       const Standing own = standing_of(flags ? flags.get()[place] : 0, header.centering);
       const Standing other = standing_of(theirs, header.centering);
-      const bool contested = own == kVisible && other == kVisible && header.must_agree != 0;
+      const bool contested = own == kVisible && other == kVisible;
       actions.push_back(other < own ? Action::take : contested ? Action::compare : Action::keep);
       if (other >= own) return;
       auto& copy = flag_copies_[{header.piece, header.centering}];
@@ -134,13 +143,28 @@ class Suppliers {
       if (actions[i] == Action::take) {
         std::memcpy(writable(header.piece, array, component).at(index), &theirs, sizeof theirs);
       } else if (theirs != own && !(std::isnan(theirs) && std::isnan(own))) {
-        const Geometry& geometry = pieces_[header.piece].shape.geometry;
-        reject("pieces overlap and differ: ", quote(array.name), " is both ", +own, " and ",
-               +theirs, " in the ", array.centering, " at (", geometry.coordinate(0, index[0]),
-               ", ", geometry.coordinate(1, index[1]), ", ", geometry.coordinate(2, index[2]),
-               "); flag the ghost layers in a ", array.centering, " field named ", kGhostArray);
+        note_mismatch(header, array, component, index, own, theirs);
       }
     });
+  }
+
+  template <class T>
+  void note_mismatch(const OfferHeader& header, const ArrayShape& array, int component,
+                     const Index3& index, T own, T theirs) {
+    if (header.is_face != 0 && labels_a_piece(array.name)) return;
+    const auto message = [&] {
+      const Geometry& geometry = pieces_[header.piece].shape.geometry;
+      return concat("pieces overlap and differ: ", quote(array.name), " is both ", +own, " and ",
+                    +theirs, " in the ", array.centering, " at (", geometry.coordinate(0, index[0]),
+                    ", ", geometry.coordinate(1, index[1]), ", ", geometry.coordinate(2, index[2]),
+                    "); flag the ghost layers in a ", array.centering, " field named ", kGhostArray,
+                    ", or choose the fields without this one");
+    };
+    const double gap = std::abs(static_cast<double>(own) - static_cast<double>(theirs));
+    if (header.is_face == 0 || !is_float(array.type) || !std::isfinite(gap)) reject(message());
+    if (gap <= round_off(array.type, static_cast<double>(own))) return;
+    Mismatch& widest = face_mismatches_[{header.piece, array, component}];
+    if (gap > widest.gap) widest = {gap, message()};
   }
 
   /// The caller's own arrays are never changed.
@@ -164,6 +188,7 @@ class Suppliers {
   }
 
   std::vector<GridPiece>& pieces_;
+  Mismatches face_mismatches_;
   std::map<std::pair<std::size_t, Centering>, std::shared_ptr<std::vector<std::uint8_t>>>
       flag_copies_;
   std::map<std::pair<std::size_t, ArrayShape>, std::shared_ptr<Bytes>> array_copies_;
@@ -220,6 +245,7 @@ void settle_overlaps(const Ranks& ranks, const std::vector<AssembledGrid>& grids
   }
   outgoing.wait_for_all();
   ranks.agree(failure);
+  check_faces(ranks, grids, request, pieces, suppliers.face_mismatches());
 }
 
 }  // namespace wavepatch::adapt

@@ -33,6 +33,9 @@ struct PieceShape {
   std::string block_name;
   /// Of all its points, ghosts included.
   Geometry geometry;
+  /// By axis: the origin or the coordinates, and the spacing, were rounded to single precision.
+  std::array<bool, 3> has_single_positions{};
+  std::array<bool, 3> has_single_spacing{};
   /// The global index of its first point, for formats that state one.
   std::optional<Index3> first_index;
   /// Around those that are no ghosts, counted from its first point. Empty if all are ghosts.

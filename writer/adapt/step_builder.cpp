@@ -78,7 +78,8 @@ void add_mask_boxes(const GridPiece& piece, const OwnPiece& place, Centering cen
 bool supplies_ghosts(const GridPiece& piece, const OwnPiece& place, Centering centering,
                      const StepRequest& request) {
   const Share& share = place.shares[static_cast<int>(centering)];
-  return !ghost_boxes_of(share, request).empty() ||
+  if (!ghost_boxes_of(share, request).empty()) return true;
+  return piece.shape.has_inner_ghosts[static_cast<int>(centering)] &&
          std::any_of(share.boxes.begin(), share.boxes.end(), [&](const Box& box) {
            const Box in_piece = counted_from(box, place.first_point);
            return (flags_in(piece, centering, in_piece) & kDuplicate) != 0;
@@ -136,16 +137,25 @@ void StepBuilder::settle_ghosts(const Ranks& ranks, const StepRequest& request) 
   ranks.sum(stored_ghosts_);
 }
 
-OutputStep StepBuilder::build(const StepRequest& request, const Writer& writer) {
+Attributes StepBuilder::attributes() const {
+  Attributes attributes = attributes_;
+  std::erase_if(attributes, [](const auto& entry) { return entry.first.starts_with(kFillPrefix); });
+  if (!annotations_.varying.contains(kTimeAttribute)) attributes.erase(kTimeAttribute);
+  return attributes;
+}
+
+OutputStep StepBuilder::build_without_data(const StepRequest& request, const Writer& writer) const {
   OutputStep step{request.step ? *request.step : number_after(writer.last_step()), request.time,
-                  attributes_};
-  std::erase_if(step.attributes,
-                [](const auto& entry) { return entry.first.starts_with(kFillPrefix); });
+                  attributes()};
   if (const auto time = annotations_.attributes.find(kTimeAttribute);
       time != annotations_.attributes.end()) {
     if (!step.time) step.time = parse_number<double>(attribute_text(time->second));
-    if (!annotations_.varying.contains(kTimeAttribute)) step.attributes.erase(kTimeAttribute);
   }
+  return step;
+}
+
+OutputStep StepBuilder::build(const StepRequest& request, const Writer& writer) {
+  OutputStep step = build_without_data(request, writer);
   bool has_fields = false;
   for (std::size_t g = 0; g < grids().size(); ++g) {
     const AssembledGrid& grid = grids()[g];
@@ -170,6 +180,13 @@ std::set<ArrayShape> StepBuilder::arrays() const {
     all.insert(arrays.begin(), arrays.end());
   }
   return all;
+}
+
+std::set<std::string> StepBuilder::sent_names() const {
+  std::set<std::string> names = annotations_.sent_names;
+  for (const ArrayShape& array : arrays()) names.insert(array.name);
+  for (const auto& entry : annotations_.attributes) names.insert(entry.first);
+  return names;
 }
 
 bool StepBuilder::has_wanted_arrays(const StepRequest& request) const {

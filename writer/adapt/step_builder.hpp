@@ -17,12 +17,19 @@ class StepBuilder {
   /// The step points to the input's arrays. Throws if there is nothing to write. The request has
   /// the fields and options of the one that take() got.
   OutputStep build(const StepRequest& request, const Writer& writer);
+  /// A step with attributes alone.
+  [[nodiscard]] OutputStep build_without_data(const StepRequest& request,
+                                              const Writer& writer) const;
   /// Lets go of this rank's arrays.
   void release() { input_ = {}; }
 
   [[nodiscard]] const std::vector<AssembledGrid>& grids() const { return layout_.grids(); }
   /// The arrays of all grids and particle sets.
   [[nodiscard]] std::set<ArrayShape> arrays() const;
+  /// Of all arrays and field data, chosen or not.
+  [[nodiscard]] std::set<std::string> sent_names() const;
+  [[nodiscard]] Attributes attributes() const;
+  [[nodiscard]] bool has_own_attributes() const { return annotations_.has_own_attributes; }
   [[nodiscard]] bool is_empty() const {
     return grids().empty() && annotations_.particle_arrays.empty();
   }

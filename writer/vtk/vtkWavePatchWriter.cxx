@@ -137,7 +137,8 @@ vtkTypeBool vtkWavePatchWriter::ProcessRequest(vtkInformation* request,
     input->Set(Pipeline::UPDATE_PIECE_NUMBER(), alone ? 0 : this->Controller->GetLocalProcessId());
     input->Set(Pipeline::UPDATE_NUMBER_OF_PIECES(),
                alone ? 1 : this->Controller->GetNumberOfProcesses());
-    input->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), 0);
+    const bool is_split = input->Get(Pipeline::UPDATE_NUMBER_OF_PIECES()) > 1;
+    input->Set(Pipeline::UPDATE_NUMBER_OF_GHOST_LEVELS(), is_split && needs_ghosts(this) ? 1 : 0);
     if (input->Has(Pipeline::WHOLE_EXTENT()) != 0) {
       input->Set(Pipeline::UPDATE_EXTENT(), input->Get(Pipeline::WHOLE_EXTENT()), 6);
     }

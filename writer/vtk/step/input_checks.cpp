@@ -62,6 +62,20 @@ void require_whole_input(const Ranks& ranks, vtkAlgorithm* writer, bool allow_ga
   }
 }
 
+bool needs_ghosts(vtkAlgorithm* writer) {
+  bool averages = false;
+  for (vtkAlgorithm* stage = writer; stage != nullptr && stage->GetNumberOfInputPorts() > 0 &&
+                                     stage->GetNumberOfInputConnections(0) > 0;
+       stage = stage->GetInputAlgorithm()) {
+    const bool takes_grid =
+        stage->GetInputInformation()->Has(vtkStreamingDemandDrivenPipeline::WHOLE_EXTENT()) != 0;
+    // Resample To Image has given wrong values when it was asked for ghosts.
+    if (!takes_grid || stage->IsA("vtkResampleToImage") != 0) return false;
+    averages = averages || stage->IsA("vtkCellDataToPointData") != 0;
+  }
+  return averages;
+}
+
 bool reads_from(vtkAlgorithm* algorithm, const std::string& path) {
   const char* source = algorithm->GetInformation()->Get(vtkDataObject::FIELD_NAME());
   if (algorithm->IsA("vtkWavePatchReader") != 0 && source != nullptr) {

@@ -14,4 +14,8 @@ void require_whole_input(const detail::Ranks& ranks, vtkAlgorithm* writer, bool 
 /// True if `algorithm`, or one upstream of it, reads the dataset at `path`.
 bool reads_from(vtkAlgorithm* algorithm, const std::string& path);
 
+/// The input is a grid whose cells are averaged at points, which without ghosts gives a face that
+/// two pieces share two values. Other filters ask for the ghosts that they need.
+bool needs_ghosts(vtkAlgorithm* writer);
+
 }  // namespace wavepatch::vtkio

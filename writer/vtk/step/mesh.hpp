@@ -1,6 +1,6 @@
 #pragma once
 
-#include "wavepatch/info.hpp"
+#include "writer/adapt/piece_shape.hpp"
 
 class vtkDataObject;
 
@@ -8,5 +8,7 @@ namespace wavepatch::vtkio {
 
 /// Index 0 is the first point of the extent. Throws, with advice, for what is not a grid.
 Geometry geometry_of(vtkDataObject* data);
+/// Says which numbers of that geometry were rounded to single precision.
+void note_precision(vtkDataObject* data, adapt::PieceShape& shape);
 
 }  // namespace wavepatch::vtkio

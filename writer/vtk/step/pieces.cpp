@@ -56,6 +56,7 @@ void add_piece(vtkDataObject* data, const Place& place, Input& input) {
   piece.shape.block = place.block;
   piece.shape.block_name = place.block_name;
   piece.shape.geometry = geometry_of(data);
+  note_precision(data, piece.shape);
   for (const Centering centering : {Centering::point, Centering::cell}) {
     MeshArrays found =
         arrays_of(mesh, centering, piece.shape.geometry.extent(centering).hi, input.annotations);
