@@ -3,6 +3,7 @@ wavepatch_library(recording
   recording/contents.cpp
   recording/numbering.cpp
   recording/recorder.cpp
+  recording/relaunch.cpp
   recording/settings.cpp
   recording/sources.cpp)
 target_link_libraries(wavepatch_recording

@@ -2,12 +2,37 @@
 
 #include <cstdio>
 
+#include "catalyst/recording/relaunch.hpp"
 #include "core/util/float_environment.hpp"
 #include "writer/adapt/mpi_thread.hpp"
 
 namespace wavepatch::in_situ {
 
 using namespace detail;
+
+namespace {
+
+/// As Writer::add_to_last_step() does, it numbers a name that has another value already.
+void add_attributes(const Attributes& added, Attributes& to) {
+  for (const auto& [name, value] : added) {
+    std::string key = name;
+    for (int copy = 2; to.emplace(key, value).first->second != value; ++copy) {
+      key = concat(name, " (", copy, ')');
+    }
+  }
+}
+
+std::string consequence_for(const Moment& moment) {
+  return concat(moment.step ? concat("step ", *moment.step) : "a step", " was not written: ");
+}
+
+[[noreturn]] void reject_lack_of_fields(const std::string& channel,
+                                        const adapt::StepRequest& request) {
+  reject("the input has ", request.fields.empty() ? "no fields" : "none of the chosen fields",
+         channel.empty() ? "" : "; to leave it out, set the channel's every to 0");
+}
+
+}  // namespace
 
 void print_report(Severity severity, const std::string& message) {
   std::fprintf(stderr, "wavepatch %s: %s\n", severity == Severity::error ? "error" : "warning",
@@ -46,12 +71,14 @@ bool Recorder::record(const std::vector<Frame>& frames) {
   for (const Frame& frame : frames) {
     Channel& channel = channels_[frame.channel];
     const Moment moment = channel.numbering.next(frame.clock, frame.simulation);
-    const std::int64_t number = moment.step.value_or(channel.frames++);
-    if (!is_due(frame.channel, number, frame.forced) ||
-        !is_due(frame.channel, moment.still_since.value_or(number), frame.forced)) {
-      continue;
+    if (channel.awaited && channel.awaited->moment != moment) {
+      good = stop_waiting(frame.channel, channel) && good;
     }
-    good = write(frame, moment, channel) && good;
+    if (is_due(frame.channel, moment.cycle.value_or(channel.frames++), frame.forced)) {
+      good = write(frame, moment, channel) && good;
+    } else if (moment.step != moment.cycle) {
+      channel.skipped_a_repeat = true;
+    }
   }
   warn_of_unused_names();
   return good;
@@ -63,57 +90,84 @@ bool Recorder::write(const Frame& frame, const Moment& moment, Channel& channel)
   const bool previous =
       !channel.writer || attempt(frame.channel, {}, [&] { channel.writer->wait(); });
   if (channel.lost > lost) channel.last = channel.before_last;
-  ++channel.tried;
-  const std::string consequence =
-      concat(moment.step ? concat("step ", *moment.step) : "a step", " was not written: ");
-  const bool current = attempt(frame.channel, consequence, [&] { store(frame, moment, channel); });
+  if (!channel.awaited) ++channel.tried;
+  const bool current =
+      attempt(frame.channel, consequence_for(moment), [&] { store(frame, moment, channel); });
   channel.builder.release();
 
   for (const std::string& warning : channel.builder.warnings()) warn(frame.channel, warning);
-  for (const adapt::ArrayShape& array : channel.builder.arrays()) arrays_seen_.insert(array.name);
   return previous && current;
 }
 
-void Recorder::store(const Frame& frame, const Moment& moment, Channel& channel) {
+void Recorder::store(const Frame& frame, Moment moment, Channel& channel) {
+  adapt::StepBuilder& builder = channel.builder;
   adapt::StepRequest request = settings_of(frame.channel).request;
-  request.step = moment.step;
-  request.time = moment.time;
-  channel.builder.take(ranks(), frame.collect, request);
+  builder.take(ranks(), frame.collect, request);
+  channel.was_read = true;
+  names_seen_.merge(builder.sent_names());
   report_unstorable(frame.channel, channel);
   // As before a simulation has made its first particles.
-  if (channel.builder.is_empty()) return;
+  if (builder.is_empty() && !builder.has_own_attributes()) return;
   const bool comes_again = channel.last && channel.last->number == moment.step;
-  if (!channel.builder.has_wanted_arrays(request)) {
-    // Where several calls make a step, the chosen fields may all be in another.
-    if (comes_again) return;
-    reject("the input has ", request.fields.empty() ? "no fields" : "none of the chosen fields",
-           frame.channel.empty() ? "" : "; to leave it out, set the channel's every to 0");
+  const bool has_data = builder.has_wanted_arrays(request);
+  if (!has_data && !comes_again && (!builder.is_empty() || channel.awaited)) {
+    // Without a cycle a call is a whole step, and so it is for an extractor, which has no channel.
+    if (!moment.step || frame.channel.empty()) reject_lack_of_fields(frame.channel, request);
+    if (!channel.awaited) channel.awaited = AwaitedStep{moment, {}};
+    return add_attributes(builder.attributes(), channel.awaited->attributes);
   }
+  const std::optional<AwaitedStep> awaited = std::exchange(channel.awaited, std::nullopt);
 
   open(frame.channel, channel);
+  if (!channel.last) moment = after_earlier_runs(frame, moment, channel);
+  request.step = moment.step;
+  request.time = moment.time;
   OutputStep step;
-  ranks().all_do([&] { step = channel.builder.build(request, *channel.writer); });
+  ranks().all_do([&] {
+    step = has_data ? builder.build(request, *channel.writer)
+                    : builder.build_without_data(request, *channel.writer);
+  });
+  if (awaited) add_attributes(awaited->attributes, step.attributes);
   Contents contents = moment.step ? contents_of(ranks(), step, frame.has_own_clock) : Contents();
+  add_cycles(moment, frame.clock, frame.simulation, step.attributes);
   if (comes_again) return store_again(frame.channel, step, std::move(contents), channel);
-  if (moment.still_since && channel.last) {
+  if (moment.stands_still && channel.last) {
     const Changes changes = changes_between(channel.last->contents, contents);
     if (!changes.brings_more && !changes.lacks_some) return;
   }
   append(frame.channel, step, std::move(contents), channel);
 }
 
+Moment Recorder::after_earlier_runs(const Frame& frame, const Moment& moment, Channel& channel) {
+  const ChannelSettings& settings = settings_of(frame.channel);
+  // The other kinds of repeat go by the simulation's cycle, as their users have asked.
+  const bool applies = settings.write.repeat == Repeat::rewind || frame.has_own_clock;
+  if (!applies || !moment.step || channel.writer->last_step() < moment.step) return moment;
+  const auto earlier = last_step_before(ranks(), settings.dataset, moment, frame.simulation);
+  return earlier ? channel.numbering.follow(earlier->number, earlier->time) : moment;
+}
+
+bool Recorder::stop_waiting(const std::string& name, Channel& channel) {
+  const std::optional<AwaitedStep> awaited = std::exchange(channel.awaited, std::nullopt);
+  return !awaited || attempt(name, consequence_for(awaited->moment),
+                             [&] { reject_lack_of_fields(name, settings_of(name).request); });
+}
+
 void Recorder::store_again(const std::string& name, const OutputStep& step, Contents contents,
                            Channel& channel) {
   const Changes changes = changes_between(channel.last->contents, contents);
   if (!changes.brings_more) return;
-  if (settings_of(name).write.repeat == Repeat::replace && !changes.lacks_some) {
+  const bool replaces = settings_of(name).write.repeat == Repeat::replace;
+  if (replaces && !changes.lacks_some) {
     return append(name, step, std::move(contents), channel);
   }
   try {
     channel.writer->add_to_last_step(step);
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::exists) throw;
-    fail(error.kind(), error.what(), "; advance the cycle or the time, or set repeat to replace");
+    fail(error.kind(), error.what(), "; advance the cycle or the time, or ",
+         !changes.lacks_some ? "" : "send all of the step's fields and attributes in one call",
+         changes.lacks_some && !replaces ? " and " : "", replaces ? "" : "set repeat to replace");
   }
   channel.last->contents.merge(contents);
 }
@@ -196,11 +250,30 @@ void Recorder::warn_of_unused_names() {
   if (!std::all_of(channels_.begin(), channels_.end(), is_known)) return;
   for (const auto& [name, channel] : channels_) {
     for (const std::string& field : settings_of(name).request.named_fields()) {
-      if (channel.tried == 0 || arrays_seen_.contains(field)) continue;
+      if (channel.tried == 0 || names_seen_.contains(field)) continue;
       say(Severity::warning, concat("the settings name the field ", quote(field),
                                     ", which the simulation has not sent so far"));
     }
   }
+}
+
+bool Recorder::check_field_names() {
+  std::set<std::string> missing;
+  for (const auto& [name, channel] : channels_) {
+    if (settings_of(name).strict) missing.merge(settings_of(name).request.named_fields());
+  }
+  for (const std::string& field : names_seen_) missing.erase(field);
+  // A channel that was never read may have had any field.
+  for (const auto& [name, channel] : channels_) {
+    if (channel.was_read) continue;
+    for (const std::string& field : settings_of(name).request.named_fields()) missing.erase(field);
+  }
+  for (const std::string& field : missing) {
+    last_error_ = concat("the settings name the field ", quote(field),
+                         ", which no step of the run had; correct the name or remove it");
+    say(Severity::error, last_error_);
+  }
+  return missing.empty();
 }
 
 void Recorder::warn(const std::string& name, const std::string& text) {
@@ -209,6 +282,14 @@ void Recorder::warn(const std::string& name, const std::string& text) {
 
 bool Recorder::finish() {
   if (communicator_ != MPI_COMM_NULL) adapt::require_thread_may_call_mpi();
+  bool good = check_field_names();
+  for (auto& [name, channel] : channels_) {
+    good = stop_waiting(name, channel) && good;
+    if (channel.tried == 0 && channel.skipped_a_repeat && settings_of(name).every > 0) {
+      warn(name,
+           "nothing was written, since the cycle stood at a number that every does not divide");
+    }
+  }
   const auto is_idle = [](const auto& entry) {
     return !entry.second.writer && entry.second.lost == 0;
   };
@@ -217,7 +298,6 @@ bool Recorder::finish() {
       std::any_of(channels_.begin(), channels_.end(), was_due)) {
     say(Severity::warning, "nothing was written, since the input was empty at every step");
   }
-  bool good = true;
   for (auto& entry : channels_) {
     Channel& channel = entry.second;
     if (channel.writer) good = attempt(entry.first, {}, [&] { channel.writer->wait(); }) && good;

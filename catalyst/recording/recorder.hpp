@@ -61,6 +61,12 @@ class Recorder {
     Contents contents;
   };
 
+  /// Calls that had a mesh but none of the chosen fields, which another call may still bring.
+  struct AwaitedStep {
+    Moment moment;
+    Attributes attributes;
+  };
+
   struct Channel {
     std::optional<Writer> writer;
     adapt::StepBuilder builder;
@@ -68,6 +74,11 @@ class Recorder {
     /// This run's last, and the one before it, in case an asynchronous step turns out to fail.
     std::optional<WrittenStep> last;
     std::optional<WrittenStep> before_last;
+    std::optional<AwaitedStep> awaited;
+    /// Some call's input has been read.
+    bool was_read = false;
+    /// Some call that was not due had an earlier call's cycle, at a later time.
+    bool skipped_a_repeat = false;
     std::int64_t frames = 0;
     std::int64_t tried = 0;
     std::int64_t lost = 0;
@@ -75,7 +86,11 @@ class Recorder {
   };
 
   bool write(const Frame& frame, const Moment& moment, Channel& channel);
-  void store(const Frame& frame, const Moment& moment, Channel& channel);
+  void store(const Frame& frame, Moment moment, Channel& channel);
+  /// The moment of a run's first step, such that it takes the place of no earlier step.
+  Moment after_earlier_runs(const Frame& frame, const Moment& moment, Channel& channel);
+  /// Fails the step that is awaited, if there is one. False as for attempt().
+  bool stop_waiting(const std::string& name, Channel& channel);
   /// For a call with the number of the step that the run has just written.
   void store_again(const std::string& name, const OutputStep& step, Contents contents,
                    Channel& channel);
@@ -86,6 +101,8 @@ class Recorder {
   bool attempt(const std::string& name, const std::string& consequence,
                const std::function<void()>& work);
   void warn_of_unused_names();
+  /// False if a strict channel's settings name a field that the run never had.
+  bool check_field_names();
   void warn(const std::string& name, const std::string& text);
 
   MPI_Comm communicator_ = MPI_COMM_NULL;
@@ -95,7 +112,7 @@ class Recorder {
   mutable std::map<std::string, ChannelSettings> resolved_;
   std::map<std::string, Channel> channels_;
   std::set<std::string> said_;
-  std::set<std::string> arrays_seen_;
+  std::set<std::string> names_seen_{adapt::kGhostArray};
   std::string last_error_;
 };
 

@@ -45,14 +45,15 @@ def send(libcatalyst):
     Returns what it printed, and the status of each Catalyst call, on which all ranks agree.
     """
 
-    def send(script, ranks=None, **settings):
+    def send(script, ranks=None, status=0, **settings):
         start = WITH_MPI if ranks else "rank, ranks = 0, 1\n"
         Path("simulation.py").write_text(PRELUDE + start + textwrap.dedent(script))
         environment = {f"WAVEPATCH_CATALYST_{k.upper()}": str(v) for k, v in settings.items()}
         environment |= {"LIBCATALYST": libcatalyst, "CATALYST_IMPLEMENTATION_NAME": "wavepatch"}
         for stale in Path().glob("statuses-*.json"):
             stale.unlink()
-        said = run(sys.executable, "simulation.py", ranks=ranks, env=os.environ | environment)
+        environment = os.environ | environment
+        said = run(sys.executable, "simulation.py", ranks=ranks, status=status, env=environment)
         statuses = {path.read_text() for path in Path().glob("statuses-*.json")}
         assert len(statuses) == 1
         return said.stderr, json.loads(statuses.pop())

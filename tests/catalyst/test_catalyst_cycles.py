@@ -126,3 +126,92 @@ def test_two_calls_with_one_cycle_make_one_step(send, ranks, asynchronous):
     written = code((2, 3, 4), (2 + 2 * (ranks or 1), 11, 12))
     np.testing.assert_allclose(read("grid", "c"), written, rtol=0, atol=0.25)
     assert not Path("grid.wvp/set-aside").exists()
+
+
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_a_relaunch_rewinds_no_step_that_came_before_it(send, ranks):
+    script = """
+        initialize()
+        for cycle in range(FIRST, END):
+            one = raised(cycle)
+            execute(cycle, stuck=mesh(one, state={"cycle": 0}),
+                    frozen=mesh(one, state={"cycle": 0, "time": 0.0}),
+                    counted=mesh(one, state={"cycle": cycle - 2}) if cycle > 1 else mesh({}))
+            untimed = {"untimed": mesh(one, state={"cycle": 0})}
+            call("execute", {"catalyst": {"state": {"cycle": cycle}, "channels": untimed}})
+        finalize(rank)
+        """
+    for first, end in ("0", "5"), ("3", "6"):
+        _, statuses = send(RAISED + script.replace("FIRST", first).replace("END", end), ranks)
+        assert set(statuses) == {0}
+    assert times("stuck") == times("frozen") == [(cycle, cycle / 4) for cycle in range(6)]
+    assert numbers("untimed") == list(range(6))
+    assert times("counted") == [(cycle - 2, cycle / 4) for cycle in range(2, 6)]
+
+
+def test_every_goes_by_the_call_while_a_channels_clock_stands(send):
+    said, statuses = send(
+        RAISED
+        + """
+        initialize()
+        for cycle in range(1, 8):
+            execute(cycle, grid=mesh(raised(cycle), state={"cycle": 1, "time": 0.0}))
+            execute(None, odd=mesh(raised(cycle), state={"cycle": 1, "time": cycle}))
+        finalize()
+        """,
+        every=2,
+    )
+    assert (set(statuses), numbers("grid")) == ({0}, [2, 4, 6])
+    assert "odd.wvp': nothing was written" in said and len(said.splitlines()) == 1
+
+
+def test_a_repeated_cycle_shifts_numbers_but_not_what_is_due(send):
+    said, statuses = send(
+        """
+        initialize(wavepatch={"channel/even/every": 2})
+        for cycle, time in (0, 0), (0, 0.5), (1, 1), (2, 2), (3, 3), (10, 10):
+            channels = {"all": mesh(slab(0)), "even": mesh(slab(0))}
+            state = {"cycle": cycle, "time": time}
+            call("execute", {"catalyst": {"state": state, "channels": channels}})
+        finalize()
+        """
+    )
+    assert (said, set(statuses), numbers("all")) == ("", {0}, [0, 1, 2, 3, 4, 10])
+    assert [step["attributes"].get("cycle") for step in steps("all")] == [None, 0, 1, 2, 3, None]
+    assert times("even") == [(0, 0), (1, 0.5), (2, 2), (10, 10)]
+
+
+def test_the_chosen_field_may_come_in_any_call_of_a_cycle(send):
+    said, statuses = send(
+        """
+        initialize()
+        for cycle, names in enumerate(["pc", "cp", "pp", "c", "p"]):
+            for name in names:
+                one = slab(0)
+                one["fields"] = {name: one["fields"][name]}
+                execute(cycle, grid=mesh(one, state={"fields": {"with " + name: 1}}))
+        finalize()
+        """,
+        fields="c",
+    )
+    assert (statuses, numbers("grid")) == ([0] * 7 + [100, 0, 100], [0, 1, 3])
+    assert "step 2 was not written" in said and "none of the chosen fields" in said
+    assert [sorted(step["attributes"]) for step in steps("grid")[:2]] == [["with c", "with p"]] * 2
+
+
+def test_only_a_call_with_all_fields_replaces_a_step(send):
+    said, statuses = send(
+        RAISED
+        + """
+        initialize()
+        execute(0, grid=mesh(raised(0)))
+        part = raised(1)
+        del part["fields"]["p"]
+        execute(0, grid=mesh(part))
+        finalize()
+        """,
+        repeat="replace",
+    )
+    assert statuses == [0, 0, 100, 0]
+    assert "send all of the step's fields" in said and "set repeat" not in said
+    np.testing.assert_array_equal(read("grid", "c"), CELLS)

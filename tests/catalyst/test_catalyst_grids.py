@@ -253,9 +253,9 @@ def test_rounded_origins_join_and_distant_coordinates_do_not(send):
             values = code((first, 0, 0), (first + 34, 2, 2))
             return {"coordsets/c": coordinates, "fields/p": field(values),
                     "topologies/mesh": {"type": coordinates["type"], "coordset": "c"}}
-        def uniform(first, origin):
+        def uniform(first, origin, spacing=np.float32(0.1), kind=np.float32):
             return line(first, {"type": "uniform", "dims": {"i": 34, "j": 2, "k": 2},
-                                "origin/x": np.float32(origin), "spacing/dx": np.float32(0.1)})
+                                "origin/x": kind(origin), "spacing/dx": spacing})
         def stretched(first, x):
             return line(first, {"type": "rectilinear",
                                 "values": {"x": x, "y": np.arange(2.0), "z": np.arange(2.0)}})
@@ -265,6 +265,9 @@ def test_rounded_origins_join_and_distant_coordinates_do_not(send):
         execute(
             0,
             rounded=mesh([uniform(33 * i, 5000 + 3.3 * i) for i in range(4)]),
+            mixed=mesh([uniform(33 * i, 5000 + 3.3 * i, 0.1) for i in range(4)]),
+            exact=mesh([uniform(0, 4500000, 10.0, float), uniform(34, 4500341, 10.0, float)]),
+            listed=mesh([stretched(0, 4500000 + 10 * x), stretched(33, 4500331 + 10 * x)]),
             staggered=mesh([uniform(0, 5000), uniform(33, 5003.35)]),
             single=mesh([stretched(33 * i, single(i)) for i in range(4)]),
             abutting=mesh([stretched(first, x + first) for first in (0, 34)]),
@@ -277,6 +280,9 @@ def test_rounded_origins_join_and_distant_coordinates_do_not(send):
     sizes = {name: [grid["points"][0] for grid in grids(name)] for name in datasets()}
     assert sizes == {
         "rounded": [133],
+        "mixed": [133],
+        "exact": [34, 34],
+        "listed": [68],
         "staggered": [34, 34],
         "single": [133],
         "abutting": [68],
@@ -285,3 +291,20 @@ def test_rounded_origins_join_and_distant_coordinates_do_not(send):
     np.testing.assert_array_equal(read("rounded", "p"), code((0, 0, 0), (133, 2, 2)))
     far = read("apart", "p", "--grid", "mesh/Part1")
     np.testing.assert_array_equal(far, code((163, 0, 0), (230, 2, 2)))
+
+
+def test_a_channel_of_field_data_alone_makes_a_step(send):
+    said, statuses = send(
+        """
+        initialize()
+        energy = mesh({}, state={"fields": {"energy": 3.5}})
+        state = {"cycle": 2, "fields": {"seed": 7}}
+        channels = {"sums": energy if rank else mesh({}), "idle": mesh({})}
+        call("execute", {"catalyst": {"state": state, "channels": channels}})
+        finalize(rank)
+        """,
+        2,
+    )
+    assert (said, set(statuses), datasets()) == ("", {0}, ["sums"])
+    (step,) = steps("sums")
+    assert (step["step"], step["attributes"]) == (2, {"energy": 3.5, "seed": 7})

@@ -75,7 +75,11 @@ def test_names_that_match_nothing_or_lead_elsewhere(send):
         field='{"P": {"tolerance": 1}}',
         channel='{"gird": {"every": 2}}',
     )
-    assert said.count("field 'P'") == said.count("channel 'gird'") == 1
+    assert (
+        said.count("field 'P', which the simulation has not sent")
+        == said.count("channel 'gird'")
+        == 1
+    )
     assert numbers("%2Ehidden %25") == [0, 1]
 
     said, _ = send(FIVE_STEPS.format(""), output="one.wvp")
@@ -139,6 +143,7 @@ def test_a_failure_inside_mpi_finalize_reaches_catalyst_finalize(send):
         finalize(rank)
         """,
         1,
+        status=1,
     )
     assert statuses == [0, 0, 100] and "step 0 was not written" in said
 
@@ -213,3 +218,24 @@ def test_the_settings_on_the_page(send):
     assert (numbers("results/grid"), numbers("results/particles")) == ([0, 10, 100], [0, 100])
     assert fields("results/grid")["rho"]["tolerance"] == [1e-6]
     assert steps("results/particles")[0]["particles"][0]["fields"][0]["tolerance"] == [1e-9] * 3
+
+
+def test_a_field_name_that_no_step_had_fails_the_run(send):
+    said, statuses = send(
+        """
+        def run(**settings):
+            initialize(wavepatch=settings)
+            execute(0, grid=mesh(slab(0)))
+            late = slab(0)
+            late["fields"]["late"] = late["fields"]["c"]
+            execute(1, grid=mesh(late))
+            finalize()
+        run(fields="p,C")
+        run(fields="p", field={"P": {"tolerance": 0}})
+        run(fields="p,late", field={"c": {"tolerance": 0}})
+        run(fields="p,Q", strict="off")
+        """
+    )
+    assert statuses == [0, 0, 0, 100] * 2 + [0] * 8
+    assert said.count("no step of the run had") == 2
+    assert all(f"field '{name}', which no step" in said for name in "CP")
