@@ -85,9 +85,11 @@ void note_precision(Node coordset, PieceShape& shape) {
   for (int axis = 0; axis < 3; ++axis) {
     const char* name = kAxes[axis];
     shape.has_single_positions[axis] =
-        is_single(coordset[shape.geometry.rectilinear() ? "values" : "origin"][name]);
-    shape.has_single_spacing[axis] =
-        is_single(coordset["spacing"][concat('d', name)]) || is_single(coordset["spacing"][name]);
+        is_single(coordset[shape.geometry.rectilinear() ? "values" : "origin"][name]) ||
+        looks_single(shape.geometry.origin[axis]);
+    shape.has_single_spacing[axis] = is_single(coordset["spacing"][concat('d', name)]) ||
+                                     is_single(coordset["spacing"][name]) ||
+                                     looks_single(shape.geometry.spacing[axis]);
   }
 }
 

@@ -266,6 +266,8 @@ def test_rounded_origins_join_and_distant_coordinates_do_not(send):
             0,
             rounded=mesh([uniform(33 * i, 5000 + 3.3 * i) for i in range(4)]),
             mixed=mesh([uniform(33 * i, 5000 + 3.3 * i, 0.1) for i in range(4)]),
+            widened=mesh([uniform(33 * i, np.float32(5000 + 3.3 * i), float(np.float32(0.1)), float)
+                          for i in range(4)]),
             exact=mesh([uniform(0, 4500000, 10.0, float), uniform(34, 4500341, 10.0, float)]),
             listed=mesh([stretched(0, 4500000 + 10 * x), stretched(33, 4500331 + 10 * x)]),
             staggered=mesh([uniform(0, 5000), uniform(33, 5003.35)]),
@@ -281,6 +283,7 @@ def test_rounded_origins_join_and_distant_coordinates_do_not(send):
     assert sizes == {
         "rounded": [133],
         "mixed": [133],
+        "widened": [133],
         "exact": [34, 34],
         "listed": [68],
         "staggered": [34, 34],

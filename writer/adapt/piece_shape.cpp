@@ -1,5 +1,9 @@
 #include "writer/adapt/piece_shape.hpp"
 
+#include <cfloat>
+#include <charconv>
+#include <cmath>
+
 namespace wavepatch::adapt {
 namespace {
 
@@ -52,6 +56,16 @@ void unpack(ByteReader& in, T& value) {
 }
 
 }  // namespace
+
+bool looks_single(double value) {
+  if (!(std::abs(value) <= FLT_MAX) || static_cast<float>(value) != value) return false;
+  constexpr int kShortDigits = 10;
+  std::array<char, 32> text{};
+  char* end = std::to_chars(text.data(), text.data() + text.size(), value,
+                            std::chars_format::general, kShortDigits)
+                  .ptr;
+  return parse_number<double>(std::string(text.data(), end)) != value;
+}
 
 void put_shape(Bytes& bytes, const PieceShape& shape) {
   for_members(shape, [&](const auto&... members) { (pack(bytes, members), ...); });

@@ -49,6 +49,10 @@ struct PieceShape {
   std::array<bool, 2> has_inner_ghosts{};
 };
 
+/// Whether a double was once a float. 5003.2998046875 was, but a short number such as 4500101 is
+/// meant as it stands.
+bool looks_single(double value);
+
 void put_shape(detail::Bytes& bytes, const PieceShape& shape);
 PieceShape get_shape(detail::ByteReader& in);
 

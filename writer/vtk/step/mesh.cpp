@@ -5,8 +5,6 @@
 #include <vtkMatrix3x3.h>
 #include <vtkRectilinearGrid.h>
 
-#include <cfloat>
-#include <charconv>
 #include <cmath>
 
 #include "core/util/text.hpp"
@@ -56,25 +54,13 @@ Geometry rectilinear_geometry(vtkRectilinearGrid* grid) {
   return geometry;
 }
 
-/// An image has doubles, whatever its source had. 5003.2998046875 was a float, but a short number
-/// such as 4500101 is meant as it stands.
-bool looks_single(double value) {
-  if (!(std::abs(value) <= FLT_MAX) || static_cast<float>(value) != value) return false;
-  constexpr int kShortDigits = 10;
-  std::array<char, 32> text{};
-  char* end = std::to_chars(text.data(), text.data() + text.size(), value,
-                            std::chars_format::general, kShortDigits)
-                  .ptr;
-  return parse_number<double>(std::string(text.data(), end)) != value;
-}
-
 }  // namespace
 
 void note_precision(vtkDataObject* data, adapt::PieceShape& shape) {
   for (int axis = 0; axis < 3; ++axis) {
     if (auto* image = vtkImageData::SafeDownCast(data)) {
-      shape.has_single_positions[axis] = looks_single(image->GetOrigin()[axis]);
-      shape.has_single_spacing[axis] = looks_single(image->GetSpacing()[axis]);
+      shape.has_single_positions[axis] = adapt::looks_single(image->GetOrigin()[axis]);
+      shape.has_single_spacing[axis] = adapt::looks_single(image->GetSpacing()[axis]);
     } else if (auto* grid = vtkRectilinearGrid::SafeDownCast(data)) {
       const std::array axes{grid->GetXCoordinates(), grid->GetYCoordinates(),
                             grid->GetZCoordinates()};
