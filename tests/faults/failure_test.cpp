@@ -4,6 +4,7 @@
 #include "tests/faults/allocator.hpp"
 #include "tests/faults/scenarios.hpp"
 #include "tests/mpi/on_ranks.hpp"
+#include "writer/async/exit_status.hpp"
 
 namespace wavepatch::testing {
 namespace {
@@ -191,6 +192,7 @@ TEST_P(Failing, AFailureIsPrintedOnceIfNobodyWaits) {
     EXPECT_EQ(thrown.empty(), async && !waits) << thrown;
     EXPECT_EQ(printed.find(std::strerror(EDQUOT)) != std::string::npos, victim && thrown.empty())
         << printed;
+    EXPECT_EQ(exit_will_fail().exchange(false), victim && thrown.empty());
     MPI_Barrier(MPI_COMM_WORLD);
     if (rank == 0) expect_recovery(path, kAppending, kAppending.before);
   }
