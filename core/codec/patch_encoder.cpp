@@ -58,6 +58,18 @@ void leave_out_outliers(const Interval& valid, LossyInput& input) {
   input.has_outliers = true;
 }
 
+/// Both zeros count as a fill value of 0, and runs of them are cheap only if their bits are the
+/// same.
+void unify_zeros(const PatchShape& shape, std::byte* samples) {
+  with_float(shape.type, [&]<class T>(T /*zero*/) {
+    const T fill = Bound<T>::fill_of(shape);
+    if (fill != 0) return;
+    for (T& sample : std::span(reinterpret_cast<T*>(samples), shape.samples(0))) {
+      sample = sample == 0 ? fill : sample;
+    }
+  });
+}
+
 /// From a few samples and the range if those show that there are no markers, and else from all.
 Extremes extremes_of(const LossyInput& input) {
   const PatchShape& shape = input.shape;
@@ -151,6 +163,7 @@ EncodedPatch encode_patch(const PatchShape& shape, Codec codec, std::span<const 
     components.push_back(samples);
     LossyInput input{shape, samples, tolerances[c], range};
     if (codec != Codec::none && can_quantise(shape.type, input.tolerance)) {
+      unify_zeros(shape, scratch.components[c].data());
       // A marker of the whole field is one in each patch too, since the rest is no wider there.
       leave_out_outliers(valid_ranges.empty()
                              ? patch.extremes.emplace_back(extremes_of(input)).valid_range()

@@ -157,12 +157,15 @@ TEST_P(GridEnds, EachComponentKeepsItsOwn) {
 
 TEST_P(GridEnds, AFillValueOfZeroCostsAboutWhatNaNDoes) {
   auto pulse = sample<float>({{}, kGrid}, [](const Index3& at) {
-    const auto offset = [&](int axis) { return static_cast<double>(at[axis] - 17); };
+    const auto offset = [&](int axis) {
+      return static_cast<double>(at[axis] - (axis < 2 ? 40 : 17));
+    };
     const double radius = std::hypot(offset(0), offset(1), offset(2));
-    return offset(0) * std::exp(-radius * radius / 20);
+    return std::sin(0.9 * offset(0)) * std::exp(-radius * radius / 20);
   });
   const FieldOptions options{.tolerance = 1e-3, .codec = GetParam(), .fill = 0.0};
   const std::uint64_t with_zeros = write(kGrid, pulse, options).stored_bytes;
+  std::ranges::replace(pulse, -0.0F, 0.0F);
   EXPECT_TRUE(within(read_all<float>(), pulse, 1e-3, 0));
   std::ranges::replace(pulse, 0.0F, NAN);
   EXPECT_LT(with_zeros,
