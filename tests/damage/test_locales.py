@@ -41,12 +41,14 @@ assert dataset[0]["T"].coordinates["z"].tolist() == [0.5, 1000.25]
 
 
 def contents(folder):
-    """Without the random tokens, and the checksums that cover them."""
+    """Without the random tokens, the checksums that cover them, and files' times."""
     found = {}
     for path in filter(Path.is_file, Path(folder).rglob("*")):
         data = path.read_bytes()
         if path.name.startswith(("manifest", "attributes-", "steps-")):
             data = re.sub(rb"\b[0-9a-f]{16}\b", b"", data)
+        if path.name == ".wavepatch.json":
+            data = re.sub(rb'( -?)[0-9]+"', rb'"', data)
         found[re.sub(r"[0-9a-f]{16}", "", str(path.relative_to(folder)))] = data
     return found
 

@@ -1,6 +1,7 @@
 #include "writer/commit/take_over.hpp"
 
 #include "core/format/step_listing.hpp"
+#include "core/format/step_metadata.hpp"
 #include "writer/commit/journal.hpp"
 #include "writer/commit/local_files.hpp"
 #include "writer/commit/side_files.hpp"
