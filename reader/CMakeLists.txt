@@ -14,14 +14,21 @@ wavepatch_library(reader
   particles/slice_plan.cpp
   patch_cache.cpp
   read_plan.cpp
-  refine/level_plan.cpp
-  refine/meshes.cpp
-  refine/particle_plan.cpp
-  refine/viewport.cpp
   step.cpp
   storage.cpp
   stored_step.cpp
   value_query.cpp
-  verify.cpp)
+  verify.cpp
+  view/block_plan.cpp
+  view/block_reader.cpp
+  view/grid_view.cpp
+  view/level_plan.cpp
+  view/particle_plan.cpp
+  view/particle_view.cpp
+  view/place_plan.cpp
+  view/samples.cpp
+  view/seams.cpp
+  view/session.cpp
+  view/visibility.cpp)
 target_link_libraries(wavepatch_reader PUBLIC wavepatch::core)
 add_subdirectory(http)

@@ -2,8 +2,10 @@ import os
 import signal
 from pathlib import Path
 
+import hot_cell
+import numpy as np
 import pytest
-from programs import run
+from programs import run, wavepatch
 
 
 def pytest_configure():
@@ -38,3 +40,19 @@ def datasets(_datasets):
     """Links the datasets of make_datasets.cpp into the directory."""
     for dataset in _datasets.iterdir():
         Path(dataset.name).symlink_to(dataset)
+
+
+@pytest.fixture(scope="session")
+def _hot(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("hot")
+    for step in range(hot_cell.STEPS):
+        np.save(directory / "T.npy", hot_cell.field(step))
+        options = "--patch", 32, "--append", "--step", step, "--time", step
+        wavepatch("convert", "T.npy", "hot.wvp", *options, cwd=directory)
+    return directory / "hot.wvp"
+
+
+@pytest.fixture
+def hot(_hot):
+    """Links hot.wvp, which has the steps of hot_cell.py, into the directory."""
+    Path("hot.wvp").symlink_to(_hot)

@@ -26,6 +26,8 @@ constexpr int kFollowMilliseconds = 1000;
 constexpr int kIdleMilliseconds = 100;
 /// Long enough for a pending render and for input to be handled between two passes.
 constexpr int kBusyMilliseconds = 15;
+/// How long the window waits for a pass, before it leaves it to the background.
+constexpr double kWaitSeconds = 0.05;
 
 pqServerManagerModel* model() {
   return pqApplicationCore::instance()->getServerManagerModel();
@@ -113,11 +115,11 @@ void pqWavePatchController::tick() {
   for (pqPipelineSource* source : sources) {
     vtkSMWavePatchReaderProxy* reader = readerOf(source);
     reachable = reachable && !source->getServer()->session()->GetPendingProgress();
-    if (is_busy(source) || this->Playing || this->Paused || reader->ViewsAreMoving() ||
+    const pqScopedUndoExclude not_an_edit;
+    if (is_busy(source) || this->Playing || reader->ViewsAreMoving() || this->Paused ||
         !reader->NeedsRefinement())
       continue;
-    const pqScopedUndoExclude not_an_edit;
-    if (reader->Refine()) {
+    if (reader->Refine(kWaitSeconds)) {
       for (pqView* view : model()->findItems<pqView*>(source->getServer())) view->forceRender();
     }
     refined = true;

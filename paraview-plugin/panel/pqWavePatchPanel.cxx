@@ -119,7 +119,7 @@ void pqWavePatchPanel::addControls(QFormLayout* form) {
 
   form->addRow(this->FixLevel = named<QPushButton>("fixLevel"),
                this->Level = named<QDoubleSpinBox>("level"));
-  this->FixLevel->setToolTip("Load the whole at this level or fraction, for analysis and saving");
+  this->FixLevel->setToolTip("Show, measure and save the whole at this level or fraction");
   connect(this->Level, qOverload<double>(&QDoubleSpinBox::valueChanged), this,
           [this] { this->LevelIsChosen = true; });
   connect(this->FixLevel, &QPushButton::clicked, this, [this] {
@@ -147,6 +147,7 @@ void pqWavePatchPanel::setReaderProperties(const QMap<QByteArray, double>& value
     }
   }
   END_UNDO_SET();
+  this->Source->updatePipeline();
   pqApplicationCore::instance()->render();
 }
 
@@ -175,7 +176,7 @@ void pqWavePatchPanel::showStatus() {
   this->Name->setText(this->Source.isNull() ? "No wavepatch dataset is open"
                                             : this->Source->getSMName());
   this->Resolution->setText(describe_resolution(status));
-  const char* style = loaded && !is_full_resolution(status) ? kWarningStyle : kCalmStyle;
+  const char* style = is_blurred(status) ? kWarningStyle : kCalmStyle;
   if (this->Resolution->styleSheet() != style) this->Resolution->setStyleSheet(style);
   this->Progress->setFormat(loaded ? describe_activity(status, this->Pause->isChecked()) : "");
   this->Progress->setValue(
@@ -208,7 +209,7 @@ void pqWavePatchPanel::warnInStatusBar() {
   QStringList warnings;
   for (pqPipelineSource* source : pqWavePatchController::readers()) {
     const QJsonObject status = status_of(source);
-    if (is_loaded(status) && !is_full_resolution(status)) {
+    if (is_blurred(status)) {
       warnings.append(source->getSMName() + " - " + describe_resolution(status));
     }
   }

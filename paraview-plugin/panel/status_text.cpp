@@ -21,6 +21,13 @@ QList<int> levels_in_use(const QJsonObject& status) {
   return levels;
 }
 
+/// False if any particle or part of the grid is left out, or below full resolution.
+bool is_full_resolution(const QJsonObject& status) {
+  if (is_of_particles(status)) return status["particles_shown"] == status["particles"];
+  if (status.contains("level")) return status["level"].toInt() == 0;
+  return status["patches_by_level"].toArray().at(0) == status["patches"];
+}
+
 }  // namespace
 
 bool is_loaded(const QJsonObject& status) {
@@ -31,32 +38,34 @@ bool is_of_particles(const QJsonObject& status) {
   return status.contains("particles");
 }
 
-bool is_full_resolution(const QJsonObject& status) {
-  if (is_of_particles(status)) return status["particles_shown"] == status["particles"];
-  if (status.contains("level")) return status["level"].toInt() == 0;
-  return status["patches_by_level"].toArray().at(0) == status["patches"];
+bool is_blurred(const QJsonObject& status) {
+  return is_loaded(status) && !status["sharp"].toBool();
 }
 
 QString describe_resolution(const QJsonObject& status) {
   if (!is_loaded(status)) return "Nothing is loaded";
+  if (is_full_resolution(status))
+    return is_of_particles(status) ? "All particles" : "Full resolution";
+  const bool is_fixed = !status["progressive"].toBool();
+  if (!is_fixed && !is_blurred(status)) return "As sharp as the screen";
   if (is_of_particles(status)) {
-    if (is_full_resolution(status)) return "All particles";
     const double fraction = status["fraction"].toDouble();
-    return fraction == 1 ? "All particles, of the visible part only"
+    return fraction == 1 ? "All particles, of one part only"
                          : QString("A sample: %1% of the particles").arg(100 * fraction, 0, 'g', 3);
   }
   const QList<int> levels = levels_in_use(status);
   if (levels.isEmpty()) return "Nothing is loaded";
-  if (is_full_resolution(status)) return "Full resolution";
-  if (levels.last() == 0) return "Full resolution, of the visible part only";
-  if (levels.size() == 1) return QString("Below full resolution: level %1").arg(levels.first());
-  return QString("Below full resolution: levels %1 to %2").arg(levels.first()).arg(levels.last());
+  const QString which = levels.size() == 1
+                            ? QString("level %1").arg(levels.first())
+                            : QString("levels %1 to %2").arg(levels.first()).arg(levels.last());
+  return (is_blurred(status) ? "Coarser than the screen: " : "Fixed at ") + which;
 }
 
 QString describe_activity(const QJsonObject& status, bool paused) {
   if (!status["progressive"].toBool())
     return is_of_particles(status) ? "Fixed fraction" : "Fixed level";
   if (status["failed"].toBool()) return "Stopped by an error";
+  if (!status["picture"].toBool()) return "Loaded whole";
   if (paused) return "Paused";
   if (!status["done"].toBool()) return "Refining: %p%";
   return status["limited_by_budget"].toBool() ? "Memory budget reached"
@@ -69,14 +78,13 @@ QString describe_levels(const QJsonObject& status) {
     return grouped.toString(status["particles_shown"].toDouble(), 'f', 0) + " of " +
            grouped.toString(status["particles"].toDouble(), 'f', 0);
   }
+  if (status.contains("level")) return QString("level %1 everywhere").arg(status["level"].toInt());
   QStringList lines;
   for (const int level : levels_in_use(status)) {
-    const QJsonValue count = status["patches_by_level"].toArray().at(level);
-    lines.append(count.isUndefined() ? QString("level %1 everywhere").arg(level)
-                                     : QString("level %1 in %2 of %3 patches")
-                                           .arg(level)
-                                           .arg(count.toInt())
-                                           .arg(status["patches"].toInt()));
+    lines.append(QString("level %1 in %2 of %3 patches")
+                     .arg(level)
+                     .arg(status["patches_by_level"].toArray().at(level).toInt())
+                     .arg(status["patches"].toInt()));
   }
   return lines.join('\n');
 }

@@ -8,8 +8,8 @@ namespace wavepatch::pv {
 
 bool is_loaded(const QJsonObject& status);
 bool is_of_particles(const QJsonObject& status);
-/// False if any particle or part of the grid is left out, or below full resolution.
-bool is_full_resolution(const QJsonObject& status);
+/// True if the picture is coarser than the screen can show.
+bool is_blurred(const QJsonObject& status);
 
 QString describe_resolution(const QJsonObject& status);
 QString describe_activity(const QJsonObject& status, bool paused);

@@ -4,7 +4,7 @@
   </ProxyGroup>
 
   <ProxyGroup name="sources">
-    <WavePatchReaderProxy name="WavePatchReader" label="WavePatch Reader" class="vtkWavePatchReader">
+    <WavePatchReaderProxy name="WavePatchReader" label="WavePatch Reader" class="vtkPVWavePatchReader">
       <Documentation short_help="Reads a wavepatch dataset."
                      long_help="Reads a wavepatch dataset at one level or fraction, or progressively."/>
 
@@ -92,7 +92,7 @@
         <BooleanDomain name="bool"/>
         <Hints><NoDefault/></Hints>
         <Documentation>Show a coarse picture and refine it where the view looks. File > Open turns
-          this on; in scripts it is off. Turn it off to analyse or save the data.</Documentation>
+          this on; in scripts it is off. What is measured or saved has full resolution either way.</Documentation>
       </IntVectorProperty>
 
       <IntVectorProperty name="LevelRange" command="GetLevelRange" information_only="1"
@@ -194,23 +194,11 @@
       </PropertyGroup>
 
       <IntVectorProperty name="FillAsNaN" label="Fill As NaN" command="SetFillAsNaN" number_of_elements="1"
-                         default_values="0" panel_visibility="advanced">
+                         default_values="1" panel_visibility="advanced">
         <BooleanDomain name="bool"/>
-        <Documentation>Hand out a float field's declared fill value as NaN.</Documentation>
+        <Documentation>Hand out a declared fill value as NaN. An integer field that has one becomes a float field.</Documentation>
       </IntVectorProperty>
 
-      <!-- Refine makes the proxy set the five before it from the views. State files leave them out. -->
-      <DoubleVectorProperty name="Viewports" command="AddViewport" clean_command="ClearViewports"
-                            repeat_command="1" number_of_elements_per_command="18" argument_is_array="1"
-                            is_internal="1" state_ignored="1" panel_visibility="never"/>
-      <DoubleVectorProperty name="Planes" command="AddPlane" clean_command="ClearPlanes"
-                            repeat_command="1" number_of_elements_per_command="4"
-                            is_internal="1" state_ignored="1" panel_visibility="never"/>
-      <IntVectorProperty name="OneLevel" command="SetOneLevel" number_of_elements="1" default_values="0"
-                         is_internal="1" state_ignored="1" panel_visibility="never"/>
-      <DoubleVectorProperty name="BudgetShare" command="SetBudgetShare" number_of_elements="1" default_values="1"
-                            is_internal="1" state_ignored="1" panel_visibility="never"/>
-      <Property name="PlanPass" command="Refine" is_internal="1" state_ignored="1" panel_visibility="never"/>
       <Property name="Refine" state_ignored="1" panel_visibility="never"/>
       <StringVectorProperty name="Status" command="GetStatus" information_only="1"
                             number_of_elements="1" default_values="{}"/>

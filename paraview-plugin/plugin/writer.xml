@@ -1,6 +1,6 @@
 <ServerManagerConfiguration>
   <ProxyGroup name="writers">
-    <WriterProxy name="WavePatchWriter" label="WavePatch Writer" class="vtkWavePatchWriter"
+    <WavePatchWriterProxy name="WavePatchWriter" label="WavePatch Writer" class="vtkWavePatchWriter"
                  supports_parallel="1">
       <Documentation short_help="Writes a wavepatch dataset."
                      long_help="Writes images, rectilinear grids, particles and collections of them."/>
@@ -153,7 +153,7 @@
       <Hints>
         <WriterFactory extensions="wvp" file_description="WavePatch Dataset"/>
       </Hints>
-    </WriterProxy>
+    </WavePatchWriterProxy>
   </ProxyGroup>
 
   <ProxyGroup name="misc">

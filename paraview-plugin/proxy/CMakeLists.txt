@@ -1,4 +1,5 @@
 vtk_module_add_module(WavePatch::Proxies
-  CLASSES vtkSMWavePatchReaderProxy
-  SOURCES drawings.cpp point_size.cpp url_secrets.cpp)
-wavepatch_vtk_module(WavePatch::Proxies wavepatch::core nlohmann_json::nlohmann_json)
+  CLASSES vtkPVWavePatchReader vtkSMWavePatchReaderProxy
+  SOURCES colouring.cpp demands.cpp filters.cpp picked_cells.cpp point_size.cpp selections.cpp
+          url_secrets.cpp views.cpp)
+wavepatch_vtk_module(WavePatch::Proxies wavepatch::reader nlohmann_json::nlohmann_json)

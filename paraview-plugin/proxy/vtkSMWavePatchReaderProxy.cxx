@@ -3,10 +3,10 @@
 #include <vtkClientServerStream.h>
 #include <vtkCollection.h>
 #include <vtkCommand.h>
-#include <vtkDataObject.h>
 #include <vtkNew.h>
 #include <vtkObjectFactory.h>
 #include <vtkPVProgressHandler.h>
+#include <vtkProcessModule.h>
 #include <vtkSMProperty.h>
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMProxyListDomain.h>
@@ -14,70 +14,92 @@
 #include <vtkSMRepresentationProxy.h>
 #include <vtkSMSession.h>
 #include <vtkSMSessionProxyManager.h>
-#include <vtkSMTransferFunctionManager.h>
-#include <vtkSMTransferFunctionProxy.h>
 #include <vtkWeakPointer.h>
 
-#if __has_include(<vtkSMColorMapEditorHelper.h>)
-#include <vtkSMColorMapEditorHelper.h>
-using Colouring = vtkSMColorMapEditorHelper;
-#else
-#include <vtkSMPVRepresentationProxy.h>
-using Colouring = vtkSMPVRepresentationProxy;
-#endif
-
 #include <map>
-#include <nlohmann/json.hpp>
+#include <set>
 
-#include "paraview-plugin/proxy/drawings.hpp"
+#include "paraview-plugin/proxy/colouring.hpp"
+#include "paraview-plugin/proxy/filters.hpp"
 #include "paraview-plugin/proxy/point_size.hpp"
+#include "paraview-plugin/proxy/selections.hpp"
 #include "paraview-plugin/proxy/url_secrets.hpp"
 #include "reader/location.hpp"
 
+using namespace wavepatch;
 using namespace wavepatch::pv;
-using Value = nlohmann::json;  // VTK has a macro named Json.
+using vtkio::Need;
 
 struct vtkSMWavePatchReaderProxy::Internals {
+  explicit Internals(std::function<void()> before_render) : views(std::move(before_render)) {}
+
   vtkWeakPointer<vtkObject> progress;
   unsigned long progress_observer = 0;
   std::shared_ptr<const std::string> url_with_secrets;
-  bool feeds_writer = false;
   bool status_is_stale = true;
   Value status = Value::object();
-  Sight refined_for;
-  double refined_for_share = 1;
-  Sight last_seen;
-  /// By colour map, the range that it was last extended to.
-  std::map<vtkTypeUInt32, Value> extended;
-
-  Sight look(vtkSMWavePatchReaderProxy* reader) const {
-    reader->GetStatus();
-    return sight_of(drawings_of(reader), status.value("bounds", std::array<double, 6>{}));
-  }
+  Views views;
+  ColourRanges colour_ranges;
+  /// Its own calls start updates too.
+  bool is_working = false;
+  /// What the reader was last told: by consumer and port, the needs other than the picture.
+  std::map<std::pair<vtkTypeUInt32, int>, Need> routes;
+  std::set<vtkTypeUInt32> adjusted;
+  bool may_be_out_of_date = false;
+  Scene scene;
+  Scene scene_when_asked;
 };
 
 namespace {
 
-void set_all(vtkSMProxy* proxy, const char* name, const std::vector<double>& values) {
-  vtkSMPropertyHelper property(proxy, name);
-  property.SetNumberOfElements(values.size());
-  if (!values.empty()) property.Set(values.data(), values.size());
+/// Sets a flag while it lives.
+class Raised {
+ public:
+  explicit Raised(bool& flag) : flag_(flag), before_(std::exchange(flag, true)) {}
+  ~Raised() { flag_ = before_; }
+  Raised(const Raised&) = delete;
+  Raised& operator=(const Raised&) = delete;
+
+ private:
+  bool& flag_;
+  bool before_;
+};
+
+/// A call of a method of the reader on the server.
+template <class... Arguments>
+vtkClientServerStream call(vtkSMProxy* reader, const char* method, const Arguments&... arguments) {
+  vtkClientServerStream stream;
+  stream << vtkClientServerStream::Invoke << VTKOBJECT(reader) << method;
+  (void)(stream << ... << arguments);
+  stream << vtkClientServerStream::End;
+  return stream;
 }
 
-/// Null if the field has no finite values.
-Value shown_range(const Value& field, vtkSMProxy* colours) {
-  const Value& ranges = field["ranges"];
-  if (ranges.size() == 1) return ranges[0];
-  if (vtkSMPropertyHelper(colours, "VectorMode").GetAsInt() == 0) return field["magnitude_range"];
-  const std::size_t component = vtkSMPropertyHelper(colours, "VectorComponent").GetAsInt();
-  return component < ranges.size() ? ranges[component] : Value();
+/// While a view is captured, the others do not count.
+Scene scene_of(const std::vector<Shown>& all_shown) {
+  Scene scene;
+  scene.saving = std::ranges::any_of(all_shown, is_being_captured, &Shown::view);
+  for (const Shown& shown : all_shown) {
+    if (scene.saving && !is_being_captured(shown.view)) continue;
+    if (!scene.time) scene.time = vtkSMPropertyHelper(shown.view, "ViewTime").GetAsDouble();
+    if (shown.from_picture && shown.shows_samples) scene.drawings.push_back(shown.drawing);
+  }
+  return scene;
+}
+
+/// True if the reader may have to start its picture again.
+bool may_change_blocks(const Scene& before, const Scene& now) {
+  return !std::ranges::equal(before.drawings, now.drawings, [](const auto& a, const auto& b) {
+    return a.needs_one_block == b.needs_one_block && a.contour == b.contour;
+  });
 }
 
 }  // namespace
 
 vtkStandardNewMacro(vtkSMWavePatchReaderProxy);
 
-vtkSMWavePatchReaderProxy::vtkSMWavePatchReaderProxy() : State(std::make_unique<Internals>()) {
+vtkSMWavePatchReaderProxy::vtkSMWavePatchReaderProxy()
+    : State(std::make_unique<Internals>([this] { this->BeforeUpdate(); })) {
   this->AddObserver(vtkCommand::UpdatePropertyEvent, this,
                     &vtkSMWavePatchReaderProxy::OnPropertyUpdated);
 }
@@ -87,7 +109,7 @@ vtkSMWavePatchReaderProxy::~vtkSMWavePatchReaderProxy() {
     this->State->progress->RemoveObserver(this->State->progress_observer);
 }
 
-/// No event says that a writer was connected downstream, but every update starts progress first.
+/// No event says that the pipeline downstream has changed, but every update starts progress first.
 void vtkSMWavePatchReaderProxy::CreateVTKObjects() {
   this->Superclass::CreateVTKObjects();
   if (this->State->progress != nullptr || this->GetSession() == nullptr || this->GetLocation() == 0)
@@ -95,7 +117,9 @@ void vtkSMWavePatchReaderProxy::CreateVTKObjects() {
   if (this->State->url_with_secrets) this->SendSecrets();
   this->State->progress = this->GetSession()->GetProgressHandler();
   this->State->progress_observer = this->State->progress->AddObserver(
-      vtkCommand::StartEvent, this, &vtkSMWavePatchReaderProxy::BeforeUpdate);
+      vtkCommand::StartEvent, this, &vtkSMWavePatchReaderProxy::OnUpdateStarted);
+  // There is no progress in this mode, and so no chance to keep the picture from measurements.
+  if (vtkProcessModule::GetSymmetricMPIMode()) this->ExecuteStream(call(this, "SetAlwaysWhole", 1));
 }
 
 void vtkSMWavePatchReaderProxy::WithBareUrl(const std::string& url,
@@ -121,33 +145,138 @@ void vtkSMWavePatchReaderProxy::TakeSecretsFromFileName() {
 
 void vtkSMWavePatchReaderProxy::SendSecrets() {
   const auto& url = this->State->url_with_secrets;
-  vtkClientServerStream call;
-  call << vtkClientServerStream::Invoke << VTKOBJECT(this) << "SetUrlWithSecrets"
-       << (url ? url->c_str() : "") << vtkClientServerStream::End;
-  this->ExecuteStream(call);
+  this->ExecuteStream(call(this, "SetUrlWithSecrets", url ? url->c_str() : ""));
+}
+
+bool vtkSMWavePatchReaderProxy::IsProgressive() {
+  return vtkSMPropertyHelper(this, "Progressive").GetAsInt() != 0;
+}
+
+void vtkSMWavePatchReaderProxy::OnUpdateStarted() {
+  if (this->State->is_working) return;
+  this->State->views.end_export();
+  this->BeforeUpdate();
 }
 
 void vtkSMWavePatchReaderProxy::BeforeUpdate() {
-  this->FixLevelForSlices();
-  const bool feeds = vtkSMPropertyHelper(this, "Progressive").GetAsInt() != 0 && feeds_writer(this);
-  if (!std::exchange(this->State->feeds_writer, feeds) && !feeds) return;
-  vtkClientServerStream call;
-  call << vtkClientServerStream::Invoke << VTKOBJECT(this) << "SetFeedsWriter" << (feeds ? 1 : 0)
-       << vtkClientServerStream::End;
-  this->ExecuteStream(call);
-  this->MarkModified(this);
+  if (this->State->is_working) return;
+  const Raised working(this->State->is_working);
+  const Demands demands = this->Synchronize(true);
+  if (this->State->scene.saving && this->IsProgressive()) {
+    this->ReadPass(demands, ViewSession::kForever);
+    set_point_scale(demands.shown, this->GetPointScale());
+  }
+  this->State->status_is_stale = true;
+}
+
+Demands vtkSMWavePatchReaderProxy::Synchronize(bool before_update) {
+  const Raised working(this->State->is_working);
+  Demands demands = demands_on(this, this->IsProgressive(), this->State->views);
+  if (this->IsProgressive() && this->SelectByPosition(demands)) {
+    demands = demands_on(this, true, this->State->views);
+  }
+  this->AdjustNewRepresentations(demands);
+  // ParaView connects a consumer to the reader's own output again whenever its input is set.
+  this->SendRoutes(demands, before_update);
+  this->SendScene(demands);
+  return demands;
+}
+
+void vtkSMWavePatchReaderProxy::AdjustNewRepresentations(const Demands& demands) {
+  for (const Shown& shown : demands.shown) {
+    if (shown.source != this ||
+        !this->State->adjusted.insert(shown.representation->GetGlobalID()).second)
+      continue;
+    this->GetStatus();
+    const Value& status = this->State->status;
+    if (status.value("picture", false) && status.contains("cells"))
+      set_opacity_distance(shown, status["cells"]);
+  }
+}
+
+/// It goes by the routes as they were, since they are what the selection was made on.
+bool vtkSMWavePatchReaderProxy::SelectByPosition(const Demands& demands) {
+  bool changed = false;
+  for (const Shown& shown : demands.shown) {
+    const auto route = this->State->routes.find({shown.branch->GetGlobalID(), 0});
+    const bool was_exact = route != this->State->routes.end() && !route->second.follows_picture();
+    if (shown.source->GetSelectionInput(0) == nullptr || (was_exact && shown.source != this))
+      continue;
+    this->GetStatus();
+    if (!this->State->status.value("picture", false)) return false;
+    changed = select_by_position(
+                  shown,
+                  [&](const std::vector<Picked>& picked, bool are_cells) {
+                    this->ExecuteStream(call(this, "Locate", VTKOBJECT(shown.representation),
+                                             to_text(picked), are_cells ? 1 : 0));
+                    const char* answer = "{}";
+                    this->GetLastResult().GetArgument(0, 0, &answer);
+                    return Value::accept(answer) ? Value::parse(answer).get<Located>() : Located();
+                  }) ||
+              changed;
+  }
+  return changed;
+}
+
+void vtkSMWavePatchReaderProxy::SendRoutes(const Demands& demands, bool even_if_unchanged) {
+  decltype(Internals::routes) routes;
+  for (const Branch& branch : demands.branches) {
+    if (branch.need != Need() && branch.consumer->GetObjectsCreated() != 0) {
+      routes[{branch.consumer->GetGlobalID(), branch.port}] = branch.need;
+    }
+  }
+  const auto before = std::exchange(this->State->routes, routes);
+  if (routes == before && (routes.empty() || !even_if_unchanged)) return;
+  for (const Branch& branch : demands.branches) {
+    if (branch.consumer->GetObjectsCreated() == 0) continue;
+    const auto old = before.find({branch.consumer->GetGlobalID(), branch.port});
+    const Need was = old != before.end() ? old->second : Need();
+    if (branch.need == Need() && was == Need()) continue;
+    this->ExecuteStream(call(this, "Route", SIPROXY(this), SIPROXY(branch.consumer), branch.port,
+                             to_text(branch.need)));
+    if (branch.need != was) this->MarkDirtyFromHere(branch);
+  }
+  this->ExecuteStream(call(this, "EndRoutes"));
+}
+
+void vtkSMWavePatchReaderProxy::SendScene(const Demands& demands) {
+  Scene scene = scene_of(demands.shown);
+  scene.budget_share = this->GetBudgetShare();
+  const Scene before = std::exchange(this->State->scene, scene);
+  if (scene == before) return;
+  this->ExecuteStream(call(this, "SetScene", to_text(scene)));
+  this->State->status_is_stale = true;
+  if (this->IsProgressive() && may_change_blocks(before, scene)) this->MarkPictureDirty(demands);
+}
+
+void vtkSMWavePatchReaderProxy::MarkDirtyFromHere(const Branch& branch) {
+  (branch.consumer->*&vtkSMWavePatchReaderProxy::MarkDirtyFromProducer)(this, this, branch.input);
+}
+
+/// The exact branches stay as they are.
+void vtkSMWavePatchReaderProxy::MarkPictureDirty(const Demands& demands) {
+  for (const Branch& branch : demands.branches) {
+    if (branch.need.follows_picture()) this->MarkDirtyFromHere(branch);
+  }
+}
+
+/// An update of a side output counts as one of the reader, though its own output has not run.
+void vtkSMWavePatchReaderProxy::UpdatePipeline() {
+  this->NeedsUpdate = this->NeedsUpdate || this->State->may_be_out_of_date;
+  this->Superclass::UpdatePipeline();
+  this->State->may_be_out_of_date = false;
 }
 
 void vtkSMWavePatchReaderProxy::OnPropertyUpdated(vtkObject* /*caller*/, unsigned long /*event*/,
                                                   void* name) {
   if (name != nullptr && std::string_view(static_cast<const char*>(name)) == "Refine")
-    this->Refine();
+    this->Refine(ViewSession::kForever);
 }
 
 void vtkSMWavePatchReaderProxy::PostUpdateData(bool using_cache) {
   this->State->status_is_stale = true;
+  this->State->may_be_out_of_date = this->State->may_be_out_of_date || !this->State->routes.empty();
   this->Superclass::PostUpdateData(using_cache);
-  if (this->State->feeds_writer) this->NeedsUpdate = true;  // The update has been refused.
 }
 
 const char* vtkSMWavePatchReaderProxy::GetStatus() {
@@ -160,31 +289,25 @@ const char* vtkSMWavePatchReaderProxy::GetStatus() {
 
 /// Not an information property, since ParaView fetches those all the time.
 bool vtkSMWavePatchReaderProxy::HasNewSteps() {
-  vtkClientServerStream call;
-  call << vtkClientServerStream::Invoke << VTKOBJECT(this) << "GetHasNewSteps"
-       << vtkClientServerStream::End;
-  this->ExecuteStream(call, false, vtkPVSession::DATA_SERVER_ROOT);
+  this->ExecuteStream(call(this, "GetHasNewSteps"), false, vtkPVSession::DATA_SERVER_ROOT);
   int answer = 0;
   this->GetLastResult(vtkPVSession::DATA_SERVER_ROOT).GetArgument(0, 0, &answer);
   return answer != 0;
 }
 
 bool vtkSMWavePatchReaderProxy::ViewsAreMoving() {
-  const Sight now = this->State->look(this);
-  return std::exchange(this->State->last_seen, now) != now;
+  this->Synchronize(false);
+  return std::exchange(this->State->scene_when_asked, this->State->scene) != this->State->scene;
 }
 
 std::vector<vtkSMWavePatchReaderProxy*> vtkSMWavePatchReaderProxy::GetReadersOfDataset() {
-  const auto path_of = [](vtkSMProxy* reader) {
-    const char* path = vtkSMPropertyHelper(reader, "FileName").GetAsString();
-    return std::string_view(path != nullptr ? path : "");
-  };
   const vtkNew<vtkCollection> sources;
   this->GetSessionProxyManager()->GetProxies("sources", sources);
   std::vector<vtkSMWavePatchReaderProxy*> readers{this};
   for (int i = 0; i < sources->GetNumberOfItems(); ++i) {
     auto* other = SafeDownCast(sources->GetItemAsObject(i));
-    if (other != nullptr && other != this && path_of(other) == path_of(this))
+    if (other != nullptr && other != this &&
+        text_of(other, "FileName") == text_of(this, "FileName"))
       readers.push_back(other);
   }
   return readers;
@@ -193,8 +316,7 @@ std::vector<vtkSMWavePatchReaderProxy*> vtkSMWavePatchReaderProxy::GetReadersOfD
 double vtkSMWavePatchReaderProxy::GetBudgetShare() {
   const std::vector<vtkSMWavePatchReaderProxy*> readers = this->GetReadersOfDataset();
   const auto others = std::count_if(readers.begin() + 1, readers.end(), [](vtkSMProxy* reader) {
-    return vtkSMPropertyHelper(reader, "Progressive").GetAsInt() != 0 &&
-           !drawings_of(reader).empty();
+    return vtkSMPropertyHelper(reader, "Progressive").GetAsInt() != 0 && is_shown(reader);
   });
   return 1 / static_cast<double>(others + 1);
 }
@@ -206,53 +328,41 @@ double vtkSMWavePatchReaderProxy::GetPointScale() {
 }
 
 bool vtkSMWavePatchReaderProxy::NeedsRefinement() {
-  if (!have_point_scale(drawings_of(this), this->GetPointScale())) return true;
-  if (vtkSMPropertyHelper(this, "Progressive").GetAsInt() == 0) return false;
-  this->BeforeUpdate();
-  if (this->State->feeds_writer) return false;
-  const Sight now = this->State->look(this);
-  const Value& status = this->State->status;
-  if (!status.contains("fraction_done")) return false;  // Nothing is loaded, as before Apply.
-  return now != this->State->refined_for ||
-         this->GetBudgetShare() != this->State->refined_for_share ||
-         (!status["done"] && !now.viewports.empty());
+  const Demands demands = this->Synchronize(false);
+  if (!have_point_scale(demands.shown, this->GetPointScale())) return true;
+  return !this->State->status.value("done", true);
 }
 
-bool vtkSMWavePatchReaderProxy::Refine() {
-  const bool refined = vtkSMPropertyHelper(this, "Progressive").GetAsInt() != 0 && this->PlanPass();
-  return set_point_scale(drawings_of(this), this->GetPointScale()) || refined;
+bool vtkSMWavePatchReaderProxy::Refine(double seconds) {
+  const Demands demands = this->Synchronize(true);
+  const Raised working(this->State->is_working);
+  bool changed = false;
+  if (this->IsProgressive()) {
+    changed = this->ReadPass(demands, seconds);
+    const Value& status = this->State->status;
+    if (status.value("picture", false)) {
+      changed = this->State->colour_ranges.extend(demands.shown,
+                                                  status.value("fields", Value::array())) ||
+                changed;
+    }
+  }
+  return set_point_scale(demands.shown, this->GetPointScale()) || changed;
 }
 
-bool vtkSMWavePatchReaderProxy::PlanPass() {
-  // The plan starts from what is shown, at the time that is shown.
-  for (const Drawing& drawing : drawings_of(this)) drawing.view->Update();
-  const Sight sight = this->State->refined_for = this->State->look(this);
+/// True if the picture has changed.
+bool vtkSMWavePatchReaderProxy::ReadPass(const Demands& demands, double seconds) {
+  this->GetStatus();
   const Value passes = this->State->status.value("passes", Value());
-  set_all(this, "Viewports", sight.viewports);
-  set_all(this, "Planes", sight.planes);
-  vtkSMPropertyHelper(this, "OneLevel").Set(sight.one_level ? 1 : 0);
-  this->State->refined_for_share = this->GetBudgetShare();
-  vtkSMPropertyHelper(this, "BudgetShare").Set(this->State->refined_for_share);
-  this->UpdateVTKObjects();
-  this->InvokeCommand("PlanPass");
+  this->GetSession()->PrepareProgress();
+  this->ExecuteStream(call(this, "RefineFor", seconds));
+  this->GetSession()->CleanupPendingProgress();
   this->State->status_is_stale = true;
   this->GetStatus();
-  const bool recoloured = this->ExtendColourRanges();
-  return recoloured || this->State->status.value("passes", Value()) != passes;
-}
-
-/// The Slice representation picks a plane by its index in one image, which cannot change level.
-void vtkSMWavePatchReaderProxy::FixLevelForSlices() {
-  if (vtkSMPropertyHelper(this, "Progressive").GetAsInt() == 0) return;
-  std::vector<Drawing> slices = drawings_of(this);
-  std::erase_if(slices, [](const Drawing& drawing) {
-    return drawing.filter != nullptr || drawing.style() != "Slice";
-  });
-  if (slices.empty()) return;
-  this->GetStatus();
-  vtkSMPropertyHelper(this, "Level").Set(this->State->status.value("level_in_budget", 0));
-  vtkSMPropertyHelper(this, "Progressive").Set(0);
-  this->UpdateVTKObjects();
+  if (this->State->status.value("passes", Value()) == passes) return false;
+  this->MarkPictureDirty(demands);
+  // The panels go by the reader's own output, which may have no consumer to update it.
+  this->State->scene.time ? this->UpdatePipeline(*this->State->scene.time) : this->UpdatePipeline();
+  return true;
 }
 
 void vtkSMWavePatchReaderProxy::PlaceRegionBox() {
@@ -275,14 +385,14 @@ void vtkSMWavePatchReaderProxy::PlaceRegionBox() {
 void vtkSMWavePatchReaderProxy::ShowAsPicture(vtkSMProxy* representation) {
   this->GetStatus();
   Value fields = this->State->status.value("fields", Value::array());
-  const char* style = vtkSMPropertyHelper(representation, "Representation", true).GetAsString();
-  if (style == nullptr) return;
+  const std::string_view style = text_of(representation, "Representation");
+  if (style.empty()) return;
   if (this->State->status.contains("particles")) {
     // Integers are mostly ids, which colour as noise.
     std::erase_if(fields.get_ref<Value::array_t&>(), [](const Value& field) {
       return field["name"] == "position" || !field["type"].get<std::string>().starts_with("float");
     });
-  } else if (std::string_view(style) == "Outline") {
+  } else if (style == "Outline") {
     vtkSMRepresentationProxy::SetRepresentationType(representation, "Surface");
     // Particles inside the grid have to show through it.
     if (vtkSMPropertyHelper(this, "HasParticles").GetAsInt() != 0) {
@@ -291,38 +401,5 @@ void vtkSMWavePatchReaderProxy::ShowAsPicture(vtkSMProxy* representation) {
   } else {
     return;
   }
-  if (fields.empty()) return;
-  Colouring::SetScalarColoring(
-      representation, fields[0]["name"].get<std::string>().c_str(),
-      fields[0]["centering"] == "cell" ? vtkDataObject::CELL : vtkDataObject::POINT);
-}
-
-/// The reader's arrays declare their true ranges, but those that filters make from them do not.
-bool vtkSMWavePatchReaderProxy::ExtendColourRanges() {
-  bool changed = false;
-  for (const Drawing& drawing : drawings_of(this)) {
-    if (drawing.representation->GetProperty("ColorArrayName") == nullptr) continue;
-    const char* name =
-        vtkSMPropertyHelper(drawing.representation, "ColorArrayName").GetInputArrayNameToProcess();
-    vtkSMProxy* colours =
-        vtkSMPropertyHelper(drawing.representation, "LookupTable", true).GetAsProxy();
-    if (name == nullptr || colours == nullptr ||
-        vtkSMPropertyHelper(colours, "AutomaticRescaleRangeMode").GetAsInt() ==
-            vtkSMTransferFunctionManager::NEVER) {
-      continue;
-    }
-    for (const Value& field : this->State->status.value("fields", Value::array())) {
-      const Value range = field["name"] == name ? shown_range(field, colours) : Value();
-      if (range.is_null() ||
-          std::exchange(this->State->extended[colours->GetGlobalID()], range) == range)
-        continue;
-      for (vtkSMProxy* map :
-           {colours, vtkSMPropertyHelper(colours, "ScalarOpacityFunction").GetAsProxy()}) {
-        vtkSMTransferFunctionProxy::RescaleTransferFunction(map, range[0].get<double>(),
-                                                            range[1].get<double>(), true);
-      }
-      changed = true;
-    }
-  }
-  return changed;
+  colour_by_first(representation, fields);
 }

@@ -8,9 +8,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <mutex>
 
 #include "core/geometry/level_mesh.hpp"
-#include "core/util/sample.hpp"
 
 namespace wavepatch::vtkio {
 namespace {
@@ -38,30 +39,59 @@ void set_range(vtkInformation* information, vtkInformationDoubleVectorKey* key,
   if (!range.empty()) information->Set(key, std::array{range.min, range.max}.data(), 2);
 }
 
-}  // namespace
-
-vtkSmartPointer<vtkDataArray> make_array(const FieldInfo& field, std::int64_t samples) {
+vtkSmartPointer<vtkDataArray> empty_array(const FieldInfo& field) {
   auto array = vtkSmartPointer<vtkDataArray>::Take(
       vtkDataArray::CreateDataArray(kVtkTypes[static_cast<int>(field.type)]));
   array->SetName(detail::name_in_vtk(field));
   array->SetNumberOfComponents(field.components);
-  array->SetNumberOfTuples(samples);
-  if (array->GetNumberOfTuples() != samples) throw std::bad_alloc();
   return array;
 }
 
-vtkDataArray* add_array(vtkDataSet* mesh, const FieldInfo& field, std::int64_t samples) {
-  const vtkSmartPointer<vtkDataArray> array = make_array(field, samples);
+/// VTK frees an array's memory through a plain function, which gets only the address.
+struct SharedSamples {
+  std::mutex mutex;
+  std::multimap<void*, std::shared_ptr<std::byte>> by_address;
+
+  static SharedSamples& all() {
+    static auto* const instance = new SharedSamples;  // Arrays may outlive any static.
+    return *instance;
+  }
+  static void release(void* address) {
+    const std::lock_guard lock(all().mutex);
+    const auto found = all().by_address.find(address);
+    if (found != all().by_address.end()) all().by_address.erase(found);
+  }
+};
+
+}  // namespace
+
+vtkSmartPointer<vtkDataArray> make_array(const FieldInfo& field, std::int64_t count) {
+  auto array = empty_array(field);
+  array->SetNumberOfTuples(count);
+  if (array->GetNumberOfTuples() != count) throw std::bad_alloc();
+  return array;
+}
+
+vtkSmartPointer<vtkDataArray> share_array(const FieldInfo& field,
+                                          const std::shared_ptr<std::byte>& samples,
+                                          std::int64_t count) {
+  auto array = empty_array(field);
+  {
+    const std::lock_guard lock(SharedSamples::all().mutex);
+    SharedSamples::all().by_address.emplace(samples.get(), samples);
+  }
+  array->SetVoidArray(samples.get(), count * field.components, 0,
+                      vtkAbstractArray::VTK_DATA_ARRAY_USER_DEFINED);
+  array->SetArrayFreeFunction(&SharedSamples::release);
+  return array;
+}
+
+void add_array(vtkDataSet* mesh, const FieldInfo& field, vtkDataArray* array) {
   vtkDataSetAttributes* data = attributes_of(mesh, field);
   data->AddArray(array);
-  if (detail::is_mask(field)) return array;
+  if (detail::is_mask(field)) return;
   if (field.components == 1 && data->GetScalars() == nullptr) data->SetScalars(array);
   if (field.components == 3 && data->GetVectors() == nullptr) data->SetVectors(array);
-  return array;
-}
-
-vtkDataArray* array_of(vtkDataSet* mesh, const FieldInfo& field) {
-  return attributes_of(mesh, field)->GetArray(detail::name_in_vtk(field));
 }
 
 void add_bound_and_fill(vtkDataSet* mesh, const FieldInfo& field, int level) {
@@ -73,19 +103,9 @@ void add_bound_and_fill(vtkDataSet* mesh, const FieldInfo& field, int level) {
     add_numbers(mesh, "FillValue:" + field.name, {*fill});
 }
 
-void replace_fill(vtkDataArray* array, const FieldInfo& field) {
-  if (!field.fill) return;
-  detail::with_type(field.type, [&]<class T>(T /*zero*/) {
-    if constexpr (std::is_floating_point_v<T>) {
-      T* first = static_cast<T*>(array->GetVoidPointer(0));
-      std::replace(first, first + array->GetNumberOfValues(),
-                   detail::from_bits<T>(detail::to_sample(*field.fill, field.type)),
-                   std::numeric_limits<T>::quiet_NaN());
-    }
-  });
-}
-
-void declare_ranges(vtkDataArray* array, const FieldInfo& field) {
+void declare_ranges(vtkDataSet* mesh, const FieldInfo& field) {
+  vtkDataArray* array = attributes_of(mesh, field)->GetArray(detail::name_in_vtk(field));
+  if (array == nullptr) return;
   vtkInformation* information = array->GetInformation();
   set_range(information, vtkDataArray::L2_NORM_RANGE(), field.magnitude_range);
   set_range(information, vtkDataArray::L2_NORM_FINITE_RANGE(), field.magnitude_range);

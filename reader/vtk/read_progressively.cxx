@@ -1,27 +1,28 @@
 // The reader's view-dependent output.
 #include <vtkAbstractTransform.h>
 #include <vtkBox.h>
-#include <vtkInformation.h>
-#include <vtkMultiProcessController.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
 
 #include "core/util/text.hpp"
+#include "reader/vtk/block_data.hpp"
 #include "reader/vtk/reader_internals.hpp"
 
 using namespace wavepatch;
-using namespace wavepatch::detail;
 using namespace wavepatch::vtkio;
-using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 namespace {
 
+/// A picture that is saved may exceed the budget, up to this share of the free memory.
+constexpr double kShareForSaving = 0.25;
+/// One block may become one texture, and OpenGL drivers refuse larger ones.
+constexpr double kLargestTextureBytes = 2e9;
+
 /// Around the box, which its widget may have turned.
-std::optional<Hull> bounds_of(vtkImplicitFunction* function) {
+std::optional<view::Hull> bounds_of(vtkImplicitFunction* function) {
   vtkBox* box = vtkBox::SafeDownCast(function);
   if (box == nullptr) return std::nullopt;
   std::array<double, 6> own{};
   box->GetBounds(own.data());
-  Hull bounds;
+  view::Hull bounds;
   for (int corner = 0; corner < 8; ++corner) {
     std::array point{own[corner & 1], own[2 + (corner >> 1 & 1)], own[4 + (corner >> 2)]};
     if (vtkAbstractTransform* transform = box->GetTransform()) {
@@ -32,136 +33,116 @@ std::optional<Hull> bounds_of(vtkImplicitFunction* function) {
   return bounds;
 }
 
-ValueFilter filter_on(const ParticleSet& set, const std::string& field,
-                      std::pair<double, double> values) {
-  const int components = set.info().fields[StoredParticles::of(set).field_number(field)].components;
-  return {field, values.first, values.second, components > 1 ? kMagnitude : 0};
-}
-
-bool same_contents(const MeshLoader& a, const MeshLoader& b) {
-  const auto same_name = [](const Field& x, const Field& y) {
-    return x.info().name == y.info().name;
-  };
-  return a.grid.name == b.grid.name && a.fill_as_nan == b.fill_as_nan &&
-         std::equal(a.fields.begin(), a.fields.end(), b.fields.begin(), b.fields.end(), same_name);
-}
-
 }  // namespace
 
-void vtkWavePatchReader::AddViewport(
-    const double numbers[18]) {  // NOLINT(modernize-avoid-c-arrays)
-  Viewport& viewport = this->State->progressive.focus.viewports.emplace_back();
-  std::copy_n(numbers, 16, viewport.matrix.begin());
-  viewport.width = numbers[16];
-  viewport.height = numbers[17];
-}
-
-void vtkWavePatchReader::ClearViewports() {
-  this->State->progressive.focus.viewports.clear();
-}
-
-void vtkWavePatchReader::AddPlane(double a, double b, double c, double d) {
-  this->State->progressive.focus.planes.push_back({a, b, c, d});
-}
-
-void vtkWavePatchReader::ClearPlanes() {
-  this->State->progressive.focus.planes.clear();
-}
-void vtkWavePatchReader::SetBudgetShare(double share) {
-  this->BudgetShare = share;
-}
-void vtkWavePatchReader::SetOneLevel(bool on) {
-  this->State->progressive.focus.one_level = on;
-}
-
-void vtkWavePatchReader::SetFeedsWriter(bool on) {
-  this->FeedsWriter = on;
-  this->Modified();
+void vtkWavePatchReader::SetDrawings(const std::vector<view::Drawing>& drawings,
+                                     std::optional<double> time, bool saving) {
+  Internals& state = *this->State;
+  if (drawings != state.drawings || time != state.time_drawn) {
+    this->CancelPass();
+    state.failed = false;
+  }
+  state.drawings = drawings;
+  state.time_drawn = time;
+  state.saving = saving;
+  if (!saving) state.saving_budget.reset();
+  if (state.picture() != nullptr && !state.current.session->suits(this->GetFocus(), state.piece)) {
+    state.picture_has_changed();
+  }
 }
 
 vtkMTimeType vtkWavePatchReader::GetMTime() {
-  const vtkMTimeType own = this->Superclass::GetMTime();
+  const vtkMTimeType own =
+      std::max(this->Superclass::GetMTime(), this->State->changed_at.GetMTime());
   return this->RefineRegion != nullptr ? std::max(own, this->RefineRegion->GetMTime()) : own;
 }
 
-void vtkWavePatchReader::UpdateFocus() {
-  Internals& state = *this->State;
-  Focus& focus = state.progressive.focus;
-  focus.pixels_per_cell = this->PixelsPerCell;
-  focus.budget_bytes = std::min(this->MemoryBudget, 1e12) * this->BudgetShare * (1 << 20) / 2;
-  focus.sample_bytes =
-      state.particles ? state.particles->particle_bytes() : state.loader->sample_bytes();
-  focus.region = bounds_of(this->RefineRegion);
+/// Half of the budget is for the picture, and half for the cache of decoded patches.
+double vtkWavePatchReader::GetBudgetBytes() const {
+  return std::min(this->MemoryBudget, 1e12) * this->BudgetShare * (1 << 20) / 2;
 }
 
-void vtkWavePatchReader::ConfineFocusToValues() {
-  Internals& state = *this->State;
-  const Interval values{std::min(this->ValueInterval[0], this->ValueInterval[1]),
-                        std::max(this->ValueInterval[0], this->ValueInterval[1])};
-  const std::string query =
-      this->ConfineToValues ? concat(values.min, ' ', values.max, ' ', this->ValueField) : "";
-  if (query == state.progressive.value_query) return;
-  state.progressive.focus.patches.clear();
+view::Focus vtkWavePatchReader::GetFocus() const {
+  const Internals& state = *this->State;
+  view::Focus focus{
+      .drawings = state.drawings,
+      .pixels_per_cell = this->PixelsPerCell,
+      .budget_bytes = std::max(this->GetBudgetBytes(), state.saving_budget.value_or(0)),
+      .region = bounds_of(this->RefineRegion),
+      .is_final = state.saving};
   if (this->ConfineToValues) {
-    const Field field =
-        state.timeline->step_at(state.time).field(this->ValueField, state.loader->grid.name);
-    std::vector<bool> wanted(field.patch_count());
-    for (const std::int64_t patch :
-         field.patches_meeting(values, field.info().components > 1 ? kMagnitude : 0)) {
-      wanted[patch] = true;
-    }
-    state.progressive.focus.patches = std::move(wanted);
+    const auto [low, high] = std::minmax(this->ValueInterval[0], this->ValueInterval[1]);
+    focus.values = {this->ValueField, {low, high}};
   }
-  state.progressive.value_query = query;
+  return focus;
+}
+
+void vtkWavePatchReader::PreparePicture(double time, int piece, int pieces) {
+  Internals& state = *this->State;
+  state.piece = {piece, pieces};
+  this->MakeCurrent(this->Select(time));
+  state.timeline->dataset().set_cache_bytes(
+      static_cast<std::size_t>(this->GetBudgetBytes() / pieces));
+  if (state.current.session) state.current.session->picture(this->GetFocus(), state.piece);
+}
+
+void vtkWavePatchReader::ReadPicture(vtkInformation* output) {
+  Internals& state = *this->State;
+  const view::Piece piece = requested_piece(output);
+  this->PreparePicture(requested_time(output), piece.index, piece.count);
+  Meshes meshes;
+  if (const view::Picture* picture = state.picture()) {
+    meshes = picture_meshes(*state.current.session, picture->blocks, state.rectilinear);
+  }
+  set_meshes(vtkDataObject::GetData(output), meshes, state.current.time, state.rectilinear);
 }
 
 void vtkWavePatchReader::Refine() {
-  Internals& state = *this->State;
-  if (!this->Progressive || !state.is_showing_selection()) return;
-  state.progressive.failed = !this->Attempt([&] {
-    this->UpdateFocus();
-    if (state.particles) {
-      std::vector<ValueFilter> filters;
-      if (this->ConfineToValues) {
-        filters = {filter_on(state.particles->set, this->ValueField,
-                             std::minmax(this->ValueInterval[0], this->ValueInterval[1]))};
-      }
-      if (!state.progressive.particles->refine(state.progressive.focus, filters)) return;
-    } else {
-      this->ConfineFocusToValues();
-      if (!state.progressive.grid->refine(state.progressive.focus)) return;
-    }
-    ++state.progressive.passes;
-    this->Modified();
-  });
-  state.progressive.refined_at = this->GetMTime();
+  this->RefineFor(ViewSession::kForever);
 }
 
-void vtkWavePatchReader::ReadProgressively(vtkInformation* output) {
+void vtkWavePatchReader::RefineFor(double seconds) {
   Internals& state = *this->State;
-  state.uniform.level.reset();
-  this->UpdateFocus();
-  if (!state.is_showing_selection() ||
-      !same_contents(state.progressive.grid->loader(), *state.loader)) {
-    state.progressive.grid.emplace(*state.loader, state.progressive.focus);
-    state.progressive.begin(state.step);
+  if (!this->IsPicture()) return;
+  const view::Piece piece = state.picture() != nullptr ? state.piece : piece_of_this_process();
+  if (state.saving && !state.saving_budget) {
+    state.saving_budget = -max_over(piece, -kShareForSaving * free_memory()) * this->BudgetShare;
+    if (std::ranges::any_of(state.drawings, &view::Drawing::needs_one_block)) {
+      state.saving_budget = std::min(*state.saving_budget, kLargestTextureBytes);
+    }
   }
-  const int pieces = std::max(Pipeline::GetUpdateNumberOfPieces(output), 1);
-  state.timeline->dataset().set_cache_bytes(
-      static_cast<std::size_t>(state.progressive.focus.budget_bytes / pieces));
-  vtkDataObject* data = vtkDataObject::GetData(output);
-  state.progressive.produce(*state.progressive.grid, data, Pipeline::GetUpdatePiece(output),
-                            pieces);
-  data->GetInformation()->Set(vtkDataObject::DATA_TIME_STEP(), state.time);
+  bool is_reading = false;
+  const std::shared_ptr<ViewSession> before =
+      state.picture() != nullptr ? state.current.session : nullptr;
+  const bool attempted = this->Attempt([&] {
+    this->PreparePicture(state.time_drawn.value_or(state.current.time), piece.index, piece.count);
+    if (!state.current.session) return;
+    state.current.session->begin_pass(this->GetFocus(), piece);
+    is_reading = !state.current.session->wait_for_pass(seconds);
+  });
+  state.failed = any_over(piece, !attempted);
+  if (state.failed) this->CancelPass();
+  bool changed = state.current.session != before;
+  if (!any_over(piece, is_reading) && state.current.session) {
+    changed = state.current.session->finish_pass() || changed;
+  }
+  if (any_over(piece, changed)) state.picture_has_changed();
+  this->SumOverRanks();
+  if (state.saving && changed && piece.index == 0 && state.picture() != nullptr &&
+      state.picture()->limited_by_budget) {
+    vtkWarningMacro(<< "The saved picture is coarser than its pixels, since more detail would not "
+                       "fit in memory. Zoom in, choose fewer arrays, or raise MemoryBudget.");
+  }
+}
+
+void vtkWavePatchReader::CancelPass() {
+  if (this->State->current.session) this->State->current.session->cancel_pass();
 }
 
 /// ParaView asks only the first rank for the status.
-void vtkWavePatchReader::SumOverRanks(vtkInformation* output) {
-  vtkMultiProcessController* ranks = vtkMultiProcessController::GetGlobalController();
-  const int pieces = Pipeline::GetUpdateNumberOfPieces(output);
-  if (ranks == nullptr || pieces < 2 || ranks->GetNumberOfProcesses() != pieces) return;
-  const std::array mine = this->State->on_this_rank();
-  Internals::Usage& others = this->State->on_other_ranks;
-  ranks->AllReduce(mine.data(), others.data(), mine.size(), vtkCommunicator::SUM_OP);
+void vtkWavePatchReader::SumOverRanks() {
+  const Internals::Usage mine = this->State->on_this_rank();
+  Internals::Usage& others = this->State->on_other_ranks = mine;
+  sum_over(this->State->piece, others);
   for (std::size_t i = 0; i < mine.size(); ++i) others[i] -= mine[i];
 }

@@ -1,61 +1,16 @@
 #pragma once
 
 #include <vtkErrorCode.h>
+#include <vtkTimeStamp.h>
 
 #include <optional>
 #include <string>
 #include <utility>
 
-#include "reader/vtk/particle_view.hpp"
-#include "reader/vtk/progressive_view.hpp"
+#include "reader/vtk/measuring.hpp"
+#include "reader/vtk/ranks.hpp"
 #include "reader/vtk/timeline.hpp"
 #include "vtkWavePatchReader.h"
-
-namespace wavepatch::vtkio {
-/// Allocating more would succeed, and the process would be killed while filling it.
-double free_memory();
-
-/// What the reader keeps of outputs at one level, or of one fraction of particles.
-struct UniformState {
-  /// The whole extents of the steps since the last change of a property.
-  std::vector<Box> announced;
-  // Of the last output.
-  std::optional<int> level;
-  std::optional<double> fraction;
-  double bytes = 0;
-};
-
-/// What it keeps while it refines a view. At most one of the two views exists.
-struct ProgressiveState {
-  detail::Focus focus;
-  /// What focus.patches was found for.
-  std::string value_query;
-  std::optional<ProgressiveView> grid;
-  std::optional<ParticleView> particles;
-  std::int64_t step = -1;
-  /// The reader's time when Refine() last ran; any later change may call for more passes.
-  vtkMTimeType refined_at = 0;
-  bool failed = false;
-  /// Those that changed the output.
-  std::int64_t passes = 0;
-
-  /// For a new view, which has not been refined yet.
-  void begin(std::int64_t shown_step) {
-    step = shown_step;
-    refined_at = 0;
-    focus.patches.clear();
-    value_query.clear();
-  }
-
-  template <class View, class Data>
-  void produce(View& view, Data* data, int piece, int pieces) {
-    failed = true;
-    view.produce(data, piece, pieces);
-    failed = false;
-  }
-};
-
-}  // namespace wavepatch::vtkio
 
 struct vtkWavePatchReader::Internals {
   std::optional<wavepatch::vtkio::Timeline> timeline;
@@ -66,42 +21,60 @@ struct vtkWavePatchReader::Internals {
   bool rectilinear = false;
   /// Empty where a grid is read.
   std::string set_name;
+  /// Progressive is on, and the data is not small.
+  bool is_picture = false;
   /// So that one cause is not reported for every stage.
   std::string last_error;
 
-  // Of the step that Select() chose.
-  std::int64_t step = -1;
-  double time = 0;
-  std::optional<wavepatch::vtkio::MeshLoader> loader;
-  std::optional<wavepatch::vtkio::ParticleLoader> particles;
+  /// What the output shows. Side outputs may be at other steps.
+  wavepatch::vtkio::Selected current;
 
-  wavepatch::vtkio::UniformState uniform;
-  wavepatch::vtkio::ProgressiveState progressive;
+  // Of an output that is not a picture.
+  wavepatch::vtkio::WholeExtents extents;
+  std::optional<wavepatch::view::Measurement> part_shown;
+  double part_bytes = 0;
+
+  // Of a picture.
+  std::vector<wavepatch::view::Drawing> drawings;
+  std::optional<double> time_drawn;
+  bool saving = false;
+  /// What all ranks can spare for it while it is being saved.
+  std::optional<double> saving_budget;
+  wavepatch::view::Piece piece;
+  vtkTimeStamp changed_at;
+  /// How often it has changed.
+  std::int64_t changes = 0;
+  bool failed = false;
 
   /// Bytes read in all and for this step, files opened, and bytes of memory.
   using Usage = std::array<std::uint64_t, 4>;
-  /// As of the last output in pieces.
+  /// As of the last picture.
   Usage on_other_ranks{};
   std::uint64_t read_before_step = 0;
   std::string status;
 
-  [[nodiscard]] bool shows_bare_grid() const {
-    return rectilinear && progressive.grid && progressive.grid->is_bare_grid();
+  [[nodiscard]] bool has_mesh(const wavepatch::StepInfo& step, const std::string& grid) const;
+
+  [[nodiscard]] int output_type(bool partitioned) const {
+    if (!set_name.empty()) return VTK_POLY_DATA;
+    if (partitioned) return VTK_PARTITIONED_DATA_SET;
+    return rectilinear ? VTK_RECTILINEAR_GRID : VTK_IMAGE_DATA;
   }
-  [[nodiscard]] bool is_showing_selection() const {
-    if (progressive.step != step) return false;
-    if (particles) {
-      return progressive.particles && progressive.particles->loader().set.info().name == set_name;
-    }
-    return progressive.grid && loader && progressive.grid->loader().grid.name == loader->grid.name;
+
+  /// Null if none has been read.
+  [[nodiscard]] const wavepatch::view::Picture* picture() const {
+    return is_picture && current.session ? current.session->shown() : nullptr;
+  }
+
+  void picture_has_changed() {
+    changed_at.Modified();
+    ++changes;
   }
 
   [[nodiscard]] Usage on_this_rank() {
     if (!timeline) return {};
     const wavepatch::ReadStatistics read = timeline->dataset().statistics();
-    const double shown = progressive.grid        ? progressive.grid->bytes()
-                         : progressive.particles ? progressive.particles->bytes()
-                                                 : uniform.bytes;
+    const double shown = picture() != nullptr ? picture()->bytes : is_picture ? 0 : part_bytes;
     return {read.bytes_read, read.bytes_read - read_before_step, read.files_opened,
             read.cached_bytes + static_cast<std::uint64_t>(shown)};
   }

@@ -2,6 +2,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/geometry/patch_grid.hpp"
+#include "reader/view/visibility.hpp"
 #include "reader/vtk/reader_internals.hpp"
 
 using namespace wavepatch;
@@ -23,101 +25,112 @@ Json describe(const FieldInfo& field) {
           {"magnitude_range", magnitude.empty() ? Json() : Json{magnitude.min, magnitude.max}}};
 }
 
-Json describe(const MeshLoader& loader) {
-  Json json{
-      {"max_level", loader.grid.max_level()}, {"fields", Json::array()}, {"bounds", Json::array()}};
-  std::uint64_t stored_bytes = 0;
-  for (const Field& field : loader.fields) {
-    json["fields"].push_back(describe(field.info()));
-    stored_bytes += field.info().stored_bytes;
+std::array<double, 6> bounds_of(const Geometry& grid) {
+  std::array<double, 6> bounds{};
+  const view::Hull hull = detail::hull_of(grid, grid.extent(Centering::point));
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    bounds[2 * axis] = hull[axis].min;
+    bounds[2 * axis + 1] = hull[axis].max;
   }
-  json["stored_bytes"] = stored_bytes;
-  const Geometry& geometry = loader.grid.geometry;
-  for (int axis = 0; axis < 3; ++axis) {
-    const double first = geometry.coordinate(axis, 0);
-    const double last = geometry.coordinate(axis, geometry.points[axis] - 1);
-    json["bounds"].push_back(std::min(first, last));
-    json["bounds"].push_back(std::max(first, last));
-  }
-  return json;
+  return bounds;
 }
 
-Json describe(const ParticleLoader& loader) {
-  const ParticleSetInfo& set = loader.set.info();
-  Json json{{"particles", set.count}, {"fields", Json::array()}};
-  std::uint64_t stored_bytes = 0;
-  for (const FieldInfo& field : loader.fields) {
-    json["fields"].push_back(describe(field));
-    stored_bytes += field.stored_bytes;
-  }
-  json["stored_bytes"] = stored_bytes;
+std::array<double, 6> bounds_of(const ParticleSetInfo& set) {
   std::array<double, 6> bounds{};
   for (std::size_t axis = 0; set.count > 0 && axis < set.fields[0].range.size(); ++axis) {
     bounds[2 * axis] = set.fields[0].range[axis].min;
     bounds[2 * axis + 1] = set.fields[0].range[axis].max;
   }
-  json["bounds"] = bounds;
+  return bounds;
+}
+
+Json describe(const ViewSession& session, double budget) {
+  Json json{{"fields", Json::array()}};
+  std::uint64_t stored_bytes = 0;
+  for (const FieldInfo& field : session.fields()) {
+    json["fields"].push_back(describe(field));
+    stored_bytes += field.stored_bytes;
+  }
+  json["stored_bytes"] = stored_bytes;
+  if (const GridInfo* grid = session.grid()) {
+    int level = 0;
+    while (level < grid->max_level() && session.bytes_of({level}) > budget) ++level;
+    json["level_in_budget"] = level;
+    json["cells"] = grid->geometry.extent(Centering::cell).volume();
+    json["max_level"] = grid->max_level();
+    json["bounds"] = bounds_of(grid->geometry);
+  } else {
+    json["particles"] = session.particles()->count;
+    json["bounds"] = bounds_of(*session.particles());
+    // Reading takes twice what stays.
+    json["fraction_in_budget"] = std::min(2 * budget / std::max(session.bytes_of({}), 1.0), 1.0);
+  }
   return json;
 }
 
-std::vector<std::int64_t> count_by_level(const ProgressiveView& view) {
-  std::vector<std::int64_t> counts(view.loader().grid.max_level() + 1);
-  for (const std::int8_t level : view.state().levels) {
-    if (level != detail::kNotShown) ++counts[level];
+void add_picture(const ViewSession& session, const view::Picture& picture, Json& json) {
+  json["fraction_done"] = picture.fraction_done;
+  json["limited_by_budget"] = picture.limited_by_budget;
+  if (session.grid() != nullptr) {
+    json["patches"] = detail::PatchGrid(*session.grid(), Centering::point).count();
+    json["patches_by_level"] = picture.patches_by_level;
+  } else {
+    json["fraction"] = picture.fraction;
+    json["particles_shown"] = std::llround(picture.particles);
   }
-  return counts;
+}
+
+/// A small step, which comes whole, is described like a picture that is done.
+view::Picture whole_picture(const ViewSession& session) {
+  view::Picture picture;
+  picture.fraction_done = 1;
+  if (const GridInfo* grid = session.grid()) {
+    picture.patches_by_level.resize(grid->max_level() + 1);
+    picture.patches_by_level[0] = detail::PatchGrid(*grid, Centering::point).count();
+  } else {
+    picture.particles = static_cast<double>(session.particles()->count);
+  }
+  return picture;
+}
+
+void add_part(const ViewSession& session, const view::Measurement& part, Json& json) {
+  if (session.grid() != nullptr) {
+    json["level"] = part.level;
+  } else {
+    json["fraction"] = part.fraction;
+    json["particles_shown"] =
+        std::llround(part.fraction * static_cast<double>(session.particles()->count));
+  }
 }
 
 }  // namespace
 
 const char* vtkWavePatchReader::GetStatus() {
   Internals& state = *this->State;
-  Json json = Json::object();
-  const double budget = this->MemoryBudget * (1 << 20);
-  if (state.particles) {
-    json = describe(*state.particles);
-    const double all = std::max(json["particles"].get<double>(), 1.0);
-    json["fraction_in_budget"] = std::min(budget / state.particles->particle_bytes() / all, 1.0);
-    if (!this->Progressive && state.uniform.fraction) {
-      json["fraction"] = *state.uniform.fraction;
-      json["particles_shown"] = state.particles->set.fraction(*state.uniform.fraction).end;
-    }
-  } else if (state.loader) {
-    const MeshLoader& loader = *state.loader;
-    json = describe(loader);
-    json["level_in_budget"] =
-        loader.level_that_fits(loader.grid.geometry.extent(Centering::point), 0, budget)
-            .value_or(loader.grid.max_level());
-    if (!this->Progressive && state.uniform.level) json["level"] = *state.uniform.level;
-  }
-  if (state.step >= 0) {
-    const std::array mine = state.on_this_rank();
-    const std::array names{"bytes_read", "step_bytes_read", "files_opened", "memory_bytes"};
-    for (std::size_t i = 0; i < names.size(); ++i)
-      json[names[i]] = mine[i] + state.on_other_ranks[i];
-    json["step"] = state.step;
-    json["progressive"] = this->Progressive;
-    json["done"] = true;
-    json["passes"] = state.progressive.passes;
-  }
-  const auto add_progress = [&](const auto& refinement) {
-    const bool current = state.progressive.refined_at >= this->GetMTime();
-    json["done"] = state.progressive.failed || (current && refinement.fraction_done == 1);
-    json["failed"] = state.progressive.failed;
-    json["fraction_done"] = refinement.fraction_done;
-    json["limited_by_budget"] = refinement.limited_by_budget;
-  };
-  if (this->Progressive && state.is_showing_selection() && state.particles) {
-    const detail::ParticleRefinement& refinement = state.progressive.particles->state();
-    const std::int64_t all = json["particles"];
-    add_progress(refinement);
-    json["fraction"] =
-        all > 0 ? static_cast<double>(refinement.detail.fine) / static_cast<double>(all) : 1;
-    json["particles_shown"] = std::llround(refinement.shown);
-  } else if (this->Progressive && state.is_showing_selection()) {
-    add_progress(state.progressive.grid->state());
-    json["patches"] = state.progressive.grid->state().levels.size();
-    json["patches_by_level"] = count_by_level(*state.progressive.grid);
+  const ViewSession* session = state.current.session.get();
+  Json json =
+      session != nullptr ? describe(*session, this->MemoryBudget * (1 << 20)) : Json::object();
+  const std::array mine = state.on_this_rank();
+  const std::array names{"bytes_read", "step_bytes_read", "files_opened", "memory_bytes"};
+  for (std::size_t i = 0; i < names.size(); ++i) json[names[i]] = mine[i] + state.on_other_ranks[i];
+  if (state.current.step >= 0) json["step"] = state.current.step;
+  json["progressive"] = this->Progressive;
+  json["picture"] = state.is_picture;
+  json["passes"] = state.changes;
+  json["failed"] = state.failed;
+  json["done"] = true;
+
+  const view::Focus focus = this->GetFocus();
+  if (const view::Picture* picture = state.picture()) {
+    add_picture(*session, *picture, json);
+    const bool in_time =
+        state.timeline->snap(state.time_drawn.value_or(state.current.time)) == state.current.time;
+    json["done"] = state.failed || (in_time && session->is_done(focus));
+    json["sharp"] = session->is_sharp(focus);
+  } else if (session != nullptr && !state.is_picture && state.part_shown) {
+    if (this->Progressive) add_picture(*session, whole_picture(*session), json);
+    add_part(*session, *state.part_shown, json);
+    json["sharp"] = session->is_sharp(focus, *state.part_shown);
   }
   state.status = json.dump();
   return state.status.c_str();

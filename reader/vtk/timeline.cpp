@@ -40,12 +40,12 @@ std::vector<double> times_of(const std::vector<StepEntry>& steps) {
 Timeline::Timeline(const std::string& path, const ReadOptions& options) : dataset_(path, options) {
   const std::vector<StepEntry> steps = dataset_.steps();
   times_ = times_of(steps);
-  if (steps.size() <= 1) ends_.push_back(dataset_.last_step().info());
+  if (steps.size() <= 1) ends_.push_back(dataset_.last_step());
   // One damaged step must not keep the others from being opened.
   for (std::size_t i = 0; ends_.size() < std::min<std::size_t>(steps.size(), 2); ++i) {
     const std::size_t index = i % 2 == 0 ? i / 2 : steps.size() - 1 - i / 2;
     try {
-      ends_.push_back(dataset_.step_at(static_cast<std::int64_t>(index)).info());
+      ends_.push_back(dataset_.step_at(static_cast<std::int64_t>(index)));
     } catch (const Error&) {
       if (i + 1 >= steps.size() && ends_.empty()) throw;
       if (i + 1 >= steps.size()) break;

@@ -24,14 +24,14 @@ class Timeline {
   /// growing dataset at different moments, and must not show pieces of different steps.
   void catch_up(double time);
   /// The first and the last step, which stand for all when grids and fields are listed.
-  [[nodiscard]] const std::vector<StepInfo>& ends() const { return ends_; }
+  [[nodiscard]] const std::vector<Step>& ends() const { return ends_; }
 
  private:
   [[nodiscard]] std::int64_t index_at(double time) const;
 
   Dataset dataset_;
   std::vector<double> times_;
-  std::vector<StepInfo> ends_;
+  std::vector<Step> ends_;
   std::optional<double> looked_for_;
   std::int64_t open_index_ = -1;
   std::optional<Step> open_step_;

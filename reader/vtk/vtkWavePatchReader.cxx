@@ -2,7 +2,6 @@
 #include "vtkWavePatchReader.h"
 
 #include <vtkCommand.h>
-#include <vtkDataObjectTypes.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
 #include <vtkObjectFactory.h>
@@ -13,9 +12,10 @@
 #include <fstream>
 
 #include "core/format/manifest.hpp"
-#include "core/format/mask.hpp"
 #include "core/geometry/patch_grid.hpp"
+#include "core/util/text.hpp"
 #include "reader/location.hpp"
+#include "reader/vtk/block_data.hpp"
 #include "reader/vtk/reader_internals.hpp"
 
 using namespace wavepatch;
@@ -32,14 +32,23 @@ const GridInfo* find_grid(const StepInfo& step, const std::string& name) {
   return name.empty() && !step.grids.empty() ? step.grids.data() : nullptr;
 }
 
-void add_once(vtkStringArray* names, const std::string& name) {
+bool is_among(vtkStringArray* names, const std::string& name) {
   for (vtkIdType i = 0; i < names->GetNumberOfValues(); ++i) {
-    if (names->GetValue(i) == name) return;
+    if (names->GetValue(i) == name) return true;
   }
-  names->InsertNextValue(name);
+  return false;
+}
+
+void add_once(vtkStringArray* names, const std::string& name) {
+  if (!is_among(names, name)) names->InsertNextValue(name);
 }
 
 }  // namespace
+
+bool vtkWavePatchReader::Internals::has_mesh(const StepInfo& step, const std::string& grid) const {
+  if (set_name.empty()) return find_grid(step, grid) != nullptr;
+  return std::ranges::count(step.particles, set_name, &ParticleSetInfo::name) > 0;
+}
 
 vtkStandardNewMacro(vtkWavePatchReader);
 
@@ -98,11 +107,7 @@ void vtkWavePatchReader::SetValueField(const char* name) {
 }
 
 void vtkWavePatchReader::Reload() {
-  this->State->step = -1;
-  this->State->progressive.grid.reset();
-  this->State->loader.reset();
-  this->State->progressive.particles.reset();
-  this->State->particles.reset();
+  this->State->current = {};
   this->State->timeline.reset();
   this->Modified();
 }
@@ -141,28 +146,20 @@ vtkTypeBool vtkWavePatchReader::ProcessRequest(vtkInformation* request,
     return 1;
   }
   if (request->Has(Pipeline::REQUEST_INFORMATION()) != 0) {
-    return this->Attempt([&] { this->ListContents(output); });
+    return this->Attempt([&] { this->DescribeOutput(output); });
   }
   if (request->Has(Pipeline::REQUEST_TIME_DEPENDENT_INFORMATION()) != 0) {
-    return this->Attempt([&] { this->DescribeStep(output); });
+    return this->Attempt([&] { this->DescribeStep(this->Select(requested_time(output)), output); });
   }
-  if (request->Has(Pipeline::REQUEST_UPDATE_EXTENT()) != 0) this->FollowWholeExtent(output);
-  if (request->Has(Pipeline::REQUEST_DATA()) != 0) {
-    const bool done = this->Attempt([&] {
-      this->Select(output);
-      if (this->Progressive && this->FeedsWriter) {
-        reject(
-            "nothing is saved: the data depends on the view and is not the whole. Turn Progressive "
-            "off (\"Fix level\" or \"Fix fraction\" in the WavePatch panel) and save again");
-      }
-      if (!this->State->set_name.empty()) return this->ReadParticles(output);
-      this->Progressive ? this->ReadProgressively(output) : this->ReadLevel(output);
-    });
-    this->State->on_other_ranks = {};
-    if (this->Progressive) this->SumOverRanks(output);
-    return done;
+  if (request->Has(Pipeline::REQUEST_UPDATE_EXTENT()) != 0) this->State->extents.follow(output);
+  if (request->Has(Pipeline::REQUEST_DATA()) == 0) {
+    return this->Superclass::ProcessRequest(request, inputs, outputs);
   }
-  return this->Superclass::ProcessRequest(request, inputs, outputs);
+  this->State->on_other_ranks = {};
+  if (!this->State->is_picture) return this->Attempt([&] { this->ReadChosenPart(output); });
+  this->State->failed = !this->Attempt([&] { this->ReadPicture(output); });
+  this->SumOverRanks();
+  return this->State->failed ? 0 : 1;
 }
 
 /// There is an output even if the dataset cannot be opened, since ParaView relies on one.
@@ -170,28 +167,33 @@ void vtkWavePatchReader::CreateOutput(vtkInformation* output) {
   Internals& state = *this->State;
   state.rectilinear = false;
   state.set_name = this->ParticleSetName;
+  state.is_picture = false;
+  state.failed = false;
   this->Attempt([&] {
     if (this->FileName.empty()) reject("FileName is not set");
     if (!state.timeline) state.timeline.emplace(this->GetLocation(), ReadOptions{});
-    for (const StepInfo& step : state.timeline->ends()) {
-      const GridInfo* grid = find_grid(step, this->GridName);
+    this->ListContents();
+    const std::vector<Step>& ends = state.timeline->ends();
+    for (const Step& step : ends) {
+      const GridInfo* grid = find_grid(step.info(), this->GridName);
       state.rectilinear = state.rectilinear || (grid != nullptr && grid->geometry.rectilinear());
+      if (this->GridNames->GetNumberOfValues() == 0 && state.set_name.empty() &&
+          !step.info().particles.empty()) {
+        state.set_name = step.info().particles[0].name;
+      }
     }
-    const std::vector<StepInfo>& ends = state.timeline->ends();
-    if (std::ranges::any_of(ends, [](const StepInfo& step) { return !step.grids.empty(); })) return;
-    for (const StepInfo& step : ends) {
-      if (state.set_name.empty() && !step.particles.empty())
-        state.set_name = step.particles[0].name;
-    }
+    if (!this->Progressive || this->AlwaysWhole) return;
+    // A mesh that the first and last steps lack may be of any size.
+    const auto largest = this->SelectLargest().session;
+    state.is_picture = !largest || !largest->is_small(this->MemoryBudget * (1 << 20) / 2,
+                                                      is_web_url(this->FileName));
   });
-  const int level_type = state.rectilinear ? VTK_RECTILINEAR_GRID : VTK_IMAGE_DATA;
-  const int grid_type =
-      this->Progressive && !state.shows_bare_grid() ? VTK_PARTITIONED_DATA_SET : level_type;
-  const int type = state.set_name.empty() ? grid_type : VTK_POLY_DATA;
-  vtkDataObject* current = vtkDataObject::GetData(output);
-  if (current != nullptr && current->GetDataObjectType() == type) return;
-  const auto fresh = vtkSmartPointer<vtkDataObject>::Take(vtkDataObjectTypes::NewDataObject(type));
-  output->Set(vtkDataObject::DATA_OBJECT(), fresh);
+  set_output_type(output, state.output_type(state.is_picture));
+}
+
+bool vtkWavePatchReader::IsPicture() {
+  this->UpdateDataObject();
+  return this->State->is_picture;
 }
 
 /// `kind` is 0 for points, 1 for cells and 2 for particles.
@@ -221,81 +223,151 @@ void vtkWavePatchReader::ListArrays(const ParticleSetInfo& set) {
   }
 }
 
-void vtkWavePatchReader::ListContents(vtkInformation* output) {
-  if (!this->State->timeline) throw std::runtime_error(this->State->last_error);
-  const Timeline& timeline = *this->State->timeline;
-  this->State->uniform.announced.clear();
-  this->GridNames->Reset();
+void vtkWavePatchReader::ListContents() {
+  const std::vector<Step>& ends = this->State->timeline->ends();
+  this->GridNames->Initialize();
   this->FieldNames->Reset();
-  for (const StepInfo& step : timeline.ends()) {
-    for (const GridInfo& grid : step.grids) {
+  for (const Step& step : ends) {
+    for (const GridInfo& grid : step.info().grids) {
       add_once(this->GridNames, grid.name);
       this->ListArrays(grid);
     }
   }
   this->ParticleSetNames->Initialize();
-  for (const StepInfo& step : timeline.ends()) {
-    for (const ParticleSetInfo& set : step.particles) {
+  for (const Step& step : ends) {
+    for (const ParticleSetInfo& set : step.info().particles) {
       if (this->GridNames->GetNumberOfValues() > 0) add_once(this->ParticleSetNames, "");
       add_once(this->ParticleSetNames, set.name);
       this->ListArrays(set);
     }
   }
-  const std::vector<double>& times = timeline.times();
+}
+
+void vtkWavePatchReader::DescribeTimes(vtkInformation* output) {
+  if (!this->State->timeline) throw std::runtime_error(this->State->last_error);
+  const std::vector<double>& times = this->State->timeline->times();
   output->Set(Pipeline::TIME_STEPS(), times.data(), static_cast<int>(times.size()));
   output->Set(Pipeline::TIME_RANGE(), std::array{times.front(), times.back()}.data(), 2);
   output->Set(Pipeline::TIME_DEPENDENT_INFORMATION(), 1);
-  if (!this->State->set_name.empty()) return DescribePieces(output);
-
-  // The step that is wanted is not known yet. Some filters crop to the extent that they hear of
-  // now, so it is the larger one.
-  const GridInfo* largest = nullptr;
-  const auto size = [](const GridInfo* grid) {
-    return grid != nullptr ? volume(grid->geometry.points) : 0;
-  };
-  for (const StepInfo& step : timeline.ends()) {
-    const GridInfo* grid = find_grid(step, this->GridName);
-    if (size(grid) > size(largest)) largest = grid;
-  }
-  largest != nullptr ? this->DescribeGrid(*largest, output) : this->DescribeStep(output);
 }
 
-void vtkWavePatchReader::DescribeStep(vtkInformation* output) {
-  this->Select(output);
-  if (this->State->loader) this->DescribeGrid(this->State->loader->grid, output);
+/// The step that is wanted is not known yet. Some filters crop to the extent that they hear of
+/// now, so it is the larger one.
+void vtkWavePatchReader::DescribeOutput(vtkInformation* output) {
+  this->DescribeTimes(output);
+  this->State->extents = {};
+  const Selected largest = this->SelectLargest();
+  this->DescribeStep(largest.session ? largest : this->Select(requested_time(output)), output);
 }
 
-/// Opens the step at the requested time, with the selected grid or particles, and fields.
-void vtkWavePatchReader::Select(vtkInformation* output) {
-  Internals& state = *this->State;
-  if (!state.timeline) throw std::runtime_error(state.last_error);
-  const bool timed = output->Has(Pipeline::UPDATE_TIME_STEP()) != 0;
-  if (timed) state.timeline->catch_up(output->Get(Pipeline::UPDATE_TIME_STEP()));
-  state.time = state.timeline->snap(timed ? output->Get(Pipeline::UPDATE_TIME_STEP()) : -HUGE_VAL);
-  const std::uint64_t read_before = state.on_this_rank()[0];
-  const Step& step = state.timeline->step_at(state.time);
-  if (std::exchange(state.step, step.info().step) != step.info().step)
-    state.read_before_step = read_before;
-  if (!state.set_name.empty()) return this->SelectParticles(step);
-  state.loader.reset();
-  state.particles.reset();
-  state.progressive.particles.reset();
-  const GridInfo* grid = find_grid(step.info(), this->GridName);
-  if (grid == nullptr) {
-    reject("step ", step.info().step, " has no grid ", quote(this->GridName),
-           "; its grids: ", list_names(step.info().grids));
+void vtkWavePatchReader::DescribeStep(const Selected& selected, vtkInformation* output) {
+  const GridInfo* grid = selected.session ? selected.session->grid() : nullptr;
+  if (grid != nullptr) {
+    this->LevelRange[1] = grid->max_level();
+    std::ranges::copy(to_extent(grid->geometry.extent(Centering::point)), this->GridExtent);
   }
-  if (grid->geometry.rectilinear() && !state.rectilinear) {
-    reject("the grid is rectilinear in step ", step.info().step,
-           " and uniform in the first and last; extract that step to a dataset of its own");
-  }
-  this->ListArrays(*grid);
-  state.loader = MeshLoader{*grid, {}, state.rectilinear, this->FillAsNaN};
-  for (const FieldInfo& field : grid->fields) {
-    vtkDataArraySelection* arrays =
-        field.centering == Centering::point ? this->PointArrays : this->CellArrays;
-    if (is_mask(field) || arrays->ArrayIsEnabled(field.name.c_str()) != 0) {
-      state.loader->fields.push_back(step.field(field.name, grid->name));
+  if (this->State->is_picture || !this->State->set_name.empty()) return describe_pieces(output);
+  this->State->extents.describe(selected.session.get(), this->GetChosenPart(), output);
+}
+
+/// It names no mesh if the step lacks the chosen one, as before particles are injected.
+view::Content vtkWavePatchReader::GetContent(const StepInfo& step) {
+  view::Content content{.fill_as_nan = this->FillAsNaN};
+  const auto set = std::ranges::find(step.particles, this->State->set_name, &ParticleSetInfo::name);
+  const GridInfo* grid = this->State->set_name.empty() ? find_grid(step, this->GridName) : nullptr;
+  if (grid != nullptr) {
+    content.grid = grid->name;
+    this->ListArrays(*grid);
+    for (const FieldInfo& field : grid->fields) {
+      auto& arrays = field.centering == Centering::point ? this->PointArrays : this->CellArrays;
+      if (arrays->ArrayIsEnabled(field.name.c_str()) != 0) content.fields.push_back(field.name);
+    }
+  } else if (set != step.particles.end()) {
+    content.particles = set->name;
+    this->ListArrays(*set);
+    for (const FieldInfo& field : set->fields) {
+      if (this->ParticleArrays->ArrayIsEnabled(field.name.c_str()) != 0)
+        content.fields.push_back(field.name);
     }
   }
+  return content;
+}
+
+/// Of the first and the last step. It has no session if both lack the mesh.
+Selected vtkWavePatchReader::SelectLargest() {
+  Selected largest;
+  for (const Step& step : this->State->timeline->ends()) {
+    if (!this->State->has_mesh(step.info(), this->GridName)) continue;
+    auto session = std::make_shared<ViewSession>(step, this->GetContent(step.info()));
+    const auto size = [](const ViewSession& of) {
+      return of.grid() != nullptr ? volume(of.grid()->geometry.points) : of.particles()->count;
+    };
+    if (!largest.session || size(*session) > size(*largest.session)) largest.session = session;
+  }
+  return largest;
+}
+
+/// Opens the step at `time`, with the chosen grid or particles, and fields.
+Selected vtkWavePatchReader::Select(double time) {
+  Internals& state = *this->State;
+  if (!state.timeline) throw std::runtime_error(state.last_error);
+  state.timeline->catch_up(time);
+  Selected selected{.time = state.timeline->snap(time),
+                    .read_before = state.timeline->dataset().statistics().bytes_read};
+  const Step& step = state.timeline->step_at(selected.time);
+  const StepInfo& info = step.info();
+  selected.step = info.step;
+  selected.token = step.token();
+  if (!state.has_mesh(info, this->GridName)) {
+    if (state.set_name.empty()) {
+      const bool known = this->GridName.empty() ? this->GridNames->GetNumberOfValues() > 0
+                                                : is_among(this->GridNames, this->GridName);
+      if (known) return selected;
+      reject("step ", info.step, " has no grid ", quote(this->GridName),
+             "; its grids: ", list_names(info.grids));
+    }
+    if (is_among(this->ParticleSetNames, state.set_name)) return selected;
+    fail(ErrorKind::not_found, "step ", info.step, " has no particle set ", quote(state.set_name),
+         "; its sets: ", list_names(info.particles));
+  }
+  selected.content = this->GetContent(info);
+  if (state.current.token == selected.token && state.current.content == selected.content &&
+      state.current.session) {
+    return state.current;
+  }
+  selected.session = std::make_shared<ViewSession>(step, selected.content);
+  const GridInfo* grid = selected.session->grid();
+  if (grid != nullptr && grid->geometry.rectilinear() && !state.rectilinear) {
+    reject("the grid is rectilinear in step ", info.step,
+           " and uniform in the first and last; extract that step to a dataset of its own");
+  }
+  return selected;
+}
+
+void vtkWavePatchReader::MakeCurrent(const Selected& selected) {
+  Internals& state = *this->State;
+  if (state.current.token != selected.token) state.read_before_step = selected.read_before;
+  if (state.current.session != selected.session) state.failed = false;
+  state.current = selected;
+}
+
+view::Measurement vtkWavePatchReader::GetChosenPart() const {
+  if (this->Progressive) return {};
+  view::Measurement part{.level = this->Level, .fraction = this->Fraction};
+  if (this->UseRegion) part.region = from_extent(this->Region);
+  return part;
+}
+
+void vtkWavePatchReader::ReadChosenPart(vtkInformation* output) {
+  Internals& state = *this->State;
+  state.part_shown.reset();
+  this->MakeCurrent(this->Select(requested_time(output)));
+  if (state.current.session && state.current.session->shown() != nullptr) {
+    state.current.session.reset();  // To let go of its picture.
+    this->MakeCurrent(this->Select(state.current.time));
+  }
+  state.timeline->dataset().set_cache_bytes(0);
+  const view::Measurement part = this->GetChosenPart();
+  state.part_bytes = read_plain(state.current, part, state.rectilinear, {free_memory()}, output);
+  state.part_shown = part;
 }

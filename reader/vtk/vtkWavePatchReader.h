@@ -9,16 +9,24 @@
 #include <vtkStringArray.h>
 
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "vtkWavePatchReaderModule.h"
 
 namespace wavepatch {
 struct GridInfo;
 struct ParticleSetInfo;
-class Step;
-namespace detail {
-struct LevelMesh;
+struct StepInfo;
+namespace view {
+struct Content;
+struct Drawing;
+struct Focus;
+struct Measurement;
+}  // namespace view
+namespace vtkio {
+struct Selected;
 }
 }  // namespace wavepatch
 
@@ -31,8 +39,10 @@ struct LevelMesh;
  *
  * Particles are vtkPolyData with a vertex each.
  *
- * With Progressive on, a grid is a vtkPartitionedDataSet of such blocks at mixed levels. It
- * starts coarse, and each Refine() sharpens it where the Viewports look.
+ * With Progressive on, the output is a picture: a vtkPartitionedDataSet of such blocks at mixed
+ * levels, or a sample of the particles. It starts coarse, and each Refine() sharpens it where the
+ * drawings look. Whatever measures or saves takes a vtkWavePatchSideOutput instead. A small step
+ * is read whole, as with Progressive off.
  */
 class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorithm {
  public:
@@ -82,7 +92,8 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   /// All points, in level-0 indices.
   vtkGetVector6Macro(GridExtent, int);
 
-  /// Hands out the declared fill value of float fields as NaN, which colour ranges leave out.
+  /// Hands out a declared fill value as NaN, which colour ranges leave out. An integer field that
+  /// has one becomes a float field.
   vtkSetMacro(FillAsNaN, bool);
   vtkGetMacro(FillAsNaN, bool);
 
@@ -111,24 +122,26 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   vtkGetVector2Macro(ValueInterval, double);
   vtkStringArray* GetFieldNames() { return this->FieldNames; }
 
-  // These describe what is drawn. They do not modify the reader; the next Refine() uses them.
-  /// The 16 numbers of the matrix from data to clip coordinates, row by row; width; height.
-  void AddViewport(const double numbers[18]);  // NOLINT(modernize-avoid-c-arrays)
-  void ClearViewports();
-  /// Only patches that a plane a x + b y + c z + d = 0 cuts are refined, if there is any.
-  void AddPlane(double a, double b, double c, double d);
-  void ClearPlanes();
+#ifndef __VTK_WRAP__
+  /// How the data is shown, at which time, and whether the picture is about to be saved. The next
+  /// Refine() follows them. A pass that is under way for other drawings is cancelled.
+  void SetDrawings(const std::vector<wavepatch::view::Drawing>& drawings,
+                   std::optional<double> time, bool saving);
+#endif
   /// This reader's part of MemoryBudget, where several show one dataset.
-  void SetBudgetShare(double share);
-  /// One block at one level over the visible box, as volume rendering needs.
-  void SetOneLevel(bool on);
+  void SetBudgetShare(double share) {
+    this->BudgetShare = share;
+  }
+  /// Reads every step whole even with Progressive on, where pictures could end up being measured.
+  vtkSetMacro(AlwaysWhole, bool);
 
-  /// While it is on, progressive output fails, so that it is not saved as if it were the whole.
-  /// Each call modifies the reader, since VTK takes an output that has failed as up to date.
-  void SetFeedsWriter(bool on);
-
-  /// Plans the next pass, and modifies the reader if that changes the output.
+  /// Reads the next pass, and modifies the reader if that changes the output.
   void Refine();
+  /// The same, but it waits only this long. The pass goes on in the background until a later call
+  /// takes it. All ranks must call it together.
+  void RefineFor(double seconds);
+  /// True if the output is a picture that depends on the view.
+  bool IsPicture();
 
   /// JSON: progress, levels in use, bytes read, memory, and each field's tolerance and ranges.
   const char* GetStatus();
@@ -143,6 +156,7 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   ~vtkWavePatchReader() override;
 
  private:
+  friend class vtkWavePatchSideOutput;
   struct Internals;
 
   template <class Work>
@@ -151,23 +165,25 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   const std::string& GetLocation() const;
   void OnSelectionChanged();
   void CreateOutput(vtkInformation* output);
-  void ListContents(vtkInformation* output);
+  void ListContents();
   void ListArrays(const wavepatch::GridInfo& grid);
   void ListArrays(const wavepatch::ParticleSetInfo& set);
   void ListArray(int kind, const std::string& name);
-  static void DescribePieces(vtkInformation* output);
-  void DescribeStep(vtkInformation* output);
-  void DescribeGrid(const wavepatch::GridInfo& grid, vtkInformation* output);
-  wavepatch::detail::LevelMesh WholeMesh(const wavepatch::GridInfo& grid) const;
-  void FollowWholeExtent(vtkInformation* output);
-  void ReadLevel(vtkInformation* output);
-  void ReadProgressively(vtkInformation* output);
-  void ReadParticles(vtkInformation* output);
-  void Select(vtkInformation* output);
-  void SelectParticles(const wavepatch::Step& step);
-  void UpdateFocus();
-  void ConfineFocusToValues();
-  void SumOverRanks(vtkInformation* output);
+  void DescribeTimes(vtkInformation* output);
+  void DescribeOutput(vtkInformation* output);
+  void DescribeStep(const wavepatch::vtkio::Selected& selected, vtkInformation* output);
+  wavepatch::view::Content GetContent(const wavepatch::StepInfo& step);
+  wavepatch::vtkio::Selected Select(double time);
+  wavepatch::vtkio::Selected SelectLargest();
+  void MakeCurrent(const wavepatch::vtkio::Selected& selected);
+  wavepatch::view::Measurement GetChosenPart() const;
+  void ReadChosenPart(vtkInformation* output);
+  double GetBudgetBytes() const;
+  wavepatch::view::Focus GetFocus() const;
+  void PreparePicture(double time, int piece, int pieces);
+  void ReadPicture(vtkInformation* output);
+  void CancelPass();
+  void SumOverRanks();
 
   std::string FileName;
   std::string UrlWithSecrets;
@@ -180,10 +196,10 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   double MemoryBudget = 1024;
   double PixelsPerCell = 1;
   bool Progressive = false;
-  bool FeedsWriter = false;
+  bool AlwaysWhole = false;
   bool ConfineToValues = false;
   bool UseRegion = false;
-  bool FillAsNaN = false;
+  bool FillAsNaN = true;
   // NOLINTBEGIN(modernize-avoid-c-arrays): VTK's macros need them.
   double ValueInterval[2] = {0, 0};
   int LevelRange[2] = {0, 0};

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from programs import info, pvpython, snapshot, wavepatch
+from wavepatch import OutputGrid, Writer
 
 pytestmark = pytest.mark.usefixtures("datasets")
 
@@ -14,6 +15,7 @@ def test_every_level_is_a_valid_mesh_with_each_value_at_its_place():
     pvpython("""
         reader = OpenDataFile("small.wvp")
         assert reader.Level == 0 and not reader.Progressive
+        reader.FillAsNaN = 0
         assert list(reader.GetProperty("GridNames")) == ["8", "9", "13", "stretched", "flat"]
         sizes = {"8": (8, 8, 8), "9": (9, 9, 9), "13": (13, 13, 13)}
         for grid, size in (sizes | {"stretched": (13, 9, 8), "flat": (13, 9, 1)}).items():
@@ -60,7 +62,7 @@ def test_steps_arrays_regions_and_fill():
         assert mesh.GetFieldData().GetArray("ErrorBound:distance").GetValue(0) == 1e-3
         assert status(part)["bytes_read"] < status(part)["stored_bytes"] / 50
 
-        part = WavePatchReader(FileName="small.wvp", FillAsNaN=1)
+        part = WavePatchReader(FileName="small.wvp")
         assert np.isnan(vtk_to_numpy(output(part).GetPointData().GetArray("index"))).sum() == 1
     """)
 
@@ -119,10 +121,60 @@ def test_saving_keeps_the_fill_value_and_refuses_to_replace_the_input():
     before = snapshot("own.wvp")
     script = """
         reader = OpenDataFile("own.wvp")
-        SaveData("own.wvp", Calculator(reader, Function="index"), Overwrite=1, WriteTimeSteps=1)
         SaveData("copy.wvp", reader)
+        SaveData("own.wvp", Calculator(reader, Function="index"), Overwrite=1, WriteTimeSteps=1)
     """
-    assert "it is the input" in pvpython(script, errors=True).stderr
+    assert "it is the input" in pvpython(script, errors=True, status=1).stderr
     assert snapshot("own.wvp") == before
     fields = info("copy.wvp")["steps"][0]["grids"][0]["fields"]
     assert {field["name"]: field["fill"] for field in fields if "fill" in field} == {"index": 101}
+
+
+@pytest.mark.parametrize(("dtype", "fill"), [("f4", 1e20), ("i2", -9999), ("i8", -(2**62))])
+def test_a_declared_fill_value_is_nan(dtype, fill):
+    values = np.full((4, 5, 6), 280, dtype)
+    values[1] = fill
+    np.save("T.npy", values)
+    wavepatch("convert", "T.npy", "T.wvp", f"--fill={fill}")
+    pvpython("""
+        for progressive in 0, 1:
+            reader = OpenDataFile("T.wvp", Progressive=progressive)
+            values = vtk_to_numpy(output(reader).GetPointData().GetArray("T")).reshape(4, -1)
+            assert reader.PointData["T"].GetRange() == (280, 280)
+            assert np.isnan(values[1]).all() and (values[[0, 2, 3]] == 280).all()
+        reader.FillAsNaN = 0
+        values = vtk_to_numpy(output(reader).GetPointData().GetArray("T"))
+        assert values.tobytes() == np.load("T.npy").tobytes()
+    """)
+
+
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_a_script_fails_if_its_data_is_not_saved(ranks):
+    wavepatch("convert", "small.wvp", "there.wvp", "--grid", "9")
+    before = snapshot("there.wvp")
+    options = {"ranks": ranks, "errors": True}
+    result = pvpython('SaveData("there.wvp", Wavelet()); print("saved")', status=1, **options)
+    assert "RuntimeError: Cannot write 'there.wvp'" in result.stderr and not result.stdout.count("saved")
+    handled = """
+        try:
+            SaveData("there.wvp", Wavelet())
+        except RuntimeError:
+            SaveData("elsewhere.wvp", Wavelet())
+    """
+    pvpython(handled, **options)
+    by_hand = 'writer = CreateWriter("there.wvp", Wavelet()); writer.UpdatePipeline()'
+    pvpython(by_hand, status=1, **options)
+    reading = '; writer.UpdatePropertyInformation(); print(writer.GetPropertyValue("ErrorMessage"))'
+    assert "exists" in pvpython(by_hand + reading, **options).stdout
+    assert snapshot("there.wvp") == before and Path("elsewhere.wvp").exists()
+
+
+def test_a_step_that_lacks_the_grid_is_empty():
+    with Writer("two.wvp") as writer:
+        for step, grid in enumerate("aba"):
+            writer.write({grid: OutputGrid({"T": np.ones((8, 8, 8))})}, step=step, time=step)
+    pvpython("""
+        for progressive in 0, 1:
+            reader = WavePatchReader(FileName="two.wvp", Grid="a", Progressive=progressive)
+            assert [output(reader, time).GetNumberOfPoints() for time in (0.0, 1.0, 2.0)] == [512, 0, 512]
+    """)

@@ -78,7 +78,8 @@ bool needs_ghosts(vtkAlgorithm* writer) {
 
 bool reads_from(vtkAlgorithm* algorithm, const std::string& path) {
   const char* source = algorithm->GetInformation()->Get(vtkDataObject::FIELD_NAME());
-  if (algorithm->IsA("vtkWavePatchReader") != 0 && source != nullptr) {
+  if (algorithm->IsA("vtkWavePatchReader") + algorithm->IsA("vtkWavePatchSideOutput") > 0 &&
+      source != nullptr) {
     std::error_code ignored;
     return std::filesystem::equivalent(source, path, ignored) ||
            std::filesystem::equivalent(source, path + "/manifest.json", ignored);

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vtkCamera.h>
+#include <vtkMatrix4x4.h>
+#include <vtkSmartPointer.h>
+#include <vtkWeakPointer.h>
+
+#include <functional>
+#include <vector>
+
+#include "wavepatch/view.hpp"
+
+class vtkSMProxy;
+class vtkSMRenderViewProxy;
+
+namespace wavepatch::pv {
+
+/// A screenshot, a frame of an animation or an extractor's image is being taken.
+bool is_being_captured(vtkSMRenderViewProxy* view);
+
+/// Keeps track of the render views that show one reader.
+class Views {
+ public:
+  /// `before_render` is called before a watched view renders in the course of another update.
+  explicit Views(std::function<void()> before_render) : before_render_(std::move(before_render)) {}
+  ~Views();
+  Views(const Views&) = delete;
+  Views& operator=(const Views&) = delete;
+
+  /// It also starts to watch the view. `to_world` places the reader's mesh in it.
+  view::Camera camera_of(vtkSMRenderViewProxy* view, vtkMatrix4x4* to_world);
+  /// Its geometry is being written to a file, as by Export Scene.
+  [[nodiscard]] bool is_being_exported(vtkSMRenderViewProxy* view) const {
+    return view == exported_;
+  }
+  void end_export() { exported_ = nullptr; }
+
+ private:
+  struct Watched {
+    vtkWeakPointer<vtkSMRenderViewProxy> view;
+    unsigned long observer;
+    /// A large image is rendered in tiles, each with a camera of its own. This is the whole's.
+    vtkSmartPointer<vtkCamera> camera;
+  };
+
+  Watched& watch(vtkSMRenderViewProxy* view);
+  void on_render(vtkObject* view, unsigned long event, void* interactive);
+
+  std::function<void()> before_render_;
+  std::vector<Watched> watched_;
+  vtkSMRenderViewProxy* exported_ = nullptr;
+};
+
+}  // namespace wavepatch::pv

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "wavepatch/view.hpp"
+
+// The arrays of blocks, for grids and particles alike.
+namespace wavepatch::detail {
+
+/// Those of `all` that the content asks for, and those that always come along.
+std::vector<FieldInfo> chosen_fields(const std::vector<FieldInfo>& all,
+                                     const view::Content& content);
+/// A field as blocks have it, which is in another type if its fill value has to become NaN.
+FieldInfo as_shown(FieldInfo stored, const view::Content& content);
+
+inline std::size_t tuple_bytes(const FieldInfo& field) {
+  return size_of(field.type) * field.components;
+}
+double tuple_bytes(const std::vector<FieldInfo>& fields);
+
+/// Its values are still to be set.
+std::shared_ptr<std::byte> allocate_samples(const FieldInfo& field, std::int64_t count);
+/// Turns stored samples into those of as_shown(), in place if their type stays.
+void convert_samples(std::shared_ptr<std::byte>& samples, std::int64_t count,
+                     const FieldInfo& stored, const view::Content& content);
+
+}  // namespace wavepatch::detail

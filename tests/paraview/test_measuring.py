@@ -1,0 +1,307 @@
+"""With Progressive on, whatever is measured or saved has full resolution."""
+
+import resource
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hot_cell import field
+from programs import pvpython, run, wavepatch
+
+pytestmark = pytest.mark.usefixtures("hot")
+
+OPEN = """
+        from hot_cell import HOT, POINTS, field
+        reader = WavePatchReader(FileName="hot.wvp", Progressive=1)
+        reader.UpdatePipeline()
+        assert status(reader)["picture"] and status(reader)["patches_by_level"][0] == 0
+        PATCH = status(reader)["stored_bytes"] / status(reader)["patches"]
+
+        def probe(source, at=HOT):
+            result = ProbeLocation(source, ProbeType="Fixed Radius Point Source")
+            result.ProbeType.Center = at
+            return result
+
+        def read_for(work):
+            before = status(reader)["bytes_read"]
+            result = work()
+            return result, status(reader)["bytes_read"] - before
+"""
+
+
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_probes_lines_and_plots_over_time(ranks):
+    pvpython(
+        OPEN
+        + """
+        assert fetched(probe(reader), "T") == [5]
+        corner = probe(reader, [64, 64, 64])
+        assert fetched(corner, "T") == field(0)[64, 64, 64]
+        values, read = read_for(lambda: fetched(PlotDataOverTime(probe(reader), OnlyReportSelectionStatistics=0), "T", where=6))
+        assert list(values) == [5, 6, 7, 8, 9]
+        assert read < 5 * 3 * PATCH, read
+
+        line = PlotOverLine(reader, Resolution=999)
+        assert list(line.Point2) == [n - 1 for n in POINTS]
+        values, read = read_for(lambda: fetched(line, "T"))
+        assert values[-1] == field(0)[-1, -1, -1] and np.isfinite(values).all()
+        assert read < status(reader)["stored_bytes"] / 5, read
+        line.Point1, line.Point2, line.Resolution = [0, *HOT[1:]], [223, *HOT[1:]], 223
+        assert np.allclose(fetched(line, "T"), field(0)[HOT[2], HOT[1]], atol=1e-4)
+        line.SamplingPattern = "Sample At Segment Centers"
+        assert len(fetched(line, "T")) >= 223 and fetched(line, "T").max() > 2.9
+        assert fetched(probe(reader, [-50, 0, 0]), "vtkValidPointMask") == [0]
+        """,
+        ranks=ranks,
+    )
+
+
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_fetched_data_histograms_integrals_and_slices(ranks):
+    pvpython(
+        OPEN
+        + f"""
+        cells = np.prod(np.subtract(POINTS, 1))
+        if not {ranks}:
+            assert np.array_equal(fetched(reader, "T"), field(0).ravel())
+            counts = fetched(Histogram(reader, BinCount=4), "bin_values", where=6)
+            assert list(counts) == [np.prod(POINTS) - 1, 0, 0, 1]
+        cut = Slice(reader)
+        cut.SliceType.Normal, cut.SliceType.Origin = [0, 0, 1], HOT
+        area, read = read_for(lambda: fetched(IntegrateVariables(cut), "Area", where=1))
+        assert area == [223 * 207] and read < 1.5 * 7 * 7 * PATCH * 1.3, (area, read)
+        assert fetched(cut, "T").max() == 5
+
+        exact = WavePatchReader(FileName="hot.wvp")
+        def measure(source, normal):
+            cut = Slice(source)
+            cut.SliceType.Normal, cut.SliceType.Origin = normal, [128, 96, 96]
+            total = IntegrateVariables(cut)
+            return fetched(total, "Area", where=1)[0], fetched(total, "T")[0]
+        for normal in [1, 0, 0], [1, 1, 0], [1, 2, 3]:
+            assert np.allclose(measure(reader, normal), measure(exact, normal), rtol=1e-6), normal
+
+        def hot_volume(source):
+            steep = Contour(Gradient(source, ScalarArray="T", ComputeDivergence=0), ContourBy="T", Isosurfaces=[3])
+            total = IntegrateVariables(Calculator(steep, Function="mag(Gradient)"))
+            return fetched(total, "Result")[0]
+        assert hot_volume(reader) > 0 and np.isclose(hot_volume(reader), hot_volume(exact))
+        """,
+        ranks=ranks,
+    )
+
+
+def test_integrals_cover_the_whole_domain():
+    pvpython(
+        OPEN
+        + """
+        assert fetched(IntegrateVariables(reader), "Volume", where=1) == [223 * 207 * 199]
+        """
+    )
+
+
+def test_a_branch_is_exact_only_while_it_is_measured():
+    pvpython(
+        OPEN
+        + """
+        CreateRenderView(ViewSize=[100, 100])
+        reader.PixelsPerCell = 1000
+        peak = Contour(reader, ContourBy="T", Isosurfaces=[3])
+        Show(peak)
+        settle(reader)
+        assert peak.GetDataInformation().GetNumberOfCells() == 0
+        area = IntegrateVariables(peak)
+        assert np.isclose(fetched(area, "Area", where=1)[0], 4 * 3**0.5 * 0.5**2, rtol=0.15)
+        Render()
+        assert peak.GetDataInformation().GetNumberOfCells() == 8
+        Delete(area)
+        del area
+        Render()
+        assert peak.GetDataInformation().GetNumberOfCells() == 0
+
+        # A filter that is both shown and probed has the picture, and exact data at the probe.
+        doubled = Calculator(reader, Function="2 * T")
+        moved = Transform(doubled)
+        moved.Transform.Translate, moved.Transform.Rotate = [1000, 0, 0], [0, 0, 90]
+        Show(moved, Representation="Surface")
+        there = probe(moved, [1000 - HOT[1], HOT[0], HOT[2]])
+        values, read = read_for(lambda: fetched(there, "Result"))
+        assert np.allclose(values, 10, atol=0.01) and read < 20 * PATCH, (values, read)
+        Render()
+        assert np.allclose(moved.GetDataInformation().GetBounds(), [793, 1000, 0, 223, 0, 199])
+        """,
+        display=True,
+    )
+
+
+def test_the_spreadsheet_find_data_and_exports():
+    pvpython(
+        OPEN
+        + """
+        view = CreateRenderView(ViewSize=[100, 100])
+        Show(reader, Representation="Surface")
+        Render()
+        QuerySelect(QueryString="T > 2", FieldType="POINT", Source=reader)
+        found = ExtractSelection(reader)
+        assert list(fetched(found, "T")) == [5]
+        assert reader.SMProxy.GetSelectionOutput(0).GetDataInformation(0) is not None
+        Render()
+        assert reader.SMProxy.GetSelectionOutput(0).GetDataInformation(0).GetNumberOfPoints() == 1
+        ClearSelection(reader)
+
+        Hide(reader)
+        peak = Contour(reader, ContourBy="T", Isosurfaces=[3])
+        Show(peak)
+        Render()
+        ExportView("scene.vrml", view)
+        assert "coordIndex" in open("scene.vrml").read()
+        Render()
+        assert peak.GetDataInformation().GetNumberOfCells() == 0
+
+        sheet = CreateView("SpreadSheetView")
+        Show(peak, sheet)
+        ExportView("peak.csv", sheet)
+        assert len(open("peak.csv").readlines()) == 1 + 6
+        Hide(peak, sheet)
+        Show(reader, sheet)
+        Render(sheet)
+        assert sheet.GetClientSideObject().GetNumberOfRows() == np.prod(POINTS)
+        """,
+        display=True,
+    )
+
+
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_writers_and_extractors(ranks):
+    pvpython(
+        OPEN
+        + """
+        SaveData("copy.wvp", reader)
+        SaveData("blocks.vtpd", reader)
+        peak = Contour(reader, ContourBy="T", Isosurfaces=[3])
+        SaveData("peak.csv", peak)
+        SaveData("part.wvp", ExtractSubset(reader, VOI=[100, 102, 110, 112, 120, 122]))
+        CreateExtractor("CSV", probe(reader)).Writer.FileName = "probe_{timestep}.csv"
+        GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
+        SaveExtracts(ExtractsOutputDirectory=".")
+        back = OpenDataFile("blocks.vtpd")
+        back.UpdatePipeline()
+        assert back.PointData["T"].GetRange()[1] == 5
+        assert back.GetDataInformation().GetNumberOfCells() >= np.prod(np.subtract(POINTS, 1))
+        """,
+        ranks=ranks,
+    )
+    for name, expected in [("copy", field(0)), ("part", field(0)[120:123, 110:113, 100:103])]:
+        wavepatch("extract", f"{name}.wvp", f"{name}.npy")
+        assert np.array_equal(np.load(f"{name}.npy"), expected)
+    assert len(Path("peak.csv").read_text().splitlines()) == 1 + 6
+    probed = [np.genfromtxt(f"probe_{step}.csv", delimiter=",", names=True) for step in range(5)]
+    assert [table["T"] for table in probed] == [5, 6, 7, 8, 9]
+
+
+def test_a_fixed_level_is_respected():
+    pvpython(
+        OPEN
+        + """
+        reader.Progressive, reader.Level = 0, 1
+        assert len(fetched(reader, "T")) == np.prod(POINTS) // 8
+        assert np.isclose(fetched(probe(reader), "T"), field(0)[120:123:2, 110:113:2, 100:103:2].mean())
+        reader.Level = 0
+        values, read = read_for(lambda: fetched(probe(reader), "T"))
+        assert values == [5] and read < 3 * PATCH
+        reader.UpdatePipeline()
+        assert reader.GetDataInformation().GetNumberOfPoints() == np.prod(POINTS)
+        """
+    )
+
+
+def test_what_does_not_fit_is_an_error_and_probes_still_work():
+    with Path("zeros_1024x1024x1024_float32.raw").open("wb") as sparse:
+        sparse.truncate(4 << 30)
+    wavepatch("convert", "zeros_1024x1024x1024_float32.raw", "zeros.wvp", "--field", "T")
+    errors = pvpython(
+        """
+        for progressive in 0, 1:
+            reader = WavePatchReader(FileName="zeros.wvp", Progressive=progressive)
+            line = PlotOverLine(reader)
+            line.Point1, line.Point2 = [0, 0, 0], [1023, 1023, 1023]
+            assert (fetched(line, "T") == 0).all()
+            cut = Slice(reader)
+            cut.SliceType.Normal, cut.SliceType.Origin = [0, 1, 0], [5, 5.5, 5]
+            assert len(fetched(cut, "T")) == 1024**2
+        reader.UpdatePipeline()
+        everything = Threshold(reader, Scalars="T", LowerThreshold=1, UpperThreshold=2)
+        everything.UpdatePipeline()
+        for source in reader, everything:
+            total = IntegrateVariables(source)
+            for _ in range(2):
+                total.UpdatePipeline(0.0)
+                assert total.GetDataInformation().GetNumberOfPoints() == 0
+        SaveData("coarse.csv", reader)
+        """,
+        errors=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (3 << 30, 3 << 30)),
+    ).stderr
+    assert "level 0 needs 4.29 GB" in errors
+    assert "turn Progressive off and set Level to 1, choose a smaller Region" in errors
+    assert not Path("coarse.csv").exists()
+
+
+def test_a_point_picked_in_the_picture_is_followed_at_its_place():
+    errors = pvpython(
+        OPEN
+        + """
+        view = CreateRenderView(ViewSize=[200, 200])
+        Show(reader, Representation="Surface")
+        GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
+        Render()
+        for select, where in (SelectSurfacePoints, 0), (SelectSurfaceCells, 1):
+            select(Rectangle=[90, 110, 91, 111])
+            Render()
+            picked = servermanager.Fetch(ExtractSelection(reader))
+            [picked] = leaves(picked)
+            assert 1 <= picked.GetNumberOfElements(where) <= 4
+            x, y, z = vtk_to_numpy(picked.GetPoints().GetData()).astype(int).T
+            assert np.ptp(x) < 8 and 60 < x[0] < 112 and 104 < y[0] < 160 and z[0] >= 197, (x, y, z)
+            assert np.array_equal(vtk_to_numpy(picked.GetPointData().GetArray("T")), field(0)[z, y, x])
+            SetActiveSource(reader)
+        assert status(reader)["bytes_read"] < status(reader)["stored_bytes"] / 2
+        print("then an area", file=sys.stderr, flush=True)
+        SelectSurfaceCells(Rectangle=[50, 50, 150, 150])
+        Render()
+        assert reader.SMProxy.GetSelectionInput(0) is None
+        """,
+        display=True,
+        errors=True,
+    ).stderr
+    before, after = errors.split("then an area")
+    assert "ERR|" not in before and "Use Select Cells Through or Find Data" in after
+
+
+def test_symmetric_mode_has_no_pictures():
+    Path("script.py").write_text(
+        "from paraview.simple import *\n"
+        "reader = WavePatchReader(FileName='hot.wvp', Progressive=1)\n"
+        "SaveData('copy.wvp', reader)\n"
+    )
+    run("pvbatch", "--sym", "script.py", ranks=2)
+    wavepatch("extract", "copy.wvp", "copy.npy")
+    assert np.array_equal(np.load("copy.npy"), field(0))
+
+
+def test_all_particles_are_measured():
+    run("galaxies", "galaxies.wvp", 300_000, 1)
+    pvpython(
+        """
+        stars = WavePatchReader(FileName="galaxies.wvp", Particles="stars", Progressive=1)
+        stars.MemoryBudget = 10
+        stars.UpdatePipeline()
+        assert stars.GetDataInformation().GetNumberOfPoints() < 100_000
+        assert sorted(fetched(stars, "id")) == list(range(300_000))
+        assert len(fetched(Calculator(stars, Function="id"), "Result")) == 300_000
+        SaveData("stars.pvtp", stars)
+        back = OpenDataFile("stars.pvtp")
+        back.UpdatePipeline()
+        assert back.GetDataInformation().GetNumberOfPoints() == 300_000
+        """
+    )
