@@ -2,6 +2,7 @@
 
 #include <vtkAlgorithm.h>
 #include <vtkDataObjectTypes.h>
+#include <vtkPartitionedDataSet.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <cmath>
@@ -64,6 +65,13 @@ void describe_pieces(vtkInformation* output) {
   output->Remove(Pipeline::UPDATE_EXTENT());
   output->Remove(vtkAlgorithm::CAN_PRODUCE_SUB_EXTENT());
   output->Set(vtkAlgorithm::CAN_HANDLE_PIECE_REQUEST(), 1);
+}
+
+void pad_partitions(vtkInformation* output) {
+  auto* partitions = vtkPartitionedDataSet::GetData(output);
+  if (partitions == nullptr) return;
+  partitions->SetNumberOfPartitions(static_cast<unsigned>(
+      max_over(requested_piece(output), partitions->GetNumberOfPartitions())));
 }
 
 void WholeExtents::describe(const ViewSession* session, const view::Measurement& part,

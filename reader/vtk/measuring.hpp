@@ -27,6 +27,10 @@ void set_output_type(vtkInformation* output, int type);
 /// For an output that is split by pieces, and not by extents.
 void describe_pieces(vtkInformation* output);
 
+/// Gives a partitioned output as many partitions on every rank, with null for those that a rank
+/// lacks. ParaView matches the ranks' partitions by index when it gathers what they draw.
+void pad_partitions(vtkInformation* output);
+
 /// The whole extent of an output that is one image or rectilinear grid.
 class WholeExtents {
  public:

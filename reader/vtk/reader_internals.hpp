@@ -46,8 +46,8 @@ struct vtkWavePatchReader::Internals {
   std::int64_t changes = 0;
   bool failed = false;
 
-  /// Bytes read in all and for this step, files opened, and bytes of memory.
-  using Usage = std::array<std::uint64_t, 4>;
+  /// Bytes read in all and for this step, files opened, chunks decoded, and bytes of memory.
+  using Usage = std::array<std::uint64_t, 5>;
   /// As of the last picture.
   Usage on_other_ranks{};
   std::uint64_t read_before_step = 0;
@@ -76,7 +76,7 @@ struct vtkWavePatchReader::Internals {
     const wavepatch::ReadStatistics read = timeline->dataset().statistics();
     const double shown = picture() != nullptr ? picture()->bytes : is_picture ? 0 : part_bytes;
     return {read.bytes_read, read.bytes_read - read_before_step, read.files_opened,
-            read.cached_bytes + static_cast<std::uint64_t>(shown)};
+            read.chunks_decoded, read.cached_bytes + static_cast<std::uint64_t>(shown)};
   }
 };
 

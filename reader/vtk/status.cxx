@@ -111,7 +111,8 @@ const char* vtkWavePatchReader::GetStatus() {
   Json json =
       session != nullptr ? describe(*session, this->MemoryBudget * (1 << 20)) : Json::object();
   const std::array mine = state.on_this_rank();
-  const std::array names{"bytes_read", "step_bytes_read", "files_opened", "memory_bytes"};
+  const std::array names{"bytes_read", "step_bytes_read", "files_opened", "chunks_decoded",
+                         "memory_bytes"};
   for (std::size_t i = 0; i < names.size(); ++i) json[names[i]] = mine[i] + state.on_other_ranks[i];
   if (state.current.step >= 0) json["step"] = state.current.step;
   json["progressive"] = this->Progressive;

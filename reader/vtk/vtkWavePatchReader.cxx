@@ -158,6 +158,7 @@ vtkTypeBool vtkWavePatchReader::ProcessRequest(vtkInformation* request,
   this->State->on_other_ranks = {};
   if (!this->State->is_picture) return this->Attempt([&] { this->ReadChosenPart(output); });
   this->State->failed = !this->Attempt([&] { this->ReadPicture(output); });
+  pad_partitions(output);
   this->SumOverRanks();
   return this->State->failed ? 0 : 1;
 }

@@ -118,7 +118,8 @@ void vtkWavePatchSideOutput::Answer(vtkInformation* request, vtkInformation* out
   } else if (request->Has(Pipeline::REQUEST_UPDATE_EXTENT()) != 0) {
     this->State->extents.follow(output);
   } else if (request->Has(Pipeline::REQUEST_DATA()) != 0) {
-    this->Read(output);
+    this->State->need.kind == Need::Kind::exact_grid ? this->Read(output)
+                                                     : this->ReadOnAllRanks(output);
     this->State->failed = false;
     this->SetErrorCode(vtkErrorCode::NoError);
   }
@@ -146,6 +147,21 @@ view::Measurement vtkWavePatchSideOutput::GetPart(const Selected& selected) cons
     part.region = plane;
   }
   return part;
+}
+
+/// If one rank fails, all do. A filter that runs on only some ranks would wait for the others.
+void vtkWavePatchSideOutput::ReadOnAllRanks(vtkInformation* output) {
+  std::exception_ptr failure;
+  try {
+    this->Read(output);
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+  }
+  if (!any_over(requested_piece(output), failure != nullptr)) return pad_partitions(output);
+  set_meshes(vtkDataObject::GetData(output), {}, requested_time(output),
+             this->Reader->State->rectilinear);
+  if (failure) std::rethrow_exception(failure);
+  detail::fail(ErrorKind::io, "another rank could not read its piece");
 }
 
 void vtkWavePatchSideOutput::Read(vtkInformation* output) {
@@ -216,27 +232,18 @@ void vtkWavePatchSideOutput::ReadPieces(const Selected& selected, vtkInformation
                            ? session.bytes_of_picture_exact_at(*part.places, focus, part.piece)
                            : session.bytes_of(part);
   this->PrepareCache(bytes);
+  require_memory(session, part, bytes, this->State->limit);
 
-  // A filter that runs on only some ranks would wait for the others.
-  std::exception_ptr failure;
   Meshes meshes;
-  try {
-    require_memory(session, part, bytes, this->State->limit);
-    if (in_picture) {
-      meshes = picture_meshes(session, session.picture_exact_at(*part.places, focus, part.piece),
-                              reader.rectilinear);
-    } else if (this->State->need.kind == Need::Kind::exact_cells) {
-      meshes = {cells_at(session, session.measure(part), *part.places, [&](double more) {
-        require_memory(session, part, bytes + more, this->State->limit);
-      })};
-    } else {
-      meshes = measured_meshes(session, session.measure(part), reader.rectilinear);
-    }
-  } catch (const std::exception&) {
-    failure = std::current_exception();
+  if (in_picture) {
+    meshes = picture_meshes(session, session.picture_exact_at(*part.places, focus, part.piece),
+                            reader.rectilinear);
+  } else if (this->State->need.kind == Need::Kind::exact_cells) {
+    meshes = {cells_at(session, session.measure(part), *part.places, [&](double more) {
+      require_memory(session, part, bytes + more, this->State->limit);
+    })};
+  } else {
+    meshes = measured_meshes(session, session.measure(part), reader.rectilinear);
   }
-  const bool any_failed = any_over(part.piece, failure != nullptr);
-  if (failure) std::rethrow_exception(failure);
-  if (any_failed) detail::fail(ErrorKind::io, "another rank could not read its piece");
   set_meshes(data, meshes, selected.time, reader.rectilinear);
 }

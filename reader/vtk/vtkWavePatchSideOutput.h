@@ -82,6 +82,7 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchSideOutput : public vtkDataObjectAlg
 
   void Answer(vtkInformation* request, vtkInformation* output);
   void Describe(const wavepatch::vtkio::Selected& selected, vtkInformation* output);
+  void ReadOnAllRanks(vtkInformation* output);
   void Read(vtkInformation* output);
   void PrepareCache(double bytes);
   void ReadPicture(vtkInformation* output);
