@@ -21,7 +21,7 @@ REPEATS = 3
 XVFB = ["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset"]
 
 
-def write_inputs(source: Path, scratch: Path, edge: int) -> None:
+def write_mirrored(source: Path, scratch: Path, edge: int) -> Path:
     dims, dtype = source.stem.split("_")[-2:]
     small = np.fromfile(source, dtype).reshape([int(n) for n in dims.split("x")][::-1])
     z, y, x = (np.pad(np.arange(n), (0, edge), "symmetric")[:edge] for n in small.shape)
@@ -29,6 +29,11 @@ def write_inputs(source: Path, scratch: Path, edge: int) -> None:
     with raw.open("wb") as file:
         for plane in z:
             file.write(small[plane][np.ix_(y, x)].astype("<f4").tobytes())
+    return raw
+
+
+def write_inputs(source: Path, scratch: Path, edge: int) -> None:
+    raw = write_mirrored(source, scratch, edge)
     options = ["--relative-tolerance", "1e-3", "--overwrite"]
     subprocess.run(["wavepatch", "convert", raw, scratch / "f.wvp", *options], check=True)
     raw.unlink()

@@ -15,3 +15,13 @@ def test_both_formats_are_drawn_and_a_zoom_reaches_level_0():
     said = run(sys.executable, "-B", "-c", script, *arguments, cwd=ROOT / "benchmarks").stdout
     assert re.findall(r"^(\w+): \.vti [\d.]+ s, \.wvp [\d.]+ s", said, re.M) == ["load", "picture"]
     assert "level-0 patches 1," in said
+
+
+def test_a_probe_between_patches_reads_eight_of_them_in_each_step():
+    require("pvpython")
+    np.random.default_rng(0).random((8, 8, 8), "f4").tofile("a_8x8x8_float32.raw")
+    script = ROOT / "benchmarks/exact_measurements.py"
+    said = run(sys.executable, "-B", script, "a_8x8x8_float32.raw", ".", 256, 4).stdout
+    assert re.search(r"^Probe over time: 4 steps in [\d.]+ s, 8\.0 patches a step", said, re.M)
+    assert 4 <= int(re.findall(r"^Plot Over Line: [\d.]+ s, (\d+) patches", said, re.M)[0]) < 32
+    assert "the longest wait" in said
