@@ -10,6 +10,7 @@ wavepatch_program(unit_tests
           unit/extreme_values_test.cpp unit/plan_test.cpp
           unit/particle_codec_test.cpp unit/particle_query_test.cpp
           unit/reader_test.cpp unit/refinement_test.cpp unit/residuals_test.cpp unit/steps_test.cpp
+          unit/view_session_test.cpp
   LINK ${libraries} wavepatch_hwy nlohmann_json::nlohmann_json GTest::gtest_main)
 target_compile_definitions(unit_tests PRIVATE
   $<TARGET_PROPERTY:wavepatch_core,COMPILE_DEFINITIONS>)

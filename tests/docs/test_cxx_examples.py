@@ -33,8 +33,9 @@ def test_readme_and_idx():
 
 def test_writing_and_reading():
     describe, write, restart = blocks("writing", "cpp")
-    opening, caching = blocks("reading", "cpp")
+    opening, caching, viewing = blocks("reading", "cpp")
     run_cxx(f"""
+        #include <wavepatch/view.hpp>
         {CUBE}
         {{
           const int nx = 64, ny = 64, nz = 64;
@@ -53,6 +54,13 @@ def test_writing_and_reading():
         std::vector<float> values(66 * 66 * 66, -1);
         {restart}
         assert(values[0] == -1 && values[1 + 66 + 66 * 66] == 300);
+
+        const wavepatch::view::Camera camera{{
+            {{1e-3, 0, 0, 0, 0, 1e-3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}}, {{0, 0, 1, 0}}, 4000, 4000}};
+        int level_drawn = -1;
+        const auto draw = [&](const auto& blocks) {{ level_drawn = blocks.at(0).level; }};
+        {viewing}
+        assert(level_drawn == 0 && exact.at(0).level == 0 && exact[0].extent.volume() < 64 * 64 * 64);
     """)
     step = wavepatch.open("run.wvp").step(100)
     assert (step["pressure"].shape, step["velocity"].shape) == ((63, 63, 63), (64, 64, 64, 3))

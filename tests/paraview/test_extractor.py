@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from programs import pvpython, wavepatch
 from stored import fields, numbers, read, steps
-from test_gui import WINDOW, event, play
+from window import WINDOW, event, play
 
 VALUES = np.random.default_rng(1).random((3, 20, 21, 22), dtype=np.float32)
 

@@ -1,92 +1,36 @@
-"""The real ParaView window, played by its test recorder's events."""
+"""Opening, refining and the panel, in the real window."""
 
-import socket
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
-from xml.etree.ElementTree import Element, ElementTree
+from xml.etree.ElementTree import ElementTree
 
 import numpy as np
 import pytest
-from programs import XVFB, info, require, run, started, wavepatch
-
-WINDOW = "pqClientMainWindow"
-PANEL = f"{WINDOW}/pqWavePatchPanel/scroller/qt_scrollarea_viewport/contents"
-VIEW = f"{WINDOW}/centralwidget/MultiViewWidget/CoreWidget/qt_tabwidget_stackedwidget/MultiViewWidget1/Container/Frame.0/CentralWidgetFrame/Viewport"  # noqa: E501
-
-
-def event(target, command, arguments=""):
-    return Element("pqevent", object=target, command=command, arguments=arguments)
-
-
-def check(target, expected, name="text"):
-    return Element("pqcheck", object=target, property=name, arguments=expected)
-
-
-def file_menu(action, dialog, path):
-    return [
-        event(f"{WINDOW}/menubar", "activate", "menu_File"),
-        event(f"{WINDOW}/menubar/menu_File", "activate", action),
-        event(f"{WINDOW}/{dialog}", "filesSelected", str(Path(path).resolve())),
-    ]
-
-
-# Each of these gives the panel's timer a turn, so a slow machine takes longer but gets as far.
-SETTLE = [event(WINDOW, "process_events", "110")] * 12
-
-
-def play(events, *options, errors=False):
-    script = Element("pqevents")
-    script.extend(events)
-    ElementTree(script).write("gui.xml")
-    result = run("paraview", "--dr", "--test-script=gui.xml", "--exit", *options, display=True)
-    assert errors or "ERR|" not in result.stderr, result.stderr
-    return result.stderr
-
-
-def open_and_apply(dataset="waves.wvp"):
-    return [
-        *file_menu("actionFileOpen", "FileOpenDialog", dataset),
-        event(f"{WINDOW}/propertiesDock/propertiesPanel/Accept", "activate"),
-        *SETTLE,
-    ]
-
-
-def levels(*counts):
-    return check(
-        f"{PANEL}/levels",
-        "\n".join(f"level {level} in {count} of 216 patches" for level, count in counts),
-    )
+from programs import info, run, wavepatch
+from window import (OPEN_SHELL, PANEL, SETTLE, WARNING, WINDOW, check, drag, event, file_menu, keep, levels, open_and_apply, parallel_server, play)
 
 
 @pytest.fixture(autouse=True)
 def _waves(_in_empty_directory):
     z, y, x = np.indices((192, 192, 192), sparse=True)
-    np.save("T.npy", (np.sin(x / 3) * np.cos(y / 5) + z / 100).astype("f4"))
+    np.save("T.npy", (np.sin(x / 3) * np.cos(y / 5) + z / 100).astype("f8"))
     wavepatch("convert", "T.npy", "waves.wvp", "--tolerance", "0.01", "--patch", "32")
 
 
 def test_open_refine_zoom_and_the_panel():
-    zoom = [
-        event(VIEW, "mousePress", "(0.5,0.3,2,2,0)"),
-        event(VIEW, "mouseMove", "(0.5,0.6,0,2,0)"),
-        event(VIEW, "mouseRelease", "(0.5,0.6,2,0,0)"),
-    ]
     play(
         [
-            *open_and_apply(),
+            *open_and_apply("waves.wvp"),
             # Only the face that the camera sees is refined.
             levels((0, 36), (1, 180)),
             check(f"{PANEL}/progress", "As sharp as the view needs"),
             check(f"{PANEL}/tolerances", "T: within 0.01"),
-            check(
-                f"{WINDOW}/statusbar/wavePatchWarning",
-                "waves.wvp - Below full resolution: levels 0 to 1",
-            ),
+            check(f"{PANEL}/resolution", "As sharp as the screen"),
+            check(WARNING, "false", "visible"),
             event(f"{PANEL}/pause", "set_boolean", "true"),
-            *zoom,
+            *drag(2, (0.5, 0.3), (0.5, 0.6)),
             *SETTLE,
             levels((0, 36), (1, 180)),
             event(f"{PANEL}/pause", "set_boolean", "false"),
@@ -95,6 +39,8 @@ def test_open_refine_zoom_and_the_panel():
             event(f"{PANEL}/PixelsPerCell", "set_double", "500"),
             *SETTLE,
             levels((1, 216)),
+            check(WARNING, "waves.wvp - Coarser than the screen: level 1"),
+            check(WARNING, "true", "visible"),
             event(f"{PANEL}/PixelsPerCell", "set_double", "1"),
             event(f"{PANEL}/MemoryBudget", "set_double", "1"),
             *SETTLE,
@@ -104,7 +50,7 @@ def test_open_refine_zoom_and_the_panel():
             event(f"{PANEL}/fixLevel", "activate"),
             *SETTLE,
             check(f"{PANEL}/resolution", "Full resolution"),
-            check(f"{WINDOW}/statusbar/wavePatchWarning", "false", "visible"),
+            check(WARNING, "false", "visible"),
             *file_menu("actionFileSaveData", "FileSaveDialog", "saved.wvp"),
             event(f"{WINDOW}/WriterSettingsDialog/widget/OKButton", "activate"),
             event(f"{PANEL}/resume", "activate"),
@@ -117,24 +63,11 @@ def test_open_refine_zoom_and_the_panel():
     assert info("saved.wvp")["steps"][0]["grids"][0]["points"] == [192, 192, 192]
 
 
-@contextmanager
-def parallel_server():
-    require("pvserver")
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    command = [*XVFB, "mpiexec", "-n", "3", "pvserver", f"--server-port={port}"]
-    with started(command, stdout=subprocess.PIPE, text=True) as server:
-        assert any("Accepting connection" in line for line in server.stdout)
-        yield f"cs://127.0.0.1:{port}"
-        server.wait(60)
-
-
 def test_against_a_parallel_server():
     with parallel_server() as url:
         play(
             [
-                *open_and_apply(),
+                *open_and_apply("waves.wvp"),
                 *SETTLE,
                 levels((0, 36), (1, 180)),
                 event(f"{PANEL}/fixLevel", "activate"),
@@ -145,14 +78,23 @@ def test_against_a_parallel_server():
         )
 
 
-def test_save_data_refuses_what_depends_on_the_view():
-    save = [
-        *file_menu("actionFileSaveData", "FileSaveDialog", "part.vtpd"),
-        event(f"{WINDOW}/WriterSettingsDialog/widget/OKButton", "activate"),
-    ]
-    said = play([*open_and_apply(), *save], errors=True)
-    assert "depends on the view" in said
-    assert not list(Path().glob("part*"))
+@pytest.mark.usefixtures("datasets")
+def test_every_grid_of_a_step_is_shown_and_its_fill_value_is_not():
+    shown = "{name: source for (name, _), source in GetSources().items() if GetRepresentation(source).Visibility}"
+    play(
+        [
+            *open_and_apply("small.wvp"),
+            check(f"{PANEL}/progress", "Loaded whole"),
+            *OPEN_SHELL,
+            keep("names", f"sorted({shown})"),
+            keep("points", f"[source.GetDataInformation().GetNumberOfPoints() for _, source in sorted({shown}.items())]"),
+            keep("index", "fetched(FindSource('small.wvp: 8'), 'index')"),
+        ]
+    )
+    grids = ["13", "8", "9", "flat", "stretched"]
+    assert list(np.load("names.npy")) == [f"small.wvp: {grid}" for grid in grids]
+    assert list(np.load("points.npy")) == [13**3, 8**3, 9**3, 13 * 9, 13 * 9 * 8]
+    assert 101 not in np.load("index.npy") and np.isnan(np.load("index.npy")).sum() == 1
 
 
 def test_particles_open_beside_their_grid():

@@ -172,7 +172,7 @@ def test_a_script_fails_if_its_data_is_not_saved(ranks):
 def test_a_step_that_lacks_the_grid_is_empty():
     with Writer("two.wvp") as writer:
         for step, grid in enumerate("aba"):
-            writer.write({grid: OutputGrid({"T": np.ones((8, 8, 8))})}, step=step, time=step)
+            writer.write([OutputGrid({"T": np.ones((8, 8, 8))}, name=grid)], step=step, time=step)
     pvpython("""
         for progressive in 0, 1:
             reader = WavePatchReader(FileName="two.wvp", Grid="a", Progressive=progressive)

@@ -1,22 +1,17 @@
 """ParaView opens URLs: in scripts, on several ranks and in its window."""
 
-from importlib import import_module
+import select
+import threading
 from pathlib import Path
 
 import numpy as np
 import pytest
+import window as gui
 from programs import ROOT, pvpython, run, wavepatch
 from reader_session import write_step
 from web_servers import Mock, Reply, nginx
 
 NEEDS_TOKEN = 'if ($http_authorization != "Bearer key") { return 401; }'
-
-
-@pytest.fixture
-def gui(monkeypatch):
-    """What plays events in ParaView's window."""
-    monkeypatch.syspath_prepend(ROOT / "tests/paraview")
-    return import_module("test_gui")
 
 
 def test_a_script_reads_a_url_and_reloads_new_steps(expected, monkeypatch):
@@ -85,8 +80,8 @@ def test_ranks_of_pvbatch_extract_from_a_url(expected):
     assert np.array_equal(np.load("web.npy"), np.load("disk.npy"))
 
 
-def test_the_window_refines_a_url(gui):
-    write_step("run.wvp", 0, "--patch", 32, "--tolerance", 0.1, size=192)
+def test_the_window_refines_a_url():
+    write_step("run.wvp", 0, "--patch", 32, "--tolerance", 0.001, size=192)
     with nginx() as server:
         Path("open.py").write_text(
             "from paraview.simple import *\n"
@@ -100,8 +95,39 @@ def test_the_window_refines_a_url(gui):
         )
 
 
-def test_the_file_menu_opens_a_url(gui):
-    write_step("run.wvp", 0, "--patch", 32, "--tolerance", 0.1, size=192)
+def test_the_window_does_not_wait_for_a_pass_and_the_camera_cancels_it():
+    write_step("run.wvp", 0, "--patch", 32, "--tolerance", 0.001, size=192)
+    cancelled = threading.Event()
+
+    def hold_between_the_marks(handler):
+        while Path("hold").exists() and not Path("go").exists():
+            if select.select([handler.connection], [], [], 0.02)[0]:
+                cancelled.set()
+                break
+        return handler.proper()
+
+    with Mock(hold_between_the_marks) as server:
+        url = f"{server.url}/run.wvp"
+        gui.play(
+            [
+                *gui.OPEN_SHELL,
+                gui.python(f"reader = WavePatchReader(FileName={url!r}, Progressive=1)"),
+                gui.python("Show(reader, Representation='Surface'); Render(); open('hold', 'w')"),
+                *gui.SETTLE,
+                *gui.drag(1, (0.5, 0.5), (0.6, 0.6)),
+                *gui.SETTLE,
+                gui.levels((1, 216)),
+                gui.check(gui.WARNING, "true", "visible"),
+                gui.python("open('go', 'w')"),
+                *gui.SETTLE * 2,
+                gui.check(f"{gui.PANEL}/progress", "As sharp as the view needs"),
+            ]
+        )
+    assert cancelled.is_set()
+
+
+def test_the_file_menu_opens_a_url():
+    write_step("run.wvp", 0, "--patch", 32, "--tolerance", 0.001, size=192)
     window, dialog = gui.WINDOW, f"{gui.WINDOW}/wavePatchUrlDialog"
     with nginx('if ($arg_key != "s3cr3t") { return 401; }') as server:
         gui.play(
@@ -115,10 +141,7 @@ def test_the_file_menu_opens_a_url(gui):
                 gui.event(f"{window}/propertiesDock/propertiesPanel/Accept", "activate"),
                 *gui.SETTLE,
                 gui.levels((0, 36), (1, 180)),
-                gui.check(
-                    f"{window}/statusbar/wavePatchWarning",
-                    "run.wvp - Below full resolution: levels 0 to 1",
-                ),
+                gui.check(f"{gui.PANEL}/name", "run.wvp"),
                 *gui.file_menu("actionFileSaveServerState", "FileSaveServerStateDialog", "s.pvsm"),
             ]
         )
