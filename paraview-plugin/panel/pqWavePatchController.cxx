@@ -1,7 +1,9 @@
 #include "pqWavePatchController.h"
 
+#include <pqActiveObjects.h>
 #include <pqAnimationScene.h>
 #include <pqApplicationCore.h>
+#include <pqCoreUtilities.h>
 #include <pqPipelineSource.h>
 #include <pqServer.h>
 #include <pqServerManagerModel.h>
@@ -12,6 +14,7 @@
 #include <vtkSMSession.h>
 
 #include <QApplication>
+#include <QWidget>
 #include <algorithm>
 #include <optional>
 
@@ -75,6 +78,23 @@ void pqWavePatchController::setFollowing(bool following) {
   this->Following = following;
   this->MustShowNewest = following;
   this->SinceLook.invalidate();
+}
+
+/// Export Animated Scene plays the animation and copies what is drawn. The only sign of it is that
+/// its file dialog still exists.
+void pqWavePatchController::onBeginPlay() {
+  this->Playing = true;
+  pqView* view = pqActiveObjects::instance().activeView();
+  if (view == nullptr || pqCoreUtilities::mainWidget()->findChild<QWidget*>(
+                             "ExportAnimatedSceneFileDialog") == nullptr)
+    return;
+  for (pqPipelineSource* source : readers()) readerOf(source)->ExportInEveryFrame(view->getProxy());
+  view->forceRender();
+}
+
+void pqWavePatchController::onEndPlay() {
+  this->Playing = false;
+  for (pqPipelineSource* source : readers()) readerOf(source)->ExportInEveryFrame(nullptr);
 }
 
 void pqWavePatchController::followNewest(const QList<pqPipelineSource*>& sources) {

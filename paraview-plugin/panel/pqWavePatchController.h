@@ -33,8 +33,8 @@ class pqWavePatchController : public QObject {
  private:
   void tick();
   void followNewest(const QList<pqPipelineSource*>& sources);
-  void onBeginPlay() { this->Playing = true; }
-  void onEndPlay() { this->Playing = false; }
+  void onBeginPlay();
+  void onEndPlay();
 
   QTimer Timer;
   QElapsedTimer SinceLook;

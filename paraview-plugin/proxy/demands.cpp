@@ -18,7 +18,8 @@ namespace {
 
 using Kind = vtkio::Need::Kind;
 
-/// Those whose algorithm takes the data. Widgets and domains have inputs too, but no command.
+/// The consumers whose algorithms take the data. Widgets and domains have inputs too, but those
+/// have no command.
 std::vector<Branch> branches_of(vtkSMProxy* producer) {
   std::vector<Branch> branches;
   for (unsigned i = 0; i < producer->GetNumberOfConsumers(); ++i) {
@@ -35,7 +36,7 @@ std::vector<Branch> branches_of(vtkSMProxy* producer) {
   return branches;
 }
 
-/// Those in which a representation is visible.
+/// The views in which a representation is visible.
 std::vector<vtkSMViewProxy*> views_of(vtkSMProxy* representation) {
   std::vector<vtkSMViewProxy*> views;
   if (representation->IsA("vtkSMRepresentationProxy") == 0 ||
@@ -49,7 +50,14 @@ std::vector<vtkSMViewProxy*> views_of(vtkSMProxy* representation) {
   return views;
 }
 
-/// Null for the others, which may show more than their one camera tells.
+bool has_its_geometry_saved(vtkSMProxy* representation) {
+  for (unsigned i = 0; i < representation->GetNumberOfConsumers(); ++i) {
+    if (is_geometry_writer(representation->GetConsumerProxy(i))) return true;
+  }
+  return false;
+}
+
+/// Null for other kinds of view, which may show more than their one camera tells.
 vtkSMRenderViewProxy* as_plain_render_view(vtkSMProxy* view) {
   const bool is_plain = std::string_view(view->GetXMLName()).starts_with("RenderView");
   return is_plain ? vtkSMRenderViewProxy::SafeDownCast(view) : nullptr;
@@ -221,8 +229,9 @@ class Walk {
     const bool opaque = is_opaque_surface(representation);
     for (vtkSMViewProxy* any_view : views_of(representation)) {
       vtkSMRenderViewProxy* view = as_plain_render_view(any_view);
-      demand.whole =
-          demand.whole || view == nullptr || (views_.is_being_exported(view) && style != "Outline");
+      const bool is_saved =
+          views_.is_being_exported(view) || has_its_geometry_saved(representation);
+      demand.whole = demand.whole || view == nullptr || (is_saved && style != "Outline");
       if (view == nullptr) continue;
       const bool faces = opaque && path.shape <= Path::Shape::clipped;
       const bool seen_through = !opaque && path.shape <= Path::Shape::solid;
@@ -255,13 +264,13 @@ bool expects_blocks(const Branch& branch) {
          std::ranges::any_of(branches_of(branch.consumer), expects_blocks);
 }
 
-/// They build a locator of all the cells that they get, which takes 100 bytes for each.
+/// These filters build a locator of all the cells that they get, at 100 bytes for each.
 bool is_point_or_line(vtkSMProxy* filter) {
   const std::string_view name = filter->GetXMLName();
   return name == "ProbeLine" || name == "ProbePoint";
 }
 
-/// It marks what is shown as exact, if the need makes it so.
+/// Also marks the representations in `demand` as exact, if the need makes them so.
 vtkio::Need need_of(const Branch& branch, Demand& demand) {
   vtkSMProxy* consumer = branch.consumer;
   const std::string_view style = text_of(consumer, "Representation");
@@ -299,7 +308,7 @@ vtkio::Need need_of(const Branch& branch, Demand& demand) {
                               : Kind::picture};
 }
 
-/// Those whose output is the same if they get only part of the grid.
+/// Only a consumer whose output is the same for part of the grid has a need of its own.
 vtkio::Need need_at_fixed_level(vtkSMProxy* consumer) {
   if (role_of(consumer) != Role::slice && !is_point_or_line(consumer)) return {};
   const std::optional<view::Places> places = places_of(consumer);

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "paraview-plugin/proxy/views.hpp"
-#include "vtkWavePatchSideOutput.h"
+#include "reader/vtk/need.hpp"
 
 class vtkSMProperty;
 class vtkSMSourceProxy;

@@ -6,6 +6,7 @@
 #include <vtkSMPropertyHelper.h>
 #include <vtkSMProxy.h>
 
+#include <cmath>
 #include <map>
 #include <regex>
 
@@ -67,11 +68,15 @@ std::optional<view::Places> planes_of(vtkSMProxy* function, std::vector<double> 
   const view::Vector n = vector_of(function, "Normal");
   const view::Vector origin = vector_of(function, "Origin");
   const double length = n[0] * n[0] + n[1] * n[1] + n[2] * n[2];
-  const double d = -(n[0] * origin[0] + n[1] * origin[1] + n[2] * origin[2]) -
-                   vtkSMPropertyHelper(function, "Offset", true).GetAsDouble() * length;
+  const double d = -(n[0] * origin[0] + n[1] * origin[1] + n[2] * origin[2]);
   if (offsets.empty()) offsets.push_back(0);
   view::Places places;
-  for (const double offset : offsets) places.planes.push_back({n[0], n[1], n[2], d - offset});
+  for (double offset : offsets) {
+    offset += vtkSMPropertyHelper(function, "Offset", true).GetAsDouble();
+    // VTK's cutters disagree on how far an offset moves a plane whose normal is not a unit vector.
+    if (offset != 0 && std::abs(length - 1) > 1e-9) return std::nullopt;
+    places.planes.push_back({n[0], n[1], n[2], d - offset});
+  }
   return places;
 }
 
@@ -114,6 +119,11 @@ view::Contour contour_of(vtkSMProxy* contour) {
       vtkSMPropertyHelper(contour, "SelectInputScalars").GetInputArrayNameToProcess();
   return {field != nullptr ? field : "",
           vtkSMPropertyHelper(contour, "ContourValues").GetDoubleArray()};
+}
+
+bool is_geometry_writer(vtkSMProxy* proxy) {
+  return proxy != nullptr && proxy->GetXMLName() != nullptr &&
+         std::string_view(proxy->GetXMLName()) == "XMLPVAnimationWriter";
 }
 
 bool needs_blocks(vtkSMProperty* input) {

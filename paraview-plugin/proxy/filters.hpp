@@ -41,6 +41,9 @@ Role role_of(vtkSMProxy* filter);
 std::optional<view::Places> places_of(vtkSMProxy* slice_clip_or_probe);
 view::Contour contour_of(vtkSMProxy* contour);
 
+/// True for the writer behind Save Geometry, which takes its data from representations.
+bool is_geometry_writer(vtkSMProxy* proxy);
+
 /// True if the input property takes composite data and nothing else.
 bool needs_blocks(vtkSMProperty* input);
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "vtkWavePatchSideOutput.h"
+#include "reader/vtk/need.hpp"
 
 // What the proxy on the client and the reader on the server tell each other.
 namespace nlohmann {

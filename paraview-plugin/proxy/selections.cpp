@@ -126,8 +126,8 @@ bool select_by_position(const Shown& shown, const Locate& locate) {
       vtkErrorWithObjectMacro(
           shown.source,
           << "Nothing is selected, since this area of the surface is a picture and not the data. "
-             "Use "
-             "Select Cells Through or Find Data, or fix a level in the WavePatch panel first.");
+             "Use Select Cells Through or Find Data, or fix a level in the WavePatch panel "
+             "first.");
       shown.source->CleanSelectionInputs(0);
       return true;
     }

@@ -30,10 +30,12 @@ class Views {
   /// It also starts to watch the view. `to_world` places the reader's mesh in it.
   view::Camera camera_of(vtkSMRenderViewProxy* view, vtkMatrix4x4* to_world);
   /// Its geometry is being written to a file, as by Export Scene.
-  [[nodiscard]] bool is_being_exported(vtkSMRenderViewProxy* view) const {
-    return view == exported_;
+  [[nodiscard]] bool is_being_exported(const vtkSMProxy* view) const {
+    return view != nullptr && (view == exported_ || view == exported_in_every_frame_);
   }
   void end_export() { exported_ = nullptr; }
+  /// Null ends the export.
+  void export_in_every_frame(vtkSMProxy* view) { exported_in_every_frame_ = view; }
 
  private:
   struct Watched {
@@ -48,7 +50,8 @@ class Views {
 
   std::function<void()> before_render_;
   std::vector<Watched> watched_;
-  vtkSMRenderViewProxy* exported_ = nullptr;
+  vtkSMProxy* exported_ = nullptr;
+  vtkSMProxy* exported_in_every_frame_ = nullptr;
 };
 
 }  // namespace wavepatch::pv

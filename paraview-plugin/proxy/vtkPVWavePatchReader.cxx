@@ -9,6 +9,7 @@
 #include <map>
 
 #include "paraview-plugin/proxy/picked_cells.hpp"
+#include "vtkWavePatchSideOutput.h"
 
 using namespace wavepatch::pv;
 using wavepatch::vtkio::Need;

@@ -21,6 +21,7 @@
 
 #include "paraview-plugin/proxy/colouring.hpp"
 #include "paraview-plugin/proxy/filters.hpp"
+#include "paraview-plugin/proxy/pipeline_changes.hpp"
 #include "paraview-plugin/proxy/point_size.hpp"
 #include "paraview-plugin/proxy/selections.hpp"
 #include "paraview-plugin/proxy/url_secrets.hpp"
@@ -39,8 +40,9 @@ struct vtkSMWavePatchReaderProxy::Internals {
   bool status_is_stale = true;
   Value status = Value::object();
   Views views;
+  std::optional<PipelineChanges> changes;
   ColourRanges colour_ranges;
-  /// Its own calls start updates too.
+  /// The proxy's own calls start updates too, which it must not react to.
   bool is_working = false;
   /// What the reader was last told: by consumer and port, the needs other than the picture.
   std::map<std::pair<vtkTypeUInt32, int>, Need> routes;
@@ -118,6 +120,7 @@ void vtkSMWavePatchReaderProxy::CreateVTKObjects() {
   this->State->progress = this->GetSession()->GetProgressHandler();
   this->State->progress_observer = this->State->progress->AddObserver(
       vtkCommand::StartEvent, this, &vtkSMWavePatchReaderProxy::OnUpdateStarted);
+  this->State->changes.emplace(this, [this] { this->BeforeUpdate(); });
   // There is no progress in this mode, and so no chance to keep the picture from measurements.
   if (vtkProcessModule::GetSymmetricMPIMode()) this->ExecuteStream(call(this, "SetAlwaysWhole", 1));
 }
@@ -150,6 +153,11 @@ void vtkSMWavePatchReaderProxy::SendSecrets() {
 
 bool vtkSMWavePatchReaderProxy::IsProgressive() {
   return vtkSMPropertyHelper(this, "Progressive").GetAsInt() != 0;
+}
+
+void vtkSMWavePatchReaderProxy::ExportInEveryFrame(vtkSMProxy* view) {
+  this->State->views.export_in_every_frame(view);
+  this->BeforeUpdate();
 }
 
 void vtkSMWavePatchReaderProxy::OnUpdateStarted() {
@@ -194,7 +202,7 @@ void vtkSMWavePatchReaderProxy::AdjustNewRepresentations(const Demands& demands)
   }
 }
 
-/// It goes by the routes as they were, since they are what the selection was made on.
+/// Uses the routes from before this update, since the selection was made on their data.
 bool vtkSMWavePatchReaderProxy::SelectByPosition(const Demands& demands) {
   bool changed = false;
   for (const Shown& shown : demands.shown) {

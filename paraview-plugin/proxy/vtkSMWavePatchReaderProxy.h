@@ -49,6 +49,8 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkSMWavePatchReaderProxy : public vtkSMSourceP
   const char* GetStatus();
   /// Turns the outline that ParaView starts a volume with into a surface, coloured by a field.
   void ShowAsPicture(vtkSMProxy* representation);
+  /// Gives exact data to all that `view` shows, until it is called with null.
+  void ExportInEveryFrame(vtkSMProxy* view);
   /// Puts RefineRegion's box, unless it is in use, in the middle of the grid.
   void PlaceRegionBox();
 

@@ -15,6 +15,10 @@ namespace {
 constexpr double kSmallBytes = 32 << 20;
 constexpr double kSmallRemoteBytes = 4 << 20;
 constexpr double kSmallSurface = 1 << 20;
+/// Rendering the picture takes memory too.
+constexpr double kShareForSaving = 0.25;
+/// One block may become one texture, and OpenGL drivers refuse larger ones.
+constexpr double kLargestTextureBytes = 2e9;
 
 std::unique_ptr<MeshView> view_of(const Step& step, const view::Content& content) {
   if (content.particles.empty()) return std::make_unique<GridView>(step, content);
@@ -22,6 +26,12 @@ std::unique_ptr<MeshView> view_of(const Step& step, const view::Content& content
 }
 
 }  // namespace
+
+double view::budget_for_saving(const std::vector<Drawing>& drawings, double free_bytes) {
+  const double share = kShareForSaving * free_bytes;
+  const bool is_texture = std::ranges::any_of(drawings, &Drawing::needs_one_block);
+  return is_texture ? std::min(share, kLargestTextureBytes) : share;
+}
 
 /// Reads on a thread of its own until it is destroyed.
 class ViewSession::Pass {
@@ -136,6 +146,18 @@ bool ViewSession::refine(const view::Focus& focus, const view::Piece& piece) {
 
 double ViewSession::bytes_of(const view::Measurement& measurement) const {
   return mesh_->plan(measurement).bytes;
+}
+
+std::optional<int> ViewSession::finest_level_within(double bytes,
+                                                    view::Measurement measurement) const {
+  if (grid() == nullptr) return std::nullopt;
+  const Box all = grid()->geometry.extent(Centering::point);
+  const Box region = measurement.region.value_or(all).intersection(all);
+  for (int& level = measurement.level;
+       level <= grid()->max_level() && !region.at_level(level).empty(); ++level) {
+    if (bytes_of(measurement) <= bytes) return level;
+  }
+  return std::nullopt;
 }
 
 std::vector<view::Block> ViewSession::measure(const view::Measurement& measurement) const {

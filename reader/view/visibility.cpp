@@ -71,16 +71,9 @@ double cell_pixels(const view::Camera& camera, const view::Hull& bounds, const v
   const std::array<double, 16>& matrix = camera.matrix;
   // The range of w + sign * row over the bounds.
   const auto range_of = [&](int row, double sign) {
-    const auto entry = [&](int column) {
-      return matrix[12 + column] + sign * matrix[4 * row + column];
-    };
-    Interval range{entry(3), entry(3)};
-    for (int axis = 0; axis < 3; ++axis) {
-      const double a = entry(axis) * bounds[axis].min;
-      const double b = entry(axis) * bounds[axis].max;
-      range = {range.min + std::min(a, b), range.max + std::max(a, b)};
-    }
-    return range;
+    view::Plane plane{};
+    for (int i = 0; i < 4; ++i) plane[i] = matrix[12 + i] + sign * matrix[4 * row + i];
+    return values_of(plane, bounds);
   };
   const Interval distance = range_of(0, 0);
   if (!(distance.max > 0)) return 0;

@@ -1,6 +1,6 @@
 vtk_module_add_module(WavePatch::Reader
   CLASSES vtkWavePatchReader
-  NOWRAP_CLASSES vtkWavePatchSideOutput
-  SOURCES block_data.cpp cut_cells.cpp field_arrays.cpp measuring.cpp ranks.cpp read_progressively.cxx status.cxx
-          timeline.cpp)
+  PRIVATE_CLASSES vtkWavePatchSideOutput
+  SOURCES block_data.cpp cut_cells.cpp field_arrays.cpp measuring.cpp ranks.cpp read_progressively.cxx
+          requests.cpp status.cxx timeline.cpp)
 wavepatch_vtk_module(WavePatch::Reader wavepatch::reader nlohmann_json::nlohmann_json)

@@ -1,22 +1,17 @@
 #include "reader/vtk/measuring.hpp"
 
-#include <vtkAlgorithm.h>
-#include <vtkDataObjectTypes.h>
-#include <vtkPartitionedDataSet.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
-
-#include <cmath>
 
 #include "core/geometry/level_mesh.hpp"
 #include "core/util/text.hpp"
 #include "reader/vtk/block_data.hpp"
 #include "reader/vtk/ranks.hpp"
+#include "reader/vtk/requests.hpp"
 
 namespace wavepatch::vtkio {
 namespace {
 
 using namespace detail;
-using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 [[noreturn]] void refuse_size(const ViewSession& session, const view::Measurement& part,
                               double bytes, const MemoryLimit& limit) {
@@ -30,74 +25,16 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
          "choose a smaller Fraction or fewer arrays, or use more ranks");
   }
   // With Progressive off the whole level is read, and one that only just fits is no help.
-  const double room = limit.is_progressive ? limit.bytes : limit.bytes / 2;
-  const double whole =
-      limit.is_progressive ? session.bytes_of({}) / piece_of_this_process().count : bytes;
-  const auto flat = static_cast<int>(std::ranges::count(session.grid()->geometry.points, 1));
-  const int coarsest = session.grid()->max_level();
-  int level = part.level + 1;
-  while (level <= coarsest && std::ldexp(whole, (3 - flat) * (part.level - level)) > room) ++level;
+  const std::optional<int> level =
+      limit.is_progressive
+          ? session.finest_level_within(limit.bytes, {.level = 1, .piece = piece_of_this_process()})
+          : session.finest_level_within(limit.bytes / 2, {part.level + 1, part.region});
   fail(ErrorKind::out_of_memory, why, "level ", part.level, " needs ", sizes,
-       level <= coarsest ? concat("set Level to ", level, ", ") : "",
+       level ? concat("set Level to ", *level, ", ") : "",
        "choose a smaller Region or fewer arrays, or use more ranks");
 }
 
 }  // namespace
-
-double requested_time(vtkInformation* output) {
-  return output->Has(Pipeline::UPDATE_TIME_STEP()) != 0 ? output->Get(Pipeline::UPDATE_TIME_STEP())
-                                                        : -HUGE_VAL;
-}
-
-view::Piece requested_piece(vtkInformation* output) {
-  return {Pipeline::GetUpdatePiece(output), std::max(Pipeline::GetUpdateNumberOfPieces(output), 1)};
-}
-
-void set_output_type(vtkInformation* output, int type) {
-  vtkDataObject* current = vtkDataObject::GetData(output);
-  if (current != nullptr && current->GetDataObjectType() == type) return;
-  const auto fresh = vtkSmartPointer<vtkDataObject>::Take(vtkDataObjectTypes::NewDataObject(type));
-  output->Set(vtkDataObject::DATA_OBJECT(), fresh);
-}
-
-void describe_pieces(vtkInformation* output) {
-  output->Remove(Pipeline::WHOLE_EXTENT());
-  output->Remove(Pipeline::UPDATE_EXTENT());
-  output->Remove(vtkAlgorithm::CAN_PRODUCE_SUB_EXTENT());
-  output->Set(vtkAlgorithm::CAN_HANDLE_PIECE_REQUEST(), 1);
-}
-
-void pad_partitions(vtkInformation* output) {
-  auto* partitions = vtkPartitionedDataSet::GetData(output);
-  if (partitions == nullptr) return;
-  partitions->SetNumberOfPartitions(static_cast<unsigned>(
-      max_over(requested_piece(output), partitions->GetNumberOfPartitions())));
-}
-
-void WholeExtents::describe(const ViewSession* session, const view::Measurement& part,
-                            vtkInformation* output) {
-  Box points;
-  if (session != nullptr) {
-    points = session->extent_of({part.level, part.region}).at_level(part.level);
-    const Geometry& grid = session->grid()->geometry;
-    output->Set(vtkDataObject::ORIGIN(), grid.origin.data(), 3);
-    output->Set(vtkDataObject::SPACING(),
-                LevelMesh{part.level, points}.geometry(grid).spacing.data(), 3);
-  }
-  if (std::ranges::count(announced_, points) == 0) announced_.push_back(points);
-  output->Set(Pipeline::WHOLE_EXTENT(), to_extent(points).data(), 6);
-  output->Set(Pipeline::UNRESTRICTED_UPDATE_EXTENT(), 1);
-  output->Remove(vtkAlgorithm::CAN_HANDLE_PIECE_REQUEST());
-  output->Set(vtkAlgorithm::CAN_PRODUCE_SUB_EXTENT(), 1);
-}
-
-void WholeExtents::follow(vtkInformation* output) const {
-  if (output->Has(Pipeline::UPDATE_EXTENT()) == 0 || output->Has(Pipeline::WHOLE_EXTENT()) == 0)
-    return;
-  if (std::ranges::count(announced_, from_extent(output->Get(Pipeline::UPDATE_EXTENT()))) > 0) {
-    output->Set(Pipeline::UPDATE_EXTENT(), output->Get(Pipeline::WHOLE_EXTENT()), 6);
-  }
-}
 
 void require_memory(const ViewSession& session, const view::Measurement& part, double bytes,
                     const MemoryLimit& limit) {
@@ -113,7 +50,7 @@ double read_plain(const Selected& selected, view::Measurement part, bool rectili
   if (session.grid() == nullptr) {
     part.piece = requested_piece(output);
   } else {
-    const Box wanted = from_extent(output->Get(Pipeline::UPDATE_EXTENT()));
+    const Box wanted = from_extent(output->Get(vtkStreamingDemandDrivenPipeline::UPDATE_EXTENT()));
     const Box points = session.extent_of(part).at_level(part.level).intersection(wanted);
     if (points.empty()) return 0;
     part = {part.level, at_level_zero(points, part.level)};

@@ -38,6 +38,16 @@ void sum_over(const view::Piece& piece, std::span<std::uint64_t> values) {
   ranks->AllReduce(mine.data(), values.data(), std::ssize(mine), vtkCommunicator::SUM_OP);
 }
 
+void fail_together(const view::Piece& piece, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::exception&) {
+    any_over(piece, true);
+    throw;
+  }
+  if (any_over(piece, false)) throw Error(ErrorKind::io, "another rank could not read its piece");
+}
+
 double free_memory() {
   vtksys::SystemInformation system;
   return 1024 * static_cast<double>(system.GetProcMemoryAvailable() - system.GetProcMemoryUsed());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 
 #include "wavepatch/view.hpp"
@@ -17,6 +18,10 @@ inline bool any_over(const view::Piece& piece, bool value) {
   return max_over(piece, value ? 1 : 0) > 0;
 }
 void sum_over(const view::Piece& piece, std::span<std::uint64_t> values);
+
+/// If `work` throws in one process, this throws in all. A filter that ran in only some of them
+/// would wait for the others.
+void fail_together(const view::Piece& piece, const std::function<void()>& work);
 
 /// Allocating more would succeed, and the process would be killed while filling it.
 double free_memory();

@@ -11,11 +11,6 @@ using namespace wavepatch::vtkio;
 
 namespace {
 
-/// A picture that is saved may exceed the budget, up to this share of the free memory.
-constexpr double kShareForSaving = 0.25;
-/// One block may become one texture, and OpenGL drivers refuse larger ones.
-constexpr double kLargestTextureBytes = 2e9;
-
 /// Around the box, which its widget may have turned.
 std::optional<view::Hull> bounds_of(vtkImplicitFunction* function) {
   vtkBox* box = vtkBox::SafeDownCast(function);
@@ -40,12 +35,16 @@ void vtkWavePatchReader::SetDrawings(const std::vector<view::Drawing>& drawings,
   Internals& state = *this->State;
   if (drawings != state.drawings || time != state.time_drawn) {
     this->CancelPass();
-    state.failed = false;
+    // After a failure only some ranks may have a picture, and all must try again together.
+    if (std::exchange(state.failed, false)) state.picture_has_changed();
   }
   state.drawings = drawings;
   state.time_drawn = time;
   state.saving = saving;
-  if (!saving) state.saving_budget.reset();
+  if (!saving) {
+    state.saving_budget.reset();
+    state.has_warned_of_blur = false;
+  }
   if (state.picture() != nullptr && !state.current.session->suits(this->GetFocus(), state.piece)) {
     state.picture_has_changed();
   }
@@ -97,19 +96,13 @@ void vtkWavePatchReader::ReadPicture(vtkInformation* output) {
   set_meshes(vtkDataObject::GetData(output), meshes, state.current.time, state.rectilinear);
 }
 
-void vtkWavePatchReader::Refine() {
-  this->RefineFor(ViewSession::kForever);
-}
-
 void vtkWavePatchReader::RefineFor(double seconds) {
   Internals& state = *this->State;
   if (!this->IsPicture()) return;
   const view::Piece piece = state.picture() != nullptr ? state.piece : piece_of_this_process();
   if (state.saving && !state.saving_budget) {
-    state.saving_budget = -max_over(piece, -kShareForSaving * free_memory()) * this->BudgetShare;
-    if (std::ranges::any_of(state.drawings, &view::Drawing::needs_one_block)) {
-      state.saving_budget = std::min(*state.saving_budget, kLargestTextureBytes);
-    }
+    const double least_free = -max_over(piece, -free_memory());
+    state.saving_budget = view::budget_for_saving(state.drawings, least_free * this->BudgetShare);
   }
   bool is_reading = false;
   const std::shared_ptr<ViewSession> before =
@@ -128,8 +121,8 @@ void vtkWavePatchReader::RefineFor(double seconds) {
   }
   if (any_over(piece, changed)) state.picture_has_changed();
   this->SumOverRanks();
-  if (state.saving && changed && piece.index == 0 && state.picture() != nullptr &&
-      state.picture()->limited_by_budget) {
+  if (state.saving && piece.index == 0 && state.picture() != nullptr &&
+      state.picture()->limited_by_budget && !std::exchange(state.has_warned_of_blur, true)) {
     vtkWarningMacro(<< "The saved picture is coarser than its pixels, since more detail would not "
                        "fit in memory. Zoom in, choose fewer arrays, or raise MemoryBudget.");
   }

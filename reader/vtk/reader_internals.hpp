@@ -9,6 +9,7 @@
 
 #include "reader/vtk/measuring.hpp"
 #include "reader/vtk/ranks.hpp"
+#include "reader/vtk/requests.hpp"
 #include "reader/vtk/timeline.hpp"
 #include "vtkWavePatchReader.h"
 
@@ -38,11 +39,12 @@ struct vtkWavePatchReader::Internals {
   std::vector<wavepatch::view::Drawing> drawings;
   std::optional<double> time_drawn;
   bool saving = false;
-  /// What all ranks can spare for it while it is being saved.
+  /// What all ranks can spare for the picture while it is being saved.
   std::optional<double> saving_budget;
+  bool has_warned_of_blur = false;
   wavepatch::view::Piece piece;
   vtkTimeStamp changed_at;
-  /// How often it has changed.
+  /// How often the picture has changed.
   std::int64_t changes = 0;
   bool failed = false;
 

@@ -53,9 +53,7 @@ Json describe(const ViewSession& session, double budget) {
   }
   json["stored_bytes"] = stored_bytes;
   if (const GridInfo* grid = session.grid()) {
-    int level = 0;
-    while (level < grid->max_level() && session.bytes_of({level}) > budget) ++level;
-    json["level_in_budget"] = level;
+    json["level_in_budget"] = session.finest_level_within(budget).value_or(grid->max_level());
     json["cells"] = grid->geometry.extent(Centering::cell).volume();
     json["max_level"] = grid->max_level();
     json["bounds"] = bounds_of(grid->geometry);

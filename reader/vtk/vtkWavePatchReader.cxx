@@ -157,7 +157,8 @@ vtkTypeBool vtkWavePatchReader::ProcessRequest(vtkInformation* request,
   }
   this->State->on_other_ranks = {};
   if (!this->State->is_picture) return this->Attempt([&] { this->ReadChosenPart(output); });
-  this->State->failed = !this->Attempt([&] { this->ReadPicture(output); });
+  this->State->failed = !this->Attempt(
+      [&] { fail_together(requested_piece(output), [&] { this->ReadPicture(output); }); });
   pad_partitions(output);
   this->SumOverRanks();
   return this->State->failed ? 0 : 1;

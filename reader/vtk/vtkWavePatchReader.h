@@ -40,9 +40,9 @@ struct Selected;
  * Particles are vtkPolyData with a vertex each.
  *
  * With Progressive on, the output is a picture: a vtkPartitionedDataSet of such blocks at mixed
- * levels, or a sample of the particles. It starts coarse, and each Refine() sharpens it where the
- * drawings look. Whatever measures or saves takes a vtkWavePatchSideOutput instead. A small step
- * is read whole, as with Progressive off.
+ * levels, or a sample of the particles. It starts coarse, and each RefineFor() sharpens it where
+ * the drawings look. Whatever measures or saves takes a vtkWavePatchSideOutput instead. A small
+ * step is read whole, as with Progressive off.
  */
 class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorithm {
  public:
@@ -124,7 +124,7 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
 
 #ifndef __VTK_WRAP__
   /// How the data is shown, at which time, and whether the picture is about to be saved. The next
-  /// Refine() follows them. A pass that is under way for other drawings is cancelled.
+  /// pass follows them. A pass that is under way for other drawings is cancelled.
   void SetDrawings(const std::vector<wavepatch::view::Drawing>& drawings,
                    std::optional<double> time, bool saving);
 #endif
@@ -135,10 +135,9 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   /// Reads every step whole even with Progressive on, where pictures could end up being measured.
   vtkSetMacro(AlwaysWhole, bool);
 
-  /// Reads the next pass, and modifies the reader if that changes the output.
-  void Refine();
-  /// The same, but it waits only this long. The pass goes on in the background until a later call
-  /// takes it. All ranks must call it together.
+  /// Reads the next pass, and modifies the reader if that changes the output. A pass that takes
+  /// longer goes on in the background, until a later call takes it. All ranks must call it
+  /// together.
   void RefineFor(double seconds);
   /// True if the output is a picture that depends on the view.
   bool IsPicture();

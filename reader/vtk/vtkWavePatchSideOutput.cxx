@@ -39,10 +39,8 @@ Need vtkWavePatchSideOutput::Simplify(vtkWavePatchReader* reader, Need need) {
   using Kind = Need::Kind;
   const bool is_picture = reader->IsPicture();
   if (!reader->State->set_name.empty()) {
-    const bool exact =
-        need.kind >= Kind::exact_blocks || need.kind == Kind::picture_exact_at_places;
     if (!is_picture || need.kind == Kind::outline || need.kind == Kind::picture) return {};
-    return {exact ? Kind::exact_blocks : Kind::picture_for_filter};
+    return {need.is_only_picture() ? Kind::picture_for_filter : Kind::exact_blocks};
   }
   if (!is_picture && (reader->Progressive || !need.places || !reader->State->timeline)) return {};
   try {
@@ -118,8 +116,7 @@ void vtkWavePatchSideOutput::Answer(vtkInformation* request, vtkInformation* out
   } else if (request->Has(Pipeline::REQUEST_UPDATE_EXTENT()) != 0) {
     this->State->extents.follow(output);
   } else if (request->Has(Pipeline::REQUEST_DATA()) != 0) {
-    this->State->need.kind == Need::Kind::exact_grid ? this->Read(output)
-                                                     : this->ReadOnAllRanks(output);
+    this->ReadOnAllRanks(output);
     this->State->failed = false;
     this->SetErrorCode(vtkErrorCode::NoError);
   }
@@ -149,29 +146,25 @@ view::Measurement vtkWavePatchSideOutput::GetPart(const Selected& selected) cons
   return part;
 }
 
-/// If one rank fails, all do. A filter that runs on only some ranks would wait for the others.
 void vtkWavePatchSideOutput::ReadOnAllRanks(vtkInformation* output) {
-  std::exception_ptr failure;
   try {
-    this->Read(output);
+    fail_together(requested_piece(output), [&] { this->Read(output); });
   } catch (const std::exception&) {
-    failure = std::current_exception();
+    set_meshes(vtkDataObject::GetData(output), {}, requested_time(output),
+               this->Reader->State->rectilinear);
+    throw;
   }
-  if (!any_over(requested_piece(output), failure != nullptr)) return pad_partitions(output);
-  set_meshes(vtkDataObject::GetData(output), {}, requested_time(output),
-             this->Reader->State->rectilinear);
-  if (failure) std::rethrow_exception(failure);
-  detail::fail(ErrorKind::io, "another rank could not read its piece");
+  pad_partitions(output);
 }
 
 void vtkWavePatchSideOutput::Read(vtkInformation* output) {
   const Need::Kind kind = this->State->need.kind;
-  if (kind < Need::Kind::picture_exact_at_places) return this->ReadPicture(output);
+  if (this->State->need.is_only_picture()) return this->ReadPicture(output);
   const bool rectilinear = this->Reader->State->rectilinear;
   const Selected selected = this->Reader->Select(requested_time(output));
   if (!this->Reader->State->is_picture) {
     this->Reader->MakeCurrent(selected);
-    this->Reader->State->part_shown = this->Reader->GetChosenPart();
+    this->Reader->State->part_shown.reset();
   }
   if (kind == Need::Kind::exact_grid) {
     this->PrepareCache(this->State->need.places || this->State->need.plane ? 0 : HUGE_VAL);
@@ -185,6 +178,8 @@ void vtkWavePatchSideOutput::Read(vtkInformation* output) {
   } else {
     this->ReadPieces(selected, output);
   }
+  if (!this->Reader->State->is_picture)
+    this->Reader->State->part_shown = this->Reader->GetChosenPart();
 }
 
 /// The cache helps a probe or slice that is moved. More than it holds would only pass through it.

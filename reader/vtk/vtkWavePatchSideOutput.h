@@ -5,48 +5,10 @@
 #include <vtkWeakPointer.h>
 
 #include <memory>
-#include <optional>
 
+#include "reader/vtk/need.hpp"
 #include "vtkWavePatchReader.h"
 #include "vtkWavePatchReaderModule.h"
-#include "wavepatch/view.hpp"
-
-namespace wavepatch::vtkio {
-
-/// What one consumer of a reader has to get.
-struct Need {
-  enum class Kind {
-    /// The reader's own output.
-    picture,
-    /// Without field data, and only the blocks that the planes of `places` cut, if there are any.
-    picture_for_filter,
-    /// The same with the cells that close contours between levels.
-    picture_with_seams,
-    /// The picture, which is one block, as a data set that is not partitioned.
-    picture_block,
-    /// With full resolution at `places`.
-    picture_exact_at_places,
-    /// The grid's box alone.
-    outline,
-    /// Data that does not depend on the view, all of it or that at `places`: as partitions,
-    exact_blocks,
-    /// as one grid, of which only the requested extent is read,
-    exact_grid,
-    /// as an unstructured grid,
-    exact_cells,
-    /// or as whichever of the last two is the smaller. Simplify() chooses.
-    exact,
-  };
-  Kind kind = Kind::picture;
-  std::optional<view::Places> places{};
-  /// Of an exact grid, only the points with this index along this axis are needed.
-  std::optional<std::pair<int, int>> plane{};
-
-  [[nodiscard]] bool follows_picture() const { return kind < Kind::outline; }
-  friend bool operator==(const Need&, const Need&) = default;
-};
-
-}  // namespace wavepatch::vtkio
 
 /**
  * @class vtkWavePatchSideOutput

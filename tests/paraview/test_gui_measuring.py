@@ -1,8 +1,10 @@
 """Measuring and saving after File > Open, in the real window."""
 
+import json
 import random
 from contextlib import nullcontext
 from pathlib import Path
+from zipfile import ZipFile
 
 import numpy as np
 import pytest
@@ -28,6 +30,7 @@ def test_a_probe_its_plot_over_time_and_a_line(server):
         keep("probed", "fetched(probe, 'T')"),
         CLOSE_SECOND_VIEW,
         *add_filter("PlotDataOverTime"),
+        event(f"{WINDOW}/CoreUtilitiesPromptUser/qt_msgbox_buttonbox/YesAndSave", "activate"),
         APPLY,
         *SETTLE,
         *file_menu("actionExport", "FileExportDialog", "chart.csv"),
@@ -93,6 +96,9 @@ def test_screenshots_and_animations_from_the_menu():
             python("GetActiveCamera().Dolly(0.25); Render()"),
             python("colours = GetColorTransferFunction('T'); colours.AutomaticRescaleRangeMode = 'Never'"),
             python("colours.RescaleTransferFunction(0.8, 1.2)"),
+            # Another step starts coarse, and is refined only for the distant camera.
+            event(f"{WINDOW}/VCRToolbar/actionVCRNextFrame", "activate"),
+            event(f"{WINDOW}/VCRToolbar/actionVCRFirstFrame", "activate"),
             *SETTLE,
             keep("levels", "status(GetActiveSource())['patches_by_level']"),
             *save_both("progressive"),
@@ -109,6 +115,28 @@ def test_screenshots_and_animations_from_the_menu():
             assert len(full) == 1200**2 and differing(full, full[:1]) > 0.03
             assert differing(pixels("progressive" + name), full) < 0.0005, name
     """)
+
+
+def test_an_exported_animated_scene_has_full_resolution():
+    Path("out").mkdir()
+    play(
+        [
+            *open_and_apply("hot.wvp"),
+            *OPEN_SHELL,
+            python("reader = GetActiveSource(); reader.PixelsPerCell = 1000; Hide(reader)"),
+            python("Show(Contour(reader, ContourBy='T', Isosurfaces=[3])); Render()"),
+            *SETTLE,
+            *file_menu("actionAnimatedExport", "ExportAnimatedSceneFileDialog", "out/scene.vtkjs"),
+            *SETTLE,
+            keep("cells_after", "GetActiveSource().GetDataInformation().GetNumberOfCells()"),
+        ]
+    )
+    with ZipFile("out/scene.vtkjs") as archive:
+        names = archive.namelist()
+        print(names)
+        meshes = [json.loads(archive.read(name)) for name in names if name.endswith("index.json")]
+    assert [mesh["points"]["size"] for mesh in meshes if "points" in mesh] == [6 * 3] * 5
+    assert np.load("cells_after.npy") == 0
 
 
 def random_action(choose, filters):

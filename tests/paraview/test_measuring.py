@@ -1,6 +1,9 @@
 """With Progressive on, whatever is measured or saved has full resolution."""
 
+import os
+import re
 import resource
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -305,3 +308,64 @@ def test_all_particles_are_measured():
         assert back.GetDataInformation().GetNumberOfPoints() == 300_000
         """
     )
+
+
+def test_slices_with_offsets_along_a_normal_of_any_length():
+    pvpython(
+        OPEN
+        + """
+        # Behind a filter that the reader does not know, a slice gets the whole grid.
+        whole = AppendAttributes(WavePatchReader(FileName="hot.wvp"))
+        def area(source, normal, offset, values):
+            cut = Slice(source, SliceOffsetValues=values)
+            cut.SliceType.Normal, cut.SliceType.Origin = normal, [100, 90, 80.5]
+            cut.SliceType.Offset = offset
+            return fetched(IntegrateVariables(cut), "Area", where=1)[0]
+        for normal in [0, 0, 1], [0, 0, 1.5], [1, 1, 0]:
+            for offsets in (0, [20]), (15, [0]), (5, [-20, 10]):
+                expected = area(whole, normal, *offsets)
+                assert expected > 0
+                assert np.isclose(area(reader, normal, *offsets), expected), (normal, offsets)
+        """
+    )
+
+
+def test_the_status_survives_a_level_that_does_not_exist():
+    errors = pvpython(
+        OPEN
+        + """
+        reader.Progressive = 0
+        values = probe(reader)
+        values.UpdatePipeline()
+        reader.Level = 99
+        values.UpdatePipeline()
+        assert "level" not in status(reader)
+        reader.Level, reader.UseRegion, reader.Region = 0, 1, [1, 1, 1, 1, 1, 1]
+        reader.Level = 2
+        values.UpdatePipeline()
+        assert "level" not in status(reader)
+        """,
+        errors=True,
+    ).stderr
+    assert "level 99" in errors and "holds no point of level 2" in errors
+
+
+def test_damage_that_one_rank_meets_fails_the_measurement_on_all():
+    shutil.copytree("hot.wvp", "damaged.wvp")
+    largest = max(Path("damaged.wvp").rglob("*"), key=lambda path: path.stat().st_size)
+    step = int(re.findall(r"\d+", largest.parent.name)[0])
+    with largest.open("r+b") as file:
+        file.seek(-1000, os.SEEK_END)
+        file.write(bytes(100))
+    errors = pvpython(
+        f"""
+        reader = WavePatchReader(FileName="damaged.wvp", Progressive=1)
+        for measurement in IntegrateVariables(reader), Histogram(reader):
+            measurement.UpdatePipeline({step})
+            information = measurement.GetDataInformation()
+            assert information.GetNumberOfPoints() == information.GetNumberOfRows() == 0
+        """,
+        ranks=3,
+        errors=True,
+    ).stderr
+    assert largest.name in errors and "another rank" in errors

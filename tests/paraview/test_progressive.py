@@ -85,7 +85,7 @@ def test_refinement_follows_the_camera_and_reads_only_what_is_new():
         first = settle(reader)
         assert finest_bounds() == (0, 16)
         volume = lambda b: np.prod(np.diff(np.reshape(b.GetBounds(), (3, 2))))
-        assert sum(map(volume, blocks(reader))) == 102 * 100 * 100
+        assert sum(map(volume, blocks(reader))) == 103 * 100 * 100
         look([72, 8, 1000], [72, 8, 0], 0.5)
         second = settle(reader)
         assert finest_bounds() == (64, 80)

@@ -1,7 +1,10 @@
 """Screenshots, animations and extracts of a progressive reader, against those of level 0."""
 
+import resource
+from pathlib import Path
+
 import pytest
-from programs import pvpython, run
+from programs import pvpython, run, wavepatch
 
 pytestmark = pytest.mark.usefixtures("hot")
 
@@ -70,6 +73,26 @@ def test_every_frame_of_an_animation_and_every_extract():
         """,
         display=True,
     )
+
+
+def test_every_screenshot_that_memory_blurs_has_a_warning():
+    with Path("zeros_1024x1024x1024_float32.raw").open("wb") as sparse:
+        sparse.truncate(4 << 30)
+    wavepatch("convert", "zeros_1024x1024x1024_float32.raw", "zeros.wvp", "--field", "T")
+    said = pvpython(
+        """
+        view = CreateRenderView(ViewSize=[60, 60])
+        reader = WavePatchReader(FileName="zeros.wvp", Progressive=1, MemoryBudget=8)
+        Show(MaskPoints(reader, MaximumNumberofPoints=1))
+        view.CameraFocalPoint, view.CameraPosition = [512] * 3, [512, 512, 3000]
+        for _ in range(2):
+            SaveScreenshot("blurred.png", ImageResolution=[600, 600])
+        """,
+        display=True,
+        errors=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2 << 30, 2 << 30)),
+    ).stderr
+    assert said.count("The saved picture is coarser than its pixels") == 2, said
 
 
 def test_a_state_file_gives_sharp_pictures_with_default_displays():

@@ -86,6 +86,16 @@ TEST_F(Viewing, PiecesOfAMeasurementHaveEachCellOnce) {
   EXPECT_EQ(cells, 99 * 69 * 65);
 }
 
+TEST_F(Viewing, TheFinestLevelThatFits) {
+  const ViewSession view = session();
+  const double level_one = view.bytes_of({1});
+  EXPECT_EQ(view.finest_level_within(level_one), 1);
+  EXPECT_EQ(view.finest_level_within(level_one - 1), 2);
+  EXPECT_EQ(view.finest_level_within(1), std::nullopt);
+  // No coarser level has a point in an odd plane.
+  EXPECT_EQ(view.finest_level_within(9000, {0, Box{{0, 0, 3}, {100, 70, 4}}}), std::nullopt);
+}
+
 TEST_F(Viewing, AProbeDecodesAtMostEightPatches) {
   const Dataset dataset(path);
   const ViewSession view(dataset.last_step(), {.fields = {"f"}});

@@ -78,6 +78,10 @@ struct Focus {
   friend bool operator==(const Focus&, const Focus&) = default;
 };
 
+/// The budget for a picture that is saved, which may take more of the free memory than one that
+/// stays on the screen.
+double budget_for_saving(const std::vector<Drawing>& drawings, double free_bytes);
+
 /// A line, or a point if its ends are equal, and all within `radius` of it along each axis.
 struct Probe {
   Vector from{};
@@ -228,6 +232,10 @@ class ViewSession {
 
   /// What measure() would take for this piece. It reads nothing.
   [[nodiscard]] double bytes_of(const view::Measurement& measurement) const;
+  /// The finest level, from the measurement's own on, at which it takes at most `bytes`. Nothing if
+  /// there is none, or for particles.
+  [[nodiscard]] std::optional<int> finest_level_within(double bytes,
+                                                       view::Measurement measurement = {}) const;
   /// The first piece gets at least one block, so that it has the arrays.
   [[nodiscard]] std::vector<view::Block> measure(const view::Measurement& measurement) const;
   /// The smallest box of points, in level-0 indices, that holds a grid's measurement in all pieces.
