@@ -11,6 +11,8 @@ from programs import ROOT, require, run
 
 PAGES = ["README", "c-and-fortran", "catalyst", "command-line", "converting", "extracting"]
 PAGES += ["idx", "particles"]
+# These blocks compile a page's program, which test_whole_programs.py does.
+COMPILES = "prefix="
 # They build or install, which tests/install does; wait for a user, whom tests/paraview plays; or
 # measure, which tests/bench does at a tiny size.
 LEFT_OUT = re.compile(r"^(\./run (demo|test|exec paraview)|cmake |.*wavepatch bench ).*$", re.M)
@@ -61,7 +63,7 @@ INPUTS = {
         pytest.param(LEFT_OUT.sub("", block), id=f"{page}-{number}")
         for page in PAGES
         for number, block in enumerate(blocks(page, "sh"))
-        if LEFT_OUT.sub("", block).strip()
+        if LEFT_OUT.sub("", block).strip() and not block.startswith(COMPILES)
     ],
 )
 def test_commands(commands):
