@@ -32,7 +32,7 @@ def test_readme_and_idx():
 
 
 def test_writing_and_reading():
-    describe, write, restart = blocks("writing", "cpp")
+    write, options, in_background, restart = blocks("writing", "cpp")
     opening, caching, viewing = blocks("reading", "cpp")
     run_cxx(f"""
         #include <wavepatch/view.hpp>
@@ -40,17 +40,20 @@ def test_writing_and_reading():
         {{
           const int nx = 64, ny = 64, nz = 64;
           const double dx = 1, dy = 2, dz = 5;
-          const std::vector<double> pressure(mine.volume(), 2);
+          const wavepatch::Box my_cells{{{{0, 0, 0}}, {{63, 63, 63}}}};
+          const std::vector<double> pressure(my_cells.volume(), 2);
           const std::vector<float> velocity(3 * mine.volume(), 3);
-          wavepatch::Writer writer(MPI_COMM_WORLD, "run.wvp");
-          {describe}
-          p.add_box(mine.intersection({{{{0, 0, 0}}, {{63, 63, 63}}}}), pressure.data());
-          u.add_box(mine, velocity.data());
-          grid.add_field<float>("T").add_box(mine, temperature.data());
           {write}
+          assert(written.ratio() > 1);
         }}
-        {{ {caching} assert(dataset.step_count() == 1); }}
+        {{
+          {options}
+          const wavepatch::OutputStep step{{.step = 101}};
+          {in_background}
+        }}
+        {{ {caching} assert(dataset.step_count() == 2); }}
         {opening}
+        assert(part.size() == 32 * 32 * 16 && overview == std::vector<float>(512, 300));
         std::vector<float> values(66 * 66 * 66, -1);
         {restart}
         assert(values[0] == -1 && values[1 + 66 + 66 * 66] == 300);
@@ -60,7 +63,8 @@ def test_writing_and_reading():
         int level_drawn = -1;
         const auto draw = [&](const auto& blocks) {{ level_drawn = blocks.at(0).level; }};
         {viewing}
-        assert(level_drawn == 0 && exact.at(0).level == 0 && exact[0].extent.volume() < 64 * 64 * 64);
+        assert(level_drawn == 0 && exact.at(0).level == 0);
+        assert(exact[0].extent.volume() < 64 * 64 * 64);
     """)
     step = wavepatch.open("run.wvp").step(100)
     assert (step["pressure"].shape, step["velocity"].shape) == ((63, 63, 63), (64, 64, 64, 3))
