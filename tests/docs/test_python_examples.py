@@ -1,5 +1,6 @@
 """The pages' Python, after what it takes for granted."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -20,7 +21,7 @@ DUST = {
 
 @pytest.fixture
 def page():
-    names = "first", "opening", "values", "particles", "xarray", "writing", "copying", "parallel"
+    names = "first", "opening", "values", "particles", "xarray", "writing", "parallel", "copying"
     return dict(zip(names, blocks("python", "python"), strict=True))
 
 
@@ -31,8 +32,9 @@ def execute(*examples, **names):
 
 
 def test_first_steps(page):
-    plane = execute(page["first"], temperature=TEMPERATURE)["plane"]
-    np.testing.assert_allclose(plane, TEMPERATURE[100, ::4, ::4], rtol=0, atol=1e-3)
+    found = execute(page["first"])
+    expected = found["temperature"][100, ::4, ::4]
+    np.testing.assert_allclose(found["plane"], expected, rtol=0, atol=1e-3)
     wavepatch.write("first.wvp", {"T": TEMPERATURE})
     assert np.array_equal(execute(*blocks("README", "python"))["plane"], TEMPERATURE[32])
 
@@ -82,6 +84,20 @@ t = np.pad(np.full((1, ny, nx), z0), 1, constant_values=-1)
 """
     run(sys.executable, "-c", before + page["parallel"], ranks=2)
     assert np.array_equal(wavepatch.open("run.wvp")[-1]["T"], np.indices((2, 3, 4))[0])
+
+
+def test_trying_tolerances():
+    (compress,) = blocks("tolerances", "sh")
+    (compare,) = blocks("tolerances", "python")
+    z, y, x = np.indices((40, 40, 40))
+    exact = np.sin(x / 3) * np.cos(y / 5) + z / 40
+    wavepatch.write("exact.wvp", {"pressure": exact})
+    assert run("bash", "-euc", compress).stdout.count("'pressure': float64") == 3
+    lines = run(sys.executable, "-c", compare).stdout.splitlines()
+    assert len(lines) == 3
+    for line in lines:
+        tolerance, error = re.match(r"(\S+): values are off by (\S+),", line).groups()
+        assert 0 < float(error) < 1.05 * float(tolerance) * np.ptp(exact)
 
 
 def test_in_paraview():
