@@ -16,9 +16,6 @@ from typing import Any
 
 from first_picture import XVFB, peak_gib, write_mirrored
 
-# As long as the window waits for a pass.
-WAIT_SECONDS = 0.05
-
 
 def write_series(source: Path, dataset: Path, edge: int, steps: int) -> None:
     raw = write_mirrored(source, dataset.parent, edge)
@@ -30,62 +27,38 @@ def write_series(source: Path, dataset: Path, edge: int, steps: int) -> None:
     raw.unlink()
 
 
-def status(reader: Any) -> Any:
+def chunks_in_a_patch(dataset: Path) -> int:
+    import wavepatch  # Not in pvpython, whose memory is measured.
+
+    opened = wavepatch.open(dataset)
+    opened[0]["f"][1, 1, 1]
+    return int(opened.statistics.chunks_decoded)
+
+
+def chunks_decoded(reader: Any) -> int:
     reader.SMProxy.UpdatePropertyInformation()
-    return json.loads(reader.GetPropertyValue("Status"))
+    return int(json.loads(reader.GetPropertyValue("Status"))["chunks_decoded"])
 
 
-def patches_read(reader: Any) -> float:
-    """A patch at full resolution has a chunk for each level."""
-    now = status(reader)
-    return float(now["chunks_decoded"] / (now["max_level"] + 1))
-
-
-def plot_over_line(simple: Any, reader: Any) -> str:
-    before, start = patches_read(reader), time.perf_counter()
+def plot_over_line(simple: Any, reader: Any) -> int:
     simple.Show(simple.PlotOverLine(reader), simple.CreateXYPlotView())
     simple.Render()
-    seconds = time.perf_counter() - start
-    return (
-        f"{seconds:.2f} s, {patches_read(reader) - before:.0f} patches, "
-        f"{peak_gib():.2f} GiB for the whole process"
-    )
+    return 1
 
 
-def probe_over_time(simple: Any, reader: Any) -> str:
+def probe_over_time(simple: Any, reader: Any) -> int:
     probe = simple.ProbeLocation(reader, ProbeType="Fixed Radius Point Source")
     # The worst place is a cell with each of its corners in another patch.
     probe.ProbeType.Center = [63.5] * 3
-    steps = len(reader.TimestepValues)
-    before, start = patches_read(reader), time.perf_counter()
     simple.PlotDataOverTime(probe).UpdatePipeline()
-    seconds = time.perf_counter() - start
-    per_step = (patches_read(reader) - before) / steps
-    return f"{steps} steps in {seconds:.2f} s, {per_step:.1f} patches a step"
+    return len(reader.TimestepValues)
 
 
-def wait_for_passes(simple: Any, reader: Any) -> str:
-    """Refines a zoomed volume, whose passes are the largest, as the window does."""
-    simple.GetDisplayProperties(reader).SetRepresentationType("Volume")
-    simple.GetActiveCamera().Zoom(4)
-    simple.Render()
-    waits = []
-    while not status(reader)["done"] or not waits:
-        start = time.perf_counter()
-        reader.GetClientSideObject().RefineFor(WAIT_SECONDS)
-        waits.append(time.perf_counter() - start)
-        reader.SMProxy.UpdatePropertyInformation()
-    return f"{sum(waits):.2f} s of reading, and the longest wait is {max(waits):.3f} s"
+# Each returns the number of steps that it has measured.
+MEASUREMENTS = {"Plot Over Line": plot_over_line, "Probe over time": probe_over_time}
 
 
-MEASUREMENTS = {
-    "Plot Over Line": plot_over_line,
-    "Probe over time": probe_over_time,
-    "Refining": wait_for_passes,
-}
-
-
-def measure(dataset: str, name: str) -> None:
+def measure(dataset: str, name: str, chunks_per_patch: str) -> None:
     """Runs inside pvpython."""
     from paraview import simple
 
@@ -93,7 +66,14 @@ def measure(dataset: str, name: str) -> None:
     reader = simple.WavePatchReader(FileName=dataset, Progressive=1)
     simple.Show(reader, Representation="Surface", ColorArrayName=["POINTS", "f"])
     simple.Render()
-    print(f"{name}: {MEASUREMENTS[name](simple, reader)}")
+    before, start = chunks_decoded(reader), time.perf_counter()
+    steps = MEASUREMENTS[name](simple, reader)
+    seconds = time.perf_counter() - start
+    patches = (chunks_decoded(reader) - before) / int(chunks_per_patch) / steps
+    print(
+        f"{name}: {seconds:.2f} s, {patches:.1f} patches a step, "
+        f"{peak_gib():.2f} GiB for the whole process"
+    )
 
 
 def main(source: str, scratch: str, edge: str = "1024", steps: str = "100") -> None:
@@ -102,7 +82,8 @@ def main(source: str, scratch: str, edge: str = "1024", steps: str = "100") -> N
     if not dataset.exists():
         write_series(Path(source), dataset, int(edge), int(steps))
     for name in MEASUREMENTS:
-        subprocess.run([*XVFB, "pvpython", __file__, "--measure", str(dataset), name], check=True)
+        arguments = str(dataset), name, str(chunks_in_a_patch(dataset))
+        subprocess.run([*XVFB, "pvpython", __file__, "--measure", *arguments], check=True)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,22 @@ from xml.etree.ElementTree import ElementTree
 import numpy as np
 import pytest
 from programs import info, run, wavepatch
-from window import (OPEN_SHELL, PANEL, SETTLE, WARNING, WINDOW, check, drag, event, file_menu, keep, levels, open_and_apply, parallel_server, play)
+from window import (
+    OPEN_SHELL,
+    PANEL,
+    SETTLE,
+    WARNING,
+    WINDOW,
+    check,
+    drag,
+    event,
+    file_menu,
+    keep,
+    levels,
+    open_and_apply,
+    parallel_server,
+    play,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -87,7 +102,10 @@ def test_every_grid_of_a_step_is_shown_and_its_fill_value_is_not():
             check(f"{PANEL}/progress", "Loaded whole"),
             *OPEN_SHELL,
             keep("names", f"sorted({shown})"),
-            keep("points", f"[source.GetDataInformation().GetNumberOfPoints() for _, source in sorted({shown}.items())]"),
+            keep(
+                "points",
+                f"[source.GetDataInformation().GetNumberOfPoints() for _, source in sorted({shown}.items())]",
+            ),
             keep("index", "fetched(FindSource('small.wvp: 8'), 'index')"),
         ]
     )

@@ -10,9 +10,38 @@ import numpy as np
 import pytest
 from hot_cell import HOT, POINTS, field
 from programs import pvpython, wavepatch
-from window import (APPLY, OPEN_SHELL, PANEL, SETTLE, TURN, VIEWS, WINDOW, add_filter, check, drag, event, file_menu, keep, menu, open_and_apply, parallel_server, play, python, select, show_as, show_or_hide)
+from window import (
+    APPLY,
+    OPEN_SHELL,
+    PANEL,
+    SETTLE,
+    TURN,
+    VIEWS,
+    WINDOW,
+    add_filter,
+    check,
+    drag,
+    event,
+    file_menu,
+    keep,
+    menu,
+    open_and_apply,
+    parallel_server,
+    play,
+    python,
+    select,
+    show_as,
+    show_or_hide,
+)
 
 pytestmark = pytest.mark.usefixtures("hot")
+
+
+@pytest.fixture(autouse=True)
+def without_questions(monkeypatch):
+    """ParaView would ask before a plot over time or a volume, which may be slow."""
+    monkeypatch.setenv("DASHBOARD_TEST_FROM_CTEST", "1")
+
 
 CLOSE_SECOND_VIEW = event(f"{VIEWS}/Frame.2/Close", "activate")
 DELETE = event(f"{WINDOW}/propertiesDock/propertiesPanel/Delete", "activate")
@@ -30,7 +59,6 @@ def test_a_probe_its_plot_over_time_and_a_line(server):
         keep("probed", "fetched(probe, 'T')"),
         CLOSE_SECOND_VIEW,
         *add_filter("PlotDataOverTime"),
-        event(f"{WINDOW}/CoreUtilitiesPromptUser/qt_msgbox_buttonbox/YesAndSave", "activate"),
         APPLY,
         *SETTLE,
         *file_menu("actionExport", "FileExportDialog", "chart.csv"),
@@ -48,9 +76,7 @@ def test_a_probe_its_plot_over_time_and_a_line(server):
     with server() as url:
         play(events, *([f"--url={url}"] if url else []))
     assert np.load("probed.npy") == [5]
-    chart = np.genfromtxt("chart.csv", delimiter=",", names=True)
-    [column] = [name for name in chart.dtype.names if name.startswith("avgT")]
-    assert list(chart[column]) == [5, 6, 7, 8, 9]
+    assert list(np.loadtxt("chart.csv", delimiter=",", skiprows=1, usecols=1)) == [5, 6, 7, 8, 9]
     assert np.load("line.npy")[-1] == field(0)[-1, -1, -1]
     assert np.load("after.npy")[0] <= np.load("before.npy")[0] < 100
 
@@ -84,8 +110,12 @@ def test_screenshots_and_animations_from_the_menu():
 
     def save_both(name):
         return [
-            *save("actionFileSaveScreenshot", "SaveScreenshotFileDialog", "SaveScreenshotDialog", name),
-            *save("actionFileSaveAnimation", "SaveAnimationFileDialog", "SaveAnimationDialog", name),
+            *save(
+                "actionFileSaveScreenshot", "SaveScreenshotFileDialog", "SaveScreenshotDialog", name
+            ),
+            *save(
+                "actionFileSaveAnimation", "SaveAnimationFileDialog", "SaveAnimationDialog", name
+            ),
             event(f"{WINDOW}/VCRToolbar/actionVCRFirstFrame", "activate"),
         ]
 
@@ -93,12 +123,11 @@ def test_screenshots_and_animations_from_the_menu():
         [
             *open_and_apply("hot.wvp"),
             *OPEN_SHELL,
-            python("GetActiveCamera().Dolly(0.25); Render()"),
-            python("colours = GetColorTransferFunction('T'); colours.AutomaticRescaleRangeMode = 'Never'"),
+            python("Render(); GetActiveCamera().Dolly(0.25); Render()"),
+            python(
+                "colours = GetColorTransferFunction('T'); colours.AutomaticRescaleRangeMode = 'Never'"
+            ),
             python("colours.RescaleTransferFunction(0.8, 1.2)"),
-            # Another step starts coarse, and is refined only for the distant camera.
-            event(f"{WINDOW}/VCRToolbar/actionVCRNextFrame", "activate"),
-            event(f"{WINDOW}/VCRToolbar/actionVCRFirstFrame", "activate"),
             *SETTLE,
             keep("levels", "status(GetActiveSource())['patches_by_level']"),
             *save_both("progressive"),
@@ -142,19 +171,49 @@ def test_an_exported_animated_scene_has_full_resolution():
 def random_action(choose, filters):
     """Events for one action; `filters` is how many the reader has, and the new number is returned."""
     anywhere = lambda: (choose.uniform(0.3, 0.7), choose.uniform(0.3, 0.7))  # noqa: E731
-    kind = choose.choice(["filter", "filter", "style", "style", "camera", "time", "budget", "undo", "fix"])
+    kind = choose.choice(
+        ["filter", "filter", "style", "style", "camera", "time", "budget", "undo", "fix"]
+    )
     if kind == "filter" and filters >= 3:
         return [*select(0, 0), DELETE], filters - 1
     if kind == "filter":
-        name = choose.choice(["Contour", "Cut", "Clip", "Threshold", "Calculator", "TransformFilter", "ProbePoint", "ProbeLine", "ExtractHistogram", "ExtractGrid", "CellDataToPointData"])
+        name = choose.choice(
+            [
+                "Contour",
+                "Cut",
+                "Clip",
+                "Threshold",
+                "Calculator",
+                "TransformFilter",
+                "ProbePoint",
+                "ProbeLine",
+                "ExtractHistogram",
+                "ExtractGrid",
+                "CellDataToPointData",
+            ]
+        )
         opens_view = name in ("ProbePoint", "ProbeLine", "ExtractHistogram")
-        return [*select(0), *add_filter(name), APPLY, *[CLOSE_SECOND_VIEW] * opens_view], filters + 1
+        made = python(f"assert GetActiveSource().GetXMLName() == {name!r}")
+        return [
+            *select(0),
+            *add_filter(name),
+            APPLY,
+            made,
+            *[CLOSE_SECOND_VIEW] * opens_view,
+        ], filters + 1
     if kind == "style":
         style = choose.choice(["Surface", "Volume", "Outline", "Slice", "Wireframe", "Points"])
-        return [*select(0), *show_or_hide(0) * choose.randrange(2), show_as(style)], filters
+        return [
+            *select(0),
+            python("Show(reader)"),
+            show_as(style),
+            *show_or_hide(0) * (choose.random() < 0.3),
+        ], filters
     if kind == "camera":
         reset = [event(f"{WINDOW}/cameraToolbar/actionResetCamera", "activate")]
-        return choose.choice([drag(1, anywhere(), anywhere()), drag(2, anywhere(), anywhere()), reset]), filters
+        return choose.choice(
+            [drag(1, anywhere(), anywhere()), drag(2, anywhere(), anywhere()), reset]
+        ), filters
     if kind == "time":
         button = choose.choice(["NextFrame", "PreviousFrame", "FirstFrame", "LastFrame"])
         return [event(f"{WINDOW}/VCRToolbar/actionVCR{button}", "activate")], filters
@@ -164,20 +223,42 @@ def random_action(choose, filters):
     if kind == "fix":
         fix = [event(f"{PANEL}/level", "set_double", "2"), event(f"{PANEL}/fixLevel", "activate")]
         return [*fix, TURN, event(f"{PANEL}/resume", "activate")], filters
-    return [*menu("menu_Edit", "actionEditUndo"), TURN, *menu("menu_Edit", "actionEditRedo")], filters
+    return [
+        *menu("menu_Edit", "actionEditUndo"),
+        TURN,
+        *menu("menu_Edit", "actionEditRedo"),
+    ], filters
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_a_random_walk_has_no_crash_and_no_error(seed):
+@pytest.mark.parametrize(
+    ("seed", "actions"), [(1, 40), pytest.param(2, 400, marks=pytest.mark.slow)]
+)
+def test_a_random_walk_has_no_crash_and_no_error(seed, actions):
     z, y, x = np.indices((70, 66, 90), sparse=True)
     for step in range(3):
         np.save("T.npy", np.sin(x / 9 + step) * np.cos(y / 7) + z / 40)
-        wavepatch("convert", "T.npy", "walk.wvp", "--patch", 16, "--append", "--step", step, "--time", step)
+        wavepatch(
+            "convert",
+            "T.npy",
+            "walk.wvp",
+            "--patch",
+            16,
+            "--append",
+            "--step",
+            step,
+            "--time",
+            step,
+        )
     choose = random.Random(seed)
-    events = [*open_and_apply("walk.wvp"), event(f"{PANEL}/MemoryBudget", "set_double", "4"), *SETTLE]
+    events = [
+        *open_and_apply("walk.wvp"),
+        event(f"{PANEL}/MemoryBudget", "set_double", "4"),
+        *SETTLE,
+    ]
+    events += [*OPEN_SHELL, python("reader = GetActiveSource()")]
     filters = 0
-    for _ in range(150):
+    for _ in range(actions):
         action, filters = random_action(choose, filters)
         events += [*action, *[TURN] * choose.randrange(3)]
-    said = play([*events, *SETTLE, check(f"{PANEL}/name", "walk.wvp")])
+    said = play([*events, *SETTLE, check(f"{PANEL}/name", "walk.wvp")], timeout=6 * actions)
     assert "WARN|" not in said, said

@@ -99,9 +99,9 @@ def test_refinement_follows_the_camera_and_reads_only_what_is_new():
         assert settle(reader)["patches_by_level"][0] > 0
 
         look([250, 250, 250], [50, 50, 50])
-        reader.MemoryBudget = 20
+        reader.MemoryBudget = 10
         limited = settle(reader)
-        assert limited["limited_by_budget"] and limited["memory_bytes"] <= 20 << 20
+        assert limited["limited_by_budget"] and limited["memory_bytes"] <= 10 << 20
         assert 0 < limited["patches_by_level"][0] < limited["patches"]
         """,
         display=True,
@@ -221,11 +221,29 @@ def test_the_picture_covers_the_whole_domain_at_every_level():
 def test_contours_are_closed_where_levels_differ(codec):
     z, y, x = np.indices((150, 139, 161), sparse=True)
     noise = np.random.default_rng(1).random((150, 139, 161))
-    ball = np.sqrt((x - 80) ** 2 + (y - 70) ** 2 + (z - 75) ** 2) + 6 * np.sin(x / 5) * np.cos(y / 7 + z / 4)
+    ball = np.sqrt((x - 80) ** 2 + (y - 70) ** 2 + (z - 75) ** 2) + 6 * np.sin(x / 5) * np.cos(
+        y / 7 + z / 4
+    )
     np.save("ball.npy", ball + 3 * noise)
-    np.save("disc.npy", (ball + 3 * noise)[75].repeat(4, 0).repeat(4, 1) + np.random.default_rng(2).random((556, 644)))
+    np.save(
+        "disc.npy",
+        (ball + 3 * noise)[75].repeat(4, 0).repeat(4, 1)
+        + np.random.default_rng(2).random((556, 644)),
+    )
     for name in "ball", "disc":
-        wavepatch("convert", f"{name}.npy", f"{name}.wvp", "--field", "r", "--patch", 16, "--codec", codec, "--tolerance", 0.01)
+        wavepatch(
+            "convert",
+            f"{name}.npy",
+            f"{name}.wvp",
+            "--field",
+            "r",
+            "--patch",
+            16,
+            "--codec",
+            codec,
+            "--tolerance",
+            0.01,
+        )
     pvpython(
         SCENE
         + """

@@ -154,7 +154,9 @@ def test_a_script_fails_if_its_data_is_not_saved(ranks):
     before = snapshot("there.wvp")
     options = {"ranks": ranks, "errors": True}
     result = pvpython('SaveData("there.wvp", Wavelet()); print("saved")', status=1, **options)
-    assert "RuntimeError: Cannot write 'there.wvp'" in result.stderr and not result.stdout.count("saved")
+    assert "RuntimeError: Cannot write 'there.wvp'" in result.stderr and not result.stdout.count(
+        "saved"
+    )
     handled = """
         try:
             SaveData("there.wvp", Wavelet())

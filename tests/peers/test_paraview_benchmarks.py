@@ -22,6 +22,7 @@ def test_a_probe_between_patches_reads_eight_of_them_in_each_step():
     np.random.default_rng(0).random((8, 8, 8), "f4").tofile("a_8x8x8_float32.raw")
     script = ROOT / "benchmarks/exact_measurements.py"
     said = run(sys.executable, "-B", script, "a_8x8x8_float32.raw", ".", 256, 4).stdout
-    assert re.search(r"^Probe over time: 4 steps in [\d.]+ s, 8\.0 patches a step", said, re.M)
-    assert 4 <= int(re.findall(r"^Plot Over Line: [\d.]+ s, (\d+) patches", said, re.M)[0]) < 32
-    assert "the longest wait" in said
+    patches = dict(re.findall(r"^([\w ]+): [\d.]+ s, ([\d.]+) patches a step", said, re.M))
+    # The picture has put the coarse levels of the first step into the cache.
+    assert 7 <= float(patches["Probe over time"]) <= 8
+    assert 4 <= float(patches["Plot Over Line"]) < 32

@@ -89,7 +89,9 @@ def open_edges(contour):
         joined = np.unique(rounded, axis=0, return_inverse=True)[1]
         triangles = joined[corners(lambda piece: piece.GetPolys())].reshape(-1, 3)
         a, b = np.sort([triangles.ravel(), np.roll(triangles, 1, axis=1).ravel()], axis=0)
-        ends = np.concatenate([(a * len(places) + b)[a != b], joined[corners(lambda piece: piece.GetLines())]])
+        ends = np.concatenate(
+            [(a * len(places) + b)[a != b], joined[corners(lambda piece: piece.GetLines())]]
+        )
         assert len(ends) > 100
         return np.count_nonzero(np.unique(ends, return_counts=True)[1] % 2)
 

@@ -75,7 +75,9 @@ def show_or_hide(*rows):
 
 
 def show_as(style):
-    return event(f"{WINDOW}/representationToolbar/displayRepresentation/comboBox", "activated", style)
+    return event(
+        f"{WINDOW}/representationToolbar/displayRepresentation/comboBox", "activated", style
+    )
 
 
 def python(line):
@@ -85,7 +87,9 @@ def python(line):
 
 OPEN_SHELL = [
     *menu("menu_View", "Python Shell"),
-    python(f"import sys; sys.path.append({str(ROOT / 'tests/support')!r}); from in_paraview import *"),
+    python(
+        f"import sys; sys.path.append({str(ROOT / 'tests/support')!r}); from in_paraview import *"
+    ),
 ]
 
 
@@ -100,12 +104,22 @@ def levels(*counts):
     return check(f"{PANEL}/levels", "\n".join(lines))
 
 
-def play(events, *options, errors=False):
+def play(events, *options, errors=False, timeout=240):
     script = Element("pqevents")
     script.extend(events)
     ElementTree(script).write("gui.xml")
-    result = run("paraview", "--dr", "--test-script=gui.xml", "--exit", *options, display=True)
-    assert errors or ("ERR|" not in result.stderr and "Traceback" not in result.stderr), result.stderr
+    result = run(
+        "paraview",
+        "--dr",
+        "--test-script=gui.xml",
+        "--exit",
+        *options,
+        display=True,
+        timeout=timeout,
+    )
+    assert errors or ("ERR|" not in result.stderr and "Traceback" not in result.stderr), (
+        result.stderr
+    )
     return result.stderr
 
 
