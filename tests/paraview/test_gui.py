@@ -95,7 +95,7 @@ def test_against_a_parallel_server():
 
 @pytest.mark.usefixtures("datasets")
 def test_every_grid_of_a_step_is_shown_and_its_fill_value_is_not():
-    shown = "{name: source for (name, _), source in GetSources().items() if GetRepresentation(source).Visibility}"
+    shown = "{name: s for (name, _), s in GetSources().items() if GetRepresentation(s).Visibility}"
     play(
         [
             *open_and_apply("small.wvp"),
@@ -104,7 +104,8 @@ def test_every_grid_of_a_step_is_shown_and_its_fill_value_is_not():
             keep("names", f"sorted({shown})"),
             keep(
                 "points",
-                f"[source.GetDataInformation().GetNumberOfPoints() for _, source in sorted({shown}.items())]",
+                f"[source.GetDataInformation().GetNumberOfPoints() "
+                f"for _, source in sorted({shown}.items())]",
             ),
             keep("index", "fetched(FindSource('small.wvp: 8'), 'index')"),
         ]

@@ -100,7 +100,8 @@ def test_an_integral_and_saved_data():
 
 def test_screenshots_and_animations_from_the_menu():
     def save(action, file_dialog, dialog, name):
-        size = f"{WINDOW}/{dialog}/scrollArea/qt_scrollarea_viewport/Container/ProxyWidget/ImageResolution"
+        form = f"{WINDOW}/{dialog}/scrollArea/qt_scrollarea_viewport/Container/ProxyWidget"
+        size = f"{form}/ImageResolution"
         return [
             *file_menu(action, file_dialog, f"{name}.png"),
             event(f"{size}/width", "set_string", "1200"),
@@ -124,9 +125,8 @@ def test_screenshots_and_animations_from_the_menu():
             *open_and_apply("hot.wvp"),
             *OPEN_SHELL,
             python("Render(); GetActiveCamera().Dolly(0.25); Render()"),
-            python(
-                "colours = GetColorTransferFunction('T'); colours.AutomaticRescaleRangeMode = 'Never'"
-            ),
+            python("colours = GetColorTransferFunction('T')"),
+            python("colours.AutomaticRescaleRangeMode = 'Never'"),
             python("colours.RescaleTransferFunction(0.8, 1.2)"),
             *SETTLE,
             keep("levels", "status(GetActiveSource())['patches_by_level']"),
@@ -169,7 +169,7 @@ def test_an_exported_animated_scene_has_full_resolution():
 
 
 def random_action(choose, filters):
-    """Events for one action; `filters` is how many the reader has, and the new number is returned."""
+    """The events of one action, and how many filters the reader has after it."""
     anywhere = lambda: (choose.uniform(0.3, 0.7), choose.uniform(0.3, 0.7))  # noqa: E731
     kind = choose.choice(
         ["filter", "filter", "style", "style", "camera", "time", "budget", "undo", "fix"]

@@ -40,7 +40,8 @@ def test_probes_lines_and_plots_over_time(ranks):
         assert fetched(probe(reader), "T") == [5]
         corner = probe(reader, [64, 64, 64])
         assert fetched(corner, "T") == field(0)[64, 64, 64]
-        values, read = read_for(lambda: fetched(PlotDataOverTime(probe(reader), OnlyReportSelectionStatistics=0), "T", where=6))
+        over_time = lambda: PlotDataOverTime(probe(reader), OnlyReportSelectionStatistics=0)
+        values, read = read_for(lambda: fetched(over_time(), "T", where=6))
         assert list(values) == [5, 6, 7, 8, 9]
         assert read < 5 * 3 * PATCH, read
 
@@ -85,7 +86,8 @@ def test_fetched_data_histograms_integrals_and_slices(ranks):
             assert np.allclose(measure(reader, normal), measure(exact, normal), rtol=1e-6), normal
 
         def hot_volume(source):
-            steep = Contour(Gradient(source, ScalarArray="T", ComputeDivergence=0), ContourBy="T", Isosurfaces=[3])
+            gradient = Gradient(source, ScalarArray="T", ComputeDivergence=0)
+            steep = Contour(gradient, ContourBy="T", Isosurfaces=[3])
             total = IntegrateVariables(Calculator(steep, Function="mag(Gradient)"))
             return fetched(total, "Result")[0]
         assert hot_volume(reader) > 0 and np.isclose(hot_volume(reader), hot_volume(exact))
@@ -208,7 +210,8 @@ def test_a_fixed_level_is_respected():
         + """
         reader.Progressive, reader.Level = 0, 1
         assert len(fetched(reader, "T")) == np.prod(POINTS) // 8
-        assert np.isclose(fetched(probe(reader), "T"), field(0)[120:123:2, 110:113:2, 100:103:2].mean())
+        corners = field(0)[120:123:2, 110:113:2, 100:103:2]
+        assert np.isclose(fetched(probe(reader), "T"), corners.mean())
         reader.Level = 0
         values, read = read_for(lambda: fetched(probe(reader), "T"))
         assert values == [5] and read < 3 * PATCH
@@ -266,7 +269,8 @@ def test_a_point_picked_in_the_picture_is_followed_at_its_place():
             assert 1 <= picked.GetNumberOfElements(where) <= 4
             x, y, z = vtk_to_numpy(picked.GetPoints().GetData()).astype(int).T
             assert np.ptp(x) < 8 and 60 < x[0] < 112 and 104 < y[0] < 160 and z[0] >= 197, (x, y, z)
-            assert np.array_equal(vtk_to_numpy(picked.GetPointData().GetArray("T")), field(0)[z, y, x])
+            values = vtk_to_numpy(picked.GetPointData().GetArray("T"))
+            assert np.array_equal(values, field(0)[z, y, x])
             SetActiveSource(reader)
         assert status(reader)["bytes_read"] < status(reader)["stored_bytes"] / 2
         print("then an area", file=sys.stderr, flush=True)

@@ -181,7 +181,8 @@ def test_small_data_comes_whole_as_one_data_set():
         reader = WavePatchReader(FileName="large.wvp", Grid="volume", Progressive=1, Level=2)
         assert output(reader).IsA("vtkPartitionedDataSet")
         reader.PointArrays = ["ripple"]
-        assert output(reader).IsA("vtkImageData") and output(reader).GetDimensions() == (121, 105, 97)
+        assert output(reader).IsA("vtkImageData")
+        assert output(reader).GetDimensions() == (121, 105, 97)
         assert output(Slice(reader)).IsA("vtkPolyData")
         reader.Refine()
         assert status(reader)["done"] and status(reader)["sharp"]
@@ -201,15 +202,17 @@ def test_the_picture_covers_the_whole_domain_at_every_level():
         for name, grid in ("cube.wvp", ""), ("large.wvp", "stretched"), ("large.wvp", "flat"):
             whole = output(WavePatchReader(FileName=name, Grid=grid)).GetBounds()
             for budget in 15, 4, 1:
-                reader = WavePatchReader(FileName=name, Grid=grid, Progressive=1, MemoryBudget=budget)
-                size = lambda box: np.prod([d for d in np.diff(np.reshape(box, (3, 2))).ravel() if d])
+                reader = WavePatchReader(FileName=name, Grid=grid, Progressive=1)
+                reader.MemoryBudget = budget
+                size = lambda box: np.prod([d for d in np.diff(box)[::2] if d])
                 assert np.isclose(sum(size(b.GetBounds()) for b in blocks(reader)), size(whole))
                 seen.add(np.argmax(status(reader)["patches_by_level"]))
                 reader.PixelsPerCell = 1e6
                 for style in "Surface", "Outline", "Wireframe":
                     display = Show(reader, Representation=style)
                     Render()
-                    assert np.allclose(display.SMProxy.GetRepresentedDataInformation().GetBounds(), whole)
+                    drawn = display.SMProxy.GetRepresentedDataInformation()
+                    assert np.allclose(drawn.GetBounds(), whole)
                 Hide(reader)
         assert seen >= {1, 2, 3}, seen
         """,
@@ -262,7 +265,8 @@ def test_contours_are_closed_where_levels_differ(codec):
 
         # Values that a filter has made are contoured in one block.
         reader = WavePatchReader(FileName="ball.wvp", Progressive=1, MemoryBudget=20)
-        surface = Contour(Calculator(reader, Function="2 * r"), ContourBy="Result", Isosurfaces=[80.01])
+        doubled = Calculator(reader, Function="2 * r")
+        surface = Contour(doubled, ContourBy="Result", Isosurfaces=[80.01])
         Show(surface)
         look([80, 70, 600], [80, 70, 75])
         settle(reader)
@@ -286,10 +290,12 @@ def test_a_transform_filter_is_taken_into_account():
         look([900, 50, -50], [580, 50, -50], 8)
         done = settle(reader)
         fine = np.array([b.GetBounds() for b in blocks(reader) if level_of(b) == 0])
-        assert list(fine.min(0)[::2]) == [0, 0, 32] and list(fine.max(0)[1::2]) == [48, 48, 48], fine
+        assert list(fine.min(0)[::2]) == [0, 0, 32], fine
+        assert list(fine.max(0)[1::2]) == [48, 48, 48], fine
         refined = picture("refined")
         reader.Progressive = 0
-        assert done["sharp"] and differing(refined, picture("full")) < 0.001 < differing(refined, refined[:1])
+        assert done["sharp"]
+        assert differing(refined, picture("full")) < 0.001 < differing(refined, refined[:1])
         """,
         display=True,
     )

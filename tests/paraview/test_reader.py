@@ -178,5 +178,6 @@ def test_a_step_that_lacks_the_grid_is_empty():
     pvpython("""
         for progressive in 0, 1:
             reader = WavePatchReader(FileName="two.wvp", Grid="a", Progressive=progressive)
-            assert [output(reader, time).GetNumberOfPoints() for time in (0.0, 1.0, 2.0)] == [512, 0, 512]
+            counts = [output(reader, time).GetNumberOfPoints() for time in (0.0, 1.0, 2.0)]
+            assert counts == [512, 0, 512]
     """)

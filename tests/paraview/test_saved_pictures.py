@@ -43,7 +43,8 @@ def test_screenshots_are_refined_for_their_own_size(ranks):
         compare(lambda name: SaveScreenshot(name + ".png", ImageResolution=[600, 600]), [".png"])
         layout = CreateLayout()
         AssignViewToLayout(view, layout)
-        compare(lambda name: SaveScreenshot(name + ".png", layout, ImageResolution=[420, 420]), [".png"])
+        save = lambda name: SaveScreenshot(name + ".png", layout, ImageResolution=[420, 420])
+        compare(save, [".png"])
 
         # The budget is for exploring, and a saved picture may exceed it.
         reader.MemoryBudget = 2
@@ -122,13 +123,15 @@ def test_all_particles_in_view_are_in_a_screenshot():
     pvpython(
         """
         view = CreateRenderView(ViewSize=[100, 100], OrientationAxesVisibility=0)
-        stars = WavePatchReader(FileName="galaxies.wvp", Particles="stars", Progressive=1, MemoryBudget=10)
+        stars = WavePatchReader(FileName="galaxies.wvp", Particles="stars", Progressive=1)
+        stars.MemoryBudget = 10
         ColorBy(Show(stars), None)
         Render()
         assert settle(stars)["fraction"] < 0.5
         saved = picture("progressive", ImageResolution=[400, 400])
         stars.Progressive = 0
-        assert differing(saved, picture("full", ImageResolution=[400, 400])) == 0 < differing(saved, saved[:1])
+        full = picture("full", ImageResolution=[400, 400])
+        assert differing(saved, full) == 0 < differing(saved, saved[:1])
         """,
         display=True,
     )
