@@ -56,3 +56,9 @@ def _hot(tmp_path_factory):
 def hot(_hot):
     """Links hot.wvp, which has the steps of hot_cell.py, into the directory."""
     Path("hot.wvp").symlink_to(_hot)
+
+
+@pytest.fixture
+def without_questions(monkeypatch):
+    """ParaView's window would ask before a plot over time or a volume, which may be slow."""
+    monkeypatch.setenv("DASHBOARD_TEST_FROM_CTEST", "1")

@@ -50,6 +50,7 @@ def drag(button, start, end):
 TURN = event(WINDOW, "process_events", "110")
 SETTLE = [TURN] * 12
 APPLY = event(f"{WINDOW}/propertiesDock/propertiesPanel/Accept", "activate")
+CLOSE_SECOND_VIEW = event(f"{VIEWS}/Frame.2/Close", "activate")
 
 
 def add_filter(name):
