@@ -21,6 +21,7 @@ wavepatch_library(commands
   particles/options.cpp
   particles/selection.cpp
   particles/vtp_sink.cpp
+  program.cpp
   progress.cpp
   repair.cpp
   report.cpp
@@ -30,7 +31,6 @@ wavepatch_library(commands
   temporary_folder.cpp
   transfer.cpp
   verify.cpp)
-add_subdirectory(bench)
 add_subdirectory(formats)
 target_link_libraries(wavepatch_commands
   PUBLIC wavepatch::idx wavepatch::reader wavepatch::writer

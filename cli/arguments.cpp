@@ -2,15 +2,14 @@
 
 #include <sys/resource.h>
 
-#include <CLI/CLI.hpp>
 #include <functional>
 #include <iostream>
 
-#include "cli/bench/experiment.hpp"
 #include "cli/idx_options.hpp"
+#include "cli/parsing.hpp"
 #include "cli/particles/options.hpp"
 #include "core/util/parallel.hpp"
-#include "writer/options.hpp"
+#include "writer/declare/options.hpp"
 
 namespace wavepatch::cli {
 namespace {
@@ -36,7 +35,6 @@ class Parser {
     app_.set_version_flag("--version", "wavepatch " WAVEPATCH_VERSION);
     app_.require_subcommand(0, 1);
     app_.footer("Run convert and extract alone or under mpiexec. Each command has its own --help.");
-    app_.get_formatter()->column_width(36);
     define_convert();
     define_extract();
     define_info();
@@ -46,16 +44,7 @@ class Parser {
   }
 
   bool parse(int argc, const char* const* argv, bool speak) {
-    try {
-      app_.parse(argc, argv);
-    } catch (const CLI::Success& request) {
-      if (speak) app_.exit(request);
-      return false;
-    } catch (const CLI::ParseError& error) {
-      throw UsageError(error.what());
-    } catch (const Error& error) {
-      throw UsageError(error.what());
-    }
+    if (!parse_words(app_, argc, argv, speak)) return false;
     if (app_.get_subcommands().empty()) {
       throw UsageError("name a command: convert, extract, info, verify, repair or bench");
     }
@@ -72,12 +61,7 @@ class Parser {
 
   CLI::Option* option(const std::string& name, const std::string& value, const std::string& help,
                       const std::function<void(const std::string&)>& set) {
-    const auto named = [=](const std::string& text) {
-      in_context([&] { return name; }, [&] { set(text); });
-    };
-    return command_->add_option_function<std::string>(name, named, help)
-        ->type_name(value)
-        ->group(group_);
+    return add_option(*command_, {name, value, help, set})->group(group_);
   }
 
   void repeatable(const Option& one) {
@@ -217,23 +201,11 @@ class Parser {
     command_->add_flag("--json", a_.json, "Print JSON");
   }
 
+  /// Only for the list of commands: main() hands it to another program before any parsing.
   void define_bench() {
-    CLI::App* bench = app_.add_subcommand("bench", "Run an experiment, alone or under mpiexec");
-    bench->require_subcommand(1);
-    for (const Experiment& experiment : experiments()) {
-      command_ = bench->add_subcommand(experiment.name, experiment.help);
-      command_->callback([this, run = experiment.run] {
-        a_.command = Command::bench;
-        a_.experiment = run;
-      });
-      for (const Option& one : experiment.options) option(one.name, one.value, one.help, one.set);
-      number("--runs", "N", "Timed runs of each contender (default: 5)", a_.runs, 1);
-      option("--directory", "DIR", "Where files are written and removed again (default: here)",
-             [this](const std::string& path) { a_.directory = path; });
-      command_->add_flag("--progress", a_.progress,
-                         "Print a line for each turn, also outside a terminal");
-      command_->add_flag("--json", a_.json, "Print JSON");
-    }
+    app_.add_subcommand("bench", "Run an experiment, alone or under mpiexec")
+        ->prefix_command()
+        ->callback([] { throw UsageError("bench has to be the first argument"); });
   }
 
   Arguments& a_;

@@ -4,38 +4,19 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "core/util/text.hpp"
+#include "cli/option.hpp"
 #include "wavepatch/idx_writer.hpp"
 #include "wavepatch/particles.hpp"
-#include "writer/ranks.hpp"
+#include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::cli {
 
-/// Ends the program with status 2.
-class UsageError : public std::runtime_error {
- public:
-  template <class... Parts>
-  explicit UsageError(const Parts&... parts) : std::runtime_error(detail::concat(parts...)) {}
-};
-
-enum class Command { convert, extract, info, verify, repair, bench };
-
-/// An option that is defined apart from the parser.
-struct Option {
-  std::string name;
-  /// The form of its value, such as "N".
-  std::string value;
-  std::string help;
-  /// Throws an Error if the text is no value for it.
-  std::function<void(const std::string&)> set;
-};
+enum class Command { convert, extract, info, verify, repair };
 
 /// An end that is left out is the grid's own.
 template <class T>
@@ -90,11 +71,6 @@ struct Arguments {
   IdxOptions idx;
   /// The last of the options for IDX that was given.
   std::string idx_option;
-
-  // What `bench` runs, how often, and where its files go.
-  std::function<void(const detail::Ranks&, const Arguments&)> experiment;
-  int runs = 5;
-  std::string directory = ".";
 
   /// As in ParaView and Catalyst, a position takes neither the general tolerance, which is in other
   /// units, nor the fill value.

@@ -2,7 +2,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/formats/format.hpp"
-#include "writer/ranks.hpp"
+#include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::cli {
 

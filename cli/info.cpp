@@ -4,8 +4,8 @@
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
 #include "core/geometry/level_mesh.hpp"
-#include "reader/location.hpp"
-#include "reader/unknown_codec.hpp"
+#include "reader/catalogue/unknown_codec.hpp"
+#include "reader/sources/location.hpp"
 
 namespace wavepatch::cli {
 namespace {

@@ -8,7 +8,7 @@
 #include "cli/source.hpp"
 #include "idx/reader.hpp"
 #include "wavepatch/reader.hpp"
-#include "writer/ranks.hpp"
+#include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::cli {
 

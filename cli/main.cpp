@@ -1,47 +1,42 @@
-#include <mpi.h>
+#include <unistd.h>
 
-#include <algorithm>
-#include <array>
+#include <cerrno>
 #include <csignal>
-#include <cstdlib>
+#include <filesystem>
+#include <system_error>
 
 #include "cli/commands.hpp"
+#include "cli/program.hpp"
 
 namespace wavepatch::cli {
 namespace {
-
-/// MPI_Init takes a good part of a second, and fails on some login nodes, so a process that was
-/// started alone goes without.
-bool started_by_launcher() {
-  constexpr std::array kVariables{
-      "OMPI_COMM_WORLD_SIZE", "PMI_RANK",           "PMI_ID", "PMIX_RANK", "PALS_RANKID",
-      "ALPS_APP_PE",          "MV2_COMM_WORLD_SIZE"};
-  // NOLINTBEGIN(concurrency-mt-unsafe): no other thread exists yet.
-  const char* slurm_tasks = std::getenv("SLURM_STEP_NUM_TASKS");
-  return (slurm_tasks != nullptr && std::string_view(slurm_tasks) != "1") ||
-         std::any_of(kVariables.begin(), kVariables.end(),
-                     [](const char* name) { return std::getenv(name) != nullptr; });
-  // NOLINTEND(concurrency-mt-unsafe)
-}
 
 /// Under a launcher, each process that is given one of these works on its own argument.
 bool works_alone(std::string_view command) {
   return command == "info" || command == "verify" || command == "repair";
 }
 
+/// Replaces this process with the program of the experiments, which lies beside this one.
+[[noreturn]] void start_bench(char** argv) {
+  const auto program =
+      std::filesystem::read_symlink("/proc/self/exe").replace_filename("wavepatch-bench");
+  execv(program.c_str(), argv);
+  const std::string cause = std::generic_category().message(errno);
+  detail::fail(ErrorKind::io, "cannot start ", detail::quote(program.string()), ": ", cause);
+}
+
 }  // namespace
 }  // namespace wavepatch::cli
 
 int main(int argc, char** argv) {
+  using namespace wavepatch::cli;
   // Passing a limit on file sizes is then an error like a full disk, and is cleaned up after.
   std::signal(SIGXFSZ, SIG_IGN);
-  if (!wavepatch::cli::started_by_launcher() ||
-      (argc > 1 && wavepatch::cli::works_alone(argv[1]))) {
-    return wavepatch::cli::run(argc, argv, MPI_COMM_NULL);
+  const std::string_view command = argc > 1 ? argv[1] : "";
+  if (command == "bench") {
+    return exit_status_of(argc, argv, MPI_COMM_NULL, [&](bool /*speak*/) { start_bench(argv); });
   }
-  int provided = 0;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-  const int status = wavepatch::cli::run(argc, argv, MPI_COMM_WORLD);
-  MPI_Finalize();
-  return status;
+  if (works_alone(command)) return run(argc, argv, MPI_COMM_NULL);
+  return with_mpi_if_launched(argc, argv,
+                              [&](MPI_Comm communicator) { return run(argc, argv, communicator); });
 }

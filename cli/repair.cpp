@@ -5,7 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
-#include "reader/location.hpp"
+#include "reader/sources/location.hpp"
 
 namespace wavepatch::cli {
 namespace {

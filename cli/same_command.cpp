@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "reader/location.hpp"
+#include "reader/sources/location.hpp"
 
 namespace wavepatch::cli {
 namespace {

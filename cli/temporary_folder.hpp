@@ -4,7 +4,7 @@
 #include <string>
 
 #include "cli/signal_watch.hpp"
-#include "writer/ranks.hpp"
+#include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::cli {
 

@@ -6,9 +6,9 @@
 #include "cli/report.hpp"
 #include "core/format/step_listing.hpp"
 #include "core/util/parallel.hpp"
-#include "reader/catalogue.hpp"
-#include "reader/findings.hpp"
-#include "reader/location.hpp"
+#include "reader/catalogue/catalogue.hpp"
+#include "reader/sources/location.hpp"
+#include "reader/verify/findings.hpp"
 
 namespace wavepatch::cli {
 namespace {

@@ -1,24 +1,24 @@
 wavepatch_library(reader
-  batch_reader.cpp
-  catalogue.cpp
-  chunk_reader.cpp
-  data_file.cpp
+  catalogue/catalogue.cpp
+  catalogue/storage.cpp
   dataset.cpp
-  directory_source.cpp
-  field.cpp
-  file_sections.cpp
   particles/conditions.cpp
-  particles/particle_file.cpp
   particles/particle_set.cpp
   particles/read_slices.cpp
   particles/slice_plan.cpp
-  patch_cache.cpp
-  read_plan.cpp
+  patches/batch_reader.cpp
+  patches/field.cpp
+  patches/value_query.cpp
+  sources/directory_source.cpp
   step.cpp
-  storage.cpp
-  stored_step.cpp
-  value_query.cpp
-  verify.cpp
+  step/chunk_reader.cpp
+  step/data_file.cpp
+  step/file_sections.cpp
+  step/particle_file.cpp
+  step/patch_cache.cpp
+  step/read_plan.cpp
+  step/stored_step.cpp
+  verify/verify.cpp
   view/block_plan.cpp
   view/block_reader.cpp
   view/grid_view.cpp

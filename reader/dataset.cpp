@@ -1,7 +1,7 @@
 #include "core/util/float_environment.hpp"
 #include "core/util/parallel.hpp"
-#include "reader/catalogue.hpp"
-#include "reader/stored_step.hpp"
+#include "reader/catalogue/catalogue.hpp"
+#include "reader/step/stored_step.hpp"
 #include "wavepatch/reader.hpp"
 
 namespace wavepatch {

@@ -1,5 +1,4 @@
 wavepatch_library(writer
-  aggregate.cpp
   async/await_files.cpp
   async/background.cpp
   async/exit_status.cpp
@@ -13,20 +12,15 @@ wavepatch_library(writer
   commit/side_files.cpp
   commit/store.cpp
   commit/take_over.cpp
-  declare.cpp
-  declare_field.cpp
-  encode.cpp
+  declare/declare.cpp
+  declare/declare_field.cpp
+  declare/declare_particles.cpp
+  declare/options.cpp
   extend/carry_over.cpp
   extend/written_step.cpp
-  file_layout.cpp
-  file_plan.cpp
-  finalize_hook.cpp
-  hidden_samples.cpp
-  messages.cpp
-  options.cpp
-  overview_writer.cpp
+  files/shared_files.cpp
+  files/step_files.cpp
   particles/chunk_encoder.cpp
-  particles/declare_particles.cpp
   particles/exchange.cpp
   particles/file_writer.cpp
   particles/leaves.cpp
@@ -35,7 +29,16 @@ wavepatch_library(writer
   particles/routes.cpp
   particles/tolerances.cpp
   particles/write_particles.cpp
-  patch_exchange.cpp
+  patches/aggregate.cpp
+  patches/encode.cpp
+  patches/file_layout.cpp
+  patches/file_plan.cpp
+  patches/hidden_samples.cpp
+  patches/overview_writer.cpp
+  patches/patch_exchange.cpp
+  patches/planner.cpp
+  patches/ranges.cpp
+  patches/survey_field.cpp
   pipeline.cpp
   plan/assignment.cpp
   plan/coverage.cpp
@@ -44,16 +47,13 @@ wavepatch_library(writer
   plan/rank_plan.cpp
   plan/space_split.cpp
   plan/space_tree.cpp
-  planner.cpp
-  ranges.cpp
-  ranks.cpp
+  ranks/finalize_hook.cpp
+  ranks/messages.cpp
+  ranks/ranks.cpp
   repair/repair.cpp
   repair/repair_plan.cpp
   repair/survey.cpp
-  shared_files.cpp
-  statistics.cpp
-  step_files.cpp
-  survey_field.cpp
+  step/statistics.cpp
   writer.cpp)
 target_link_libraries(wavepatch_writer
   PUBLIC wavepatch::core MPI::MPI_CXX

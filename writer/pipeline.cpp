@@ -2,16 +2,16 @@
 
 #include "core/util/float_environment.hpp"
 #include "core/util/stopwatch.hpp"
-#include "writer/aggregate.hpp"
 #include "writer/async/await_files.hpp"
 #include "writer/async/snapshot.hpp"
-#include "writer/declare.hpp"
-#include "writer/encode.hpp"
+#include "writer/declare/declare.hpp"
 #include "writer/extend/carry_over.hpp"
-#include "writer/overview_writer.hpp"
 #include "writer/particles/write_particles.hpp"
-#include "writer/ranges.hpp"
-#include "writer/statistics.hpp"
+#include "writer/patches/aggregate.hpp"
+#include "writer/patches/encode.hpp"
+#include "writer/patches/overview_writer.hpp"
+#include "writer/patches/ranges.hpp"
+#include "writer/step/statistics.hpp"
 
 namespace wavepatch::detail {
 

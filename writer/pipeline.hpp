@@ -4,9 +4,9 @@
 #include "writer/async/background.hpp"
 #include "writer/commit/store.hpp"
 #include "writer/extend/written_step.hpp"
-#include "writer/file_plan.hpp"
-#include "writer/planner.hpp"
-#include "writer/step_files.hpp"
+#include "writer/files/step_files.hpp"
+#include "writer/patches/file_plan.hpp"
+#include "writer/patches/planner.hpp"
 
 namespace wavepatch::detail {
 

@@ -3,7 +3,7 @@
 
 #include "bindings/c/describing.hpp"
 #include "core/util/sample.hpp"
-#include "writer/options.hpp"
+#include "writer/declare/options.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::bindings;

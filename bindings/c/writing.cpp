@@ -1,6 +1,6 @@
 #include "bindings/c/describing.hpp"
 #include "wavepatch/writer.hpp"
-#include "writer/ranks.hpp"
+#include "writer/ranks/ranks.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::bindings;

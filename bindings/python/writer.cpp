@@ -3,8 +3,8 @@
 
 #include "bindings/python/extension.hpp"
 #include "bindings/python/open_writer.hpp"
-#include "writer/options.hpp"
-#include "writer/ranks.hpp"
+#include "writer/declare/options.hpp"
+#include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::python {
 namespace {

@@ -3,7 +3,7 @@
 #include "cli/arguments.hpp"
 #include "cli/progress.hpp"
 #include "wavepatch/field.hpp"
-#include "writer/shared_files.hpp"
+#include "writer/files/shared_files.hpp"
 
 namespace wavepatch::cli {
 

@@ -10,7 +10,7 @@
 #include "cli/formats/volume.hpp"
 #include "core/format/limits.hpp"
 #include "core/geometry/patch_grid.hpp"
-#include "writer/options.hpp"
+#include "writer/declare/options.hpp"
 
 namespace wavepatch::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <string>
 
-#include "reader/location.hpp"
+#include "reader/sources/location.hpp"
 
 namespace wavepatch::cli {
 

@@ -7,7 +7,7 @@
 #include "cli/temporary_folder.hpp"
 #include "wavepatch/write_options.hpp"
 #include "writer/commit/owner.hpp"
-#include "writer/shared_files.hpp"
+#include "writer/files/shared_files.hpp"
 
 namespace wavepatch::cli {
 

@@ -3,7 +3,7 @@
 #include "cli/arguments.hpp"
 #include "cli/source.hpp"
 #include "wavepatch/output_step.hpp"
-#include "writer/ranks.hpp"
+#include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::cli {
 

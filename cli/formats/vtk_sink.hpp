@@ -3,7 +3,7 @@
 #include "cli/arguments.hpp"
 #include "cli/progress.hpp"
 #include "wavepatch/reader.hpp"
-#include "writer/ranks.hpp"
+#include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::cli {
 

@@ -5,7 +5,7 @@
 
 #include "cli/arguments.hpp"
 #include "wavepatch/writer.hpp"
-#include "writer/ranks.hpp"
+#include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::cli {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/formats/dataset_source.hpp"
-#include "writer/shared_files.hpp"
+#include "writer/files/shared_files.hpp"
 
 // The text of VTK's XML files. Their samples are raw and at known offsets, so that ranks can fill
 // one file together in bounded memory, which VTK's own writers cannot do.

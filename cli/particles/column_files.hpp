@@ -2,7 +2,7 @@
 
 #include "cli/particles/selection.hpp"
 #include "cli/progress.hpp"
-#include "writer/shared_files.hpp"
+#include "writer/files/shared_files.hpp"
 
 namespace wavepatch::cli {
 

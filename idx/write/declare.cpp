@@ -1,10 +1,10 @@
-#include "writer/declare.hpp"
+#include "writer/declare/declare.hpp"
 
 #include <bit>
 
 #include "core/format/limits.hpp"
 #include "idx/write/describe.hpp"
-#include "writer/options.hpp"
+#include "writer/declare/options.hpp"
 
 namespace wavepatch::idx {
 namespace {

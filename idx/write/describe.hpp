@@ -4,8 +4,8 @@
 
 #include "idx/format/header.hpp"
 #include "wavepatch/idx_writer.hpp"
-#include "writer/ranks.hpp"
-#include "writer/step_work.hpp"
+#include "writer/ranks/ranks.hpp"
+#include "writer/step/step_work.hpp"
 
 // From what the caller describes to what the .idx file will say.
 namespace wavepatch::idx {

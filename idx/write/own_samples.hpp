@@ -4,8 +4,8 @@
 
 #include "core/util/buffer.hpp"
 #include "idx/write/block_plan.hpp"
-#include "writer/ranks.hpp"
-#include "writer/step_work.hpp"
+#include "writer/ranks/ranks.hpp"
+#include "writer/step/step_work.hpp"
 
 namespace wavepatch::idx {
 

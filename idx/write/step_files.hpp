@@ -6,7 +6,7 @@
 
 #include "idx/write/own_samples.hpp"
 #include "wavepatch/idx_writer.hpp"
-#include "writer/shared_files.hpp"
+#include "writer/files/shared_files.hpp"
 
 namespace wavepatch::idx {
 

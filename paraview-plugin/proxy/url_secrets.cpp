@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "reader/location.hpp"
+#include "reader/sources/location.hpp"
 
 namespace wavepatch::pv {
 

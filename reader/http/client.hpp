@@ -7,7 +7,7 @@
 
 #include "reader/http/connection.hpp"
 #include "reader/http/url.hpp"
-#include "reader/source.hpp"
+#include "reader/sources/source.hpp"
 #include "wavepatch/reader.hpp"
 
 namespace wavepatch::detail::http {

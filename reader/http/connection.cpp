@@ -9,7 +9,7 @@
 #include <exception>
 
 #include "core/util/interruption.hpp"
-#include "reader/location.hpp"
+#include "reader/sources/location.hpp"
 
 namespace wavepatch::detail::http {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reader/location.hpp"
+#include "reader/sources/location.hpp"
 
 namespace wavepatch::detail::http {
 

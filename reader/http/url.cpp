@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "core/format/manifest.hpp"
-#include "reader/location.hpp"
+#include "reader/sources/location.hpp"
 
 namespace wavepatch::detail::http {
 namespace {

@@ -8,7 +8,7 @@
 #include "core/format/manifest.hpp"
 #include "core/util/parallel.hpp"
 #include "reader/http/local_copy.hpp"
-#include "reader/recently_used.hpp"
+#include "reader/sources/recently_used.hpp"
 
 namespace wavepatch::detail::http {
 namespace {

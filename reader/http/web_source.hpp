@@ -3,7 +3,7 @@
 #include <memory>
 #include <string_view>
 
-#include "reader/source.hpp"
+#include "reader/sources/source.hpp"
 #include "wavepatch/reader.hpp"
 
 namespace wavepatch::detail {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reader/stored_step.hpp"
+#include "reader/step/stored_step.hpp"
 #include "wavepatch/particles.hpp"
 
 namespace wavepatch::detail {

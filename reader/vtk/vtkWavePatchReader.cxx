@@ -14,7 +14,7 @@
 #include "core/format/manifest.hpp"
 #include "core/geometry/patch_grid.hpp"
 #include "core/util/text.hpp"
-#include "reader/location.hpp"
+#include "reader/sources/location.hpp"
 #include "reader/vtk/block_data.hpp"
 #include "reader/vtk/reader_internals.hpp"
 

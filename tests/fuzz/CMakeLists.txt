@@ -21,7 +21,7 @@ if(WAVEPATCH_SANITIZE STREQUAL "address")
   foreach(target wavepatch_core wavepatch_reader wavepatch_idx wavepatch_recording fuzzed_parsers)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
-  set_property(SOURCE ${PROJECT_SOURCE_DIR}/writer/options.cpp TARGET_DIRECTORY wavepatch_writer
+  set_property(SOURCE ${PROJECT_SOURCE_DIR}/writer/declare/options.cpp TARGET_DIRECTORY wavepatch_writer
                APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 else()

@@ -3,7 +3,7 @@
 
 #include "catalyst/recording/sources.hpp"
 #include "tests/fuzz/targets.hpp"
-#include "writer/options.hpp"
+#include "writer/declare/options.hpp"
 
 namespace wavepatch::fuzz {
 namespace {

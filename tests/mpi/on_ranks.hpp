@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/support/samples.hpp"
-#include "writer/ranks.hpp"
+#include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::testing {
 

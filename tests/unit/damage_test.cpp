@@ -1,5 +1,5 @@
-#include "reader/catalogue.hpp"
-#include "reader/verify.hpp"
+#include "reader/catalogue/catalogue.hpp"
+#include "reader/verify/verify.hpp"
 #include "tests/support/clouds.hpp"
 
 namespace wavepatch::testing {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "writer/adapt/input.hpp"
-#include "writer/ranks.hpp"
+#include "writer/ranks/ranks.hpp"
 
 // Field data, the values that belong to a whole piece, become attributes of the step.
 namespace wavepatch::adapt {

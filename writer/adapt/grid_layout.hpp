@@ -1,7 +1,7 @@
 #pragma once
 
 #include "writer/adapt/input.hpp"
-#include "writer/ranks.hpp"
+#include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::adapt {
 

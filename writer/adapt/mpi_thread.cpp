@@ -1,6 +1,6 @@
 #include "writer/adapt/mpi_thread.hpp"
 
-#include "writer/ranks.hpp"
+#include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::adapt {
 

@@ -5,7 +5,7 @@
 #include "core/geometry/view.hpp"
 #include "writer/adapt/boxes.hpp"
 #include "writer/adapt/faces.hpp"
-#include "writer/messages.hpp"
+#include "writer/ranks/messages.hpp"
 
 namespace wavepatch::adapt {
 namespace {

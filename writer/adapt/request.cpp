@@ -2,7 +2,7 @@
 
 #include "core/util/text.hpp"
 #include "wavepatch/info.hpp"
-#include "writer/options.hpp"
+#include "writer/declare/options.hpp"
 
 namespace wavepatch::adapt {
 namespace {

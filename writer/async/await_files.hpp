@@ -2,7 +2,7 @@
 
 #include "core/format/step_metadata.hpp"
 #include "writer/async/background.hpp"
-#include "writer/step_files.hpp"
+#include "writer/files/step_files.hpp"
 
 namespace wavepatch::detail {
 

@@ -8,8 +8,8 @@
 #include <thread>
 
 #include "writer/async/exit_status.hpp"
-#include "writer/finalize_hook.hpp"
-#include "writer/ranks.hpp"
+#include "writer/ranks/finalize_hook.hpp"
+#include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::detail {
 

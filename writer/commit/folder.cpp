@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "core/format/step_metadata.hpp"
-#include "writer/step_files.hpp"
+#include "writer/files/step_files.hpp"
 
 namespace wavepatch::detail {
 

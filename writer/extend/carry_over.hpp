@@ -1,8 +1,8 @@
 #pragma once
 
 #include "writer/extend/written_step.hpp"
-#include "writer/ranks.hpp"
-#include "writer/step_files.hpp"
+#include "writer/files/step_files.hpp"
+#include "writer/ranks/ranks.hpp"
 
 // A committed step's files never change. So adding to a step writes it again, with the stored
 // bytes of what it had, under the rules of Writer::add_to_last_step(). Collective.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/util/file.hpp"
-#include "writer/step_work.hpp"
+#include "writer/step/step_work.hpp"
 
 namespace wavepatch::detail {
 

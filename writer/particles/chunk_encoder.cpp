@@ -4,8 +4,8 @@
 #include "core/particles/columns.hpp"
 #include "core/util/checksum.hpp"
 #include "core/util/interruption.hpp"
-#include "writer/hidden_samples.hpp"
 #include "writer/particles/scattered_copy.hpp"
+#include "writer/patches/hidden_samples.hpp"
 
 namespace wavepatch::detail {
 namespace {

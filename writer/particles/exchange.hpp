@@ -3,8 +3,8 @@
 #include <map>
 #include <optional>
 
-#include "writer/messages.hpp"
 #include "writer/particles/routes.hpp"
+#include "writer/ranks/messages.hpp"
 
 namespace wavepatch::detail {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "writer/files/step_files.hpp"
 #include "writer/particles/chunk_encoder.hpp"
-#include "writer/step_files.hpp"
 
 namespace wavepatch::detail {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "writer/particles/particle_work.hpp"
+#include "writer/step/particle_work.hpp"
 
 namespace wavepatch::detail {
 

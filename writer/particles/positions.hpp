@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "writer/particles/particle_work.hpp"
 #include "writer/plan/space_split.hpp"
+#include "writer/step/particle_work.hpp"
 
 // Where particles are. With a tolerance that is where they will be read back, so that the boxes of
 // files and leaves hold for the stored values.

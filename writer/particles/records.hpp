@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "writer/particles/particle_work.hpp"
+#include "writer/step/particle_work.hpp"
 
 // Copies particles between the caller's arrays and packed records.
 namespace wavepatch::detail {

@@ -4,8 +4,8 @@
 #include "core/util/interruption.hpp"
 #include "writer/particles/positions.hpp"
 #include "writer/particles/records.hpp"
+#include "writer/patches/ranges.hpp"
 #include "writer/plan/particle_files.hpp"
-#include "writer/ranges.hpp"
 
 namespace wavepatch::detail {
 namespace {

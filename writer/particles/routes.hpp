@@ -1,8 +1,8 @@
 #pragma once
 
 #include "wavepatch/write_options.hpp"
-#include "writer/particles/particle_work.hpp"
-#include "writer/ranks.hpp"
+#include "writer/ranks/ranks.hpp"
+#include "writer/step/particle_work.hpp"
 
 namespace wavepatch::detail {
 

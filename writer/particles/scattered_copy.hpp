@@ -3,7 +3,7 @@
 #include <cstring>
 #include <span>
 
-#include "writer/particles/particle_work.hpp"
+#include "writer/step/particle_work.hpp"
 
 namespace wavepatch::detail {
 

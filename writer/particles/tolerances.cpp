@@ -2,9 +2,9 @@
 
 #include "core/particles/quantiser.hpp"
 #include "core/util/interruption.hpp"
-#include "writer/hidden_samples.hpp"
 #include "writer/particles/records.hpp"
-#include "writer/ranges.hpp"
+#include "writer/patches/hidden_samples.hpp"
+#include "writer/patches/ranges.hpp"
 
 namespace wavepatch::detail {
 namespace {

@@ -6,7 +6,7 @@
 #include "writer/particles/exchange.hpp"
 #include "writer/particles/file_writer.hpp"
 #include "writer/particles/tolerances.hpp"
-#include "writer/ranges.hpp"
+#include "writer/patches/ranges.hpp"
 
 namespace wavepatch::detail {
 namespace {

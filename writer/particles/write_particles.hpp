@@ -1,9 +1,9 @@
 #pragma once
 
 #include "wavepatch/writer.hpp"
-#include "writer/ranks.hpp"
-#include "writer/step_files.hpp"
-#include "writer/step_work.hpp"
+#include "writer/files/step_files.hpp"
+#include "writer/ranks/ranks.hpp"
+#include "writer/step/step_work.hpp"
 
 namespace wavepatch::detail {
 

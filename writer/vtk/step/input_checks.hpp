@@ -1,6 +1,6 @@
 #pragma once
 
-#include "writer/ranks.hpp"
+#include "writer/ranks/ranks.hpp"
 
 class vtkAlgorithm;
 

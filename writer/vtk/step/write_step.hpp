@@ -5,7 +5,7 @@
 
 #include "wavepatch/writer.hpp"
 #include "writer/adapt/step_builder.hpp"
-#include "writer/ranks.hpp"
+#include "writer/ranks/ranks.hpp"
 
 class vtkDataObject;
 

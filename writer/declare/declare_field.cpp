@@ -1,0 +1,54 @@
+#include "writer/declare/declare_field.hpp"
+
+#include "core/format/limits.hpp"
+#include "writer/declare/options.hpp"
+
+namespace wavepatch::detail {
+
+Json declare_field(const std::string& name, Type type, const FieldOptions& options) {
+  check_options(options);
+  FieldInfo info;
+  info.name = name;
+  info.type = type;
+  info.components = options.components;
+  info.centering = options.centering;
+  info.codec = options.codec;
+  info.fill = options.fill;
+  info.attributes = options.attributes;
+  check_field(info);
+  Json json = in_context([] { return "the fill value"; }, [&] { return field_to_json(info); });
+  json["tolerance"] = options.tolerance;
+  json["relative_tolerance"] = options.relative_tolerance;
+  json["allow_gaps"] = options.allow_gaps;
+  json["inherited_error"] = options.inherited_error;
+  return json;
+}
+
+DeclaredField declared_field(const Json& json) {
+  DeclaredField field{field_from_json(json)};
+  if (is_float(field.info.type) && field.info.codec != Codec::none) {
+    field.tolerance = json["tolerance"];
+    field.relative_tolerance = json["relative_tolerance"];
+  }
+  field.allow_gaps = json["allow_gaps"];
+  json["inherited_error"].get_to(field.info.tolerance);
+  field.info.tolerance.resize(field.info.components);
+  return field;
+}
+
+std::vector<ConstView> checked_views(const FieldInfo& field, Type type,
+                                     const std::vector<const void*>& pointers, const Box& box,
+                                     const Memory& memory) {
+  if (type != field.type) reject("it is ", field.type, ", but an array is ", type);
+  for (const std::int64_t stride : memory.strides.value_or(Index3{})) {
+    if (stride != 0 && std::abs(stride) < static_cast<std::int64_t>(size_of(type))) {
+      reject("a stride of ", stride, " is less than one ", type, "; strides count bytes");
+    }
+  }
+  std::vector<const std::byte*> bytes;
+  bytes.reserve(pointers.size());
+  for (const void* pointer : pointers) bytes.push_back(static_cast<const std::byte*>(pointer));
+  return component_views<const std::byte>(bytes, box, memory, size_of(type), field.components);
+}
+
+}  // namespace wavepatch::detail

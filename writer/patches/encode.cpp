@@ -1,0 +1,147 @@
+#include "writer/patches/encode.hpp"
+
+#include "core/util/parallel.hpp"
+#include "core/util/stopwatch.hpp"
+#include "writer/patches/patch_exchange.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+using Job = PatchExchange::Arrival;
+
+class Encoder {
+ public:
+  Encoder(const Ranks& ranks, StepWork& work, const WriteOptions& options)
+      : ranks_(ranks), work_(work), options_(options) {}
+
+  double run() {
+    std::size_t buffer_bytes = 0;
+    ranks_.all_do([&] {
+      for (const FieldWork& field : work_.fields) {
+        buffer_bytes = std::max(buffer_bytes,
+                                PatchExchange::buffer_needed(work_, field, options_.buffer_bytes));
+        const auto& owners = field.plan->assignment.owners;
+        patches_ += std::count(owners.begin(), owners.end(), ranks_.rank());
+      }
+      buffer_.reserve(buffer_bytes);
+      scratch_.resize(options_.threads > 0 ? options_.threads : available_cores());
+    });
+    for (FieldWork& field : work_.fields) encode_field(field, {buffer_.data(), buffer_bytes});
+    ranks_.agree(failure_);
+    return seconds_;
+  }
+
+ private:
+  /// Enough to keep the threads busy, and few enough to look after the messages often.
+  [[nodiscard]] std::size_t batch_size(const FieldWork& field) const {
+    const std::size_t patch_bytes = work_.patches(field).box(0).volume() * work_.tuple_bytes(field);
+    const std::size_t threads = scratch_.size();
+    return threads *
+           std::clamp<std::size_t>((threads > 1 ? 4 << 20 : 1 << 20) / patch_bytes, 1, 256);
+  }
+
+  void encode_field(FieldWork& field, std::span<std::byte> buffer) {
+    PatchExchange exchange(ranks_, work_, field, buffer, failure_);
+    const std::vector<PatchTask>& local = field.plan->local;
+    const std::size_t wanted = batch_size(field);
+    for (auto next = local.begin(); next != local.end() || !exchange.done();) {
+      const std::vector<Job> arrivals = exchange.advance(next == local.end());
+      std::vector<Job> jobs = arrivals;
+      while (jobs.size() < wanted && next != local.end()) jobs.push_back({&*next++, nullptr, 0});
+      for (std::span<const Job> rest = jobs; !rest.empty();) {
+        const std::size_t count = std::min(wanted, rest.size());
+        failure_.guard([&] { encode_batch(field, rest.first(count)); });
+        rest = rest.subspan(count);
+      }
+      for (const Job& arrival : arrivals) exchange.release(arrival);
+    }
+  }
+
+  /// The caller's sources run on the caller's thread, so their pieces are fetched ahead.
+  void fetch_from_sources(const FieldWork& field, const PatchTask& task, Buffer& fetched) const {
+    std::byte* out = nullptr;
+    for (const RankBox& piece : task.pieces) {
+      if (piece.rank != ranks_.rank() || field.boxes[piece.index].source == nullptr) continue;
+      if (out == nullptr) {
+        out = fetched.reserve(work_.patches(field).box(task.patch).volume() *
+                              work_.tuple_bytes(field));
+      }
+      pack_piece(field, work_.info(field), piece, out);
+      out += piece.box.volume() * work_.tuple_bytes(field);
+    }
+  }
+
+  void encode_batch(FieldWork& field, std::span<const Job> jobs) {
+    if (fetched_.size() < jobs.size()) fetched_.resize(jobs.size());
+    for (std::size_t i = 0; i < jobs.size(); ++i)
+      fetch_from_sources(field, *jobs[i].task, fetched_[i]);
+
+    Stopwatch stopwatch;
+    std::vector<EncodedPatch> encoded(jobs.size());
+    parallel_for(jobs.size(), static_cast<int>(scratch_.size()), [&](std::size_t i, int worker) {
+      const PatchShape shape = assemble(field, jobs[i], fetched_[i], scratch_[worker]);
+      encoded[i] = encode_patch(shape, work_.info(field).codec, field.tolerances, scratch_[worker],
+                                field.valid_ranges);
+    });
+    for (std::size_t i = 0; i < jobs.size(); ++i)
+      field.encoded[jobs[i].task->patch] = std::move(encoded[i]);
+    seconds_ += stopwatch.lap();
+
+    patches_done_ += std::ssize(jobs);
+    if (options_.progress) {
+      options_.progress(static_cast<double>(patches_done_) / static_cast<double>(patches_));
+    }
+  }
+
+  /// Puts a patch together in the scratch's component buffers.
+  PatchShape assemble(const FieldWork& field, const Job& job, const Buffer& fetched,
+                      Scratch& scratch) const {
+    const FieldInfo& info = work_.info(field);
+    const std::size_t width = size_of(info.type);
+    const Box box = work_.patches(field).box(job.task->patch);
+    PatchShape shape = shape_of(info, work_.base_level(field));
+    shape.size = box.size();
+    std::int64_t covered = 0;
+    for (const RankBox& piece : job.task->pieces) covered += piece.box.volume();
+
+    for (int c = 0; c < info.components; ++c) {
+      const View patch = packed_view(component_buffer(shape, c, scratch), box, width);
+      if (covered < box.volume()) fill_box(gap_value(info.type, shape.fill), patch, box, width);
+      std::size_t received_bytes = 0;
+      std::size_t fetched_bytes = 0;
+      for (const RankBox& piece : job.task->pieces) {
+        const bool own = piece.rank == ranks_.rank();
+        if (own && field.boxes[piece.index].source == nullptr) {
+          copy_box(field.boxes[piece.index].views[c], patch, piece.box, width);
+          continue;
+        }
+        std::size_t& offset = own ? fetched_bytes : received_bytes;
+        const std::size_t component_bytes = piece.box.volume() * width;
+        const std::byte* packed =
+            (own ? fetched.data() : job.pieces) + offset + c * component_bytes;
+        copy_box(packed_view(packed, piece.box, width), patch, piece.box, width);
+        offset += info.components * component_bytes;
+      }
+    }
+    return shape;
+  }
+
+  const Ranks& ranks_;
+  StepWork& work_;
+  const WriteOptions& options_;
+  Failure failure_;
+  Buffer buffer_;
+  std::vector<Buffer> fetched_;
+  std::vector<Scratch> scratch_;
+  std::int64_t patches_ = 0;
+  std::int64_t patches_done_ = 0;
+  double seconds_ = 0;
+};
+
+}  // namespace
+
+double distribute_and_encode(const Ranks& ranks, StepWork& work, const WriteOptions& options) {
+  return Encoder(ranks, work, options).run();
+}
+
+}  // namespace wavepatch::detail

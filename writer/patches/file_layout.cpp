@@ -1,0 +1,118 @@
+#include "writer/patches/file_layout.hpp"
+
+#include <algorithm>
+
+#include "core/format/file_index.hpp"
+#include "core/util/checksum.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+/// Calls `visit(field, its items)` for each field among `items`.
+template <class Visit>
+void for_each_field(const StepWork& work, std::span<const Item> items, const Visit& visit) {
+  while (!items.empty()) {
+    const auto end = std::find_if(items.begin(), items.end(),
+                                  [&](const Item& item) { return item.field != items[0].field; });
+    visit(work.fields[items[0].field], std::span(items.begin(), end));
+    items = {end, items.end()};
+  }
+}
+
+/// Calls `visit(item, level)` for the chunks of `count` items of one field, in the file's order.
+template <class Visit>
+void for_each_chunk(Layout layout, std::size_t count, int base_level, const Visit& visit) {
+  const std::size_t levels = base_level + 1;
+  for (std::size_t i = 0; i < count * levels; ++i) {
+    const bool by_level = layout == Layout::level;
+    visit(by_level ? i % count : i / levels, base_level - (by_level ? i / count : i % levels));
+  }
+}
+
+}  // namespace
+
+Bytes describe_items(const StepWork& work, std::span<const Item> items) {
+  Bytes out;
+  for (const Item& item : items) {
+    const EncodedPatch& patch = work.fields[item.field].encoded.at(item.patch);
+    for (const Bytes& chunk : patch.chunks) {
+      put(out, std::array{static_cast<std::uint32_t>(chunk.size()), chunk_checksum(chunk)});
+    }
+    put_bytes(out, std::as_bytes(std::span(patch.ranges)));
+  }
+  return out;
+}
+
+std::map<int, Bytes> expected_descriptions(const StepWork& work, std::span<const Item> items) {
+  std::map<int, Bytes> descriptions;
+  for (const Item& item : items) {
+    const FieldWork& field = work.fields[item.field];
+    const int owner = field.plan->assignment.owners[item.patch];
+    if (owner == kNobody) continue;
+    Bytes& description = descriptions[owner];
+    description.resize(description.size() +
+                       2 * sizeof(std::uint32_t) * (work.base_level(field) + 1) +
+                       sizeof(Interval) * ranges_per_patch(work.info(field).components));
+  }
+  return descriptions;
+}
+
+std::vector<ByteSpan> chunks_of(const StepWork& work, std::span<const Item> items) {
+  std::vector<ByteSpan> chunks;
+  for_each_field(work, items, [&](const FieldWork& field, std::span<const Item> own) {
+    for_each_chunk(work.metadata.info.layout, own.size(), work.base_level(field),
+                   [&](std::size_t i, std::size_t level) {
+                     const Bytes& chunk = field.encoded.at(own[i].patch).chunks[level];
+                     if (!chunk.empty()) chunks.emplace_back(chunk);
+                   });
+  });
+  return chunks;
+}
+
+FileLayout lay_out_file(const StepWork& work, std::span<const Item> items,
+                        const std::map<int, Bytes>& descriptions, FileRecord& record) {
+  std::map<int, ByteReader> readers;
+  for (const auto& [rank, description] : descriptions)
+    readers.emplace(rank, ByteReader(description));
+
+  FileLayout layout;
+  std::vector<Bytes> sections;
+  std::uint64_t data_size = 0;
+  for_each_field(work, items, [&](const FieldWork& field, std::span<const Item> run) {
+    const auto owner = [&](std::size_t i) { return field.plan->assignment.owners[run[i].patch]; };
+    const int base_level = work.base_level(field);
+    const std::size_t ranges_each = ranges_per_patch(work.info(field).components);
+    std::vector places(base_level + 1, std::vector<ChunkPlace>(run.size()));
+    std::vector<Interval> ranges(run.size() * ranges_each);
+    for (std::size_t i = 0; i < run.size(); ++i) {
+      if (owner(i) == kNobody) continue;
+      ByteReader& in = readers.at(owner(i));
+      for (auto& level : places) level[i] = {0, in.get<std::uint32_t>(), in.get<std::uint32_t>()};
+      for (std::size_t r = 0; r < ranges_each; ++r)
+        ranges[i * ranges_each + r] = in.get<Interval>();
+    }
+    for_each_chunk(work.metadata.info.layout, run.size(), base_level,
+                   [&](std::size_t i, std::size_t level) {
+                     ChunkPlace& place = places[level][i];
+                     if (place.size == 0) return;
+                     place.offset = data_size;
+                     data_size += place.size;
+                     layout.extents[owner(i)].push_back({place.offset, place.size});
+                   });
+    for (int level = base_level; level >= 0; --level)
+      sections.push_back(serialise_places(places[level]));
+    sections.push_back(serialise_ranges(ranges));
+  });
+
+  layout.index = serialise_directory(sections);
+  record.directory_size = layout.index.size();
+  record.directory_checksum = checksum(layout.index);
+  for (const Bytes& section : sections) put_bytes(layout.index, section);
+  record.size = layout.index.size() + data_size;
+  for (auto& [rank, extents] : layout.extents) {
+    for (FileRange& extent : extents) extent.offset += layout.index.size();
+  }
+  return layout;
+}
+
+}  // namespace wavepatch::detail

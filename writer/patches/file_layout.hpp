@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "writer/patches/file_plan.hpp"
+
+// Where the chunks go in one data file. A contributor describes its items to the aggregator, which
+// builds the index and answers with an offset for each of the contributor's chunks.
+namespace wavepatch::detail {
+
+struct FileRange {
+  std::uint64_t offset;
+  std::uint64_t size;
+};
+
+/// The size and checksum of each chunk, and the ranges.
+Bytes describe_items(const StepWork& work, std::span<const Item> items);
+/// The chunks of this rank's `items` that are not empty, in the order of the file.
+std::vector<ByteSpan> chunks_of(const StepWork& work, std::span<const Item> items);
+
+struct FileLayout {
+  /// The directory and the sections.
+  Bytes index;
+  /// By contributor, beside its chunks_of().
+  std::map<int, std::vector<FileRange>> extents;
+};
+
+/// By contributor, room for the description that it will send.
+std::map<int, Bytes> expected_descriptions(const StepWork& work, std::span<const Item> items);
+
+/// `items` are all of the file's. Also fills in `record`'s sizes and checksum.
+FileLayout lay_out_file(const StepWork& work, std::span<const Item> items,
+                        const std::map<int, Bytes>& descriptions, FileRecord& record);
+
+}  // namespace wavepatch::detail

@@ -1,0 +1,133 @@
+#include "writer/patches/overview_writer.hpp"
+
+#include <numeric>
+
+#include "core/format/overview.hpp"
+#include "core/util/checksum.hpp"
+#include "writer/ranks/messages.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+constexpr std::size_t kMostFilesWithout = 16;
+
+/// For each of this rank's patches: its position, and its samples by level and component.
+Bytes decode_coarsest(const StepWork& work, const FieldWork& field, int first_level) {
+  const FieldInfo& info = work.info(field);
+  PatchShape shape = shape_of(info, work.base_level(field));
+  Scratch scratch;
+  std::array<DecodedLevel, 2> levels;
+  for (DecodedLevel& level : levels) level.components.resize(info.components);
+  Bytes out;
+  for (const auto& [number, patch] : field.encoded) {
+    shape.size = work.patches(field).box(number).size();
+    put_patch_position(out, work.patches(field).position(number));
+    decode_level(shape, patch.chunks.back(), nullptr, levels[shape.base_level % 2], scratch);
+    for (int k = shape.base_level; k <= work.grid(field).max_level(); ++k) {
+      if (k > shape.base_level) coarsen_level(shape, levels[(k - 1) % 2], levels[k % 2], scratch);
+      if (k < first_level) continue;
+      for (const DecodedComponent& component : levels[k % 2].components) {
+        put_bytes(out, component.samples(), shape.samples(k) * size_of(info.type));
+      }
+    }
+  }
+  return out;
+}
+
+/// All ranks' bytes, on rank 0. They go along a tree, since a gather would have rank 0 take a
+/// message from every rank.
+Bytes gather_along_tree(const Ranks& ranks, Bytes mine) {
+  const int lowest_bit = ranks.rank() & -ranks.rank();
+  std::vector<int> children;
+  for (std::int64_t distance = 1; distance != lowest_bit && ranks.rank() + distance < ranks.size();
+       distance *= 2) {
+    children.push_back(static_cast<int>(ranks.rank() + distance));
+  }
+  Messages messages(ranks);
+  const auto pass_up = [&](ByteSpan bytes) {
+    if (ranks.rank() > 0) messages.send(bytes, ranks.rank() - lowest_bit);
+    messages.wait_for_all();
+  };
+
+  // The sizes go first, so that a lack of memory leaves no rank waiting.
+  std::vector<std::uint64_t> sizes(children.size());
+  for (std::size_t i = 0; i < children.size(); ++i) {
+    messages.receive(std::as_writable_bytes(std::span(&sizes[i], 1)), children[i]);
+  }
+  messages.wait_for_all();
+  std::uint64_t end = mine.size();
+  const std::uint64_t total = std::accumulate(sizes.begin(), sizes.end(), end);
+  pass_up(std::as_bytes(std::span(&total, 1)));
+  ranks.all_do([&] { mine.resize(total); });
+
+  for (std::size_t i = 0; i < children.size(); end += sizes[i++]) {
+    messages.receive(std::span(mine).subspan(end, sizes[i]), children[i]);
+  }
+  messages.wait_for_all();
+  pass_up(mine);
+  return mine;
+}
+
+}  // namespace
+
+std::optional<int> overview_level(const StepWork& work, const FieldWork& field) {
+  if (work.metadata.files.size() <= kMostFilesWithout) return std::nullopt;
+  return Overview::choose_level(work.grid(field), work.info(field), work.base_level(field));
+}
+
+void put_patch_position(Bytes& gathered, const Index3& position) {
+  for (const std::int64_t along : position) put_varint(gathered, along);
+}
+
+Bytes assemble_overview(const StepWork& work, const FieldWork& field, int first_level,
+                        ByteSpan gathered) {
+  const GridInfo& grid = work.grid(field);
+  const FieldInfo& info = work.info(field);
+  const std::size_t width = size_of(info.type);
+  const Box extent = grid.geometry.extent(info.centering);
+  const SampleBits gap = gap_value(info.type, shape_of(info, 0).fill);
+  Overview overview(grid, info, first_level);
+  std::vector<std::pair<int, View>> arrays;
+  for (int k = first_level; k <= grid.max_level(); ++k) {
+    for (int c = 0; c < info.components; ++c) {
+      fill_box(gap, arrays.emplace_back(k, overview.view(k, c)).second, extent.at_level(k), width);
+    }
+  }
+  for (ByteReader in(gathered); !in.done();) {
+    Box patch;
+    for (int axis = 0; axis < 3; ++axis) {
+      patch.lo[axis] = static_cast<std::int64_t>(in.varint()) * grid.patch[axis];
+      patch.hi[axis] = std::min(patch.lo[axis] + grid.patch[axis], extent.hi[axis]);
+    }
+    for (const auto& [level, array] : arrays) {
+      const Box box = patch.at_level(level);
+      copy_box(packed_view(in.take(box.volume() * width).data(), box, width), array, box, width);
+    }
+  }
+  return overview.pack();
+}
+
+std::uint64_t write_overview(const Ranks& ranks, StepWork& work, StepFiles& output) {
+  std::uint64_t size = 0;
+  for (const FieldWork& field : work.fields) {
+    const std::optional<int> level = overview_level(work, field);
+    if (!level) continue;
+    Bytes mine;
+    ranks.all_do([&] { mine = decode_coarsest(work, field, *level); });
+    const Bytes gathered = gather_along_tree(ranks, std::move(mine));
+    ranks.first_does([&] {
+      const Bytes packed = assemble_overview(work, field, *level, gathered);
+      if (size == 0) output.create(kOverviewName);
+      output.write(size, packed);
+      work.metadata.storage[field.grid].overviews[field.field] = {*level, size, packed.size(),
+                                                                  checksum(packed)};
+      size += packed.size();
+    });
+  }
+  ranks.first_does([&] {
+    if (size > 0) output.close();
+  });
+  return size;
+}
+
+}  // namespace wavepatch::detail
