@@ -5,9 +5,10 @@
 #include <functional>
 #include <iostream>
 
-#include "cli/idx_options.hpp"
 #include "cli/parsing.hpp"
-#include "cli/particles/options.hpp"
+#include "cli/particle_options.hpp"
+#include "cli/values.hpp"
+#include "convert/formats.hpp"
 #include "core/util/parallel.hpp"
 #include "writer/declare/options.hpp"
 
@@ -52,7 +53,7 @@ class Parser {
   }
 
  private:
-  void begin(Command command, const char* name, const char* help, const char* input) {
+  void begin(Command command, const char* name, const char* help, const std::string& input) {
     command_ = app_.add_subcommand(name, help);
     command_->callback([this, command] { a_.command = command; });
     command_->add_option("IN", a_.input, input)->required()->type_name("");
@@ -104,7 +105,7 @@ class Parser {
         ->excludes("--step");
   }
 
-  void define_output(const char* help, const char* options_group) {
+  void define_output(const std::string& help, const char* options_group) {
     command_->add_option("OUT", a_.output, help)->required()->type_name("");
     const auto mode = [this](const char* name, Mode value, const char* effect) {
       return command_->add_flag_callback(
@@ -121,20 +122,21 @@ class Parser {
     }
     group_ = options_group;
     for (const Option& one : field_tolerance_options(a_)) repeatable(one);
-    group_ = "Where OUT is an .idx";
-    for (const Option& one : idx_options(a_.idx)) {
-      option(one.name, one.value, one.help, [this, one](const std::string& text) {
-        one.set(text);
-        a_.idx_option = one.name;
-      });
+    for (const convert::FileFormat& format : convert::all_formats()) {
+      group_ = concat("Where OUT is ", format.name);
+      for (const Option& one : format.own_options) {
+        option(one.name, one.value, one.help, [this, &one](const std::string& text) {
+          one.set(text);
+          a_.format_options[one.name] = text;
+        });
+      }
     }
     group_ = "Options";
   }
 
   void define_convert() {
     begin(Command::convert, "convert", "Write a file, or another dataset, as a dataset",
-          "A dataset, .idx, .raw, .npy, .nrrd, .mhd or a folder of particles' .npy files; with VTK "
-          "also .vti, .vtr, .vtp, .pvti or .pvtr");
+          concat("A ", convert::list_extensions(true), ", or a folder of particles' .npy files"));
     define_names("Name of the grid",
                  "Name of the field (default: from the file's name), or which of several to take",
                  "Name of the particle set, or the only part of a dataset to take",
@@ -173,10 +175,7 @@ class Parser {
     for (const Option& one : sample_options(a_)) option(one.name, one.value, one.help, one.set);
     command_->get_option("--count")->excludes("--fraction");
     repeatable(where_option(a_));
-    define_output(
-        "A new dataset, .idx, .raw, .npy, .vti, .vtr, .vtp, .pvti, .pvtr or, for several steps, "
-        ".pvd",
-        "Where OUT is a dataset");
+    define_output(concat("A new ", convert::list_extensions(false)), "Where OUT is a dataset");
   }
 
   void define_info() {
@@ -219,6 +218,7 @@ class Parser {
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv, bool speak) {
   Arguments arguments;
   if (!Parser(arguments).parse(argc, argv, speak)) return std::nullopt;
+  arguments.is_extraction = arguments.command == Command::extract;
   if (arguments.was_given("tolerance") && arguments.was_given("relative-tolerance")) {
     throw UsageError("give --tolerance or --relative-tolerance, not both");
   }

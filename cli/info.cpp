@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
-#include "cli/report.hpp"
+#include "convert/pipeline/summary.hpp"
 #include "core/geometry/level_mesh.hpp"
 #include "reader/catalogue/unknown_codec.hpp"
 #include "reader/sources/location.hpp"
@@ -115,7 +115,7 @@ void print(const FieldInfo& field, std::int64_t samples, const std::string& plac
                     : concat(field.components > 1 ? "magnitude " : "", significant(range.min, 6),
                              " to ", significant(range.max, 6)),
       field.fill ? ", fill " + to_text(*field.fill) : "", "; ", codec_name(field), ' ',
-      describe_bound(field), ", ", byte_size(stored),
+      convert::describe_bound(field), ", ", byte_size(stored),
       stored > 0 ? concat(" (", significant(raw / stored, 3), "x)") : "", '\n');
   print(field.attributes, "      ");
 }

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/option.hpp"
+#include "cli/arguments.hpp"
 
 // Connects options and errors to CLI11.
 namespace wavepatch::cli {

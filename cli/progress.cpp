@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <iostream>
 
-#include "cli/signal_watch.hpp"
+#include "convert/pipeline/signal_watch.hpp"
 #include "core/util/text.hpp"
 
 namespace wavepatch::cli {
@@ -22,7 +22,7 @@ Progress::~Progress() {
 }
 
 void Progress::show(double fraction) {
-  stop_if_interrupted();
+  convert::stop_if_interrupted();
   if (!enabled_ || std::chrono::steady_clock::now() < next_) return;
   next_ = std::chrono::steady_clock::now() + 100ms;
   constexpr int kBarWidth = 30;

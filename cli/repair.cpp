@@ -4,13 +4,13 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
-#include "cli/report.hpp"
 #include "reader/sources/location.hpp"
 
 namespace wavepatch::cli {
 namespace {
 
 using namespace detail;
+using Json = nlohmann::ordered_json;
 
 /// Those that a sound manifest counts beyond what the log names and the folders hold.
 std::int64_t unnamed_losses(const RepairPlan& plan) {
@@ -20,7 +20,6 @@ std::int64_t unnamed_losses(const RepairPlan& plan) {
 }
 
 void print_json(const RepairPlan& plan, const Arguments& arguments) {
-  using Json = nlohmann::json;
   const fs::path dataset = arguments.input;
   const bool healthy = plan.faults.empty();
   Json json{{"needed", !healthy},

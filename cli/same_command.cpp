@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "reader/sources/location.hpp"
+#include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::cli {
 namespace {

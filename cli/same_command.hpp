@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mpi.h>
+
 #include <span>
 #include <string>
 

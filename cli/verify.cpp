@@ -3,7 +3,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/progress.hpp"
-#include "cli/report.hpp"
 #include "core/format/step_listing.hpp"
 #include "core/util/parallel.hpp"
 #include "reader/catalogue/catalogue.hpp"

@@ -8,7 +8,7 @@ endif()
 
 if(WAVEPATCH_MPI)
   add_subdirectory(writer/vtk/step)
-  add_subdirectory(cli/vtk)
+  add_subdirectory(convert/vtk/module)
 endif()
 
 # With ParaView, the plugin builds these modules.

@@ -8,7 +8,7 @@
 #include "benchmarks/experiments/results.hpp"
 #include "benchmarks/experiments/run_options.hpp"
 #include "benchmarks/experiments/status.hpp"
-#include "cli/temporary_folder.hpp"
+#include "convert/staging/temporary_folder.hpp"
 #include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::cli::bench {
@@ -23,7 +23,7 @@ class ScratchFolder {
   void remove_files(const detail::Ranks& ranks) const;
 
  private:
-  TemporaryFolder folder_;
+  convert::TemporaryFolder folder_;
 };
 
 /// Collective work in a folder.

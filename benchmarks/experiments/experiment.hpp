@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "benchmarks/experiments/run_options.hpp"
-#include "cli/option.hpp"
+#include "cli/arguments.hpp"
 #include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::cli::bench {

@@ -2,8 +2,8 @@
 #include "benchmarks/experiments/experiment.hpp"
 #include "cli/parsing.hpp"
 #include "cli/program.hpp"
-#include "cli/signal_watch.hpp"
 #include "cli/values.hpp"
+#include "convert/pipeline/signal_watch.hpp"
 
 namespace wavepatch::cli::bench {
 namespace {
@@ -34,7 +34,7 @@ void run_experiment(int argc, const char* const* argv, MPI_Comm communicator, bo
     define_options(*command, experiment, options);
   }
   if (!parse_words(app, argc, argv, speak)) return;
-  const SignalWatch signal_watch;
+  const convert::SignalWatch signal_watch;
   detail::Ranks::with(communicator, [&](const detail::Ranks& ranks) {
     chosen->run(ranks, options);
     ranks.first_does(flush_output);

@@ -17,7 +17,7 @@ enum class RankBoxes { bricks, shifted, faces, shifted_faces, pencils };
 }  // namespace wavepatch::cli::bench
 
 template <>
-struct wavepatch::detail::Names<wavepatch::cli::RankBoxes> {
+struct wavepatch::detail::Names<wavepatch::cli::bench::RankBoxes> {
   static constexpr std::array all{"bricks", "shifted", "faces", "shifted-faces", "pencils"};
 };
 

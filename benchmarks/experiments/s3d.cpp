@@ -7,7 +7,7 @@
 #include "benchmarks/experiments/s3d_contenders.hpp"
 #include "benchmarks/experiments/selection.hpp"
 #include "benchmarks/experiments/setting.hpp"
-#include "cli/idx_options.hpp"
+#include "convert/idx/idx_options.hpp"
 #include "core/geometry/patch_grid.hpp"
 
 namespace wavepatch::cli::bench {
@@ -88,7 +88,7 @@ Contender s3d_contender(std::string_view name, const Ranks& ranks, const Workloa
 Measurement of_s3d_workload(const char* name, const char* help,
                             const std::shared_ptr<S3dSetting>& setting) {
   constexpr std::int64_t kLongestEdge = 4096;
-  std::vector<Option> options = block_options(setting->idx);
+  std::vector<Option> options = convert::block_options(setting->idx);
   options.insert(
       options.begin(),
       {{"--size", "N|X,Y,Z", "Points per rank (default: 64)",

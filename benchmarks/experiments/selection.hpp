@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "cli/option.hpp"
+#include "cli/arguments.hpp"
 
 namespace wavepatch::cli::bench {
 

@@ -124,8 +124,8 @@ void Recorder::store(const Frame& frame, Moment moment, Channel& channel) {
   request.time = moment.time;
   OutputStep step;
   ranks().all_do([&] {
-    step = has_data ? builder.build(request, *channel.writer)
-                    : builder.build_without_data(request, *channel.writer);
+    step = has_data ? builder.build(request, channel.writer->last_step())
+                    : builder.build_without_data(request, channel.writer->last_step());
   });
   if (awaited) add_attributes(awaited->attributes, step.attributes);
   Contents contents = moment.step ? contents_of(ranks(), step, frame.has_own_clock) : Contents();

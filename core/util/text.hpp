@@ -90,4 +90,15 @@ std::string list_names(const Items& items) {
   return shown > 0 ? text : "none";
 }
 
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+/// Such as "3 steps".
+inline std::string counted(std::int64_t count, std::string_view noun) {
+  return concat(count, ' ', noun, count == 1 ? "" : "s");
+}
+
 }  // namespace wavepatch::detail

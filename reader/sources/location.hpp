@@ -10,12 +10,6 @@
 // Tells URLs from paths, with or without libcurl.
 namespace wavepatch::detail {
 
-inline std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
-}
-
 /// In lower case, and empty for a path. One letter is a drive.
 inline std::string scheme_of(std::string_view location) {
   location = trimmed(location);

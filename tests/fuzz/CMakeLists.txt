@@ -1,8 +1,9 @@
-# The command line's parsers, without the rest of it and without VTK.
+# The parsers of files that are converted, without the rest of that library and without VTK.
 find_package(ZLIB REQUIRED)
-set(parsers array_layout.cpp byte_order.cpp encoded_samples.cpp file_array.cpp meta_image.cpp
-  npy.cpp nrrd.cpp raw_file.cpp text_header.cpp volume.cpp)
-list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/cli/formats/)
+set(parsers arrays/array_layout.cpp arrays/byte_order.cpp arrays/encoded_samples.cpp
+  arrays/file_array.cpp arrays/npy.cpp arrays/raw_file.cpp arrays/text_header.cpp
+  volumes/meta_image.cpp volumes/nrrd.cpp volumes/volume.cpp)
+list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/convert/)
 add_library(fuzzed_parsers STATIC ${parsers})
 set_target_properties(fuzzed_parsers PROPERTIES UNITY_BUILD ${WAVEPATCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(fuzzed_parsers PUBLIC

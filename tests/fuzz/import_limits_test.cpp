@@ -2,8 +2,8 @@
 #include <sys/stat.h>
 
 #include "catalyst/recording/sources.hpp"
-#include "cli/formats/npy.hpp"
-#include "cli/formats/volume.hpp"
+#include "convert/arrays/npy.hpp"
+#include "convert/volumes/volume.hpp"
 #include "idx/reader.hpp"
 #include "tests/fuzz/memory_cap.hpp"
 #include "wavepatch/idx_writer.hpp"
@@ -29,12 +29,12 @@ class ImportLimits : public InScratch {
     Bytes length;
     put<std::uint32_t>(length, header.size());
     save(file_, concat("\x93NUMPY\2", '\0', text_of(length), header));
-    cli::read_npy_header(File(file_, File::Access::read), std::nullopt);
+    convert::read_npy_header(File(file_, File::Access::read), std::nullopt);
   }
 
   fs::path nrrd_data_file(const std::string& lines) {
     save(file_, "NRRD0004\ntype: uchar\ndimension: 1\nsizes: 1\nencoding: raw\n" + lines + '\n');
-    return cli::read_nrrd_header(file_).data_file;
+    return convert::read_nrrd_header(file_).data_file;
   }
 
   void read_settings(const std::string& text) {
@@ -117,7 +117,7 @@ TEST_F(ImportLimits, VolumeHeaders) {
     EXPECT_TRUE(
         refuses(invalid_argument, "outside", [&] { nrrd_data_file("data file: " + name); }));
     save(file_, "NDims = 1\nDimSize = 1\nElementType = MET_CHAR\nElementDataFile = " + name);
-    EXPECT_TRUE(refuses(invalid_argument, "outside", [&] { cli::read_meta_header(file_); }));
+    EXPECT_TRUE(refuses(invalid_argument, "outside", [&] { convert::read_meta_header(file_); }));
   }
   ASSERT_EQ(mkfifo((scratch_ / "pipe").c_str(), 0600), 0);
   EXPECT_TRUE(
@@ -131,7 +131,7 @@ TEST_F(ImportLimits, ATinyVolumeCannotClaimHugeData) {
     save(file_, concat("NRRD0004\ntype: uchar\ndimension: 3\nsizes: 100000 100000 100000\n",
                        "encoding: ", encoding, "\n\n1 2 3"));
     EXPECT_TRUE(refuses(invalid_argument, "1000000000000000", [&] {
-      cli::check_volume_fits(cli::read_nrrd_header(file_));
+      convert::check_volume_fits(convert::read_nrrd_header(file_));
     })) << encoding;
   }
 }

@@ -3,10 +3,10 @@
 
 #include <numeric>
 
-#include "cli/formats/byte_order.hpp"
-#include "cli/formats/npy.hpp"
-#include "cli/formats/raw_file.hpp"
-#include "cli/formats/volume.hpp"
+#include "convert/arrays/byte_order.hpp"
+#include "convert/arrays/npy.hpp"
+#include "convert/arrays/raw_file.hpp"
+#include "convert/volumes/volume.hpp"
 #include "idx/reader.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "wavepatch/idx_writer.hpp"
@@ -14,7 +14,7 @@
 namespace wavepatch::fuzz {
 namespace {
 
-using namespace cli;
+using namespace convert;
 
 enum ArrayFile : std::uint8_t {
   kGrid,

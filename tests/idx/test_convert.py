@@ -29,6 +29,15 @@ def edit(old, new):
     Path("a.idx").write_text(text.replace(old, new))
 
 
+@pytest.mark.parametrize(("name", "ranks"), [("T.vti", None), ("T.vti", 3), ("T.pvti", 2)])
+def test_vtk_files_convert_straight_to_idx(name, ranks):
+    wavepatch("convert", "T.npy", "first.wvp")
+    wavepatch("extract", "first.wvp", name, ranks=ranks)
+    wavepatch("convert", name, "direct.idx", "--step", 4, *SMALL, ranks=ranks)
+    wavepatch("convert", "direct.idx", "back.wvp")
+    assert np.array_equal(extract("back.wvp", "--step", 4), VALUES)
+
+
 @pytest.mark.parametrize(("ranks", "compression"), [(None, "raw"), (4, "zip")])
 def test_there_and_back_keeps_values_times_names_and_bounds(ranks, compression):
     options = "--append", "--field", "wind # speed", "--tolerance", 0.01, "--fill", -9

@@ -7,7 +7,8 @@ from graphlib import TopologicalSorter
 import pytest
 from programs import ROOT
 
-LIBRARIES = ["core", "reader", "writer", "idx", "catalyst", "bindings", "paraview-plugin"]
+LIBRARIES = ["core", "reader", "writer", "idx", "convert", "catalyst", "bindings"]
+LIBRARIES += ["cli", "paraview-plugin", "benchmarks"]
 
 
 def included_folders(library):

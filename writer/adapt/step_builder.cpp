@@ -144,8 +144,9 @@ Attributes StepBuilder::attributes() const {
   return attributes;
 }
 
-OutputStep StepBuilder::build_without_data(const StepRequest& request, const Writer& writer) const {
-  OutputStep step{request.step ? *request.step : number_after(writer.last_step()), request.time,
+OutputStep StepBuilder::build_without_data(const StepRequest& request,
+                                           std::optional<std::int64_t> last_written) const {
+  OutputStep step{request.step ? *request.step : number_after(last_written), request.time,
                   attributes()};
   if (const auto time = annotations_.attributes.find(kTimeAttribute);
       time != annotations_.attributes.end()) {
@@ -154,8 +155,9 @@ OutputStep StepBuilder::build_without_data(const StepRequest& request, const Wri
   return step;
 }
 
-OutputStep StepBuilder::build(const StepRequest& request, const Writer& writer) {
-  OutputStep step = build_without_data(request, writer);
+OutputStep StepBuilder::build(const StepRequest& request,
+                              std::optional<std::int64_t> last_written) {
+  OutputStep step = build_without_data(request, last_written);
   bool has_fields = false;
   for (std::size_t g = 0; g < grids().size(); ++g) {
     const AssembledGrid& grid = grids()[g];

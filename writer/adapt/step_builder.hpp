@@ -16,10 +16,10 @@ class StepBuilder {
   void take(const detail::Ranks& ranks, const Collect& collect, const StepRequest& request);
   /// The step points to the input's arrays. Throws if there is nothing to write. The request has
   /// the fields and options of the one that take() got.
-  OutputStep build(const StepRequest& request, const Writer& writer);
+  OutputStep build(const StepRequest& request, std::optional<std::int64_t> last_written);
   /// A step with attributes alone.
   [[nodiscard]] OutputStep build_without_data(const StepRequest& request,
-                                              const Writer& writer) const;
+                                              std::optional<std::int64_t> last_written) const;
   /// Lets go of this rank's arrays.
   void release() { input_ = {}; }
 

@@ -22,7 +22,7 @@ void require_named_fields(const adapt::StepBuilder& builder, const StepRequest& 
 
 OutputStep build_step(const Ranks& ranks, adapt::StepBuilder& builder,
                       const adapt::Collect& collect, const StepRequest& request,
-                      const Writer& writer) {
+                      std::optional<std::int64_t> last_written) {
   builder.take(ranks, collect, request);
   OutputStep step;
   ranks.all_do([&] {
@@ -32,7 +32,7 @@ OutputStep build_step(const Ranks& ranks, adapt::StepBuilder& builder,
            "convert");
     }
     require_named_fields(builder, request);
-    step = builder.build(request, writer);
+    step = builder.build(request, last_written);
   });
   return step;
 }
@@ -41,7 +41,7 @@ WrittenStep write_step(const Ranks& ranks, Writer& writer, vtkDataObject* data,
                        const StepRequest& request) {
   adapt::StepBuilder builder;
   const auto collect = [&](adapt::Input& input) { collect_pieces(data, input); };
-  const OutputStep step = build_step(ranks, builder, collect, request, writer);
+  const OutputStep step = build_step(ranks, builder, collect, request, writer.last_step());
   return {writer.write(step), builder.warnings()};
 }
 

@@ -23,7 +23,7 @@ struct WrittenStep {
 /// request asks for.
 OutputStep build_step(const detail::Ranks& ranks, adapt::StepBuilder& builder,
                       const adapt::Collect& collect, const StepRequest& request,
-                      const Writer& writer);
+                      std::optional<std::int64_t> last_written);
 
 /// Writes the images, rectilinear grids and particles that the ranks hold as one step, in place.
 /// `data` may be a collection, empty or null. Collective, and throws on every rank or on none.

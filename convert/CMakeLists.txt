@@ -1,0 +1,45 @@
+find_package(ZLIB REQUIRED)
+wavepatch_library(convert
+  arrays/array_layout.cpp
+  arrays/array_sink.cpp
+  arrays/array_source.cpp
+  arrays/byte_order.cpp
+  arrays/encoded_samples.cpp
+  arrays/file_array.cpp
+  arrays/formats.cpp
+  arrays/npy.cpp
+  arrays/raw_file.cpp
+  arrays/text_header.cpp
+  checks.cpp
+  columns/column_files.cpp
+  columns/folder.cpp
+  columns/folder_record.cpp
+  columns/folder_sink.cpp
+  convert.cpp
+  dataset/dataset_sets.cpp
+  dataset/dataset_sink.cpp
+  dataset/dataset_source.cpp
+  dataset/grid_selection.cpp
+  dataset/particle_selection.cpp
+  formats.cpp
+  idx/idx_sink.cpp
+  idx/idx_source.cpp
+  pipeline/box_source.cpp
+  pipeline/signal_watch.cpp
+  pipeline/step_source.cpp
+  pipeline/write_steps.cpp
+  staging/staged_files.cpp
+  staging/temporary_folder.cpp
+  volumes/meta_image.cpp
+  volumes/nrrd.cpp
+  volumes/volume.cpp
+  volumes/volume_source.cpp
+  vtk/formats.cpp
+  vtk/vtk_elements.cpp
+  vtk/vtk_sink.cpp
+  vtk/vtk_source.cpp
+  vtk/vtk_xml.cpp
+  vtk/vtp_sink.cpp)
+target_link_libraries(wavepatch_convert
+  PUBLIC wavepatch::idx wavepatch::reader wavepatch::writer nlohmann_json::nlohmann_json
+  PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})

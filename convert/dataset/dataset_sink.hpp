@@ -1,0 +1,10 @@
+#pragma once
+
+#include "convert/pipeline/file_format.hpp"
+
+namespace wavepatch::convert {
+
+/// All steps are committed together. Collective.
+Summary write_dataset(const Job& job, StepSource& source);
+
+}  // namespace wavepatch::convert

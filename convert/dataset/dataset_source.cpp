@@ -1,0 +1,125 @@
+#include "convert/dataset/formats.hpp"
+
+#include "convert/dataset/dataset_sets.hpp"
+#include "convert/dataset/dataset_sink.hpp"
+#include "convert/pipeline/box_source.hpp"
+#include "convert/pipeline/summary.hpp"
+
+namespace wavepatch::convert {
+namespace {
+
+using namespace detail;
+
+constexpr std::array<std::int64_t, 2> kEveryStep{0, INT64_MAX};
+
+/// Throws if the log has lost the line of a step that may be within `wanted`.
+std::vector<std::int64_t> listed_steps(const Dataset& dataset, std::array<std::int64_t, 2> wanted) {
+  const std::vector<StepEntry> entries = dataset.steps();
+  std::vector<std::int64_t> numbers;
+  std::optional<std::int64_t> suspect;
+  for (std::int64_t i = 0; i < std::ssize(entries); ++i) {
+    if (entries[i].step >= 0) {
+      numbers.push_back(entries[i].step);
+      if (entries[i].step <= wanted[0]) suspect.reset();
+    } else if (!suspect && (numbers.empty() || numbers.back() < wanted[1])) {
+      suspect = i;
+    }
+  }
+  if (suspect) std::ignore = dataset.step_at(*suspect);
+  return numbers;
+}
+
+/// Each selected grid as a mesh of its own, and the particles that go with them.
+StepContent select_from_step(const Step& step, const Job& job) {
+  const Request& request = job.request;
+  const bool only_particles =
+      request.particles || (step.info().grids.empty() && !step.info().particles.empty());
+  const std::vector<GridSelection> parts =
+      only_particles ? std::vector<GridSelection>() : select_grids(step, request);
+  StepContent source{step.info(), {}};
+  add_particle_sets(step, parts, job, source);
+  source.info.grids.clear();
+  for (const GridSelection& part : parts) {
+    const GridInfo& grid = part.info();
+    source.info.grids.push_back({grid.name, part.mesh.geometry(grid.geometry), grid.patch, {}});
+    for (const Field& field : part.fields) {
+      source.info.grids.back().fields.emplace_back(field.info()).tolerance =
+          error_bounds(field.info(), part.mesh.level);
+    }
+  }
+
+  source.load = [parts](int grid, int number, const Box& box, Buffer& buffer) {
+    const LevelMesh& mesh = parts[grid].mesh;
+    const Field& field = parts[grid].fields[number];
+    const FieldInfo& info = field.info();
+    const Index3 shift = mesh.samples(field.grid().geometry, info.centering).lo;
+    Box stored = box;
+    for (int axis = 0; axis < 3; ++axis) {
+      stored.lo[axis] += shift[axis];
+      stored.hi[axis] += shift[axis];
+    }
+    const Region region{at_level_zero(stored, mesh.level),
+                        mesh.level,
+                        buffer.reserve(box.volume() * info.components * size_of(info.type)),
+                        {.planar = true}};
+    field.read({&region, 1});
+    return component_views<const std::byte>(std::array<const std::byte*, 1>{buffer.data()}, box,
+                                            region.memory, size_of(info.type), info.components);
+  };
+  return source;
+}
+
+class DatasetSource final : public BoxSource {
+ public:
+  explicit DatasetSource(const Job& job) : BoxSource(job) {
+    const Request& request = job.request;
+    const auto open_once = [&] {
+      if (dataset_) return;
+      dataset_ = std::make_unique<Dataset>(request.input, ReadOptions{request.write.threads});
+    };
+    // If it cannot be opened, the other ranks need not try.
+    job.ranks.first_does(open_once);
+    job.ranks.all_do(open_once);
+    const bool takes_all = request.steps || job.output.steps == FileFormat::Steps::series ||
+                           (!request.is_extraction && job.output.is_appendable());
+    choose_steps(job, [&] {
+      if (!takes_all || dataset_->step_count() == 0) {
+        return std::vector{dataset_->last_step().info().step};
+      }
+      return steps_within(listed_steps(*dataset_, request.steps.value_or(kEveryStep)), request);
+    });
+  }
+
+  [[nodiscard]] Attributes attributes() const override { return dataset_->attributes(); }
+  [[nodiscard]] const Dataset* dataset() const override { return dataset_.get(); }
+  [[nodiscard]] ReadStatistics statistics() const override { return dataset_->statistics(); }
+
+ protected:
+  [[nodiscard]] StepContent describe(std::size_t index) const override {
+    return select_from_step(dataset_->step(steps()[index]), job());
+  }
+  void check_samples(std::int64_t step) const override {
+    const std::vector<std::string> damage = dataset_->step(step).verify();
+    if (!damage.empty()) fail(ErrorKind::damaged, damage[0]);
+  }
+
+ private:
+  std::unique_ptr<Dataset> dataset_;
+};
+
+std::unique_ptr<StepSource> open_dataset(const Job& job) {
+  return std::make_unique<DatasetSource>(job);
+}
+
+}  // namespace
+
+FileFormat dataset_format() {
+  return {.name = "a dataset",
+          .extensions = {".wvp"},
+          .steps = FileFormat::Steps::appendable,
+          .holds_particles = true,
+          .open = open_dataset,
+          .write = write_dataset};
+}
+
+}  // namespace wavepatch::convert

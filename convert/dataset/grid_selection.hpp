@@ -1,0 +1,28 @@
+#pragma once
+
+#include "convert/pipeline/request.hpp"
+#include "core/geometry/level_mesh.hpp"
+#include "wavepatch/reader.hpp"
+
+namespace wavepatch::convert {
+
+/// The samples of `field` that --box or --bounds select, in level-0 indices. Throws if the box is
+/// outside the field or has no samples at --level.
+Box selected_box(const Field& field, const Request& request);
+
+/// The mesh that a level has in that box, for fields of one grid.
+detail::LevelMesh selected_mesh(const std::vector<Field>& fields, const Request& request,
+                                int level);
+
+struct GridSelection {
+  detail::LevelMesh mesh;
+  /// Not empty.
+  std::vector<Field> fields;
+
+  [[nodiscard]] const GridInfo& info() const { return fields[0].grid(); }
+};
+
+/// The grids, fields, box and level that the request selects.
+std::vector<GridSelection> select_grids(const Step& step, const Request& request);
+
+}  // namespace wavepatch::convert

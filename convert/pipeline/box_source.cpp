@@ -1,0 +1,157 @@
+#include "convert/pipeline/box_source.hpp"
+
+#include "convert/pipeline/signal_watch.hpp"
+#include "core/format/limits.hpp"
+#include "core/format/step_log.hpp"
+#include "core/geometry/patch_grid.hpp"
+
+namespace wavepatch::convert {
+namespace {
+
+using namespace detail;
+
+constexpr std::size_t kBandBytes = 16 << 20;
+
+/// An equal share of the patches in row order, as bands of neighbours along x.
+std::vector<Box> own_bands(const PatchGrid& patches, std::size_t tuple_bytes, const Ranks& ranks) {
+  std::vector<Box> bands;
+  const std::int64_t end = patches.count() * (ranks.rank() + 1) / ranks.size();
+  for (std::int64_t patch = patches.count() * ranks.rank() / ranks.size(); patch < end; ++patch) {
+    const Box box = patches.box(patch);
+    if (bands.empty() || box.lo[0] == 0 || bands.back().volume() * tuple_bytes >= kBandBytes) {
+      bands.push_back(box);
+    } else {
+      bands.back().hi[0] = box.hi[0];
+    }
+  }
+  return bands;
+}
+
+/// The writer asks for a patch at a time, in row order, and a band takes far fewer reads.
+class BandCache {
+ public:
+  explicit BandCache(const StepContent& source) : source_(source) {}
+
+  void copy(int grid, int field, const Box& band, const Box& box, void* out) {
+    if (held_ != std::tuple(grid, field, band)) {
+      stop_if_interrupted();
+      held_ = {};
+      views_ = source_.load(grid, field, band, buffer_);
+      held_ = {grid, field, band};
+    }
+    const std::size_t width = size_of(source_.info.grids[grid].fields[field].type);
+    auto* next = static_cast<std::byte*>(out);
+    for (const ConstView& component : views_) {
+      copy_box(component, packed_view(next, box, width), box, width);
+      next += box.volume() * width;
+    }
+  }
+
+ private:
+  const StepContent& source_;
+  std::tuple<int, int, Box> held_;
+  Buffer buffer_;
+  std::vector<ConstView> views_;
+};
+
+FieldOptions options_for(const FieldInfo& field, const Request& request, bool is_position) {
+  FieldOptions options = request.options_for(field.name, is_position);
+  options.components = field.components;
+  options.centering = field.centering;
+  options.inherited_error = field.tolerance;
+  options.attributes = field.attributes;
+  if (!options.fill) options.fill = field.fill;
+  return options;
+}
+
+void add_particles(const ParticleSetInfo& set, const Particles& particles, const Request& request,
+                   OutputStep& step) {
+  OutputParticles& output = step.add_particles(set.name);
+  output.attributes = set.attributes;
+  for (std::size_t i = 0; i < set.fields.size(); ++i) {
+    const FieldInfo& info = set.fields[i];
+    output.add_field(info.name, info.type, options_for(info, request, i == 0))
+        .arrays.push_back({particles.count, info.type, {particles.columns[i].bytes.data()}});
+  }
+}
+
+void add_fields(const StepInfo& step, std::set<std::string>& names) {
+  for (const GridInfo& grid : step.grids) {
+    for (const FieldInfo& field : grid.fields) names.insert(field.name);
+  }
+  for (const ParticleSetInfo& set : step.particles) {
+    for (const FieldInfo& field : set.fields) names.insert(field.name);
+  }
+}
+
+/// A misspelt name would leave its field with the general tolerance.
+void check_field_bounds(const Request& request, const std::set<std::string>& names) {
+  for (const auto& [name, bound] : request.field_bounds) {
+    if (names.contains(name)) continue;
+    fail(ErrorKind::not_found, quote(name), " is given a tolerance, but no such field is written");
+  }
+}
+
+void with_output_step(const Ranks& ranks, const StepContent& source, const Request& request,
+                      const std::function<void(const OutputStep&)>& write) {
+  BandCache cache(source);
+  OutputStep step{source.info.step, source.info.time, source.info.attributes};
+  for (int g = 0; g < std::ssize(source.info.grids); ++g) {
+    GridInfo grid = source.info.grids[g];
+    grid.patch = request.write.patch;
+    check_grid(grid);
+    OutputGrid& output = step.add_grid(grid.geometry, grid.name);
+    for (int f = 0; f < std::ssize(grid.fields); ++f) {
+      const FieldInfo& info = grid.fields[f];
+      OutputField& field =
+          output.add_field(info.name, info.type, options_for(info, request, false));
+      const std::size_t tuple_bytes = size_of(info.type) * info.components;
+      for (const Box& band : own_bands({grid, info.centering}, tuple_bytes, ranks)) {
+        field.add_box(band,
+                      [=, &cache](const Box& box, void* out) { cache.copy(g, f, band, box, out); });
+      }
+    }
+  }
+  std::vector<Particles> particles(source.info.particles.size());
+  ranks.all_do([&] {
+    for (int set = 0; set < std::ssize(particles); ++set) {
+      particles[set] = source.load_particles(set, ranks.rank(), ranks.size());
+      add_particles(source.info.particles[set], particles[set], request, step);
+    }
+  });
+  write(step);
+}
+
+}  // namespace
+
+OpenStep BoxSource::open(std::size_t index) {
+  const Request& request = job_.request;
+  StepContent content;
+  job_.ranks.all_do([&] { content = describe(index); });
+  job_.ranks.first_does([&] {
+    files_ = {.bytes_read = content.bytes, .files_opened = content.files};
+    std::set<std::string> names;
+    add_fields(content.info, names);
+    if (steps().size() <= 1) check_field_bounds(request, names);
+  });
+  return [this, &request, content](std::optional<std::int64_t> last_written,
+                                   const std::function<void(const OutputStep&)>& write) mutable {
+    if (steps().empty()) {
+      content.info.step = request.step ? *request.step : number_after(last_written);
+      content.info.time = static_cast<double>(content.info.step);
+    }
+    content.info.time = request.time.value_or(content.info.time);
+    with_output_step(job_.ranks, content, request, write);
+  };
+}
+
+void BoxSource::check_series(bool samples) const {
+  std::set<std::string> names;
+  for (std::size_t i = 0; i < steps().size(); ++i) {
+    add_fields(describe(i).info, names);
+    if (samples) check_samples(steps()[i]);
+  }
+  check_field_bounds(job_.request, names);
+}
+
+}  // namespace wavepatch::convert

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "convert/pipeline/request.hpp"
+#include "writer/ranks/ranks.hpp"
+
+namespace wavepatch::convert {
+
+class StepSource;
+struct FileFormat;
+struct Summary;
+
+/// Gets the fraction of the work that is done. It may throw to stop the work.
+using Progress = std::function<void(double)>;
+
+/// A conversion that has passed the checks.
+struct Job {
+  const detail::Ranks& ranks;
+  const Request& request;
+  const FileFormat& output;
+  const Progress& progress;
+};
+
+/// What a format can hold, and how it is read and written. convert/formats.cpp lists them all.
+struct FileFormat {
+  /// For messages.
+  std::string_view name;
+  /// In lower case.
+  std::vector<std::string_view> extensions{};
+
+  enum class Steps {
+    one,
+    /// Several, which are written together.
+    series,
+    /// Any number, and more can be added.
+    appendable,
+  };
+  Steps steps = Steps::one;
+  bool holds_grids = true;
+  bool holds_particles = false;
+  bool holds_one_field = false;
+  /// It takes --dims, --type, --components, --origin and --spacing, since it does not say all that.
+  bool takes_layout = false;
+  /// It takes --endian and --offset.
+  bool takes_byte_order = false;
+
+  /// Null if it cannot be read. Collective.
+  std::unique_ptr<StepSource> (*open)(const Job&) = nullptr;
+  /// Null if it cannot be written. Unless its steps are appendable, the source is a dataset.
+  /// Collective.
+  Summary (*write)(const Job&, StepSource&) = nullptr;
+
+  /// Options for writing that no other format has. Here they only check their values, which
+  /// `write` finds in the request.
+  std::vector<Option> own_options{};
+  /// These throw a UsageError for options that this format cannot follow. Either may be null.
+  void (*check_input)(const Request&) = nullptr;
+  void (*check_output)(const Request&) = nullptr;
+
+  [[nodiscard]] bool is_appendable() const { return steps == Steps::appendable; }
+  [[nodiscard]] bool holds_only_particles() const { return !holds_grids; }
+};
+
+/// In lower case, also if the path ends in a slash.
+inline std::string extension_of(std::filesystem::path path) {
+  if (!path.has_filename()) path = path.parent_path();
+  return detail::lower_case(path.extension().string());
+}
+
+}  // namespace wavepatch::convert

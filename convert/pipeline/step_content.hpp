@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/geometry/view.hpp"
+#include "core/util/buffer.hpp"
+#include "wavepatch/particles.hpp"
+
+namespace wavepatch::convert {
+
+/// One step of the input, cut down to what was asked for, in indices that start at 0.
+struct StepContent {
+  /// Its tolerances are the errors that the samples already have.
+  StepInfo info;
+  /// Reads a box of a field into the buffer, and returns a view per component.
+  std::function<std::vector<detail::ConstView>(int grid, int field, const Box&, detail::Buffer&)>
+      load;
+  /// Reads this rank's share of a set, with the fields that `info` lists.
+  std::function<Particles(int set, int rank, int ranks)> load_particles{};
+
+  /// For input without step numbers: its files and their size.
+  std::uint64_t files = 0;
+  std::uint64_t bytes = 0;
+};
+
+}  // namespace wavepatch::convert

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "convert/pipeline/file_format.hpp"
+#include "wavepatch/reader.hpp"
+
+namespace wavepatch::convert {
+
+/// A step that has been found readable. Calling it hands the step to `write`, which is collective.
+/// A step without a number gets the one after `last_written`.
+using OpenStep = std::function<void(std::optional<std::int64_t> last_written,
+                                    const std::function<void(const OutputStep&)>& write)>;
+
+/// The input of a conversion, cut down to what the request selects.
+class StepSource {
+ public:
+  StepSource() = default;
+  virtual ~StepSource() = default;
+  StepSource(const StepSource&) = delete;
+  StepSource& operator=(const StepSource&) = delete;
+
+  /// The chosen steps. Empty for a file, whose one step has no number.
+  [[nodiscard]] const std::vector<std::int64_t>& steps() const { return steps_; }
+  /// By its place in steps(), or 0 for a file. Collective.
+  [[nodiscard]] virtual OpenStep open(std::size_t index) = 0;
+  /// Throws, on the one rank that calls it, if any of several steps could not be opened. With
+  /// `samples` it also reads them.
+  virtual void check_series(bool /*samples*/) const {}
+
+  [[nodiscard]] virtual Attributes attributes() const { return {}; }
+  /// Null unless the input is a wavepatch dataset.
+  [[nodiscard]] virtual const Dataset* dataset() const { return nullptr; }
+  /// Of this rank.
+  [[nodiscard]] virtual ReadStatistics statistics() const = 0;
+  /// What had to be renamed.
+  [[nodiscard]] virtual std::set<std::string> warnings() const { return {}; }
+
+ protected:
+  /// Takes the request's one step, or else those that `choose` returns on rank 0. One rank decides,
+  /// since a running simulation may add a step between two ranks' looks. Collective.
+  void choose_steps(const Job& job, const std::function<std::vector<std::int64_t>()>& choose);
+
+ private:
+  std::vector<std::int64_t> steps_;
+};
+
+/// Those of the ascending numbers `present` that are within the request's range. Throws if none is.
+std::vector<std::int64_t> steps_within(const std::vector<std::int64_t>& present,
+                                       const Request& request);
+
+}  // namespace wavepatch::convert

@@ -1,0 +1,38 @@
+#include "convert/vtk/formats.hpp"
+
+#include "convert/pipeline/step_source.hpp"
+#include "convert/pipeline/summary.hpp"
+#include "convert/vtk/vtk_sink.hpp"
+#include "convert/vtk/vtk_source.hpp"
+
+namespace wavepatch::convert {
+
+FileFormat vtk_grid_format() {
+  return {.name = "a VTK grid file",
+          .extensions = {".vti", ".vtr", ".pvti", ".pvtr"},
+          .open = open_with_vtk,
+          .write = write_vtk_files};
+}
+
+FileFormat vtp_format() {
+  return {.name = "a .vtp file",
+          .extensions = {".vtp"},
+          .holds_grids = false,
+          .holds_particles = true,
+          .open = open_with_vtk,
+          .write = write_vtp};
+}
+
+FileFormat pvd_format() {
+  return {.name = "a .pvd series",
+          .extensions = {".pvd"},
+          .steps = FileFormat::Steps::series,
+          .write = write_vtk_files,
+          .check_input = [](const Request& /*request*/) {
+            throw UsageError(
+                "convert does not read a .pvd series: convert each of its files with --append, or "
+                "open it in ParaView and use Save Data");
+          }};
+}
+
+}  // namespace wavepatch::convert

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "convert/pipeline/file_format.hpp"
+
+namespace wavepatch::convert {
+
+// VTK's XML files. They are written without VTK, and read with it.
+FileFormat vtk_grid_format();
+FileFormat vtp_format();
+FileFormat pvd_format();
+
+}  // namespace wavepatch::convert

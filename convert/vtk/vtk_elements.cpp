@@ -1,0 +1,111 @@
+#include "convert/vtk/vtk_elements.hpp"
+
+#include <cmath>
+
+#include "core/format/mask.hpp"
+#include "core/util/bytes.hpp"
+
+namespace wavepatch::convert {
+namespace {
+
+/// With Expat 2.6, or its fixes as in Debian 12, older VTK misses this tag: Expat looks again only
+/// when its unparsed text has doubled, and VTK gives it too little. It gives enough if the name
+/// ends one of VTK's blocks, after which it goes on byte by byte, and if the tag has this length.
+std::string appended_tag(std::size_t offset) {
+  constexpr std::size_t kBlock = 4096;
+  const std::string name = "<AppendedData";
+  const std::size_t padding = (kBlock - (offset + name.size()) % kBlock) % kBlock;
+  return std::string(padding, ' ') + name + std::string(18, ' ') + "encoding=\"raw\">";
+}
+
+}  // namespace
+
+using namespace detail;
+
+std::string escaped(const std::string& text) {
+  std::string safe;
+  for (const char c : text) {
+    const bool special = std::string_view("&<>\"\t\n\r").find(c) != std::string_view::npos;
+    if ((!special && static_cast<unsigned char>(c) < ' ') || !is_utf8(text)) {
+      reject("XML cannot hold the name ", quote(text));
+    }
+    safe += special ? concat("&#", static_cast<int>(c), ';') : std::string(1, c);
+  }
+  return safe;
+}
+
+std::string start_file(const std::string& type) {
+  return concat("<?xml version=\"1.0\"?>\n<VTKFile", attribute("type", type),
+                " version=\"1.0\" byte_order=\"LittleEndian\" header_type=\"UInt64\">\n");
+}
+
+std::string numbers_element(const std::string& name, const std::vector<double>& values) {
+  return concat("<DataArray type=\"Float64\"", attribute("Name", name),
+                attribute("NumberOfTuples", values.size()), " format=\"ascii\">", spaced(values),
+                "</DataArray>\n");
+}
+
+std::string field_data_element(const std::vector<FieldInfo>& fields, int level, double time) {
+  std::string text = "<FieldData>\n" + numbers_element("TimeValue", {time});
+  for (const FieldInfo& field : fields) {
+    if (const auto* fill = field.fill ? std::get_if<double>(&*field.fill) : nullptr;
+        fill != nullptr && std::isfinite(*fill)) {
+      text += numbers_element("FillValue:" + field.name, {*fill});
+    }
+    const std::vector<double> bound = error_bounds(field, level);
+    if (std::ranges::all_of(bound, [](double error) { return error == 0; })) continue;
+    text += numbers_element("ErrorBound:" + field.name, bound);
+  }
+  return text + "</FieldData>\n";
+}
+
+std::string array_element(const char* prefix, const std::string& name, Type type, int components,
+                          const std::string& ending) {
+  // In the order of Type.
+  constexpr std::array kTypeNames{"Int8",   "UInt8", "Int16",  "UInt16",  "Int32",
+                                  "UInt32", "Int64", "UInt64", "Float32", "Float64"};
+  return concat('<', prefix, "DataArray", attribute("type", kTypeNames[static_cast<int>(type)]),
+                attribute("Name", name), attribute("NumberOfComponents", components), ending,
+                "/>\n");
+}
+
+std::string field_elements(const std::vector<FieldInfo>& fields, const char* prefix,
+                           std::span<const std::string> endings) {
+  std::string text;
+  for (const Centering centering : {Centering::point, Centering::cell}) {
+    std::string scalars;
+    std::string vectors;
+    std::string arrays;
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      const FieldInfo& field = fields[i];
+      if (field.centering != centering) continue;
+      if (field.components == 1 && scalars.empty() && !is_mask(field))
+        scalars = attribute("Scalars", field.name);
+      if (field.components == 3 && vectors.empty()) vectors = attribute("Vectors", field.name);
+      arrays += array_element(prefix, name_in_vtk(field), field.type, field.components, endings[i]);
+    }
+    const std::string tag =
+        concat(prefix, centering == Centering::point ? "Point" : "Cell", "Data");
+    text += concat('<', tag, scalars, vectors, ">\n", arrays, "</", tag, ">\n");
+  }
+  return text;
+}
+
+void AppendedArrays::add(std::int64_t values, Type type) {
+  endings.push_back(" format=\"appended\"" + attribute("offset", end_));
+  end_ += sizeof(std::uint64_t) + sizes_.emplace_back(values * size_of(type));
+}
+
+VtkFrame AppendedArrays::after(const std::string& elements) const {
+  VtkFrame frame{{{0, elements + appended_tag(elements.size()) + "\n_"}}, {}};
+  std::uint64_t end = frame.parts[0].second.size();
+  for (const std::uint64_t& size : sizes_) {
+    frame.parts.emplace_back(end, text_of(std::as_bytes(std::span(&size, 1))));
+    frame.offsets.push_back(end + sizeof size);
+    end += sizeof size + size;
+  }
+  frame.parts.emplace_back(end, "\n</AppendedData>\n</VTKFile>\n");
+  return frame;
+}
+
+}  // namespace wavepatch::convert

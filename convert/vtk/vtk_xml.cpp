@@ -1,0 +1,118 @@
+#include "convert/vtk/vtk_xml.hpp"
+
+#include "convert/vtk/vtk_elements.hpp"
+
+namespace wavepatch::convert {
+namespace {
+
+using namespace detail;
+
+std::string extent(const Box& box) {
+  return spaced(
+      std::array{box.lo[0], box.hi[0] - 1, box.lo[1], box.hi[1] - 1, box.lo[2], box.hi[2] - 1});
+}
+
+std::string file_name(const std::string& path) {
+  return std::filesystem::path(path).filename().string();
+}
+
+std::vector<FieldInfo> infos_of(const GridSelection& grid) {
+  std::vector<FieldInfo> infos;
+  infos.reserve(grid.fields.size());
+  for (const Field& field : grid.fields) infos.push_back(field.info());
+  return infos;
+}
+
+/// Extents are in the level's indices, as those of the ParaView reader are.
+std::string start_grid(const std::string& type, const GridSelection& grid, const LevelMesh& mesh,
+                       bool rectilinear, double time) {
+  const Geometry& geometry = grid.info().geometry;
+  std::string text =
+      concat(start_file(type), '<', type, attribute("WholeExtent", extent(mesh.points)));
+  if (!rectilinear) {
+    text += attribute("Origin", spaced(geometry.origin));
+    text += attribute("Spacing", spaced(mesh.geometry(geometry).spacing));
+  }
+  return concat(text, ">\n", field_data_element(infos_of(grid), mesh.level, time));
+}
+
+std::string coordinate_elements(const Geometry& geometry, const LevelMesh& mesh) {
+  std::string text = "<Coordinates>\n";
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<double> values;
+    for (std::int64_t i = mesh.points.lo[axis]; i < mesh.points.hi[axis]; ++i) {
+      values.push_back(geometry.coordinate(axis, i << mesh.level));
+    }
+    text += numbers_element(concat("xyz"[axis]), values);
+  }
+  return text + "</Coordinates>\n";
+}
+
+}  // namespace
+
+VtkFrame vtk_frame(const GridSelection& grid, const LevelMesh& mesh, bool rectilinear,
+                   double time) {
+  const Geometry& geometry = grid.info().geometry;
+  AppendedArrays arrays;
+  for (const Field& field : grid.fields) {
+    const FieldInfo& info = field.info();
+    arrays.add(mesh.samples(geometry, info.centering).volume() * info.components, info.type);
+  }
+  const std::string type = rectilinear ? "RectilinearGrid" : "ImageData";
+  return arrays.after(concat(start_grid(type, grid, mesh, rectilinear, time), "<Piece",
+                             attribute("Extent", extent(mesh.points)), ">\n",
+                             field_elements(infos_of(grid), "", arrays.endings),
+                             rectilinear ? coordinate_elements(geometry, mesh) : "", "</Piece>\n</",
+                             type, ">\n"));
+}
+
+VtkFrame vtk_points_frame(const std::vector<FieldInfo>& fields, std::int64_t count, double time) {
+  AppendedArrays arrays;
+  for (const FieldInfo& field : fields) {
+    arrays.add(count * (&field == fields.data() ? 3 : field.components), field.type);
+  }
+  const std::string attributes =
+      field_elements({fields.begin() + 1, fields.end()}, "", std::span(arrays.endings).subspan(1));
+  const std::string points = array_element("", kPosition, fields[0].type, 3, arrays.endings[0]);
+  std::string vertices;
+  for (const char* name : {"connectivity", "offsets"}) {
+    arrays.add(count, vertex_type(count));
+    vertices += array_element("", name, vertex_type(count), 1, arrays.endings.back());
+  }
+  return arrays.after(concat(
+      start_file("PolyData"), "<PolyData>\n", field_data_element(fields, 0, time), "<Piece",
+      attribute("NumberOfPoints", count), attribute("NumberOfVerts", count), ">\n", attributes,
+      "<Points>\n", points, "</Points>\n<Verts>\n", vertices, "</Verts>\n</Piece>\n</PolyData>\n"));
+}
+
+void write_frame(const VtkFrame& frame, SharedFiles& files, int file) {
+  for (const auto& [offset, bytes] : frame.parts) files.write(file, offset, bytes_of(bytes));
+}
+
+std::string vtk_summary(const GridSelection& grid, const std::vector<VtkPiece>& pieces,
+                        bool rectilinear, double time) {
+  const std::string type = rectilinear ? "PRectilinearGrid" : "PImageData";
+  std::string text =
+      start_grid(type, grid, grid.mesh, rectilinear, time) +
+      field_elements(infos_of(grid), "P", std::vector<std::string>(grid.fields.size()));
+  if (rectilinear) {
+    const char* axis = "<PDataArray type=\"Float64\"/>\n";
+    text += concat("<PCoordinates>\n", axis, axis, axis, "</PCoordinates>\n");
+  }
+  for (const VtkPiece& piece : pieces) {
+    text += concat("<Piece", attribute("Extent", extent(piece.mesh.points)),
+                   attribute("Source", file_name(piece.path)), "/>\n");
+  }
+  return concat(text, "</", type, ">\n</VTKFile>\n");
+}
+
+std::string vtk_series(const std::vector<std::string>& paths, const std::vector<double>& times) {
+  std::string text = start_file("Collection") + "<Collection>\n";
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    text += concat("<DataSet", attribute("timestep", times[i]),
+                   attribute("file", file_name(paths[i])), "/>\n");
+  }
+  return text + "</Collection>\n</VTKFile>\n";
+}
+
+}  // namespace wavepatch::convert
