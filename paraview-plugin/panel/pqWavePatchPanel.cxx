@@ -168,11 +168,12 @@ void pqWavePatchPanel::showStatus() {
   this->warnInStatusBar();
   const QJsonObject status = status_of(this->Source);
   const bool loaded = is_loaded(status);
+  const bool open = is_open(status);
   const bool progressive = status["progressive"].toBool();
   this->widget()->setEnabled(!this->Source.isNull());
-  this->FixLevel->setEnabled(loaded);
+  this->FixLevel->setEnabled(open);
   this->FixLevel->setText(is_of_particles(status) ? "Fix fraction" : "Fix level");
-  this->Step->setText(loaded ? QString::number(status["step"].toDouble(), 'f', 0) : "");
+  this->Step->setText(open ? QString::number(status["step"].toDouble(), 'f', 0) : "");
   this->Name->setText(this->Source.isNull() ? "No wavepatch dataset is open"
                                             : this->Source->getSMName());
   this->Resolution->setText(describe_resolution(status));
@@ -182,8 +183,8 @@ void pqWavePatchPanel::showStatus() {
   this->Progress->setValue(
       static_cast<int>(100 * status["fraction_done"].toDouble(loaded ? 1 : 0)));
   this->Levels->setText(describe_levels(status));
-  this->Reading->setText(loaded ? describe_reading(status) : "");
-  this->Memory->setText(loaded ? describe_memory(status) : "");
+  this->Reading->setText(open ? describe_reading(status) : "");
+  this->Memory->setText(open ? describe_memory(status) : "");
   this->Tolerances->setText(describe_tolerances(status));
   this->Pause->setEnabled(progressive);
   this->Detail->setEnabled(progressive);

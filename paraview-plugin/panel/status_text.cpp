@@ -30,6 +30,10 @@ bool is_full_resolution(const QJsonObject& status) {
 
 }  // namespace
 
+bool is_open(const QJsonObject& status) {
+  return status.contains("fields");
+}
+
 bool is_loaded(const QJsonObject& status) {
   return status.contains("level") || status.contains("patches") || status.contains("fraction");
 }
@@ -43,7 +47,10 @@ bool is_blurred(const QJsonObject& status) {
 }
 
 QString describe_resolution(const QJsonObject& status) {
-  if (!is_loaded(status)) return "Nothing is loaded";
+  if (!is_loaded(status)) {
+    return is_open(status) && status["picture"].toBool() ? "No picture is shown"
+                                                         : "Nothing is loaded";
+  }
   if (is_full_resolution(status))
     return is_of_particles(status) ? "All particles" : "Full resolution";
   const bool is_fixed = !status["progressive"].toBool();

@@ -6,6 +6,8 @@
 // The reader's status in words.
 namespace wavepatch::pv {
 
+/// A step has been opened, if only to measure it.
+bool is_open(const QJsonObject& status);
 bool is_loaded(const QJsonObject& status);
 bool is_of_particles(const QJsonObject& status);
 /// True if the picture is coarser than the screen can show.

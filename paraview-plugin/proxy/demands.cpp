@@ -270,9 +270,23 @@ bool is_point_or_line(vtkSMProxy* filter) {
   return name == "ProbeLine" || name == "ProbePoint";
 }
 
+/// Find Data keeps such a spreadsheet, which lists only what its input's selection extracts.
+bool lists_only_selection(vtkSMProxy* representation) {
+  const std::vector<vtkSMViewProxy*> views = views_of(representation);
+  return !views.empty() && std::ranges::all_of(views, [](vtkSMProxy* view) {
+    return vtkSMPropertyHelper(view, "SelectionOnly", true).GetAsInt() != 0;
+  });
+}
+
+/// An empty mesh. A picture would not do, since spreadsheets report errors for partitioned data.
+vtkio::Need no_cells() {
+  return {Kind::exact_cells, view::Places()};
+}
+
 /// Also marks the representations in `demand` as exact, if the need makes them so.
 vtkio::Need need_of(const Branch& branch, Demand& demand) {
   vtkSMProxy* consumer = branch.consumer;
+  if (lists_only_selection(consumer)) return no_cells();
   const std::string_view style = text_of(consumer, "Representation");
   if (style == "Slice" && !demand.shown.empty()) {
     demand = Demand::exact(std::nullopt, demand.shown);
@@ -331,11 +345,14 @@ Demands demands_on(vtkSMSourceProxy* reader, bool progressive, Views& views) {
   }
   if (vtkSMSourceProxy* extraction = reader->GetSelectionOutput(0)) {
     const Demand demand = progressive ? Walk::of_selection(reader, 0, {}) : Demand();
-    demands.branches.push_back(
-        {extraction,
-         nullptr,
-         0,
-         {demand.is_measured() ? Kind::exact : Kind::picture, demand.places}});
+    const bool is_listed =
+        progressive && std::ranges::any_of(demands.branches, [](const Branch& b) {
+          return b.consumer->IsA("vtkSMRepresentationProxy") != 0 && !b.need.follows_picture() &&
+                 b.need.kind != Kind::outline;
+        });
+    vtkio::Need need = is_listed ? no_cells() : vtkio::Need();
+    if (demand.is_measured()) need = {Kind::exact, demand.places};
+    demands.branches.push_back({extraction, nullptr, 0, need});
   }
   return demands;
 }

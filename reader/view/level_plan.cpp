@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "reader/view/block_plan.hpp"
 
@@ -125,6 +126,11 @@ int coarse_level(const GridInfo& grid, double sample_bytes, double budget_bytes)
     if (samples <= kFirstPictureSamples && samples * sample_bytes <= budget_bytes / 4) break;
   }
   return level;
+}
+
+bool is_first_picture(const GridInfo& grid, const Levels& levels) {
+  return std::ranges::adjacent_find(levels, std::not_equal_to()) == levels.end() &&
+         samples_of(grid.geometry.extent(Centering::point), levels[0]) <= kFirstPictureSamples;
 }
 
 Refinement next_pass(const GridInfo& grid, const LevelGoal& goal, const Levels& shown) {

@@ -162,7 +162,8 @@ void vtkWavePatchSideOutput::Read(vtkInformation* output) {
   if (this->State->need.is_only_picture()) return this->ReadPicture(output);
   const bool rectilinear = this->Reader->State->rectilinear;
   const Selected selected = this->Reader->Select(requested_time(output));
-  if (!this->Reader->State->is_picture) {
+  // Without a picture, the status describes the step that was measured last.
+  if (this->Reader->State->picture() == nullptr) {
     this->Reader->MakeCurrent(selected);
     this->Reader->State->part_shown.reset();
   }

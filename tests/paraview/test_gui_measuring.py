@@ -21,6 +21,7 @@ from window import (
     event,
     file_menu,
     keep,
+    menu,
     open_and_apply,
     parallel_server,
     play,
@@ -63,6 +64,42 @@ def test_a_probe_its_plot_over_time_and_a_line(server):
     assert list(np.loadtxt("chart.csv", delimiter=",", skiprows=1, usecols=1)) == [5, 6, 7, 8, 9]
     assert np.load("line.npy")[-1] == field(0)[-1, -1, -1]
     assert np.load("after.npy")[0] <= np.load("before.npy")[0] < 100
+
+
+def test_find_data_stops_reading_once_it_is_cleared():
+    find = f"{WINDOW}/findDataDock/findDataScrollArea/scrollArea/qt_scrollarea_viewport"
+    query = f"{find}/findDataWidget/container/1pqProxyWidget0/QueryString/1QWidget0/1QWidget0"
+    play(
+        [
+            *open_and_apply("hot.wvp"),
+            *menu("menu_View", "Find Data"),
+            event(f"{query}/value", "set_string", "6753"),
+            event(f"{find}/findDataWidget/findData", "activate"),
+            *SETTLE,
+            *OPEN_SHELL,
+            python("reader = GetActiveSource(); ClearSelection(reader); Render()"),
+            event(f"{WINDOW}/VCRToolbar/actionVCRNextFrame", "activate"),
+            *SETTLE,
+            keep("read", "[status(reader)[name] for name in ('step_bytes_read', 'stored_bytes')]"),
+        ]
+    )
+    read, stored = np.load("read.npy")
+    assert read < stored / 2
+
+
+def test_the_panel_of_a_reader_that_is_only_measured():
+    pvpython(
+        """
+        CreateRenderView()
+        probe = ProbeLocation(WavePatchReader(FileName="hot.wvp", Progressive=1))
+        Show(probe)
+        Render()
+        SaveState("probed.pvsm")
+    """,
+        display=True,
+    )
+    events = [check(f"{PANEL}/step", "0"), check(f"{PANEL}/fixLevel", "1", "enabled")]
+    play([*SETTLE, *events], "--state=probed.pvsm")
 
 
 def test_an_integral_and_saved_data():
