@@ -25,6 +25,7 @@ foreach(ranks 1 2 3 4 7 8)
            COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:mpi_tests>)
   set_tests_properties(mpi_on_${ranks}_ranks PROPERTIES TIMEOUT 600)
 endforeach()
+set_tests_properties(mpi_on_2_ranks mpi_on_4_ranks mpi_on_7_ranks PROPERTIES LABELS slow)
 add_test(NAME mpi_with_communicating_threads
          COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:mpi_tests>
                  --thread-multiple --gtest_filter=*Async*)

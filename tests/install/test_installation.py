@@ -128,6 +128,7 @@ def test_pkg_config(prefix, monkeypatch, package, compiler, source):
     assert info("first.wvp")["steps"]
 
 
+@pytest.mark.slow
 def test_the_source_archive_builds_the_writer_alone_through_fetch_content_with_mpich():
     require("mpiexec.mpich")
     run("cpack", "--config", BUILD / "CPackSourceConfig.cmake", "-B", ".")

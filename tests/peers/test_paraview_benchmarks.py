@@ -3,7 +3,10 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 from programs import ROOT, require, run
+
+pytestmark = pytest.mark.slow
 
 
 def test_both_formats_are_drawn_and_a_zoom_reaches_level_0():

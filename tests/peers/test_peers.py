@@ -14,6 +14,7 @@ import wavepatch
 from PIL import Image
 from programs import ROOT, require, run
 
+pytestmark = pytest.mark.slow
 PEERS = ROOT / "benchmarks/peers"
 COMPARE = PEERS / "compare"
 SYSTEMS = ["wavepatch", "raw", "hdf5-zfp", "hdf5-sz3", "adios2-zfp", "openvisus"]

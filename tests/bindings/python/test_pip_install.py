@@ -8,7 +8,6 @@ import pytest
 import wavepatch
 from programs import ROOT, run
 
-pytestmark = pytest.mark.slow
 READ = """if True:
     import importlib.metadata, importlib.resources, sys, wavepatch, xarray
     assert wavepatch.__file__.startswith(sys.prefix)
@@ -50,6 +49,7 @@ def test_from_a_git_url_without_mpi_or_curl(python, monkeypatch):
     assert "writing needs an MPI library" in refused.stderr
 
 
+@pytest.mark.slow
 def test_from_the_checkout_with_mpi(python):
     run(python, "-m", "pip", "install", f"{ROOT}[xarray]", "pytest", timeout=3000)
     wavepatch.write("run.wvp", {"f": np.arange(24).reshape(2, 3, 4)})
