@@ -131,8 +131,9 @@ vtkSmartPointer<vtkDataSet> picture_grid(const ViewSession& session, const view:
   view::Vector origin = grid.origin;
   for (int axis = 0; axis < 3; ++axis) {
     const std::int64_t count = block.geometry.points[axis];
+    // The extents together span that of the grid, from which ParaView takes ranges of indices.
     const bool at_upper_face =
-        block.extent.hi[axis] == grid.points[axis] && block.extent.lo[axis] > 0;
+        block.extent.hi[axis] == grid.points[axis] && block.extent.lo != Index3{};
     points.lo[axis] = at_upper_face ? grid.points[axis] - count : block.extent.lo[axis];
     points.hi[axis] = points.lo[axis] + count;
     if (block.level == 0) continue;

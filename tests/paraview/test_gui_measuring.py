@@ -98,7 +98,7 @@ def test_the_panel_of_a_reader_that_is_only_measured():
     """,
         display=True,
     )
-    events = [check(f"{PANEL}/step", "0"), check(f"{PANEL}/fixLevel", "1", "enabled")]
+    events = [check(f"{PANEL}/step", "0"), check(f"{PANEL}/fixLevel", "true", "enabled")]
     play([*SETTLE, *events], "--state=probed.pvsm")
 
 

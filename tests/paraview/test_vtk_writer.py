@@ -218,7 +218,7 @@ def test_input_that_fails_on_one_rank_stops_all():
     )
     last.write_bytes(b"")
     messages, _ = save('store("out", OpenDataFile("in.wvp"))', ranks=3, errors=True)
-    assert "vtkWavePatchReader failed" in messages["out"]
+    assert "WavePatchReader failed" in messages["out"]
     assert not Path("out.wvp").exists()
 
 
@@ -230,6 +230,7 @@ def test_time_steps_that_fail_half_way_leave_the_old_dataset():
     result = pvpython(
         'SaveData("old.wvp", OpenDataFile("in.wvp"), WriteTimeSteps=1, Overwrite=1, Fields=["T"])',
         errors=True,
+        status=1,
     )
     assert "Cannot write" in result.stderr
     assert len(info("old.wvp")["steps"]) == 1 and list(fields("old")) == ["kept"]
