@@ -95,6 +95,7 @@ class IdxSource final : public BoxSource {
 
 std::vector<std::int64_t> step_numbers(const idx::Header& header) {
   std::vector<std::int64_t> numbers;
+  numbers.reserve(header.steps.size());
   for (const auto& [step, notes] : header.steps) numbers.push_back(step);
   return numbers;
 }

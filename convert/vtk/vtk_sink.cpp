@@ -133,6 +133,7 @@ Summary write_vtk_files(const Job& job, StepSource& source) {
   const StepFiles& last = plans.back();
   const Index3 points = last.grid.mesh.points.size();
   std::vector<std::string> fields;
+  fields.reserve(last.grid.fields.size());
   for (const Field& field : last.grid.fields) fields.push_back(field.info().name);
 
   StagedFiles staged(ranks, paths, request.write);

@@ -37,8 +37,8 @@ enum class Role {
 
 Role role_of(vtkSMProxy* filter);
 
-/// Of a filter with that role, in the coordinates of its input. Nothing if they cannot be told.
-std::optional<view::Places> places_of(vtkSMProxy* slice_clip_or_probe);
+/// Of a slice, clip or probe, in the coordinates of its input. Nothing if they cannot be told.
+std::optional<view::Places> places_of(vtkSMProxy* filter);
 view::Contour contour_of(vtkSMProxy* contour);
 
 /// True for the writer behind Save Geometry, which takes its data from representations.
@@ -48,7 +48,7 @@ bool is_geometry_writer(vtkSMProxy* proxy);
 bool needs_blocks(vtkSMProperty* input);
 
 /// Concatenates a Transform filter's transform, or the one in a representation's properties.
-void add_transform(vtkSMProxy* filter_or_representation, vtkTransform* transform);
+void add_transform(vtkSMProxy* proxy, vtkTransform* transform);
 
 /// Empty if the proxy has no such property.
 std::string_view text_of(vtkSMProxy* proxy, const char* property);

@@ -46,7 +46,7 @@ class Views {
   };
 
   Watched& watch(vtkSMRenderViewProxy* view);
-  void on_render(vtkObject* view, unsigned long event, void* interactive);
+  void on_render(vtkObject* caller, unsigned long event, void* interactive);
 
   std::function<void()> before_render_;
   std::vector<Watched> watched_;

@@ -59,7 +59,7 @@ void vtkPVWavePatchReader::SetScene(const char* text) {
 vtkAlgorithmOutput* vtkPVWavePatchReader::GetOutputFor(const char* text) {
   Routes::Output& output = this->Routing->by_need[text];
   output.is_named = true;
-  if (output.decided_at != this->vtkObject::GetMTime()) {
+  if (output.decided_at != this->GetPropertiesMTime()) {
     Need need{Need::Kind::exact};
     try {
       need = Value::parse(text).get<Need>();
@@ -67,7 +67,7 @@ vtkAlgorithmOutput* vtkPVWavePatchReader::GetOutputFor(const char* text) {
       // A place that is not finite: all of the data gives what any reader would.
     }
     need = vtkWavePatchSideOutput::Simplify(this, need);
-    output.decided_at = this->vtkObject::GetMTime();
+    output.decided_at = this->GetPropertiesMTime();
     output.is_needed = need.kind != Need::Kind::picture;
     output.data->SetNeed(this, need);
     output.converter->SetInputConnection(output.data->GetOutputPort());

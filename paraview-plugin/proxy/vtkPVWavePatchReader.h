@@ -21,7 +21,7 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkPVWavePatchReader : public vtkWavePatchReade
   vtkPVWavePatchReader(const vtkPVWavePatchReader&) = delete;
   void operator=(const vtkPVWavePatchReader&) = delete;
 
-  void SetScene(const char* scene);
+  void SetScene(const char* text);
   /// Both objects are vtkSIProxy: the reader's own, and the consumer's.
   void Route(vtkObject* own, vtkObject* consumer, int port, const char* need);
   /// Lets go of the side outputs that Route() has not named since the last call.
@@ -37,7 +37,7 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkPVWavePatchReader : public vtkWavePatchReade
   struct Routes;
 
   /// Null if the reader's own output meets the need.
-  vtkAlgorithmOutput* GetOutputFor(const char* need);
+  vtkAlgorithmOutput* GetOutputFor(const char* text);
   bool Reconnect(vtkAlgorithm* consumer, int port, vtkAlgorithmOutput* output);
 
   std::unique_ptr<Routes> Routing;

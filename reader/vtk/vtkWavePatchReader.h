@@ -146,6 +146,10 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   const char* GetStatus();
 
   vtkMTimeType GetMTime() override;
+  /// When a property last changed. Refining the picture does not count.
+  vtkMTimeType GetPropertiesMTime() {
+    return this->Superclass::GetMTime();
+  }
 
   vtkTypeBool ProcessRequest(vtkInformation* request, vtkInformationVector** inputs,
                              vtkInformationVector* outputs) override;

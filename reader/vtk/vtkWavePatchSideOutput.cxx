@@ -81,7 +81,7 @@ vtkMTimeType vtkWavePatchSideOutput::GetMTime() {
   const vtkMTimeType own = this->Superclass::GetMTime();
   if (this->Reader == nullptr) return own;
   return std::max(own, this->State->need.follows_picture() ? this->Reader->GetMTime()
-                                                           : this->Reader->vtkObject::GetMTime());
+                                                           : this->Reader->GetPropertiesMTime());
 }
 
 vtkTypeBool vtkWavePatchSideOutput::ProcessRequest(vtkInformation* request,
