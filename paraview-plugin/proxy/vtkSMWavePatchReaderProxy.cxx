@@ -5,6 +5,7 @@
 #include <vtkCommand.h>
 #include <vtkNew.h>
 #include <vtkObjectFactory.h>
+#include <vtkPVDataInformation.h>
 #include <vtkPVProgressHandler.h>
 #include <vtkProcessModule.h>
 #include <vtkSMProperty.h>
@@ -48,6 +49,7 @@ struct vtkSMWavePatchReaderProxy::Internals {
   std::map<std::pair<vtkTypeUInt32, int>, Need> routes;
   std::set<vtkTypeUInt32> adjusted;
   bool may_be_out_of_date = false;
+  bool watches_data_information = false;
   Scene scene;
   Scene scene_when_asked;
 };
@@ -284,7 +286,25 @@ void vtkSMWavePatchReaderProxy::OnPropertyUpdated(vtkObject* /*caller*/, unsigne
 void vtkSMWavePatchReaderProxy::PostUpdateData(bool using_cache) {
   this->State->status_is_stale = true;
   this->State->may_be_out_of_date = this->State->may_be_out_of_date || !this->State->routes.empty();
+  if (!std::exchange(this->State->watches_data_information, true)) {
+    this->GetDataInformation(0)->AddObserver(vtkCommand::ModifiedEvent, this,
+                                             &vtkSMWavePatchReaderProxy::ReportGridExtent);
+  }
   this->Superclass::PostUpdateData(using_cache);
+}
+
+/// The slider of the Slice representation and the box of Extract Subset take their ranges from the
+/// reported extent. Both count at full resolution, whereas the picture may be coarse or absent.
+void vtkSMWavePatchReaderProxy::ReportGridExtent(vtkObject* information, unsigned long /*event*/,
+                                                 void* /*unused*/) {
+  this->GetStatus();
+  const Value& status = this->State->status;
+  if (!status.value("picture", false) || !status.contains("points")) return;
+  int* extent = vtkPVDataInformation::SafeDownCast(information)->GetExtent();
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    extent[2 * axis] = 0;
+    extent[2 * axis + 1] = status["points"][axis].get<int>() - 1;
+  }
 }
 
 const char* vtkSMWavePatchReaderProxy::GetStatus() {

@@ -145,14 +145,6 @@ std::vector<BlockShape> one_block_for(const GridInfo& grid, const Levels& levels
   return {{level, mine, stretches ? whole : Box{}}};
 }
 
-std::vector<BlockShape> fewest_blocks_for(const GridInfo& grid, const Levels& levels,
-                                          const view::Piece& piece) {
-  if (piece.count > 1) return one_block_for(grid, levels, piece);
-  std::vector<BlockShape> halves = one_block_for(grid, levels, {0, 2});
-  std::ranges::copy(one_block_for(grid, levels, {1, 2}), std::back_inserter(halves));
-  return halves;
-}
-
 Geometry geometry_of(const Geometry& grid, const BlockShape& shape) {
   Geometry block{.points = shape.points.size(), .dimensions = grid.dimensions};
   for (int axis = 0; axis < 3; ++axis) {

@@ -40,11 +40,6 @@ std::vector<BlockShape> blocks_for(const GridInfo& grid, const Levels& levels,
 /// This piece's part of the one block around the patches that are shown, which have one level.
 std::vector<BlockShape> one_block_for(const GridInfo& grid, const Levels& levels,
                                       const view::Piece& piece);
-/// The same, for one level everywhere, where the faces between many blocks would take as long to
-/// draw as the surface. There are at least two, since ParaView takes the grid's extent from the
-/// first point of one block and the last point of another.
-std::vector<BlockShape> fewest_blocks_for(const GridInfo& grid, const Levels& levels,
-                                          const view::Piece& piece);
 
 /// Where a block's points are.
 Geometry geometry_of(const Geometry& grid, const BlockShape& shape);

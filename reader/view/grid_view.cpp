@@ -123,10 +123,8 @@ std::vector<view::Block> GridView::reuse_or_read(std::span<const BlockShape> sha
 }
 
 void GridView::read_levels(State& next, const view::Piece& piece) const {
-  const auto plan_blocks = next.one_block                           ? one_block_for
-                           : is_first_picture(*grid(), next.levels) ? fewest_blocks_for
-                                                                    : blocks_for;
-  next.shapes = plan_blocks(*grid(), next.levels, piece);
+  const bool as_one = next.one_block || is_first_picture(*grid(), next.levels);
+  next.shapes = (as_one ? one_block_for : blocks_for)(*grid(), next.levels, piece);
   next.picture.blocks = reuse_or_read(next.shapes);
   next.picture.bytes = reader_.bytes_of(next.shapes);
   next.picture.patches_by_level.resize(grid()->max_level() + 1);

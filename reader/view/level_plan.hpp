@@ -37,7 +37,8 @@ struct Refinement {
 
 /// For a first picture, and for all that is out of sight.
 int coarse_level(const GridInfo& grid, double sample_bytes, double budget_bytes);
-/// True for one level everywhere, with as few samples as a first picture.
+/// True for one level everywhere, with as few samples as a first picture. That is best one block:
+/// the faces between several would take as long to draw as its surface.
 bool is_first_picture(const GridInfo& grid, const Levels& levels);
 
 /// Lets go of what the goal no longer needs, and refines the blurriest patches, by a bounded

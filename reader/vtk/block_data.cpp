@@ -130,12 +130,8 @@ vtkSmartPointer<vtkDataSet> picture_grid(const ViewSession& session, const view:
   Box points;
   view::Vector origin = grid.origin;
   for (int axis = 0; axis < 3; ++axis) {
-    const std::int64_t count = block.geometry.points[axis];
-    // The extents together span that of the grid, from which ParaView takes ranges of indices.
-    const bool at_upper_face =
-        block.extent.hi[axis] == grid.points[axis] && block.extent.lo != Index3{};
-    points.lo[axis] = at_upper_face ? grid.points[axis] - count : block.extent.lo[axis];
-    points.hi[axis] = points.lo[axis] + count;
+    points.lo[axis] = block.extent.lo[axis];
+    points.hi[axis] = points.lo[axis] + block.geometry.points[axis];
     if (block.level == 0) continue;
     origin[axis] = block.geometry.origin[axis] -
                    static_cast<double>(points.lo[axis]) * block.geometry.spacing[axis];

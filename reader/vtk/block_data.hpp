@@ -22,8 +22,7 @@ using Meshes = std::vector<vtkSmartPointer<vtkDataSet>>;
 Meshes measured_meshes(const ViewSession& session, std::span<const view::Block> blocks,
                        bool rectilinear);
 
-/// The same, but marked as depending on the view and with the ranges of the whole fields. Together
-/// their extents reach as far as the grid's at level 0, which is what ParaView's panels offer.
+/// The same, but marked as depending on the view and with the ranges of the whole fields.
 Meshes picture_meshes(const ViewSession& session, std::span<const view::Block> blocks,
                       bool rectilinear);
 

@@ -55,6 +55,7 @@ Json describe(const ViewSession& session, double budget) {
   if (const GridInfo* grid = session.grid()) {
     json["level_in_budget"] = session.finest_level_within(budget).value_or(grid->max_level());
     json["cells"] = grid->geometry.extent(Centering::cell).volume();
+    json["points"] = grid->geometry.points;
     json["max_level"] = grid->max_level();
     json["bounds"] = bounds_of(grid->geometry);
   } else {

@@ -176,6 +176,33 @@ def test_the_slice_representation_shows_any_plane_at_full_resolution(ranks):
     )
 
 
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_ranges_of_indices_are_those_of_the_grid_whatever_the_picture(ranks):
+    pvpython(
+        SCENE
+        + """
+        whole = [0, 120, 0, 104, 0, 96]
+        reader = WavePatchReader(FileName="large.wvp", Grid="volume", Level=2, MemoryBudget=9)
+        display = Show(reader)
+        display.SetRepresentationType("Slice")
+        Render()
+        assert reader.GetDataInformation().GetExtent() == (0, 30, 0, 26, 0, 24)
+        reader.Progressive = 1
+        Render()
+        assert list(reader.GetDataInformation().GetExtent()) == whole
+        assert display.GetProperty("Slice").FindDomain("vtkSMDimensionsDomain").GetMaximum(0) == 96
+
+        ColorBy(display, ("POINTS", "ripple"))
+        display.SetRepresentationType("Volume")
+        reader.PixelsPerCell = 1e6
+        assert settle(reader)["patches_by_level"][0] == 0
+        assert list(ExtractSubset(reader).VOI) == whole
+        """,
+        ranks=ranks,
+        display=True,
+    )
+
+
 def test_small_data_comes_whole_as_one_data_set():
     pvpython("""
         reader = WavePatchReader(FileName="large.wvp", Grid="volume", Progressive=1, Level=2)
