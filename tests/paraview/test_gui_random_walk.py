@@ -27,7 +27,7 @@ from window import (
 )
 
 SHOWN_IN_PLACE = ["Contour", "Cut", "Clip", "Threshold", "Calculator", "TransformFilter"]
-SHOWN_IN_PLACE += ["ExtractGrid", "CellDataToPointData"]
+SHOWN_IN_PLACE += ["ExtractGrid", "PointDataToCellData"]
 SHOWN_BESIDE = ["ProbePoint", "ProbeLine", "ExtractHistogram"]
 DELETE = event(f"{WINDOW}/propertiesDock/propertiesPanel/Delete", "activate")
 
@@ -47,12 +47,17 @@ class Walk:
     def filter(self):
         if len(self.filters) >= 3:
             self.filters.pop(0)
-            return [*select(0, 0), DELETE]
+            return [*select(0, 0), DELETE, *self.check_pipeline()]
         name = self.choose.choice(SHOWN_IN_PLACE + SHOWN_BESIDE)
         self.filters.append(name)
-        made = python(f"assert GetActiveSource().GetXMLName() == {name!r}")
         closed = [CLOSE_SECOND_VIEW] if name in SHOWN_BESIDE else []
-        return [*select(0), *add_filter(name), APPLY, made, *closed]
+        return [*select(0), *add_filter(name), APPLY, *closed, *self.check_pipeline()]
+
+    def check_pipeline(self):
+        return [
+            python("made = sorted(s.GetXMLName() for s in GetSources().values() if s != reader)"),
+            python(f"assert made == {sorted(self.filters)}, made"),
+        ]
 
     def style(self):
         style = self.choose.choice(["Surface", "Volume", "Outline", "Slice", "Wireframe", "Points"])
@@ -80,6 +85,11 @@ class Walk:
             return self.budget()
         fix = [event(f"{PANEL}/level", "set_double", "2"), event(f"{PANEL}/fixLevel", "activate")]
         return [*fix, TURN, event(f"{PANEL}/resume", "activate")]
+
+
+def test_a_false_assertion_in_the_shell_fails_the_test():
+    with pytest.raises(AssertionError, match="planted"):
+        play([*OPEN_SHELL, python("assert False, 'planted'")])
 
 
 @pytest.mark.usefixtures("without_questions")

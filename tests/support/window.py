@@ -60,9 +60,11 @@ def add_filter(name):
 def _click_in_browser(rows, column):
     path = "/0:0" + "".join(f"/{row}:0" for row in rows[:-1]) + f"/{rows[-1]}:{column}"
     browser = f"{WINDOW}/pipelineBrowserDock/pipelineBrowser"
+    # A name is indented, and a click to the left of it does nothing.
+    x = 9 if column else 60
     return [
-        event(browser, "mousePress", f"1,1,0,9,9,{path}"),
-        event(browser, "mouseRelease", f"1,0,0,9,9,{path}"),
+        event(browser, "mousePress", f"1,1,0,{x},9,{path}"),
+        event(browser, "mouseRelease", f"1,0,0,{x},9,{path}"),
     ]
 
 
@@ -91,6 +93,9 @@ OPEN_SHELL = [
     python(
         f"import sys; sys.path.append({str(ROOT / 'tests/support')!r}); from in_paraview import *"
     ),
+    # The shell would show a traceback only in the window, where play() cannot see it.
+    python("import os, traceback"),
+    python("sys.excepthook = lambda *_: os.write(2, traceback.format_exc().encode())"),
 ]
 
 
