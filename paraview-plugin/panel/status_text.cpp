@@ -75,8 +75,8 @@ QString describe_activity(const QJsonObject& status, bool paused) {
   if (!status["picture"].toBool()) return "Loaded whole";
   if (paused) return "Paused";
   if (!status["done"].toBool()) return "Refining: %p%";
-  return status["limited_by_budget"].toBool() ? "Memory budget reached"
-                                              : "As sharp as the view needs";
+  if (status["limited_by_budget"].toBool()) return "Memory budget reached";
+  return is_blurred(status) ? "Refined within the chosen limits" : "As sharp as the view needs";
 }
 
 QString describe_levels(const QJsonObject& status) {

@@ -56,6 +56,7 @@ def test_open_refine_zoom_and_the_panel():
             levels((1, 216)),
             check(WARNING, "waves.wvp - Coarser than the screen: level 1"),
             check(WARNING, "true", "visible"),
+            check(f"{PANEL}/progress", "Refined within the chosen limits"),
             event(f"{PANEL}/PixelsPerCell", "set_double", "1"),
             event(f"{PANEL}/MemoryBudget", "set_double", "1"),
             *SETTLE,
