@@ -8,6 +8,7 @@
 #include "reader/catalogue/catalogue.hpp"
 #include "reader/sources/location.hpp"
 #include "reader/verify/findings.hpp"
+#include "wavepatch/reader.hpp"
 
 namespace wavepatch::cli {
 namespace {

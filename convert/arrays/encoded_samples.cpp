@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "convert/pipeline/numbers.hpp"
+#include "core/util/buffer.hpp"
 
 namespace wavepatch::convert {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <vtkObject.h>
 #include <vtkWeakPointer.h>
 
 #include <functional>
