@@ -51,10 +51,11 @@ def test_from_a_git_url_without_mpi_or_curl(python, monkeypatch):
 
 @pytest.mark.slow
 def test_from_the_checkout_with_mpi(python):
-    run(python, "-m", "pip", "install", f"{ROOT}[xarray]", "pytest", timeout=3000)
+    for_tests = "pytest", "mpi4py", "netCDF4"
+    run(python, "-m", "pip", "install", f"{ROOT}[xarray]", *for_tests, timeout=3000)
     wavepatch.write("run.wvp", {"f": np.arange(24).reshape(2, 3, 4)})
     assert run(python, "-c", READ).stdout == "23 276\n"
     here = Path(__file__).parent
     others = sorted(here.glob("test_python_*.py"))
-    needs_debian = "not ranks_write_together and not sample_plots"
-    run(python, "-m", "pytest", "-p", "no:cacheprovider", *others, "-k", needs_debian, timeout=900)
+    no_matplotlib = "not sample_plots"
+    run(python, "-m", "pytest", "-p", "no:cacheprovider", *others, "-k", no_matplotlib, timeout=900)
