@@ -6,6 +6,7 @@
 #include "convert/arrays/byte_order.hpp"
 #include "convert/arrays/npy.hpp"
 #include "convert/arrays/raw_file.hpp"
+#include "convert/pipeline/step_source.hpp"
 #include "core/format/limits.hpp"
 #include "writer/declare/options.hpp"
 
@@ -135,9 +136,9 @@ void check_raw_layout(const Request& request) {
 }
 
 StepContent describe_array_file(const Job& job) {
-  const auto file = std::make_shared<const File>(job.request.input, File::Access::read);
-  return in_context([&] { return concat("cannot read ", quote(job.request.input)); },
-                    [&] { return open_raw_or_npy(job.request, file, job.ranks.rank()); });
+  return with_input_file(job.request, [&](const std::shared_ptr<const File>& file) {
+    return open_raw_or_npy(job.request, file, job.ranks.rank());
+  });
 }
 
 }  // namespace wavepatch::convert

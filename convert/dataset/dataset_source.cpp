@@ -73,13 +73,9 @@ class DatasetSource final : public BoxSource {
  public:
   explicit DatasetSource(const Job& job) : BoxSource(job) {
     const Request& request = job.request;
-    const auto open_once = [&] {
-      if (dataset_) return;
+    open_on_every_rank([&] {
       dataset_ = std::make_unique<Dataset>(request.input, ReadOptions{request.write.threads});
-    };
-    // If it cannot be opened, the other ranks need not try.
-    job.ranks.first_does(open_once);
-    job.ranks.all_do(open_once);
+    });
     const bool takes_all = request.steps || job.output.steps == FileFormat::Steps::series ||
                            (!request.is_extraction && job.output.is_appendable());
     choose_steps(job, [&] {

@@ -64,11 +64,7 @@ StepContent select_from_idx(const std::shared_ptr<idx::Reader>& reader, std::int
 class IdxSource final : public BoxSource {
  public:
   explicit IdxSource(const Job& job) : BoxSource(job) {
-    const auto open_once = [&] {
-      if (!reader_) reader_ = std::make_shared<idx::Reader>(job.request.input);
-    };
-    job.ranks.first_does(open_once);
-    job.ranks.all_do(open_once);
+    open_on_every_rank([&] { reader_ = std::make_shared<idx::Reader>(job.request.input); });
     choose_steps(job, [&] { return steps_within(step_numbers(reader_->header()), job.request); });
   }
 

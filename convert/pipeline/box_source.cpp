@@ -124,6 +124,13 @@ void with_output_step(const Ranks& ranks, const StepContent& source, const Reque
 
 }  // namespace
 
+void BoxSource::open_on_every_rank(const std::function<void()>& open_input) const {
+  job_.ranks.first_does(open_input);
+  job_.ranks.all_do([&] {
+    if (job_.ranks.rank() != 0) open_input();
+  });
+}
+
 OpenStep BoxSource::open(std::size_t index) {
   const Request& request = job_.request;
   StepContent content;

@@ -17,6 +17,8 @@ class BoxSource : public StepSource {
 
  protected:
   [[nodiscard]] const Job& job() const { return job_; }
+  /// Rank 0 goes first: if it cannot open the input, the others need not try. Collective.
+  void open_on_every_rank(const std::function<void()>& open_input) const;
   /// By its place in steps(). It reads no samples, and does not communicate.
   [[nodiscard]] virtual StepContent describe(std::size_t index) const = 0;
   /// Throws if a step is damaged.

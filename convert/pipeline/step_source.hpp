@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "convert/pipeline/file_format.hpp"
+#include "core/util/file.hpp"
 #include "wavepatch/reader.hpp"
 
 namespace wavepatch::convert {
@@ -48,6 +49,15 @@ class StepSource {
  private:
   std::vector<std::int64_t> steps_;
 };
+
+/// Opens the input file and hands it to `read`, whose errors then name the file.
+template <class Read>
+auto with_input_file(const Request& request, const Read& read) {
+  const auto file = std::make_shared<const detail::File>(request.input, detail::File::Access::read);
+  return detail::in_context(
+      [&] { return detail::concat("cannot read ", detail::quote(request.input)); },
+      [&] { return read(file); });
+}
 
 /// Those of the ascending numbers `present` that are within the request's range. Throws if none is.
 std::vector<std::int64_t> steps_within(const std::vector<std::int64_t>& present,

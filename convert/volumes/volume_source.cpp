@@ -29,8 +29,7 @@ template <Volume (*read_header)(const fs::path&)>
 StepContent describe_volume(const Job& job) {
   const Request& request = job.request;
   const fs::path path = request.input;
-  const File readable(path, File::Access::read);
-  const auto describe = [&] {
+  return with_input_file(request, [&](const auto& /*file*/) {
     const Volume volume = read_header(path);
     check_volume_fits(volume);
     GridInfo grid =
@@ -40,8 +39,7 @@ StepContent describe_volume(const Job& job) {
     return source_of_array(std::move(grid),
                            rows.empty() ? FileArray{} : open_volume(volume, rows, scratch),
                            fs::file_size(volume.data_file));
-  };
-  return in_context([&] { return concat("cannot read ", quote(request.input)); }, describe);
+  });
 }
 
 }  // namespace

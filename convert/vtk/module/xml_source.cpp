@@ -30,9 +30,9 @@ class XmlSource final : public StepSource {
 
   [[nodiscard]] OpenStep open(std::size_t /*index*/) override {
     ranks_.all_do([&] {
-      const File readable(request_.input, File::Access::read);
-      share_ = in_context([&] { return concat("cannot read ", quote(request_.input)); },
-                          [&] { return read_xml_input(request_, ranks_.rank(), ranks_.size()); });
+      share_ = with_input_file(request_, [&](const auto& /*file*/) {
+        return read_xml_input(request_, ranks_.rank(), ranks_.size());
+      });
       read_.files_opened = share_.files.size();
       for (const fs::path& file : share_.files) read_.bytes_read += fs::file_size(file);
     });
