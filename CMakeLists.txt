@@ -2,8 +2,8 @@ cmake_minimum_required(VERSION 3.22)
 project(wavepatch VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Compressed, multiresolution output for MPI simulations")
 
-option(WAVEPATCH_MPI "Build the writer, which needs MPI" ON)
-option(WAVEPATCH_TOOLS "With the writer, build the command line, IDX and the Catalyst adaptors"
+option(WAVEPATCH_MPI "Write from several ranks, and build all that needs MPI" ON)
+option(WAVEPATCH_TOOLS "With MPI, build the command line, IDX and the Catalyst adaptors"
        ${PROJECT_IS_TOP_LEVEL})
 option(WAVEPATCH_PARAVIEW "Build the VTK modules and the ParaView plugin" OFF)
 option(WAVEPATCH_VTK "Build the VTK modules against plain VTK, without ParaView" OFF)
@@ -49,9 +49,9 @@ include(cmake/targets.cmake)
 
 add_subdirectory(core)
 add_subdirectory(reader)
-if(WAVEPATCH_MPI)
-  add_subdirectory(writer)
-endif()
+add_subdirectory(writer)
+add_subdirectory(meshes)
+add_subdirectory(convert/steps)
 if(WAVEPATCH_MPI AND WAVEPATCH_TOOLS)
   add_subdirectory(writer/adapt)
   add_subdirectory(idx)

@@ -18,9 +18,9 @@
 
 #include "benchmarks/contenders.hpp"
 #include "core/codec/scan.hpp"
-#include "core/util/file.hpp"
-#include "core/util/names.hpp"
-#include "core/util/stopwatch.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/names.hpp"
+#include "wavepatch/support/stopwatch.hpp"
 
 namespace wavepatch::benchmarks {
 namespace {

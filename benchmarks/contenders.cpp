@@ -7,7 +7,7 @@
 #include "core/codec/bound.hpp"
 #include "core/codec/exact_kernels.hpp"
 #include "core/codec/patch_codec.hpp"
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
 #include "wavepatch/writer.hpp"
 
 namespace wavepatch::benchmarks {
@@ -144,7 +144,8 @@ class ShuffledZstd : public Contender {
   }
   void decode(const Array& array, double /*tolerance*/, Bytes& out) override {
     ZSTD_decompress(planes_.data(), out.size(), frame_.data(), size_);
-    join_planes(planes_.data(), out.data(), volume(array.size), size_of(array.type));
+    join_planes(planes_.data(), volume(array.size), out.data(), volume(array.size),
+                size_of(array.type));
   }
   std::uint64_t stored_bytes(const Array& /*array*/, double /*tolerance*/) override {
     return size_;

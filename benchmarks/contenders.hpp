@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/util/bytes.hpp"
+#include "wavepatch/support/bytes.hpp"
 
 namespace wavepatch::benchmarks {
 

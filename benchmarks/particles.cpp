@@ -8,9 +8,9 @@
 #include <map>
 #include <random>
 
-#include "core/util/file.hpp"
-#include "core/util/stopwatch.hpp"
 #include "wavepatch/reader.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/stopwatch.hpp"
 #include "wavepatch/writer.hpp"
 
 namespace {

@@ -1,16 +1,6 @@
-# A library, since ParaView's ranks run `extract` too.
-wavepatch_library(commands
-  arguments.cpp
-  info.cpp
-  particle_options.cpp
-  program.cpp
-  progress.cpp
-  repair.cpp
-  report.cpp
-  run.cpp
-  same_command.cpp
-  verify.cpp)
-target_link_libraries(wavepatch_commands PUBLIC wavepatch::convert PRIVATE CLI11::CLI11)
+# A library, since the experiments and the tests use parts of it too.
+wavepatch_library(commands arguments.cpp info.cpp program.cpp repair.cpp run.cpp verify.cpp)
+target_link_libraries(wavepatch_commands PUBLIC wavepatch::convert CLI11::CLI11)
 set_source_files_properties(arguments.cpp PROPERTIES
   COMPILE_DEFINITIONS WAVEPATCH_VERSION="${PROJECT_VERSION}")
 

@@ -2,20 +2,24 @@
 
 #include <optional>
 
-#include "convert/pipeline/request.hpp"
+#include "wavepatch/convert/request.hpp"
 
 namespace wavepatch::cli {
 
 using convert::Option;
 using convert::UsageError;
 
-enum class Command { convert, extract, info, verify, repair };
+enum class Command { convert, info, verify, repair };
 
-/// The commands that convert nothing use only the request's input, step and threads.
-struct Arguments : convert::Request {
+struct Arguments {
   Command command = Command::info;
+  /// Of `convert` and `extract`. The rest is for the other commands.
+  convert::Request request;
+
+  std::string input;
+  std::optional<std::int64_t> step;
+  int threads = 0;
   bool json = false;
-  bool progress = false;
   bool dry_run = false;
   bool adopt = false;
 };

@@ -2,10 +2,10 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
-#include "convert/pipeline/summary.hpp"
-#include "core/geometry/level_mesh.hpp"
-#include "reader/catalogue/unknown_codec.hpp"
-#include "reader/sources/location.hpp"
+#include "wavepatch/convert/summary.hpp"
+#include "wavepatch/support/location.hpp"
+#include "wavepatch/support/names.hpp"
+#include "wavepatch/support/sample.hpp"
 
 namespace wavepatch::cli {
 namespace {
@@ -86,8 +86,13 @@ Json to_json(const StepInfo& step) {
             {"order", to_string(step.order)},
             {"layout", to_string(step.layout)},
             {"attributes", to_json(step.attributes)},
+            {"meshes", Json::array()},
             {"grids", Json::array()},
             {"particles", Json::array()}};
+  for (const MeshInfo& mesh : step.meshes) {
+    json["meshes"].push_back(
+        {{"name", mesh.name}, {"kind", mesh.kind}, {"readable", mesh.is_readable}});
+  }
   for (const GridInfo& grid : step.grids) json["grids"].push_back(to_json(grid));
   for (const ParticleSetInfo& set : step.particles) json["particles"].push_back(to_json(set));
   return json;
@@ -147,7 +152,7 @@ void print(const StepInfo& step) {
     std::cout << concat("  Grid", grid.name.empty() ? "" : ' ' + quote(grid.name), ": ",
                         grid.geometry.points, " points, ",
                         grid.geometry.rectilinear() ? "rectilinear" : "uniform", ", bounds ",
-                        describe_bounds(grid.geometry), ", patches of ", grid.patch,
+                        convert::describe_bounds(grid.geometry), ", patches of ", grid.patch,
                         ", levels 0 to ", grid.max_level(), '\n');
     for (const FieldInfo& field : grid.fields) {
       print(field, grid.geometry.extent(field.centering).volume(),
@@ -155,6 +160,11 @@ void print(const StepInfo& step) {
     }
   }
   for (const ParticleSetInfo& set : step.particles) print(set);
+  for (const MeshInfo& mesh : step.meshes) {
+    if (mesh.is_readable) continue;
+    std::cout << concat("  Mesh ", quote(mesh.name), ": the kind ", quote(mesh.kind),
+                        " needs a newer wavepatch\n");
+  }
 }
 
 std::string list_steps(const std::vector<StepEntry>& steps) {

@@ -34,9 +34,10 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   const std::string_view command = argc > 1 ? argv[1] : "";
   if (command == "bench") {
-    return exit_status_of(argc, argv, MPI_COMM_NULL, [&](bool /*speak*/) { start_bench(argv); });
+    return exit_status_of(argc, argv, nullptr, [&](bool /*speak*/) { start_bench(argv); });
   }
-  if (works_alone(command)) return run(argc, argv, MPI_COMM_NULL);
-  return with_mpi_if_launched(argc, argv,
-                              [&](MPI_Comm communicator) { return run(argc, argv, communicator); });
+  if (works_alone(command)) return run(argc, argv, nullptr);
+  return with_mpi_if_launched(argc, argv, [&](const wavepatch::CommunicatorPtr& communicator) {
+    return run(argc, argv, communicator);
+  });
 }

@@ -17,6 +17,11 @@ wavepatch_find_library(zfp zfp.h libzfp-dev)
 wavepatch_find_library(zstd zstd.h libzstd-dev)
 wavepatch_find_library(xxhash xxhash.h libxxhash-dev)
 wavepatch_find_library(hwy hwy/highway.h libhwy-dev)
+find_path(utfcpp_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp)
+if(NOT utfcpp_INCLUDE_DIR)
+  message(FATAL_ERROR "wavepatch needs the utfcpp headers (Debian: libutfcpp-dev). "
+                      "Install them, or add their prefix to CMAKE_PREFIX_PATH.")
+endif()
 find_package(nlohmann_json 3.9 REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -24,6 +29,9 @@ find_package(Threads REQUIRED)
 if(SKBUILD)
   find_package(CURL 7.66)
   set(WAVEPATCH_HTTP ${CURL_FOUND})
+  # For the writer, but without the programs that WAVEPATCH_MPI would bring.
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
 endif()
 
 if(WAVEPATCH_MPI)

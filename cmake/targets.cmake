@@ -13,7 +13,8 @@ endfunction()
 # What code needs that includes headers outside the include/ folders.
 add_library(wavepatch_internals INTERFACE)
 target_include_directories(wavepatch_internals INTERFACE ${PROJECT_SOURCE_DIR})
-target_link_libraries(wavepatch_internals INTERFACE wavepatch_zstd wavepatch_xxhash)
+target_link_libraries(wavepatch_internals INTERFACE
+  wavepatch_zstd wavepatch_xxhash nlohmann_json::nlohmann_json)
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
   # A decoder repeats the encoder's arithmetic bit for bit, whatever flags a site builds with.
   target_compile_options(wavepatch_internals INTERFACE

@@ -15,6 +15,9 @@ wavepatch_library(convert
   columns/folder.cpp
   columns/folder_record.cpp
   columns/folder_sink.cpp
+  console/console.cpp
+  console/progress_line.cpp
+  console/same_command.cpp
   convert.cpp
   dataset/dataset_sets.cpp
   dataset/dataset_sink.cpp
@@ -24,9 +27,11 @@ wavepatch_library(convert
   formats.cpp
   idx/idx_sink.cpp
   idx/idx_source.cpp
+  options/request_builder.cpp
+  options/row_options.cpp
   pipeline/box_source.cpp
   pipeline/signal_watch.cpp
-  pipeline/step_source.cpp
+  pipeline/input_source.cpp
   pipeline/write_steps.cpp
   staging/staged_files.cpp
   staging/temporary_folder.cpp
@@ -41,5 +46,5 @@ wavepatch_library(convert
   vtk/vtk_xml.cpp
   vtk/vtp_sink.cpp)
 target_link_libraries(wavepatch_convert
-  PUBLIC wavepatch::idx wavepatch::reader wavepatch::writer nlohmann_json::nlohmann_json
+  PUBLIC wavepatch::idx wavepatch::reader wavepatch::steps nlohmann_json::nlohmann_json
   PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})

@@ -1,7 +1,8 @@
 #include "convert/checks.hpp"
 
 #include "convert/formats.hpp"
-#include "reader/sources/location.hpp"
+#include "wavepatch/convert.hpp"
+#include "wavepatch/support/location.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -91,10 +92,6 @@ void check_formats(const Request& request, const FileFormat* input, const FileFo
     throw UsageError("the format of ", quote(request.input), " is not known: name a ",
                      list_extensions(true), ", or give --dims and --type for raw samples");
   }
-  if (!is_dataset(*input) && (output == nullptr || !output->is_appendable())) {
-    throw UsageError(quote(request.input), " converts to a dataset, whose name ends in .wvp",
-                     input->holds_grids ? " or .idx" : "");
-  }
   if (output == nullptr || output->write == nullptr) {
     throw UsageError("the name ", quote(request.output), " must end in ",
                      request.particles
@@ -106,7 +103,7 @@ void check_formats(const Request& request, const FileFormat* input, const FileFo
   check_output(request, *output);
 }
 
-void refuse_losses(const Job& job, const StepSource& source) {
+void refuse_losses(const Job& job, const InputSource& source) {
   const Request& request = job.request;
   const Dataset& dataset = *source.dataset();
   if (!request.step && job.output.steps == FileFormat::Steps::one && dataset.step_count() > 1) {
@@ -116,6 +113,7 @@ void refuse_losses(const Job& job, const StepSource& source) {
   if (request.particles || request.grid || !request.fields.empty()) return;
   for (const std::int64_t number : source.steps()) {
     const Step step = dataset.step(number);
+    for (const MeshInfo& mesh : step.info().meshes) mesh.require_readable();
     const bool loses_grids = !job.output.holds_grids && !step.info().grids.empty();
     if (!loses_grids && (job.output.holds_particles || step.info().particles.empty())) continue;
     reject(quote(request.output), " cannot hold the ", loses_grids ? "grids" : "particles",

@@ -1,7 +1,8 @@
-#include "convert/convert.hpp"
+#include "wavepatch/convert.hpp"
 
 #include "convert/checks.hpp"
 #include "convert/formats.hpp"
+#include "convert/staging/temporary_folder.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 using namespace detail;
 
 /// Rank 0 looks for all, since ranks that saw different formats would wait for each other.
-const FileFormat* agreed_input_format(MPI_Comm communicator, const Request& request) {
+const FileFormat* agreed_input_format(const CommunicatorPtr& communicator, const Request& request) {
   const FileFormat* seen = input_format(request);
   Bytes place;
   put<std::int64_t>(place, seen != nullptr ? seen - all_formats().data() : -1);
@@ -19,7 +20,7 @@ const FileFormat* agreed_input_format(MPI_Comm communicator, const Request& requ
 }
 
 Summary run_job(const Job& job, const FileFormat& input) {
-  const std::unique_ptr<StepSource> source = input.open(job);
+  const std::unique_ptr<InputSource> source = input.open(job);
   const bool writes_files = !job.output.is_appendable();
   if (writes_files && !job.request.is_extraction) {
     job.ranks.first_does([&] { refuse_losses(job, *source); });
@@ -31,17 +32,42 @@ Summary run_job(const Job& job, const FileFormat& input) {
   job.ranks.sum(counts);
   summary.read = {counts[0], counts[1], counts[2]};
   summary.warnings = source->warnings();
-  if (writes_files) {
-    summary.text +=
-        concat("; read ", byte_size(static_cast<double>(summary.read.bytes_read)), " from ",
-               counted(static_cast<std::int64_t>(summary.read.files_opened), "file"));
-  }
+  return summary;
+}
+
+/// Plain files are written from a dataset, which gives any box to any rank in bounded memory. So
+/// other input first becomes one, without loss, beside the output.
+Summary run_through_dataset(const Job& job, const FileFormat& input) {
+  const Request& request = job.request;
+  const FileFormat& dataset = all_formats()[0];
+  const fs::path output = fs::path(request.output).has_filename()
+                              ? fs::path(request.output)
+                              : fs::path(request.output).parent_path();
+  const TemporaryFolder folder(job.ranks, output.parent_path() / ".wavepatch-input-");
+
+  Request storing = request;
+  storing.output = folder.path() / "input.wvp";
+  storing.write.mode = Mode::create;
+  storing.write.sync = false;
+  const Summary stored =
+      run_job({job.ranks, storing, dataset, [&](double part) { job.progress(part / 2); }}, input);
+
+  Request extract;
+  extract.input = storing.output;
+  extract.output = request.output;
+  extract.particles = request.particles;
+  extract.write = request.write;
+  Summary summary =
+      run_job({job.ranks, extract, job.output, [&](double part) { job.progress((1 + part) / 2); }},
+              dataset);
+  summary.read = stored.read;
+  summary.warnings = stored.warnings;
   return summary;
 }
 
 }  // namespace
 
-Summary run(MPI_Comm communicator, Request request, const Progress& progress) {
+Summary run(const CommunicatorPtr& communicator, Request request, const Progress& progress) {
   const FileFormat* input = agreed_input_format(communicator, request);
   const FileFormat* output = output_format(request);
   check_formats(request, input, output);
@@ -49,8 +75,15 @@ Summary run(MPI_Comm communicator, Request request, const Progress& progress) {
   Ranks::with(communicator, [&](const Ranks& ranks) {
     // Launchers that do not bind ranks would give each of them every core.
     if (ranks.size() > 1 && !request.was_given("threads")) request.write.threads = 1;
-    summary = run_job({ranks, request, *output, progress}, *input);
+    const bool is_direct = is_dataset(*input) || output->is_appendable();
+    summary =
+        (is_direct ? run_job : run_through_dataset)({ranks, request, *output, progress}, *input);
   });
+  if (!output->is_appendable()) {
+    summary.text +=
+        concat("; read ", byte_size(static_cast<double>(summary.read.bytes_read)), " from ",
+               counted(static_cast<std::int64_t>(summary.read.files_opened), "file"));
+  }
   return summary;
 }
 

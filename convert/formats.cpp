@@ -8,7 +8,7 @@
 #include "convert/volumes/formats.hpp"
 #include "convert/vtk/formats.hpp"
 #include "core/format/manifest.hpp"
-#include "reader/sources/location.hpp"
+#include "wavepatch/support/location.hpp"
 
 namespace wavepatch::convert {
 

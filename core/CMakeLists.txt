@@ -26,29 +26,34 @@ wavepatch_library(core
   format/limits.cpp
   format/manifest.cpp
   format/overview.cpp
-  format/particle_metadata.cpp
+  format/part.cpp
+  format/part_json.cpp
+  format/shared_part.cpp
   format/step_listing.cpp
   format/step_log.cpp
   format/step_metadata.cpp
+  format/version_1.cpp
   geometry/curve.cpp
   geometry/grid.cpp
   geometry/level_mesh.cpp
   geometry/patch_grid.cpp
   geometry/rows.cpp
-  geometry/view.cpp
-  particles/column_codec.cpp
-  particles/quantiser.cpp
-  particles/sample_order.cpp
-  util/checksum.cpp
-  util/file.cpp
-  util/huge_pages.cpp
-  util/interruption.cpp
-  util/names.cpp
-  util/parallel.cpp
-  util/sample.cpp
-  util/text.cpp)
+  geometry/strided_view.cpp
+  tables/column_codec.cpp
+  tables/quantiser.cpp
+  tables/sample_order.cpp
+  support/checksum.cpp
+  support/file.cpp
+  support/huge_pages.cpp
+  support/interruption.cpp
+  support/names.cpp
+  support/parallel.cpp
+  support/sample.cpp
+  support/text.cpp)
 target_link_libraries(wavepatch_core PRIVATE
   wavepatch_zfp wavepatch_hwy nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(wavepatch_core SYSTEM PRIVATE ${utfcpp_INCLUDE_DIR})
+
 # Highway includes each of these again for every instruction set.
 set_source_files_properties(
   codec/entropy/rans_simd.cpp codec/exact_kernels.cpp codec/interp_kernels.cpp codec/scan.cpp
@@ -61,6 +66,6 @@ include(CheckSymbolExists)
 set(CMAKE_REQUIRED_LIBRARIES wavepatch_xxhash)
 check_symbol_exists(XXH3_64bits_withSeed_dispatch xxh_x86dispatch.h WAVEPATCH_XXHASH_DISPATCH)
 if(WAVEPATCH_XXHASH_DISPATCH)
-  set_source_files_properties(util/checksum.cpp PROPERTIES
+  set_source_files_properties(support/checksum.cpp PROPERTIES
                               COMPILE_DEFINITIONS WAVEPATCH_XXHASH_DISPATCH)
 endif()

@@ -14,7 +14,7 @@ wavepatch_library(idx
   write/describe.cpp
   write/own_samples.cpp
   write/replacement.cpp
-  write/step_files.cpp
+  write/block_files.cpp
   write/step_folders.cpp
   write/store.cpp
   write/window.cpp)

@@ -1,15 +1,15 @@
 #include "wavepatch/idx_writer.hpp"
 
-#include "core/util/stopwatch.hpp"
 #include "idx/write/blocks.hpp"
 #include "idx/write/describe.hpp"
 #include "idx/write/store.hpp"
+#include "meshes/describe.hpp"
+#include "wavepatch/support/stopwatch.hpp"
 
 namespace wavepatch {
 
 struct detail::IdxWriterState {
-  /// MPI_COMM_NULL for one process.
-  MPI_Comm communicator;
+  CommunicatorPtr communicator;
   std::filesystem::path path;
   IdxOptions options;
   std::optional<std::int64_t> last_step{};
@@ -23,7 +23,7 @@ using namespace detail;
 using namespace idx;
 
 /// In the order of the header, which an earlier step may have set.
-std::vector<OwnSamples> own_samples(const Ranks& ranks, const StepWork& work,
+std::vector<OwnSamples> own_samples(const Ranks& ranks, const PartWork& work,
                                     const Header& header) {
   std::vector<const FieldWork*> ordered(work.fields.size());
   for (const FieldWork& field : work.fields) {
@@ -62,7 +62,7 @@ IdxStatistics run_phases(const Ranks& ranks, const OutputStep& step, IdxWriterSt
   std::string staging;
   ranks.first_does([&] {
     if (!state.change) state.change = std::make_unique<PendingChange>(state.path, options);
-    text = state.change->begin_step(declared.metadata.info);
+    text = state.change->begin_step(describe_step(declared.metadata));
     staging = state.change->staging().string();
   });
   ranks.broadcast(text);
@@ -74,8 +74,8 @@ IdxStatistics run_phases(const Ranks& ranks, const OutputStep& step, IdxWriterSt
     header.zip = options.compression == IdxCompression::zip;
     plan.emplace(header, options.buffer_bytes);
   });
-  std::vector<OwnSamples> fields = own_samples(ranks, declared, header);
-  StepFiles files(ranks, header, *plan, staging, options);
+  std::vector<OwnSamples> fields = own_samples(ranks, declared.own(), header);
+  BlockFiles files(ranks, header, *plan, staging, options);
   seconds.plan = stopwatch.lap();
 
   const BlockWork work{ranks, options, header, *plan, fields, files, seconds};
@@ -114,13 +114,15 @@ std::unique_ptr<IdxWriterState> open_dataset(IdxWriterState state) {
 
 }  // namespace
 
-IdxWriter::IdxWriter(MPI_Comm communicator, const std::filesystem::path& path, IdxOptions options) {
-  if (communicator == MPI_COMM_NULL) reject("the communicator is MPI_COMM_NULL");
-  state_ = open_dataset({communicator, path, std::move(options)});
-}
+IdxWriter::IdxWriter(MPI_Comm handle, const std::filesystem::path& path, IdxOptions options)
+    : IdxWriter(mpi_communicator(handle), path, std::move(options)) {}
+
+IdxWriter::IdxWriter(const CommunicatorPtr& communicator, const std::filesystem::path& path,
+                     IdxOptions options)
+    : state_(open_dataset({communicator, path, std::move(options)})) {}
 
 IdxWriter::IdxWriter(const std::filesystem::path& path, IdxOptions options)
-    : state_(open_dataset({MPI_COMM_NULL, path, std::move(options)})) {}
+    : IdxWriter(CommunicatorPtr(), path, std::move(options)) {}
 
 IdxWriter::~IdxWriter() = default;
 IdxWriter::IdxWriter(IdxWriter&& other) noexcept = default;

@@ -2,8 +2,8 @@
 
 #include <zlib.h>
 
-#include "core/format/limits.hpp"
 #include "core/geometry/patch_grid.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::idx {
 namespace {

@@ -3,9 +3,9 @@
 #include <optional>
 #include <set>
 
-#include "core/util/buffer.hpp"
-#include "core/util/file.hpp"
 #include "idx/format/block_file.hpp"
+#include "wavepatch/support/buffer.hpp"
+#include "wavepatch/support/file.hpp"
 
 namespace wavepatch::idx {
 

@@ -6,12 +6,39 @@
 The options and exit statuses are those of `wavepatch extract`; -h lists them.
 """
 
+import getopt
+import json
 import os
 import sys
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from paraview.modules.vtkRemotingCore import vtkProcessModule
 from paraview.simple import servermanager
+
+
+def is_first_rank() -> bool:
+    return bool(vtkProcessModule.GetProcessModule().GetPartitionId() == 0)
+
+
+def print_help(usage: dict[str, Any]) -> None:
+    print("Usage: pvbatch extract_region.py [OPTIONS] IN OUT\n")
+    print(f"  {'IN':34}{usage['input']}\n  {'OUT':34}{usage['output']}")
+    for group in dict.fromkeys(option["group"] for option in usage["options"]):
+        print(f"\n{group}:")
+        for option in usage["options"]:
+            if option["group"] == group:
+                print(f"  {option['name'] + ' ' + option['value']:33} {option['help']}")
+
+
+def parse(arguments: list[str], usage: dict[str, Any]) -> list[str] | None:
+    """IN, OUT, and a name and a value for each option. None if help is asked for."""
+    names = [one["name"][2:] + ("=" if one["value"] else "") for one in usage["options"]]
+    options, paths = getopt.gnu_getopt(arguments, "h", ["help", *names])
+    if any(name in ("-h", "--help") for name, _ in options):
+        return None
+    if len(paths) != 2:
+        raise getopt.GetoptError("give one IN and one OUT")
+    return paths + [word for option in options for word in option]
 
 
 def extract(arguments: list[str]) -> int:
@@ -25,7 +52,19 @@ def extract(arguments: list[str]) -> int:
         )
         return 1
     extraction = servermanager.CreateProxy("misc", "WavePatchExtraction")
-    for index, word in enumerate(arguments):
+    extraction.UpdatePropertyInformation()
+    usage = json.loads(extraction.GetProperty("Usage").GetElement(0))
+    try:
+        words = parse(arguments, usage)
+    except getopt.GetoptError as error:
+        if is_first_rank():
+            print(f"wavepatch: {error} (see --help)", file=sys.stderr)
+        return 2
+    if words is None:
+        if is_first_rank():
+            print_help(usage)
+        return 0
+    for index, word in enumerate(words):
         extraction.GetProperty("Arguments").SetElement(index, word)
     extraction.UpdateVTKObjects()
     extraction.InvokeCommand("Run")

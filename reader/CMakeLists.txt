@@ -2,32 +2,23 @@ wavepatch_library(reader
   catalogue/catalogue.cpp
   catalogue/storage.cpp
   dataset.cpp
-  particles/conditions.cpp
-  particles/particle_set.cpp
-  particles/read_slices.cpp
-  particles/slice_plan.cpp
+  tables/conditions.cpp
+  tables/read_slices.cpp
+  tables/slice_plan.cpp
+  tables/stored_table.cpp
   patches/batch_reader.cpp
   patches/field.cpp
   patches/value_query.cpp
   sources/directory_source.cpp
-  step.cpp
-  step/chunk_reader.cpp
-  step/data_file.cpp
-  step/file_sections.cpp
-  step/particle_file.cpp
+  step/indexed_file.cpp
+  step/table_file.cpp
   step/patch_cache.cpp
   step/read_plan.cpp
+  step/stored_part.cpp
   step/stored_step.cpp
   verify/verify.cpp
-  view/block_plan.cpp
-  view/block_reader.cpp
-  view/grid_view.cpp
-  view/level_plan.cpp
-  view/particle_plan.cpp
-  view/particle_view.cpp
-  view/place_plan.cpp
+  verify/verify_dataset.cpp
   view/samples.cpp
-  view/seams.cpp
   view/session.cpp
   view/visibility.cpp)
 target_link_libraries(wavepatch_reader PUBLIC wavepatch::core)

@@ -1,8 +1,8 @@
-#include "core/util/float_environment.hpp"
-#include "core/util/parallel.hpp"
 #include "reader/catalogue/catalogue.hpp"
 #include "reader/step/stored_step.hpp"
 #include "wavepatch/reader.hpp"
+#include "wavepatch/support/float_environment.hpp"
+#include "wavepatch/support/parallel.hpp"
 
 namespace wavepatch {
 
@@ -33,6 +33,14 @@ bool has_last_line(const StepLog& log) {
 }
 
 }  // namespace
+
+const StepInfo& Step::info() const& {
+  return stored_->info();
+}
+
+std::uint64_t Step::token() const {
+  return stored_->record().token;
+}
 
 Dataset::Dataset(const std::string& path, const ReadOptions& options) {
   if (options.threads < 0) reject("the number of threads is 0 or more, not ", options.threads);

@@ -1,5 +1,5 @@
 if(NOT WAVEPATCH_MPI)
-  message(FATAL_ERROR "The tests need the writer: set WAVEPATCH_MPI=ON or WAVEPATCH_TESTS=OFF.")
+  message(FATAL_ERROR "The tests need MPI: set WAVEPATCH_MPI=ON or WAVEPATCH_TESTS=OFF.")
 endif()
 find_package(GTest REQUIRED)
 include(GoogleTest)
@@ -10,7 +10,7 @@ wavepatch_program(unit_tests
           unit/extreme_values_test.cpp unit/plan_test.cpp
           unit/particle_codec_test.cpp unit/particle_query_test.cpp
           unit/reader_test.cpp unit/refinement_test.cpp unit/residuals_test.cpp unit/steps_test.cpp
-          unit/view_session_test.cpp
+          unit/options_test.cpp unit/shared_parts_test.cpp unit/view_session_test.cpp
   LINK ${libraries} wavepatch_hwy nlohmann_json::nlohmann_json GTest::gtest_main)
 target_compile_definitions(unit_tests PRIVATE
   $<TARGET_PROPERTY:wavepatch_core,COMPILE_DEFINITIONS>)
@@ -19,6 +19,7 @@ gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 wavepatch_program(mpi_tests
   SOURCES mpi/async_test.cpp mpi/disk.cpp mpi/extend_test.cpp mpi/hard_cases_test.cpp mpi/main.cpp
           mpi/particles_test.cpp mpi/property_test.cpp mpi/ranges_test.cpp mpi/writer_test.cpp
+          mpi/shared_parts_test.cpp
   LINK ${libraries} GTest::gtest)
 foreach(ranks 1 2 3 4 7 8)
   add_test(NAME mpi_on_${ranks}_ranks

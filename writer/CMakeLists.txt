@@ -4,31 +4,37 @@ wavepatch_library(writer
   async/exit_status.cpp
   async/snapshot.cpp
   commit/committed.cpp
+  commit/flaws.cpp
   commit/folder.cpp
   commit/journal.cpp
   commit/local_files.cpp
   commit/lock.cpp
   commit/owner.cpp
+  commit/shared_folders.cpp
   commit/side_files.cpp
   commit/store.cpp
   commit/take_over.cpp
   declare/declare.cpp
+  declare/declare_array.cpp
   declare/declare_field.cpp
-  declare/declare_particles.cpp
-  declare/options.cpp
+  declare/declare_table.cpp
+  declare/merge.cpp
+  options/checks.cpp
+  options/settings.cpp
+  options/table.cpp
   extend/carry_over.cpp
   extend/written_step.cpp
   files/shared_files.cpp
   files/step_files.cpp
-  particles/chunk_encoder.cpp
-  particles/exchange.cpp
-  particles/file_writer.cpp
-  particles/leaves.cpp
-  particles/positions.cpp
-  particles/records.cpp
-  particles/routes.cpp
-  particles/tolerances.cpp
-  particles/write_particles.cpp
+  tables/chunk_encoder.cpp
+  tables/exchange.cpp
+  tables/file_writer.cpp
+  tables/leaves.cpp
+  tables/positions.cpp
+  tables/records.cpp
+  tables/routes.cpp
+  tables/tolerances.cpp
+  tables/write_tables.cpp
   patches/aggregate.cpp
   patches/encode.cpp
   patches/file_layout.cpp
@@ -43,18 +49,26 @@ wavepatch_library(writer
   plan/assignment.cpp
   plan/coverage.cpp
   plan/file_cuts.cpp
-  plan/particle_files.cpp
+  plan/table_files.cpp
   plan/rank_plan.cpp
   plan/space_split.cpp
   plan/space_tree.cpp
-  ranks/finalize_hook.cpp
-  ranks/messages.cpp
   ranks/ranks.cpp
   repair/repair.cpp
   repair/repair_plan.cpp
   repair/survey.cpp
+  share/shared_parts.cpp
+  step/reductions.cpp
   step/statistics.cpp
   writer.cpp)
 target_link_libraries(wavepatch_writer
-  PUBLIC wavepatch::core MPI::MPI_CXX
-  PRIVATE nlohmann_json::nlohmann_json Threads::Threads)
+  PUBLIC wavepatch::core
+  PRIVATE Threads::Threads)
+
+if(WAVEPATCH_MPI OR (SKBUILD AND MPI_CXX_FOUND))
+  target_sources(wavepatch_writer PRIVATE mpi/communicator.cpp mpi/finalize_hook.cpp mpi/transfers.cpp)
+  target_link_libraries(wavepatch_writer PUBLIC MPI::MPI_CXX)
+else()
+  target_compile_definitions(wavepatch_writer PUBLIC WAVEPATCH_WITHOUT_MPI)
+endif()
+

@@ -1,24 +1,27 @@
 #include "writer/pipeline.hpp"
 
-#include "core/util/float_environment.hpp"
-#include "core/util/stopwatch.hpp"
+#include "wavepatch/support/float_environment.hpp"
+#include "wavepatch/support/stopwatch.hpp"
 #include "writer/async/await_files.hpp"
 #include "writer/async/snapshot.hpp"
 #include "writer/declare/declare.hpp"
 #include "writer/extend/carry_over.hpp"
-#include "writer/particles/write_particles.hpp"
 #include "writer/patches/aggregate.hpp"
 #include "writer/patches/encode.hpp"
 #include "writer/patches/overview_writer.hpp"
 #include "writer/patches/ranges.hpp"
+#include "writer/share/shared_parts.hpp"
 #include "writer/step/statistics.hpp"
+#include "writer/tables/write_tables.hpp"
 
 namespace wavepatch::detail {
 
-WritePipeline::WritePipeline(MPI_Comm communicator, const fs::path& path, WriteOptions options)
+WritePipeline::WritePipeline(const CommunicatorPtr& communicator, const fs::path& path,
+                             WriteOptions options, DeclareMeshes declare_meshes)
     : communicator_(communicator),
       options_(std::move(options)),
-      background_(communicator != MPI_COMM_NULL) {
+      declare_meshes_(declare_meshes),
+      background_(communicator) {
   collectively([&](const Ranks& ranks) {
     declare_options(ranks, path, options_);
     std::string last;
@@ -41,29 +44,29 @@ StepStatistics WritePipeline::add_to_last_step(const OutputStep& step) {
 
 StepStatistics WritePipeline::write_now(const OutputStep& step, Call call) {
   StepStatistics statistics;
-  begin(step, call, [&](const Ranks& ranks) {
-    compress(ranks, options_);
-    statistics = conclude(ranks);
+  start_step(step, call, [&](const Ranks& ranks) {
+    write_parts(ranks, options_);
+    statistics = finish_step(ranks);
   });
-  flight_.reset();
+  pending_.reset();
   return statistics;
 }
 
 void WritePipeline::write_async(const OutputStep& step) {
-  begin(step, Call::write_async, [&](const Ranks& ranks) {
-    Phases rest = [this](const Ranks& all) {
+  start_step(step, Call::write_async, [&](const Ranks& ranks) {
+    Phases remaining = [this](const Ranks& all) {
       WriteOptions silent = options_;
       silent.progress = nullptr;
-      compress(all, silent);
+      write_parts(all, silent);
     };
     if (threads_may_communicate(ranks)) {
-      ranks.all_do([&] { take_snapshot(flight_->work, snapshot_); });
+      ranks.all_do([&] { take_snapshot(pending_->work, snapshot_); });
     } else {
-      std::exchange(rest, nullptr)(ranks);
+      std::exchange(remaining, nullptr)(ranks);
     }
-    background_.start(ranks, std::move(rest), [this] { flush_and_commit(); });
+    background_.start(ranks, std::move(remaining), [this] { flush_and_commit(); });
   });
-  flight_->left_running = true;
+  pending_->is_detached = true;
 }
 
 std::optional<StepStatistics> WritePipeline::wait() {
@@ -82,12 +85,12 @@ void WritePipeline::commit_series() {
   if (!in_series_) reject("no series has been begun");
   wait();
   in_series_ = false;
-  const auto counting_it = std::exchange(last_step_, before_series_);
+  const auto with_this_step = std::exchange(last_step_, before_series_);
   Failure failure;
   failure.guard([&] {
     collectively([&](const Ranks& ranks) {
       ranks.first_does([&] { store_->commit_series(); });
-      last_step_ = counting_it;
+      last_step_ = with_this_step;
       ranks.first_does([&] {
         in_context([] { return "the series is committed, but then this failed"; },
                    [&] { store_->sync(); });
@@ -106,111 +109,149 @@ void WritePipeline::abandon_series() {
   if (store_) store_->abandon_series();
 }
 
-void WritePipeline::begin(const OutputStep& step, Call call, const Phases& rest) {
+void WritePipeline::start_step(const OutputStep& step, Call call, const Phases& remaining) {
   finish_background(step.step);
-  flight_.emplace(Flight()).number = step.step;
-  flight_->last_committed = last_step_;
-  flight_->extends = call == Call::add_to_last_step;
+  pending_.emplace(PendingStep()).number = step.step;
+  pending_->last_committed = last_step_;
+  pending_->extends = call == Call::add_to_last_step;
   if (options_.repeat == Repeat::rewind || step.step > last_step_) last_step_ = step.step;
   try {
     collectively([&](const Ranks& ranks) {
       prepare(ranks, step, call == Call::write_async);
-      rest(ranks);
+      remaining(ranks);
     });
   } catch (const Error& error) {
     abandon(error, std::nullopt);
   }
 }
 
-void WritePipeline::prepare(const Ranks& ranks, const OutputStep& step, bool hold_back) {
+void WritePipeline::prepare(const Ranks& ranks, const OutputStep& step, bool buffer_in_memory) {
   Stopwatch stopwatch;
-  StepWork& work = flight_->work;
-  StepStatistics& statistics = flight_->statistics;
-  work = declare_step(ranks, step, options_);
-  if (flight_->extends && !(written_ && written_->metadata.info.step == step.step)) {
+  StepWork& work = pending_->work;
+  StepStatistics& statistics = pending_->statistics;
+  work = declare_step(ranks, step, options_, declare_meshes_);
+  if (pending_->extends && !(written_ && written_->metadata.step == step.step)) {
     reject("step ", step.step, " is not the one that this writer wrote last");
   }
-  statistics.plan_reused = planner_.plan(ranks, work, options_.distribution);
-  count_input(work, statistics);
+  statistics.plan_reused = planner_.plan(ranks, work.own(), options_.distribution);
+
   std::string directory;
-  const Repeat repeat = flight_->extends ? Repeat::replace : options_.repeat;
+  const Repeat repeat = pending_->extends ? Repeat::replace : options_.repeat;
   ranks.first_does([&] { directory = store_->begin_step(step.step, repeat); });
   ranks.broadcast(directory);
-  flight_->written.directory = directory;
-  // Room for a file of the default size, or for this rank's share of a step that does not shrink.
-  const std::uint64_t share = statistics.raw_bytes / ranks.size();
-  const std::uint64_t most_held =
-      std::max(share + share / 8, 2 * static_cast<std::uint64_t>(options_.buffer_bytes));
-  flight_->files.emplace(directory, options_.sync,
-                         hold_back ? std::optional(most_held) : std::nullopt);
+  pending_->written.directory = directory;
+  find_or_place_shared_parts(ranks, store_, work);
+
+  const auto open_files = [&](PartWork& part, const fs::path& folder) {
+    const std::uint64_t before = statistics.raw_bytes;
+    count_input(part, statistics);
+    // Room for a file of the default size, or for this rank's share of data that does not shrink.
+    const std::uint64_t share = (statistics.raw_bytes - before) / ranks.size();
+    const std::uint64_t most_held =
+        std::max(share + share / 8, 2 * static_cast<std::uint64_t>(options_.buffer_bytes));
+    part.files.emplace(folder, options_.sync,
+                       buffer_in_memory ? std::optional(most_held) : std::nullopt);
+  };
+  const fs::path dataset = pending_->written.directory.parent_path().parent_path();
+  auto part = work.parts.begin();
+  for_each_shared(work.metadata, [&](const SharedReference& shared) {
+    if (shared.checksum) return;
+    Planner().plan(ranks, *part, options_.distribution);
+    open_files(*part++, dataset / shared.directory());
+  });
+  open_files(work.own(), directory);
   statistics.seconds.plan = stopwatch.lap();
 }
 
-void WritePipeline::compress(const Ranks& ranks, const WriteOptions& options) {
+void WritePipeline::write_parts(const Ranks& ranks, const WriteOptions& options) {
+  StepWork& work = pending_->work;
+  for (auto shared = work.parts.begin(); &*shared != &work.own(); ++shared) {
+    WriteOptions silent = options;
+    silent.progress = nullptr;
+    FilePlan file_plan;
+    write_part(ranks, *shared, file_plan, silent);
+  }
+  write_part(ranks, work.own(), file_plan_, options);
+}
+
+void WritePipeline::write_part(const Ranks& ranks, PartWork& work, FilePlan& file_plan,
+                               const WriteOptions& options) {
   Stopwatch stopwatch;
-  StepWork& work = flight_->work;
-  StepFiles& files = *flight_->files;
-  StepStatistics& statistics = flight_->statistics;
+  StepFiles& files = work.files.value();
+  StepStatistics& statistics = pending_->statistics;
   StepStatistics::Seconds& seconds = statistics.seconds;
+  const bool is_own = &work == &pending_->work.own();
+  const bool extends = is_own && pending_->extends;
+
   resolve_tolerances(ranks, work);
   seconds.plan += stopwatch.lap();
-
-  seconds.encode = distribute_and_encode(ranks, work, options);
+  const double encoding = distribute_and_encode(ranks, work, options);
   finish_fields(ranks, work);
-  seconds.distribute = stopwatch.lap() - seconds.encode;
+  seconds.encode += encoding;
+  seconds.distribute += stopwatch.lap() - encoding;
 
-  if (flight_->extends) carry_over_grids(ranks, written_.value(), work);
-  file_plan_.cut(ranks, work, options);
-  aggregate(ranks, work, file_plan_, files, options);
-  statistics.stored_bytes = write_overview(ranks, work, files);
-  for (const FieldWork& field : work.fields) flight_->written.plans.push_back(field.plan);
-  work.fields.clear();
-  seconds.aggregate = stopwatch.lap();
-
-  write_particles(ranks, work, files, options, statistics);
-  if (flight_->extends) {
-    carry_over_particles(ranks, written_.value(), work.metadata, files, options.buffer_bytes);
+  if (extends) carry_over_arrays(ranks, written_.value(), pending_->work);
+  file_plan.cut(ranks, work, options);
+  aggregate(ranks, work, file_plan, files, options);
+  statistics.stored_bytes += write_overview(ranks, work, files);
+  if (is_own) {
+    for (const FieldWork& field : work.fields) pending_->written.plans.push_back(field.plan);
   }
+  work.fields.clear();
+  seconds.aggregate += stopwatch.lap();
+
+  write_tables(ranks, work, files, options, statistics);
+  if (extends) carry_over_tables(ranks, written_.value(), pending_->work, options.buffer_bytes);
 }
 
 void WritePipeline::commit() {
   Stopwatch stopwatch;
-  flight_->statistics.stored_bytes += store_->commit(flight_->work.metadata);
-  flight_->committed = true;
+  pending_->statistics.stored_bytes += store_->commit(pending_->work.metadata);
+  pending_->committed = true;
   store_->sync();
   store_->tidy();
-  flight_->statistics.seconds.commit = stopwatch.lap();
+  pending_->statistics.seconds.commit = stopwatch.lap();
 }
 
 void WritePipeline::flush_and_commit() {
   Stopwatch stopwatch;
-  flight_->files->flush();
-  flight_->statistics.seconds.aggregate += stopwatch.lap();
-  if (store_ && await_files(*flight_->files, flight_->work.metadata, background_)) commit();
+  // Even after a failure, since rank 0 waits for each file until it is finished or removed.
+  Failure first;
+  for (PartWork& work : pending_->work.parts) {
+    Failure failure;
+    failure.guard([&] { work.files->flush(); });
+    if (!first.error()) first = failure;
+  }
+  if (first.error()) throw Error(*first.error());
+  pending_->statistics.seconds.aggregate += stopwatch.lap();
+  const auto is_whole = [&](const PartWork& work) {
+    return await_files(*work.files, *work.part, background_);
+  };
+  if (store_ && std::ranges::all_of(pending_->work.parts, is_whole)) commit();
 }
 
-StepStatistics WritePipeline::conclude(const Ranks& ranks) {
+StepStatistics WritePipeline::finish_step(const Ranks& ranks) {
   ranks.first_does([&] {
-    if (!flight_->committed) commit();
+    if (!pending_->committed) commit();
   });
-  StepStatistics statistics = sum_up(ranks, flight_->work.metadata, flight_->statistics);
-  flight_->written.metadata = std::move(flight_->work.metadata);
-  written_ = std::move(flight_->written);
+  StepStatistics statistics = sum_up(ranks, pending_->work.metadata, pending_->statistics);
+  pending_->written.metadata = std::move(pending_->work.metadata);
+  written_ = std::move(pending_->written);
   return statistics;
 }
 
 std::optional<StepStatistics> WritePipeline::finish_background(std::optional<std::int64_t> next) {
-  if (!flight_) return std::nullopt;
+  if (!pending_) return std::nullopt;
   std::optional<StepStatistics> statistics;
   try {
     collectively([&](const Ranks& ranks) {
       ranks.agree(background_.finish());
-      statistics = conclude(ranks);
+      statistics = finish_step(ranks);
     });
   } catch (const Error& error) {
     abandon(error, next);
   }
-  flight_.reset();
+  pending_.reset();
   return statistics;
 }
 
@@ -221,26 +262,26 @@ void WritePipeline::collectively(const Phases& work) const {
 
 void WritePipeline::abandon(const Error& cause, std::optional<std::int64_t> next) {
   background_.finish();
-  const std::int64_t number = flight_->number;
-  const bool left_running = flight_->left_running;
-  const auto counting_it = std::exchange(last_step_, flight_->last_committed);
-  std::array<std::uint64_t, 2> facts{flight_->committed ? 1U : 0U, 0};
-  flight_.reset();
+  const std::int64_t number = pending_->number;
+  const bool is_detached = pending_->is_detached;
+  const auto with_this_step = std::exchange(last_step_, pending_->last_committed);
+  std::array<std::uint64_t, 2> facts{pending_->committed ? 1U : 0U, 0};
+  pending_.reset();
   if (store_ && !store_->tidy()) facts[1] = 1;
   collectively([&](const Ranks& ranks) { ranks.sum(facts); });
-  const auto [committed, ousted] = facts;
+  const auto [committed, lost_lock] = facts;
 
   const std::string consequence = next ? concat(", and step ", *next, " was not begun") : "";
   if (committed > 0) {
-    last_step_ = counting_it;
+    last_step_ = with_this_step;
     written_.reset();
     fail(cause.kind(), "step ", number, " is committed", consequence,
          ", but then this failed: ", cause.what());
   }
   // Having lost the lock, the writer may have failed in any way, since its files were taken away.
-  fail(ousted > 0 ? ErrorKind::busy : cause.kind(),
-       left_running ? concat("step ", number, " was not written", consequence, ": ") : "",
-       ousted > 0 ? "another writer has taken over the dataset" : cause.what());
+  fail(lost_lock > 0 ? ErrorKind::busy : cause.kind(),
+       is_detached ? concat("step ", number, " was not written", consequence, ": ") : "",
+       lost_lock > 0 ? "another writer has taken over the dataset" : cause.what());
 }
 
 }  // namespace wavepatch::detail

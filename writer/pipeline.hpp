@@ -3,6 +3,7 @@
 #include "wavepatch/writer.hpp"
 #include "writer/async/background.hpp"
 #include "writer/commit/store.hpp"
+#include "writer/declare/declare.hpp"
 #include "writer/extend/written_step.hpp"
 #include "writer/files/step_files.hpp"
 #include "writer/patches/file_plan.hpp"
@@ -13,7 +14,8 @@ namespace wavepatch::detail {
 /// Takes steps through the phases. It is what a Writer is made of, and has its contracts.
 class WritePipeline {
  public:
-  WritePipeline(MPI_Comm communicator, const fs::path& path, WriteOptions options);
+  WritePipeline(const CommunicatorPtr& communicator, const fs::path& path, WriteOptions options,
+                DeclareMeshes declare_meshes);
 
   StepStatistics write(const OutputStep& step);
   StepStatistics add_to_last_step(const OutputStep& step);
@@ -26,19 +28,19 @@ class WritePipeline {
 
  private:
   /// What is kept of a step from its start to its commit.
-  struct Flight {
+  struct PendingStep {
     std::int64_t number = 0;
     /// What last_step() goes back to if the step fails.
     std::optional<std::int64_t> last_committed;
     bool committed = false;
-    /// The call that began it has returned.
-    bool left_running = false;
-    /// It takes in the step that was written last.
+    /// The call that started it has returned, and a thread goes on with it.
+    bool is_detached = false;
+    /// It replaces the step that was written last, and keeps what that had.
     bool extends = false;
     StepWork work;
     /// Its metadata is filled in at the end.
     WrittenStep written;
-    std::optional<StepFiles> files;
+
     /// With this rank's seconds and its share of the stored bytes, until the end.
     StepStatistics statistics;
   };
@@ -47,15 +49,17 @@ class WritePipeline {
   enum class Call { write, write_async, add_to_last_step };
 
   StepStatistics write_now(const OutputStep& step, Call call);
-  /// Waits for the previous step, prepares this one, and runs the `rest` of the call.
-  void begin(const OutputStep& step, Call call, const Phases& rest);
-  void prepare(const Ranks& ranks, const OutputStep& step, bool hold_back);
-  void compress(const Ranks& ranks, const WriteOptions& options);
+  /// Waits for the previous step, prepares this one, and runs the `remaining` phases.
+  void start_step(const OutputStep& step, Call call, const Phases& remaining);
+  void prepare(const Ranks& ranks, const OutputStep& step, bool buffer_in_memory);
+  void write_parts(const Ranks& ranks, const WriteOptions& options);
+  void write_part(const Ranks& ranks, PartWork& work, FilePlan& file_plan,
+                  const WriteOptions& options);
   void commit();
   /// Without MPI: rank 0 learns from the names of the files that they are whole.
   void flush_and_commit();
   /// Once all files are whole.
-  StepStatistics conclude(const Ranks& ranks);
+  StepStatistics finish_step(const Ranks& ranks);
   /// `next` is the step that waits for this, if any.
   std::optional<StepStatistics> finish_background(std::optional<std::int64_t> next);
 
@@ -63,8 +67,9 @@ class WritePipeline {
   /// Takes away what a failed step has left, and throws what became of it.
   [[noreturn]] void abandon(const Error& cause, std::optional<std::int64_t> next);
 
-  MPI_Comm communicator_;
+  CommunicatorPtr communicator_;
   WriteOptions options_;
+  DeclareMeshes declare_meshes_;
   /// On rank 0.
   std::optional<Store> store_;
   Planner planner_;
@@ -73,7 +78,7 @@ class WritePipeline {
   bool in_series_ = false;
   /// What last_step() goes back to if the series fails.
   std::optional<std::int64_t> before_series_;
-  std::optional<Flight> flight_;
+  std::optional<PendingStep> pending_;
   std::optional<WrittenStep> written_;
   /// Kept from step to step, since touching fresh memory takes longer than the copy.
   Buffer snapshot_;

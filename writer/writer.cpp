@@ -1,18 +1,24 @@
 #include "wavepatch/writer.hpp"
 
+#include "meshes/kinds.hpp"
 #include "writer/pipeline.hpp"
 
 namespace wavepatch {
 
 using namespace detail;
 
-Writer::Writer(MPI_Comm communicator, const std::filesystem::path& path, WriteOptions options) {
-  if (communicator == MPI_COMM_NULL) reject("the communicator is MPI_COMM_NULL");
-  pipeline_ = std::make_unique<WritePipeline>(communicator, path, std::move(options));
-}
+Writer::Writer(const CommunicatorPtr& communicator, const std::filesystem::path& path,
+               WriteOptions options)
+    : pipeline_(std::make_unique<WritePipeline>(communicator, path, std::move(options),
+                                                declare_all_kinds)) {}
 
 Writer::Writer(const std::filesystem::path& path, WriteOptions options)
-    : pipeline_(std::make_unique<WritePipeline>(MPI_COMM_NULL, path, std::move(options))) {}
+    : Writer(CommunicatorPtr(), path, std::move(options)) {}
+
+#ifndef WAVEPATCH_WITHOUT_MPI
+Writer::Writer(MPI_Comm communicator, const std::filesystem::path& path, WriteOptions options)
+    : Writer(mpi_communicator(communicator), path, std::move(options)) {}
+#endif
 
 Writer::~Writer() = default;
 Writer::Writer(Writer&& other) noexcept = default;

@@ -8,9 +8,10 @@
 #include "benchmarks/experiments/selection.hpp"
 #include "benchmarks/experiments/setting.hpp"
 #include "core/format/step_metadata.hpp"
-#include "core/util/file.hpp"
-#include "core/util/stopwatch.hpp"
-#include "writer/declare/options.hpp"
+#include "wavepatch/options.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/option_names.hpp"
+#include "wavepatch/support/stopwatch.hpp"
 
 namespace wavepatch::cli::bench {
 namespace {

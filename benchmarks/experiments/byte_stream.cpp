@@ -4,8 +4,8 @@
 #include <random>
 
 #include "benchmarks/experiments/shared_file.hpp"
-#include "core/util/buffer.hpp"
-#include "core/util/file.hpp"
+#include "wavepatch/support/buffer.hpp"
+#include "wavepatch/support/file.hpp"
 #include "writer/plan/file_cuts.hpp"
 #include "writer/ranks/messages.hpp"
 

@@ -1,9 +1,9 @@
 #include "benchmarks/experiments/contest.hpp"
 
+#include "benchmarks/experiments/options.hpp"
 #include "benchmarks/experiments/setting.hpp"
-#include "cli/values.hpp"
-#include "core/util/file.hpp"
-#include "core/util/stopwatch.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/stopwatch.hpp"
 
 namespace wavepatch::cli::bench {
 

@@ -9,7 +9,7 @@
 #include "benchmarks/experiments/run_options.hpp"
 #include "benchmarks/experiments/status.hpp"
 #include "convert/staging/temporary_folder.hpp"
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/support/ranks.hpp"
 
 namespace wavepatch::cli::bench {
 

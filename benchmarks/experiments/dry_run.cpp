@@ -15,6 +15,7 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#include "core/format/json.hpp"
 #endif
 
 namespace wavepatch::cli::bench {
@@ -47,11 +48,13 @@ Figures peak_memory() {
   return {};
 }
 
-StepWork work_of(const DryRun& run) {
-  StepWork work;
-  work.metadata.info.order = run.options.order;
-  GridInfo& grid = work.metadata.info.grids.emplace_back(
-      GridInfo{"", {.points = run.points}, run.options.patch, {}});
+PartWork work_of(const DryRun& run) {
+  PartWork work;
+  work.part->order = run.options.order;
+  GridInfo& grid =
+      work.part->arrays
+          .emplace_back(PatchArray{{"", {.points = run.points}, run.options.patch, {}}})
+          .grid;
   for (int i = 0; i < run.fields; ++i) {
     FieldInfo& field = grid.fields.emplace_back();
     field.name = concat("field ", i);
@@ -59,8 +62,8 @@ StepWork work_of(const DryRun& run) {
     field.range = {{0, 1}};
     work.fields.emplace_back().field = i;
   }
-  work.metadata.storage.push_back({choose_base_level(grid), {}});
-  work.metadata.storage[0].overviews.resize(run.fields);
+  work.part->arrays[0].base_level = choose_base_level(grid);
+  work.part->arrays[0].overviews.resize(run.fields);
   return work;
 }
 
@@ -100,7 +103,7 @@ Bytes overview_samples(const GridInfo& grid, int first_level) {
 }
 
 /// Rank 0's part in every step, and what a reader needs of it to show one field.
-Figures finish_on_first_rank(StepWork& work) {
+Figures finish_on_first_rank(PartWork& work) {
   const std::optional<int> level = overview_level(work, work.fields[0]);
   const Bytes gathered = level ? overview_samples(work.grid(work.fields[0]), *level) : Bytes();
   std::uint64_t overview_bytes = 0;
@@ -109,14 +112,17 @@ Figures finish_on_first_rank(StepWork& work) {
     for (const FieldWork& field : work.fields) {
       if (!level) break;
       overview_bytes = assemble_overview(work, field, *level, gathered).size();
-      work.metadata.storage[0].overviews[field.field] = {*level, field.field * overview_bytes,
-                                                         overview_bytes, 0};
+      work.part->arrays[0].overviews[field.field] = {*level, field.field * overview_bytes,
+                                                     overview_bytes, 0};
     }
-    metadata_bytes = serialise(work.metadata).size();
+    metadata_bytes =
+        serialise(StepMetadata{.meshes = {{"", kGridKind, {}, std::make_shared<Json>(), {0}}},
+                               .own = work.part})
+            .size();
   });
   metadata_bytes += serialise(Manifest{0, 1, {}}).size() + kLogLineSize;
   // The manifest, the log and step.json; then the overview, or else every data file.
-  const std::size_t files = 3 + (level ? 1 : work.metadata.files.size());
+  const std::size_t files = 3 + (level ? 1 : work.part->files.size());
   if (!level) {
     // Each patch's coarsest chunk, as if it did not compress, and its entry in the index.
     constexpr std::size_t kEntryBytes = 8;
@@ -132,15 +138,15 @@ Figures finish_on_first_rank(StepWork& work) {
 }
 
 /// What reaches the aggregators from other ranks. `sizes` is along the curve.
-Figures aggregation_traffic(const StepWork& work, std::span<const std::int32_t> curve,
+Figures aggregation_traffic(const PartWork& work, std::span<const std::int32_t> curve,
                             std::span<const std::uint64_t> sizes, int ranks) {
   const std::vector<std::int32_t>& owners = work.fields[0].plan->assignment.owners;
-  const auto files = static_cast<int>(work.metadata.files.size());
+  const auto files = static_cast<int>(work.part->files.size());
   std::vector<int> last_file(ranks, -1);
   std::vector<std::int64_t> senders(files);
   std::uint64_t bytes = 0;
   for (int file = 0; file < files; ++file) {
-    const Run& run = work.metadata.files[file].runs[0];
+    const Run& run = work.part->files[file].runs[0];
     for (std::int64_t i = run.first; i < run.first + run.count; ++i) {
       const std::int32_t owner = owners[curve[i]];
       if (owner == aggregator_of(file, files, ranks)) continue;
@@ -157,7 +163,7 @@ Figures aggregation_traffic(const StepWork& work, std::span<const std::int32_t> 
 
 Figures measure_plan(const DryRun& run) {
   forget_peak_memory();
-  StepWork work = work_of(run);
+  PartWork work = work_of(run);
   const PatchGrid patches = work.patches(work.fields[0]);
   std::vector<RankBox> boxes = boxes_of(run);
   const std::size_t gathered_bytes =
@@ -177,11 +183,11 @@ Figures measure_plan(const DryRun& run) {
   for (const std::int32_t patch : file_plan.curve(0)) sizes.push_back(by_patch[patch]);
   const double step_seconds = seconds_of([&] {
     static_cast<void>(file_plan.own_sizes(work));
-    file_plan.cut_by(sizes, run.ranks, run.options, work.metadata);
+    file_plan.cut_by(sizes, run.ranks, run.options, *work.part);
     static_cast<void>(file_plan.items_of(work, 0));
   });
   std::vector<std::uint64_t> file_sizes;
-  for (FileRecord& file : work.metadata.files) {
+  for (FileRecord& file : work.part->files) {
     const auto first = sizes.begin() + file.runs[0].first;
     file.size = std::accumulate(first, first + file.runs[0].count, std::uint64_t{0});
     file_sizes.push_back(file.size);
@@ -202,7 +208,7 @@ Figures measure_plan(const DryRun& run) {
 }
 
 Figures count_loads(const DryRun& run) {
-  const StepWork work = work_of(run);
+  const PartWork work = work_of(run);
   const Coverage coverage(work.patches(work.fields[0]), boxes_of(run), Centering::point);
   const Assignment assignment = assign_patches(coverage, run.ranks, run.options.distribution);
   const RankLoads loads = loads_of(coverage, assignment, run.ranks);

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "benchmarks/experiments/measurement.hpp"
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
 
 namespace wavepatch::cli::bench {
 namespace {

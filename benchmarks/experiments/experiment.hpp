@@ -6,7 +6,7 @@
 
 #include "benchmarks/experiments/run_options.hpp"
 #include "cli/arguments.hpp"
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/support/ranks.hpp"
 
 namespace wavepatch::cli::bench {
 

@@ -1,8 +1,8 @@
 // The program that `wavepatch bench` starts. It gets the same words, beginning with "bench".
 #include "benchmarks/experiments/experiment.hpp"
+#include "benchmarks/experiments/options.hpp"
 #include "cli/parsing.hpp"
 #include "cli/program.hpp"
-#include "cli/values.hpp"
 #include "convert/pipeline/signal_watch.hpp"
 
 namespace wavepatch::cli::bench {
@@ -20,7 +20,8 @@ void define_options(CLI::App& command, const Experiment& experiment, RunOptions&
   command.add_flag("--json", options.json, "Print JSON");
 }
 
-void run_experiment(int argc, const char* const* argv, MPI_Comm communicator, bool speak) {
+void run_experiment(int argc, const char* const* argv, const CommunicatorPtr& communicator,
+                    bool speak) {
   CLI::App app("", "wavepatch");
   app.require_subcommand(1);
   CLI::App* bench = app.add_subcommand("bench", "Run an experiment, alone or under mpiexec");
@@ -46,7 +47,7 @@ void run_experiment(int argc, const char* const* argv, MPI_Comm communicator, bo
 
 int main(int argc, char** argv) {
   using namespace wavepatch::cli;
-  return with_mpi_if_launched(argc, argv, [&](MPI_Comm communicator) {
+  return with_mpi_if_launched(argc, argv, [&](const wavepatch::CommunicatorPtr& communicator) {
     return exit_status_of(argc, argv, communicator, [&](bool speak) {
       bench::run_experiment(argc, argv, communicator, speak);
     });

@@ -1,7 +1,8 @@
 #include "benchmarks/experiments/options.hpp"
 
-#include "core/format/limits.hpp"
-#include "writer/declare/options.hpp"
+#include "wavepatch/options.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/option_names.hpp"
 
 namespace wavepatch::cli::bench {
 
@@ -52,8 +53,8 @@ Option sync_option(bool& sync) {
 }
 
 Option writer_option(std::string_view name, WriteOptions& write, FieldOptions& field) {
-  const NamedOption& named = *std::ranges::find(named_options(), name, &NamedOption::name);
-  return {"--" + named.name, named.value, named.help, [&](const std::string& text) {
+  const NamedOption& named = NamedOption::find(name);
+  return {"--" + named.name, named.placeholder, named.help, [&](const std::string& text) {
             try {
               named.set(text, write, field);
             } catch (const Error& error) {

@@ -4,10 +4,16 @@
 #include <optional>
 #include <vector>
 
-#include "cli/values.hpp"
+#include "cli/arguments.hpp"
+#include "convert/options/values.hpp"
 
 // Options that several experiments have. They write to targets that have to outlive them.
 namespace wavepatch::cli::bench {
+
+using convert::parse_at_least;
+using convert::parse_switch;
+using convert::parse_value;
+using convert::split;
 
 /// N for a cube, X,Y for a plane, or X,Y,Z.
 Index3 parse_edges(std::string_view text, std::int64_t longest);

@@ -3,7 +3,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "core/util/file.hpp"
+#include "wavepatch/mpi.hpp"
+#include "wavepatch/support/file.hpp"
+#include "writer/mpi/status.hpp"
 
 namespace wavepatch::cli::bench {
 
@@ -12,8 +14,8 @@ using namespace detail;
 bool is_first_on_node(const Ranks& ranks) {
   if (ranks.size() == 1) return true;
   MPI_Comm node = MPI_COMM_NULL;
-  check_mpi(
-      MPI_Comm_split_type(ranks.communicator(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node));
+  check_mpi(MPI_Comm_split_type(mpi_handle(ranks.communicator()), MPI_COMM_TYPE_SHARED, 0,
+                                MPI_INFO_NULL, &node));
   int rank = 0;
   MPI_Comm_rank(node, &rank);
   MPI_Comm_free(&node);

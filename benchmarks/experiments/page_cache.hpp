@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/support/ranks.hpp"
 
 namespace wavepatch::cli::bench {
 

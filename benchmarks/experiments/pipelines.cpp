@@ -11,7 +11,9 @@
 #include "benchmarks/experiments/selection.hpp"
 #include "benchmarks/experiments/shared_file.hpp"
 #include "benchmarks/experiments/size_grid.hpp"
-#include "core/util/file.hpp"
+#include "wavepatch/mpi.hpp"
+#include "wavepatch/support/file.hpp"
+#include "writer/mpi/status.hpp"
 #include "writer/plan/file_cuts.hpp"
 
 namespace wavepatch::cli::bench {

@@ -6,9 +6,9 @@
 #include "benchmarks/experiments/measurement.hpp"
 #include "benchmarks/experiments/options.hpp"
 #include "benchmarks/experiments/setting.hpp"
-#include "cli/progress.hpp"
-#include "core/format/limits.hpp"
-#include "core/util/names.hpp"
+#include "wavepatch/convert/progress_line.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/names.hpp"
 
 namespace wavepatch::cli::bench {
 
@@ -66,7 +66,7 @@ Results compare_plans(const RunOptions& run_options, const PlanSetting& setting)
                               {"fields", run.fields}},
                   .sideways = true};
   extend(results.setting, describe_writer(run.options, {"buffer_bytes", "threads", "sync"}));
-  Progress progress("Planning", true, false);
+  convert::ProgressLine progress("Planning", true, false);
   for (const RankBoxes kind : setting.boxes) {
     progress.show(static_cast<double>(results.rows.size()) /
                   static_cast<double>(setting.boxes.size()));

@@ -9,11 +9,11 @@
 #include "benchmarks/experiments/page_cache.hpp"
 #include "benchmarks/experiments/selection.hpp"
 #include "benchmarks/experiments/setting.hpp"
-#include "core/format/limits.hpp"
 #include "core/geometry/curve.hpp"
-#include "core/util/file.hpp"
-#include "core/util/names.hpp"
 #include "wavepatch/reader.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/names.hpp"
 
 namespace wavepatch::cli::bench {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "benchmarks/experiments/shared_file.hpp"
 #include "core/geometry/patch_grid.hpp"
-#include "core/util/file.hpp"
-#include "core/util/stopwatch.hpp"
 #include "idx/reader.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/stopwatch.hpp"
 
 namespace wavepatch::cli::bench {
 namespace {

@@ -1,8 +1,9 @@
 #include "benchmarks/experiments/setting.hpp"
 
-#include "core/util/file.hpp"
-#include "reader/sources/location.hpp"
-#include "writer/declare/options.hpp"
+#include "wavepatch/options.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/location.hpp"
+#include "wavepatch/support/option_names.hpp"
 
 namespace wavepatch::cli::bench {
 

@@ -4,8 +4,8 @@
 
 #include "benchmarks/experiments/results.hpp"
 #include "benchmarks/experiments/run_options.hpp"
+#include "wavepatch/support/ranks.hpp"
 #include "wavepatch/writer.hpp"
-#include "writer/ranks/ranks.hpp"
 
 // The options that were in force, as results record them.
 namespace wavepatch::cli::bench {

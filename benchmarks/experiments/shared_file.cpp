@@ -1,6 +1,8 @@
 #include "benchmarks/experiments/shared_file.hpp"
 
-#include "core/util/file.hpp"
+#include "wavepatch/mpi.hpp"
+#include "wavepatch/support/file.hpp"
+#include "writer/mpi/status.hpp"
 
 namespace wavepatch::cli::bench {
 
@@ -8,7 +10,7 @@ using namespace detail;
 
 MPI_Comm communicator_for_mpi_io(const Ranks& ranks) {
   if (!mpi_is_running()) reject("this experiment uses MPI-IO, so start it with mpiexec");
-  return ranks.size() > 1 ? ranks.communicator() : MPI_COMM_SELF;
+  return ranks.size() > 1 ? mpi_handle(ranks.communicator()) : MPI_COMM_SELF;
 }
 
 void write_shared_file(const Ranks& ranks, MPI_Comm group, const fs::path& path, bool sync,

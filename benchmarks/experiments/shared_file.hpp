@@ -3,7 +3,8 @@
 #include <filesystem>
 #include <functional>
 
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/mpi.hpp"
+#include "wavepatch/support/ranks.hpp"
 
 namespace wavepatch::cli::bench {
 

@@ -5,7 +5,7 @@
 
 #include "benchmarks/experiments/options.hpp"
 #include "core/geometry/patch_grid.hpp"
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
 
 namespace wavepatch::cli::bench {
 namespace {

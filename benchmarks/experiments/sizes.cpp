@@ -36,14 +36,15 @@ int grid_number(const Step& step, const DatasetChoice& choice) {
 /// By patch, from the files that fall to this rank.
 std::vector<std::uint64_t> patch_sizes(const Ranks& ranks, const StoredStep& step, int grid,
                                        const std::string& field_name) {
-  const GridInfo& info = step.metadata().info.grids[grid];
-  const PatchMap& map = step.patch_map(grid);
+  const GridInfo& info = step.own()->part().arrays[grid].grid;
+  const PatchMap& map = step.own()->patch_map(grid);
   std::vector<std::uint64_t> sizes(PatchGrid(info, Centering::point).count());
   for (const PatchMap::Place& place : map.runs()) {
     if (place.file % ranks.size() != ranks.rank()) continue;
     for (int field = 0; field < std::ssize(info.fields); ++field) {
       if (!field_name.empty() && info.fields[field].name != field_name) continue;
-      for (const auto* level : step.file(place.file).places(*place.run, field, 0)) {
+      for (const auto* level :
+           StoredField(step.own(), grid, field).places(place.file, *place.run, 0)) {
         for (std::int64_t i = 0; i < place.run->count; ++i) {
           sizes[map.patch_at(place.run->first + i)] += (*level)[i].size;
         }

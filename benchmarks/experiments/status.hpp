@@ -2,8 +2,8 @@
 
 #include "benchmarks/experiments/results.hpp"
 #include "benchmarks/experiments/run_options.hpp"
-#include "cli/progress.hpp"
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/convert/progress_line.hpp"
+#include "wavepatch/support/ranks.hpp"
 
 // What rank 0 says on standard error before and while an experiment runs.
 namespace wavepatch::cli::bench {
@@ -28,7 +28,7 @@ class TurnLog {
 
  private:
   bool lines_;
-  Progress bar_;
+  convert::ProgressLine bar_;
   std::int64_t turns_;
   std::int64_t done_ = 0;
 };

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "benchmarks/experiments/status.hpp"
-#include "core/geometry/view.hpp"
+#include "wavepatch/support/ranks.hpp"
+#include "wavepatch/support/strided_view.hpp"
 #include "wavepatch/writer.hpp"
-#include "writer/ranks/ranks.hpp"
 
 namespace wavepatch::cli::bench {
 
@@ -48,9 +48,7 @@ struct Workload {
 template <class AnyWriter, class Options>
 auto write_once(const detail::Ranks& ranks, const std::filesystem::path& path,
                 const Options& options, const OutputStep& step) {
-  return (ranks.size() > 1 ? AnyWriter(ranks.communicator(), path, options)
-                           : AnyWriter(path, options))
-      .write(step);
+  return AnyWriter(ranks.communicator(), path, options).write(step);
 }
 
 }  // namespace wavepatch::cli::bench

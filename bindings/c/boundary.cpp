@@ -1,6 +1,6 @@
 #include "bindings/c/boundary.hpp"
 
-#include "core/util/names.hpp"
+#include "wavepatch/support/names.hpp"
 
 namespace wavepatch::bindings {
 namespace {

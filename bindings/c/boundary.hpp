@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <string>
 
-#include "core/util/float_environment.hpp"
-#include "core/util/text.hpp"
 #include "wavepatch.h"
+#include "wavepatch/support/float_environment.hpp"
+#include "wavepatch/support/text.hpp"
 
 /// Copies the text. It is exported only for the libraries above this one.
 extern "C" void wavepatch_internal_set_message(const char* text);

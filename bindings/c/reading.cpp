@@ -1,6 +1,6 @@
 #include "bindings/c/reading.hpp"
 
-#include "core/format/limits.hpp"
+#include "wavepatch/support/limits.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::bindings;

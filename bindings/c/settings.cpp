@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "bindings/c/describing.hpp"
-#include "core/util/sample.hpp"
-#include "writer/declare/options.hpp"
+#include "wavepatch/options.hpp"
+#include "wavepatch/support/sample.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::bindings;
@@ -19,7 +19,7 @@ void set_named(Options& options, const char* name, const wavepatch_value& value)
                                                            ? required_text(value.text, "the text")
                                                            : detail::to_text(to_number(value));
                                               });
-  detail::set_option(options, key, text);
+  NamedOption::find(key).apply(text, options);
 }
 
 Attribute to_attribute(const wavepatch_value& value) {

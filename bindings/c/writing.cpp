@@ -1,13 +1,12 @@
 #include "bindings/c/describing.hpp"
+#include "wavepatch/support/ranks.hpp"
 #include "wavepatch/writer.hpp"
-#include "writer/ranks/ranks.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::bindings;
 
 struct wavepatch_writer {
-  /// MPI_COMM_NULL for one process.
-  MPI_Comm communicator;
+  CommunicatorPtr communicator;
   Writer held;
 };
 
@@ -17,11 +16,11 @@ static_assert(static_cast<int>(Mode::overwrite) == WAVEPATCH_OVERWRITE);
 static_assert(sizeof(wavepatch_statistics) == 152);
 
 /// A rank that left on its own failure would keep the others waiting in the writer.
-void on_every_rank(MPI_Comm communicator, const std::function<void()>& check) {
+void on_every_rank(const CommunicatorPtr& communicator, const std::function<void()>& check) {
   detail::Ranks::with(communicator, [&](const detail::Ranks& ranks) { ranks.all_do(check); });
 }
 
-void open_writer(MPI_Comm communicator, const char* path, wavepatch_mode mode,
+void open_writer(const CommunicatorPtr& communicator, const char* path, wavepatch_mode mode,
                  const wavepatch_options* options, wavepatch_writer** writer) {
   WriteOptions chosen;
   std::string location;
@@ -34,9 +33,7 @@ void open_writer(MPI_Comm communicator, const char* path, wavepatch_mode mode,
     }
     chosen.mode = static_cast<Mode>(mode);
   });
-  *writer = new wavepatch_writer{communicator, communicator == MPI_COMM_NULL
-                                                   ? Writer(location, chosen)
-                                                   : Writer(communicator, location, chosen)};
+  *writer = new wavepatch_writer{communicator, Writer(communicator, location, chosen)};
 }
 
 const OutputStep& described_by_all(const wavepatch_writer& writer, const wavepatch_output* output) {
@@ -55,17 +52,14 @@ wavepatch_status wavepatch_writer_open(MPI_Comm communicator, const char* path, 
                                        const wavepatch_options* options,
                                        wavepatch_writer** writer) {
   if (writer != nullptr) *writer = nullptr;
-  return guarded([&] {
-    if (communicator == MPI_COMM_NULL) reject("the communicator is MPI_COMM_NULL");
-    open_writer(communicator, path, mode, options, writer);
-  });
+  return guarded([&] { open_writer(mpi_communicator(communicator), path, mode, options, writer); });
 }
 
 wavepatch_status wavepatch_writer_open_serial(const char* path, wavepatch_mode mode,
                                               const wavepatch_options* options,
                                               wavepatch_writer** writer) {
   if (writer != nullptr) *writer = nullptr;
-  return guarded([&] { open_writer(MPI_COMM_NULL, path, mode, options, writer); });
+  return guarded([&] { open_writer(nullptr, path, mode, options, writer); });
 }
 
 wavepatch_status wavepatch_write(wavepatch_writer* writer, const wavepatch_output* output,

@@ -1,6 +1,6 @@
 #include "bindings/fortran/array.hpp"
 
-#include "core/util/sample.hpp"
+#include "wavepatch/support/sample.hpp"
 
 namespace wavepatch::bindings {
 namespace {

@@ -1,7 +1,7 @@
 #include "bindings/c/reading.hpp"
 #include "bindings/fortran/array.hpp"
-#include "core/format/limits.hpp"
-#include "core/geometry/view.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/strided_view.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::bindings;

@@ -1,6 +1,6 @@
 #include "bindings/c/describing.hpp"
 #include "bindings/fortran/array.hpp"
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/mpi.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::bindings;
@@ -102,7 +102,7 @@ wavepatch_status wavepatch_fortran_writer_open(int communicator, const char* pat
                                                wavepatch_writer** writer) {
   // Converting a handle would abort without MPI, whereas the writer refuses any communicator.
   MPI_Comm converted =
-      detail::mpi_is_running() ? MPI_Comm_f2c(static_cast<MPI_Fint>(communicator)) : MPI_COMM_WORLD;
+      mpi_is_running() ? MPI_Comm_f2c(static_cast<MPI_Fint>(communicator)) : MPI_COMM_WORLD;
   return wavepatch_writer_open(converted, path, mode, options, writer);
 }
 }

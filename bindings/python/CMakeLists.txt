@@ -60,14 +60,7 @@ endfunction()
 
 wavepatch_extension(reader)
 
-# pip takes the writer if there is an MPI, but not the programs that WAVEPATCH_MPI would bring.
-if(SKBUILD AND NOT WAVEPATCH_MPI)
-  set(MPI_CXX_SKIP_MPICXX ON)
-  find_package(MPI COMPONENTS CXX)
-  if(MPI_FOUND)
-    add_subdirectory(${PROJECT_SOURCE_DIR}/writer writer)
-  endif()
-endif()
-if(TARGET wavepatch::writer)
+if(WAVEPATCH_MPI OR (SKBUILD AND MPI_CXX_FOUND))
   wavepatch_extension(writer open_writer.cpp)
+  target_link_libraries(wavepatch_python_writer PRIVATE wavepatch::steps)
 endif()

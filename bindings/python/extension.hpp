@@ -4,7 +4,7 @@
 #include <pybind11/stl.h>
 
 #include "bindings/python/without_gil.hpp"
-#include "core/util/names.hpp"
+#include "wavepatch/support/names.hpp"
 
 // What both extensions share. They take arrays as buffers, so one build suits every NumPy.
 namespace wavepatch::python {

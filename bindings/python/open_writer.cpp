@@ -5,15 +5,14 @@
 #include <tuple>
 #include <utility>
 
-#include "core/util/text.hpp"
+#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::python {
 
-OpenWriter::OpenWriter(MPI_Comm communicator, const std::string& path, const WriteOptions& options)
-    : writer_(communicator == MPI_COMM_NULL
-                  ? std::make_unique<Writer>(path, options)
-                  : std::make_unique<Writer>(communicator, path, options)),
-      has_communicator_(communicator != MPI_COMM_NULL),
+OpenWriter::OpenWriter(const CommunicatorPtr& communicator, const std::string& path,
+                       const WriteOptions& options)
+    : writer_(std::make_unique<Writer>(communicator, path, options)),
+      has_communicator_(communicator != nullptr),
       process_(::getpid()) {}
 
 OpenWriter::~OpenWriter() {

@@ -9,8 +9,8 @@ namespace wavepatch::python {
 /// A Writer that Python may close, drop, or carry into a forked child.
 class OpenWriter {
  public:
-  /// MPI_COMM_NULL stands for one process.
-  OpenWriter(MPI_Comm communicator, const std::string& path, const WriteOptions& options);
+  OpenWriter(const CommunicatorPtr& communicator, const std::string& path,
+             const WriteOptions& options);
   ~OpenWriter();
   OpenWriter(const OpenWriter&) = delete;
   OpenWriter& operator=(const OpenWriter&) = delete;

@@ -22,7 +22,8 @@ py::list describe(const std::vector<FieldInfo>& fields) {
     list.append(py::dict(
         "name"_a = field.name, "type"_a = to_string(field.type), "components"_a = field.components,
         "centering"_a = to_string(field.centering), "codec"_a = to_string(field.codec),
-        "tolerance"_a = field.tolerance, "fill"_a = field.fill, "range"_a = pairs(field.range),
+        "tolerance"_a = field.tolerance, "coarse_error"_a = field.error_at(1),
+        "fill"_a = field.fill, "range"_a = pairs(field.range),
         "stored_bytes"_a = field.stored_bytes, "attributes"_a = field.attributes));
   }
   return list;
@@ -44,8 +45,14 @@ py::dict describe_step(const Step& step) {
     particles.append(py::dict("name"_a = set.name, "count"_a = set.count,
                               "attributes"_a = set.attributes, "fields"_a = describe(set.fields)));
   }
-  return py::dict("step"_a = info.step, "time"_a = info.time, "attributes"_a = info.attributes,
-                  "grids"_a = grids, "particles"_a = particles);
+  py::list unreadable;
+  for (const MeshInfo& mesh : info.meshes) {
+    if (!mesh.is_readable)
+      unreadable.append(
+          py::dict("name"_a = mesh.name, "kind"_a = mesh.kind, "fields"_a = describe(mesh.fields)));
+  }
+  return py::dict("unreadable"_a = unreadable, "step"_a = info.step, "time"_a = info.time,
+                  "attributes"_a = info.attributes, "grids"_a = grids, "particles"_a = particles);
 }
 
 /// Works on a copy without the GIL, so that another thread may refresh the dataset meanwhile.

@@ -7,7 +7,7 @@
 #include <optional>
 #include <type_traits>
 
-#include "core/util/interruption.hpp"
+#include "wavepatch/support/interruption.hpp"
 
 namespace wavepatch::python {
 

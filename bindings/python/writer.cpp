@@ -3,8 +3,10 @@
 
 #include "bindings/python/extension.hpp"
 #include "bindings/python/open_writer.hpp"
-#include "writer/declare/options.hpp"
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/options.hpp"
+#include "wavepatch/steps.hpp"
+#include "wavepatch/support/option_names.hpp"
+#include "wavepatch/support/ranks.hpp"
 
 namespace wavepatch::python {
 namespace {
@@ -12,30 +14,29 @@ namespace {
 using namespace detail;
 using Settings = std::map<std::string, std::string>;
 /// mpi4py's Fortran handle, or nothing for one process.
-using Communicator = std::optional<MPI_Fint>;
+using Handle = std::optional<MPI_Fint>;
 
-MPI_Comm from_handle(const Communicator& handle) {
-  if (!handle) return MPI_COMM_NULL;
+CommunicatorPtr from_handle(const Handle& handle) {
+  if (!handle) return nullptr;
   if (!mpi_is_running()) {
     reject("MPI is not running, or mpi4py uses another MPI library than wavepatch was built with");
   }
-  MPI_Comm communicator = MPI_Comm_f2c(*handle);
-  if (communicator == MPI_COMM_NULL) reject("the communicator is MPI_COMM_NULL");
-  return communicator;
+  return mpi_communicator(MPI_Comm_f2c(*handle));
 }
 
 /// Returns whether it is an option of fields, whose mistakes would otherwise show only at a step.
 bool check_option(std::string_view name, std::string_view value) {
   FieldOptions trial;
-  if (is_field_option(name)) set_option(trial, name, value);
-  return is_field_option(name);
+  const NamedOption& option = NamedOption::find(name);
+  if (option.of_field) option.apply(value, trial);
+  return option.of_field;
 }
 
 /// The kind of an Error, by its number, and the message.
 using Mistake = std::optional<std::pair<int, std::string>>;
 
 /// Throws one rank's mistake on all. Without any, it returns all ranks' notes in their order.
-std::string agree(const Communicator& handle, const Mistake& mistake, const std::string& note) {
+std::string agree(const Handle& handle, const Mistake& mistake, const std::string& note) {
   return without_gil([&] {
     std::string notes;
     Ranks::with(from_handle(handle), [&](const Ranks& ranks) {
@@ -50,17 +51,14 @@ std::string agree(const Communicator& handle, const Mistake& mistake, const std:
   });
 }
 
-std::pair<int, int> rank_and_size(const Communicator& handle) {
-  std::pair place(0, 1);
-  if (!handle) return place;
-  check_mpi(MPI_Comm_rank(from_handle(handle), &place.first));
-  check_mpi(MPI_Comm_size(from_handle(handle), &place.second));
-  return place;
+std::pair<int, int> rank_and_size(const Handle& handle) {
+  const CommunicatorPtr communicator = from_handle(handle);
+  return communicator ? std::pair(communicator->rank(), communicator->size()) : std::pair(0, 1);
 }
 
 template <class Options>
 Options named(const Settings& settings, const py::dict& attributes, Options options = {}) {
-  for (const auto& [name, value] : settings) set_option(options, name, value);
+  for (const auto& [name, value] : settings) NamedOption::find(name).apply(value, options);
   options.attributes = to_attributes(attributes);
   return options;
 }
@@ -152,6 +150,62 @@ Summary summary(const StepStatistics& statistics) {
   return {statistics.raw_bytes, statistics.stored_bytes, statistics.seconds.total};
 }
 
+/// Asks Python for each step only when the one before it has been written.
+class PythonSteps final : public convert::StepSource {
+ public:
+  PythonSteps(std::size_t count, py::function describe)
+      : count_(count), describe_(std::move(describe)) {}
+
+  [[nodiscard]] std::size_t count() const override { return count_; }
+  [[nodiscard]] convert::OpenStep open(std::size_t index) override {
+    return [this, index](std::optional<std::int64_t> /*last_written*/, const auto& write) {
+      const py::object output = describe_(index);
+      write(output.cast<const Output&>().step());
+    };
+  }
+
+ private:
+  std::size_t count_;
+  py::function describe_;
+};
+
+/// Lets other threads run while `sink` works.
+class SinkWithoutGil final : public convert::StepSink {
+ public:
+  explicit SinkWithoutGil(convert::StepSink& sink) : sink_(sink) {}
+
+  void begin(std::size_t count) override {
+    without_gil([&] { sink_.begin(count); });
+  }
+  [[nodiscard]] std::optional<std::int64_t> last_step() const override { return sink_.last_step(); }
+  void write(const OutputStep& step) override {
+    without_gil([&] { sink_.write(step); });
+  }
+  void finish() override {
+    without_gil([&] { sink_.finish(); });
+  }
+  void abandon() override { sink_.abandon(); }
+
+ private:
+  convert::StepSink& sink_;
+};
+
+/// Returns the totals of the steps, except for one that is asynchronous.
+Summary write_steps(OpenWriter& writer, std::size_t count, const py::function& describe,
+                    bool may_return_early) {
+  PythonSteps source(count, describe);
+  convert::DatasetSink dataset(writer.writer(), may_return_early);
+  SinkWithoutGil sink(dataset);
+  convert::copy_steps(source, sink);
+  StepStatistics total;
+  for (const StepStatistics& step : dataset.written()) {
+    total.raw_bytes += step.raw_bytes;
+    total.stored_bytes += step.stored_bytes;
+    total.seconds.total += step.seconds.total;
+  }
+  return summary(total);
+}
+
 void bind_writer(py::module_& module) {
   py::class_<WriteOptions>(module, "Options", py::module_local())
       .def(py::init([](const std::string& mode, const Settings& settings,
@@ -162,30 +216,17 @@ void bind_writer(py::module_& module) {
       }));
 
   py::class_<OpenWriter>(module, "Writer", py::module_local())
-      .def(py::init(
-          [](const Communicator& handle, const std::string& path, const WriteOptions& options) {
-            return without_gil(
-                [&] { return std::make_unique<OpenWriter>(from_handle(handle), path, options); });
-          }))
-      .def("write",
-           [](OpenWriter& self, const Output& out) {
-             return summary(without_gil([&] { return self.writer().write(out.step()); }));
-           })
-      .def("write_async",
-           [](OpenWriter& self, const Output& out) {
-             without_gil([&] { self.writer().write_async(out.step()); });
-           })
+      .def(py::init([](const Handle& handle, const std::string& path, const WriteOptions& options) {
+        return without_gil(
+            [&] { return std::make_unique<OpenWriter>(from_handle(handle), path, options); });
+      }))
+      .def("write_steps", write_steps)
       .def("wait",
            [](OpenWriter& self) {
              const std::optional<StepStatistics> statistics =
                  without_gil([&] { return self.writer().wait(); });
              return statistics ? std::optional(summary(*statistics)) : std::nullopt;
            })
-      .def("begin_series",
-           [](OpenWriter& self) { without_gil([&] { self.writer().begin_series(); }); })
-      .def("commit_series",
-           [](OpenWriter& self) { without_gil([&] { self.writer().commit_series(); }); })
-      .def("abandon_series", [](OpenWriter& self) { self.writer().abandon_series(); })
       .def("last_step", [](OpenWriter& self) { return self.writer().last_step(); })
       .def("close", [](OpenWriter& self) { without_gil([&] { self.close(); }); });
 }
@@ -198,6 +239,7 @@ PYBIND11_MODULE(_writer, module) {
   module.def("agree", agree);
   module.def("rank_and_size", rank_and_size);
   module.def("check_option", check_option);
+  module.def("inherits", WriteSettings::inherits);
   py::class_<Output>(module, "Output", py::module_local())
       .def(py::init<std::int64_t, std::optional<double>, const py::dict&>())
       .def("add_grid", &Output::add_grid)

@@ -3,9 +3,9 @@
 #include <vtkObjectFactory.h>
 
 #include "catalyst/recording/recorder.hpp"
-#include "writer/vtk/step/communicator.hpp"
-#include "writer/vtk/step/input_checks.hpp"
-#include "writer/vtk/step/pieces.hpp"
+#include "wavepatch/vtk_step/communicator.hpp"
+#include "wavepatch/vtk_step/input_checks.hpp"
+#include "wavepatch/vtk_step/pieces.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::detail;
@@ -13,7 +13,7 @@ using namespace wavepatch::in_situ;
 
 /// Steps with the same settings. One with a step under way may outlive its writer.
 struct vtkWavePatchExtractWriter::Run {
-  Run(MPI_Comm communicator, Settings settings, vtkObject* writer)
+  Run(const CommunicatorPtr& communicator, Settings settings, vtkObject* writer)
       : owner(writer),
         recorder(communicator, std::move(settings), [this](Severity severity, const auto& text) {
           if (owner == nullptr) return print_report(severity, text);
@@ -53,7 +53,7 @@ vtkWavePatchExtractWriter::vtkWavePatchExtractWriter() = default;
 vtkWavePatchExtractWriter::~vtkWavePatchExtractWriter() {
   if (!this->Current) return;
   this->Current->owner = nullptr;
-  if (this->Current->recorder.communicator() == MPI_COMM_NULL) this->Current->recorder.finish();
+  if (this->Current->recorder.communicator() == nullptr) this->Current->recorder.finish();
 }
 
 void vtkWavePatchExtractWriter::WriteSteps(bool update_input) {
@@ -69,7 +69,7 @@ void vtkWavePatchExtractWriter::WriteSteps(bool update_input) {
   settings.set({"allow-gaps"}, this->GetAllowGaps() ? "on" : "off");
   settings.set({"async"}, this->Async ? "on" : "off");
 
-  MPI_Comm communicator = vtkio::communicator_of(this->Controller);
+  const CommunicatorPtr communicator = vtkio::communicator_of(this->Controller);
   std::shared_ptr<Run>& run = this->Current;
   const bool starts_over = run && run->pass != this->Pass && this->GetStep() <= run->last_step;
   if (starts_over || (run && run->recorder.settings() != settings)) {
@@ -80,7 +80,7 @@ void vtkWavePatchExtractWriter::WriteSteps(bool update_input) {
   if (!run) {
     Ranks::with(communicator, [&](const Ranks& ranks) { Run::close_orphans(ranks, dataset); });
     run = std::make_shared<Run>(communicator, settings, this);
-    if (this->Async && communicator != MPI_COMM_NULL) {
+    if (this->Async && communicator != nullptr) {
       Run::asynchronous.push_back(run);
       at_mpi_finalize([run] {
         run->owner = nullptr;

@@ -3,8 +3,8 @@
 
 #include "catalyst/implementation/channels.hpp"
 #include "catalyst/recording/sources.hpp"
-#include "core/util/float_environment.hpp"
-#include "writer/adapt/mpi_thread.hpp"
+#include "wavepatch/mpi.hpp"
+#include "wavepatch/support/float_environment.hpp"
 
 namespace wavepatch::in_situ {
 namespace {
@@ -20,15 +20,15 @@ bool speaks = true;
 /// Something has failed where the simulation could not hear of it. catalyst_finalize tells it.
 bool has_unheard_failure = false;
 
-/// MPI_COMM_NULL for a simulation without MPI.
-MPI_Comm communicator_of(Node catalyst) {
-  if (!mpi_is_running()) return MPI_COMM_NULL;
+/// Null for a simulation without MPI.
+CommunicatorPtr communicator_of(Node catalyst) {
+  if (!mpi_is_running()) return nullptr;
   const std::optional<std::int64_t> handle = catalyst["mpi_comm"].integer();
-  MPI_Comm communicator = handle ? MPI_Comm_f2c(static_cast<MPI_Fint>(*handle)) : MPI_COMM_WORLD;
-  if (communicator == MPI_COMM_NULL || communicator == MPI_Comm{}) {
+  MPI_Comm given = handle ? MPI_Comm_f2c(static_cast<MPI_Fint>(*handle)) : MPI_COMM_WORLD;
+  if (given == MPI_COMM_NULL || given == MPI_Comm{}) {
     catalyst["mpi_comm"].refuse("is no communicator; pass the result of MPI_Comm_c2f");
   }
-  return communicator;
+  return mpi_communicator(given);
 }
 
 std::vector<std::string> texts_of(Node node) {
@@ -88,12 +88,12 @@ void end_run() {
 }
 
 bool finalize(Node /*root*/) {
-  if (recorder) adapt::require_thread_may_call_mpi();
+  if (recorder) require_thread_may_call_mpi();
   end_run();
   return !std::exchange(has_unheard_failure, false);
 }
 
-void start(MPI_Comm communicator, Settings settings) {
+void start(const CommunicatorPtr& communicator, Settings settings) {
   recorder.emplace(communicator, std::move(settings));
   // Some simulations end MPI first.
   at_mpi_finalize(end_run);
@@ -101,19 +101,18 @@ void start(MPI_Comm communicator, Settings settings) {
 
 /// Some start MPI after Catalyst. Each rank would then write its part as if it were the whole.
 void join_ranks_that_started_late() {
-  if (!recorder || recorder->communicator() != MPI_COMM_NULL || !mpi_is_running()) return;
+  if (!recorder || recorder->communicator() != nullptr || !mpi_is_running()) return;
   Settings settings = recorder->settings();
   end_run();
-  int rank = 0;
-  check_mpi(MPI_Comm_rank(MPI_COMM_WORLD, &rank));
-  speaks = rank == 0;
-  start(MPI_COMM_WORLD, std::move(settings));
+  const CommunicatorPtr world = mpi_communicator(MPI_COMM_WORLD);
+  speaks = world->rank() == 0;
+  start(world, std::move(settings));
 }
 
 bool initialize(Node root) {
-  adapt::require_thread_may_call_mpi();
+  require_thread_may_call_mpi();
   end_run();
-  MPI_Comm communicator = communicator_of(root["catalyst"]);
+  const CommunicatorPtr communicator = communicator_of(root["catalyst"]);
   Ranks::with(communicator, [&](const Ranks& ranks) {
     speaks = ranks.rank() == 0;
     in_context([] { return "nothing will be written"; },
@@ -128,7 +127,7 @@ bool initialize(Node root) {
 bool record(Node root) {
   if (!recorder) return false;
   Failure wrong_thread;
-  wrong_thread.guard(adapt::require_thread_may_call_mpi);
+  wrong_thread.guard(require_thread_may_call_mpi);
   if (const std::optional<Error>& error = wrong_thread.error()) {
     recorder->say(Severity::error, concat("a step was not written: ", error->what()));
     return false;

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <memory>
 
-#include "core/util/sample.hpp"
+#include "wavepatch/support/sample.hpp"
 
 namespace wavepatch::in_situ {
 namespace {

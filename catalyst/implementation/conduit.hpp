@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/util/text.hpp"
+#include "wavepatch/support/text.hpp"
 
 // Conduit's C interface, found at run time in the process that has loaded this library.
 namespace wavepatch::in_situ {

@@ -1,6 +1,6 @@
 #include "catalyst/implementation/field_data.hpp"
 
-#include "writer/adapt/field_data.hpp"
+#include "wavepatch/adapt/field_data.hpp"
 
 namespace wavepatch::in_situ {
 

@@ -1,7 +1,7 @@
 #include "catalyst/implementation/fields.hpp"
 
 #include "catalyst/implementation/field_data.hpp"
-#include "core/geometry/view.hpp"
+#include "wavepatch/support/strided_view.hpp"
 
 namespace wavepatch::in_situ {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "catalyst/implementation/conduit.hpp"
-#include "writer/adapt/input.hpp"
+#include "wavepatch/adapt/input.hpp"
 
 // The fields of a Blueprint domain.
 namespace wavepatch::in_situ {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "catalyst/implementation/conduit.hpp"
-#include "writer/adapt/input.hpp"
-#include "writer/adapt/request.hpp"
+#include "wavepatch/adapt/input.hpp"
+#include "wavepatch/adapt/request.hpp"
 
 namespace wavepatch::in_situ {
 

@@ -7,9 +7,9 @@
 
 #include "catalyst/recording/recorder.hpp"
 #include "catalyst/recording/sources.hpp"
-#include "core/util/float_environment.hpp"
-#include "writer/vtk/step/communicator.hpp"
-#include "writer/vtk/step/pieces.hpp"
+#include "wavepatch/support/float_environment.hpp"
+#include "wavepatch/vtk_step/communicator.hpp"
+#include "wavepatch/vtk_step/pieces.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::detail;
@@ -73,7 +73,7 @@ int vtkCPWavePatchPipeline::Initialize() {
   Internals& state = *this->State;
   if (std::exchange(state.started, true)) return state.recorder ? 1 : 0;
   const auto start = [&] {
-    MPI_Comm communicator =
+    const CommunicatorPtr communicator =
         vtkio::communicator_of(vtkMultiProcessController::GetGlobalController());
     Ranks::with(communicator, [&](const Ranks& ranks) {
       state.speaks = ranks.rank() == 0;
@@ -118,7 +118,7 @@ int vtkCPWavePatchPipeline::Finalize() {
   Internals& state = *this->State;
   // A processor that is deleted after MPI_Finalize still calls this.
   const bool can_meet =
-      state.recorder && (mpi_is_running() || state.recorder->communicator() == MPI_COMM_NULL);
+      state.recorder && (mpi_is_running() || state.recorder->communicator() == nullptr);
   bool good = !can_meet;
   if (can_meet) state.attempt([&] { good = state.recorder && state.recorder->finish(); });
   state.recorder.reset();

@@ -1,10 +1,10 @@
 #include "catalyst/recording/contents.hpp"
 
-#include "core/format/limits.hpp"
-#include "core/geometry/view.hpp"
-#include "core/util/checksum.hpp"
-#include "writer/adapt/annotations.hpp"
-#include "writer/adapt/boxes.hpp"
+#include "wavepatch/adapt/annotations.hpp"
+#include "wavepatch/adapt/boxes.hpp"
+#include "wavepatch/support/checksum.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/strided_view.hpp"
 
 namespace wavepatch::in_situ {
 namespace {
@@ -102,7 +102,7 @@ Contents contents_of(const Ranks& ranks, const OutputStep& step, bool with_check
     }
     for (const OutputParticles& set : step.particles) {
       for (const OutputParticleField& field : set.fields) {
-        auto& sum = contents[concat("field ", quote(field.name), " of ", describe_set(set.name))];
+        auto& sum = contents[concat("field ", quote(field.name), " of table ", quote(set.name))];
         if (with_checksums) sum = checksum_of(field, ranks.rank());
       }
     }

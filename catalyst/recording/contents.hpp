@@ -3,7 +3,7 @@
 #include <map>
 
 #include "wavepatch/output_step.hpp"
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/support/ranks.hpp"
 
 namespace wavepatch::in_situ {
 

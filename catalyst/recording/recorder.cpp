@@ -3,8 +3,9 @@
 #include <cstdio>
 
 #include "catalyst/recording/relaunch.hpp"
-#include "core/util/float_environment.hpp"
-#include "writer/adapt/mpi_thread.hpp"
+#include "wavepatch/mpi.hpp"
+#include "wavepatch/steps.hpp"
+#include "wavepatch/support/float_environment.hpp"
 
 namespace wavepatch::in_situ {
 
@@ -39,16 +40,17 @@ void print_report(Severity severity, const std::string& message) {
                message.c_str());
 }
 
-Recorder::Recorder(MPI_Comm communicator, Settings settings, Report report)
+Recorder::Recorder(const CommunicatorPtr& communicator, Settings settings, Report report)
     : settings_(std::move(settings)), report_(std::move(report)) {
   settings_.check();
-  if (communicator == MPI_COMM_NULL) return;
-  check_mpi(MPI_Comm_dup(communicator, &communicator_));
+  if (!communicator) return;
+  communicator_ = communicator->duplicate();
   Ranks::with(communicator_, [&](const Ranks& ranks) { ranks_ = ranks.duplicate(); });
+  speaks_ = ranks_.rank() == 0;
 }
 
 const Ranks& Recorder::ranks() const {
-  if (communicator_ == MPI_COMM_NULL) return ranks_;
+  if (communicator_ == nullptr) return ranks_;
   if (!mpi_is_running()) reject("MPI has been finalised");
   return ranks_;
 }
@@ -65,7 +67,7 @@ bool Recorder::is_due(const std::string& channel, std::int64_t step, bool forced
 
 bool Recorder::record(const std::vector<Frame>& frames) {
   const DefaultFloatEnvironment environment;
-  if (communicator_ != MPI_COMM_NULL) adapt::require_thread_may_call_mpi();
+  if (communicator_ != nullptr) require_thread_may_call_mpi();
   for (const Frame& frame : frames) channels_[frame.channel];
   bool good = true;
   for (const Frame& frame : frames) {
@@ -181,11 +183,8 @@ void Recorder::append(const std::string& name, const OutputStep& step, Contents 
     fail(ErrorKind::exists, "the cycle has gone back from ", channel.last->number,
          ", and only a run's first step may rewind; to replace steps, set repeat to replace");
   }
-  if (settings.async) {
-    channel.writer->write_async(step);
-  } else {
-    channel.writer->write(step);
-  }
+  convert::DatasetSink sink(channel.writer.value(), settings.async);
+  convert::copy_step(step, sink);
   channel.before_last = std::exchange(channel.last, WrittenStep{step.step, std::move(contents)});
   channel.numbering.note_written(step.step);
   if (rewinds)
@@ -212,11 +211,7 @@ void Recorder::open(const std::string& name, Channel& channel) {
            " cannot share a dataset; set output to a folder");
     }
   }
-  if (communicator_ == MPI_COMM_NULL) {
-    channel.writer.emplace(settings.dataset, settings.write);
-  } else {
-    channel.writer.emplace(communicator_, settings.dataset, settings.write);
-  }
+  channel.writer.emplace(communicator_, settings.dataset, settings.write);
 }
 
 bool Recorder::attempt(const std::string& name, const std::string& consequence,
@@ -281,7 +276,7 @@ void Recorder::warn(const std::string& name, const std::string& text) {
 }
 
 bool Recorder::finish() {
-  if (communicator_ != MPI_COMM_NULL) adapt::require_thread_may_call_mpi();
+  if (communicator_ != nullptr) require_thread_may_call_mpi();
   bool good = check_field_names();
   for (auto& [name, channel] : channels_) {
     good = stop_waiting(name, channel) && good;
@@ -306,26 +301,14 @@ bool Recorder::finish() {
                                 channel.tried, " steps were not written"));
   }
   channels_.clear();
-  ranks_.release();
-  if (communicator_ != MPI_COMM_NULL) MPI_Comm_free(&communicator_);
+
+  ranks_ = Ranks();
+  communicator_.reset();
   return good;
 }
 
 void Recorder::say(Severity severity, const std::string& message) {
-  if (ranks_.rank() == 0 && said_.insert(message).second) report_(severity, message);
-}
-
-void at_mpi_finalize(std::function<void()> action) {
-  if (!mpi_is_running()) return;
-  // MPI_Finalize first deletes the attributes of MPI_COMM_SELF, while MPI still works.
-  const auto on_delete = [](MPI_Comm /*self*/, int key, void* value, void* /*state*/) {
-    const std::unique_ptr<std::function<void()>> due(static_cast<std::function<void()>*>(value));
-    Failure().guard(*due);
-    return MPI_Comm_free_keyval(&key);
-  };
-  int key = MPI_KEYVAL_INVALID;
-  check_mpi(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_delete, &key, nullptr));
-  check_mpi(MPI_Comm_set_attr(MPI_COMM_SELF, key, new std::function(std::move(action))));
+  if (speaks_ && said_.insert(message).second) report_(severity, message);
 }
 
 }  // namespace wavepatch::in_situ

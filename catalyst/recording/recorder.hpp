@@ -3,7 +3,7 @@
 #include "catalyst/recording/contents.hpp"
 #include "catalyst/recording/numbering.hpp"
 #include "catalyst/recording/settings.hpp"
-#include "writer/adapt/step_builder.hpp"
+#include "wavepatch/adapt/step_builder.hpp"
 
 namespace wavepatch::in_situ {
 
@@ -32,11 +32,11 @@ struct Frame {
 /// The constructor, record() and finish() are collective.
 class Recorder {
  public:
-  /// `communicator` is copied; MPI_COMM_NULL is this process alone. Only rank 0 reports.
-  Recorder(MPI_Comm communicator, Settings settings, Report report = print_report);
+  /// `communicator` is copied. Only rank 0 reports.
+  Recorder(const CommunicatorPtr& communicator, Settings settings, Report report = print_report);
 
   [[nodiscard]] const Settings& settings() const { return settings_; }
-  [[nodiscard]] MPI_Comm communicator() const { return communicator_; }
+  [[nodiscard]] const CommunicatorPtr& communicator() const { return communicator_; }
   /// Kept for the whole run, so that a step that is skipped copies no communicator.
   [[nodiscard]] const detail::Ranks& ranks() const;
   [[nodiscard]] bool is_due(const std::string& channel, std::int64_t step, bool forced) const;
@@ -105,8 +105,9 @@ class Recorder {
   bool check_field_names();
   void warn(const std::string& name, const std::string& text);
 
-  MPI_Comm communicator_ = MPI_COMM_NULL;
+  CommunicatorPtr communicator_;
   detail::Ranks ranks_;
+  bool speaks_ = true;
   Settings settings_;
   Report report_;
   mutable std::map<std::string, ChannelSettings> resolved_;
@@ -115,9 +116,5 @@ class Recorder {
   std::set<std::string> names_seen_{adapt::kGhostArray};
   std::string last_error_;
 };
-
-/// Has MPI_Finalize call `action`, if MPI is running. It is the last moment at which all ranks
-/// meet.
-void at_mpi_finalize(std::function<void()> action);
 
 }  // namespace wavepatch::in_situ

@@ -2,10 +2,7 @@
 
 #include <algorithm>
 
-#include "core/format/limits.hpp"
-#include "core/format/step_metadata.hpp"
-#include "core/util/file.hpp"
-#include "writer/commit/committed.hpp"
+#include "wavepatch/support/committed_steps.hpp"
 
 namespace wavepatch::in_situ {
 namespace {
@@ -15,11 +12,9 @@ using namespace detail;
 constexpr const char* kCycle = "cycle";
 constexpr const char* kCallCycle = "call_cycle";
 
-std::int64_t call_cycle_of(const fs::path& dataset, const StepRecord& record) {
+std::int64_t call_cycle_of(const CommittedStep& record) {
   try {
-    const Bytes text =
-        read_file(dataset / record.directory() / kStepMetadataName, kMostMetadataBytes);
-    const Attributes attributes = parse_step_metadata(text).info.attributes;
+    const Attributes attributes = record.attributes();
     const auto found = attributes.find(kCallCycle);
     const auto* cycle =
         found == attributes.end() ? nullptr : std::get_if<std::int64_t>(&found->second);
@@ -47,11 +42,11 @@ std::optional<EarlierStep> last_step_before(const Ranks& ranks, const std::strin
       simulation.cycle ? moment.time : std::max(moment.time, simulation.time);
   Bytes found;
   ranks.first_does([&] {
-    const std::vector<StepRecord> steps = Committed(path).all();
+    const std::vector<CommittedStep> steps = committed_steps(path);
     for (auto entry = steps.rbegin(); entry != steps.rend() && entry->step >= moment.step;
          ++entry) {
       if (is_later(time, entry->time) ||
-          (simulation.cycle && call_cycle_of(path, *entry) < *simulation.cycle)) {
+          (simulation.cycle && call_cycle_of(*entry) < *simulation.cycle)) {
         return put(found, EarlierStep{entry->step, entry->time});
       }
     }

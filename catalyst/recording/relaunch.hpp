@@ -1,8 +1,8 @@
 #pragma once
 
 #include "catalyst/recording/numbering.hpp"
+#include "wavepatch/support/ranks.hpp"
 #include "wavepatch/types.hpp"
-#include "writer/ranks/ranks.hpp"
 
 // Where a run's first step belongs in a dataset whose numbers are not the simulation's cycles.
 namespace wavepatch::in_situ {

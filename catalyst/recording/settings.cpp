@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
-#include "core/format/limits.hpp"
-#include "writer/adapt/piece_shape.hpp"
+#include "wavepatch/adapt/piece_shape.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::in_situ {
 namespace {
@@ -65,7 +65,7 @@ bool set_own(const std::string& name, const Texts& values, const std::string& ch
   } else if (name == "strict") {
     settings.strict = is_on(name, text);
   } else if (name == "allow-gaps") {
-    settings.request.options.allow_gaps = is_on(name, text);
+    settings.request.settings.allow_gaps = is_on(name, text);
   } else if (name == "field" || name == "channel") {
     reject(quote(name), " holds settings by name, such as ", name, "/NAME/tolerance");
   } else {
@@ -110,10 +110,12 @@ Texts Settings::take(const Key& key) {
 
 void Settings::override_with(const Settings& higher) {
   for (const auto& entry : higher.values_) {
-    Key other = entry.first;
-    if (other.back() != "tolerance" && other.back() != "relative-tolerance") continue;
-    other.back() = other.back() == "tolerance" ? "relative-tolerance" : "tolerance";
-    values_.erase(other);
+    for (const NamedOption& option : NamedOption::all()) {
+      if (!WriteSettings::overrides(entry.first.back(), option.name)) continue;
+      Key lower = entry.first;
+      lower.back() = option.name;
+      values_.erase(lower);
+    }
   }
   for (const auto& [key, texts] : higher.values_) values_[key] = texts;
 }
@@ -142,18 +144,18 @@ ChannelSettings Settings::of_channel(const std::string& channel) const {
   all.override_with(own);
 
   ChannelSettings settings{dataset_of({}, channel)};
-  adapt::OptionTexts general;
-  std::map<std::string, adapt::OptionTexts> by_field;
+  WriteSettings& named = settings.request.settings;
+  named.write = settings.write;
   for (const auto& [key, texts] : all.values_) {
     if (key.size() > 2 && key[0] == "field") {
       // Conduit makes nested nodes of a name with a slash.
-      by_field[joined(std::span(key).subspan(1, key.size() - 2), "/")][key.back()] =
-          joined(texts, ",");
+      named.set_for_field(joined(std::span(key).subspan(1, key.size() - 2), "/"), key.back(),
+                          joined(texts, ","));
     } else if (key.size() > 1 || !set_own(key[0], texts, channel, settings)) {
-      general[joined(key, "/")] = joined(texts, ",");
+      named.set(joined(key, "/"), joined(texts, ","), kOwnNames);
     }
   }
-  adapt::apply_options(general, by_field, settings.write, settings.request, kOwnNames);
+  settings.write = named.write;
   return settings;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/util/bytes.hpp"
-#include "writer/adapt/request.hpp"
+#include "wavepatch/adapt/request.hpp"
+#include "wavepatch/support/bytes.hpp"
 
 namespace wavepatch::in_situ {
 

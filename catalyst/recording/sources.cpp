@@ -5,8 +5,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "core/format/limits.hpp"
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::in_situ {
 namespace {

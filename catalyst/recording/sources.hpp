@@ -1,7 +1,7 @@
 #pragma once
 
 #include "catalyst/recording/settings.hpp"
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/support/ranks.hpp"
 
 namespace wavepatch::in_situ {
 

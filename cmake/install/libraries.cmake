@@ -54,8 +54,14 @@ endfunction()
 
 wavepatch_shared(reader MAP cxx OBJECTS reader core
                  DESCRIPTION "Reads wavepatch datasets from C++20")
-wavepatch_shared(writer MAP cxx OBJECTS writer core INTERFACE MPI::MPI_CXX
-                 DESCRIPTION "Writes wavepatch datasets from C++20; compile with mpicxx")
+if(WAVEPATCH_MPI)
+  wavepatch_shared(writer MAP cxx OBJECTS writer core INTERFACE MPI::MPI_CXX
+                   DESCRIPTION "Writes wavepatch datasets from C++20; compile with mpicxx")
+else()
+  wavepatch_shared(writer MAP cxx OBJECTS writer core CFLAGS -DWAVEPATCH_WITHOUT_MPI
+                   DESCRIPTION "Writes wavepatch datasets from C++20, in one process")
+  target_compile_definitions(wavepatch_writer_shared INTERFACE WAVEPATCH_WITHOUT_MPI)
+endif()
 wavepatch_shared(idx MAP cxx OBJECTS idx ABOVE writer
                  DESCRIPTION "Writes IDX datasets from C++20; compile with mpicxx")
 wavepatch_shared(c_reader MAP bindings OBJECTS c_reader
@@ -72,9 +78,8 @@ wavepatch_shared(fortran MAP bindings OBJECTS fortran ABOVE fortran_reader c c_r
 wavepatch_shared(catalyst_pipeline MAP pipeline OBJECTS catalyst_pipeline
                  INTERFACE ParaView::Catalyst)
 
-set(headers core/include/ reader/include/ bindings/c/include/)
-if(TARGET wavepatch_writer)
-  list(APPEND headers writer/include/)
+set(headers core/include/ reader/include/ writer/include/ bindings/c/include/)
+if(TARGET wavepatch_c)
   target_compile_definitions(wavepatch_c_shared INTERFACE WAVEPATCH_WITH_MPI)
 endif()
 if(TARGET wavepatch_idx)
@@ -83,7 +88,7 @@ endif()
 if(TARGET wavepatch_catalyst_pipeline)
   list(APPEND headers catalyst/legacy/include/)
 endif()
-install(DIRECTORY ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY ${headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} PATTERN support EXCLUDE)
 if(TARGET wavepatch_fortran_reader)
   set(modules ${CMAKE_INSTALL_INCLUDEDIR}/wavepatch/fortran)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/bindings/fortran/modules/ DESTINATION ${modules})

@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <string>
 
-#include "core/geometry/view.hpp"
-#include "core/util/buffer.hpp"
-#include "core/util/file.hpp"
+#include "wavepatch/support/buffer.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/strided_view.hpp"
 
 namespace wavepatch::convert {
 

@@ -2,11 +2,11 @@
 
 #include "convert/arrays/npy.hpp"
 #include "convert/dataset/grid_selection.hpp"
-#include "convert/pipeline/step_source.hpp"
-#include "convert/pipeline/summary.hpp"
+#include "convert/pipeline/input_source.hpp"
 #include "convert/staging/staged_files.hpp"
-#include "core/geometry/view.hpp"
-#include "core/util/buffer.hpp"
+#include "wavepatch/convert/summary.hpp"
+#include "wavepatch/support/buffer.hpp"
+#include "wavepatch/support/strided_view.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -94,7 +94,7 @@ void write_samples(const Ranks& ranks, const Field& field, const Box& box, int l
   });
 }
 
-Summary write_array_file(const Job& job, StepSource& source) {
+Summary write_array_file(const Job& job, InputSource& source) {
   const Request& request = job.request;
   std::optional<Field> field;
   Box box;

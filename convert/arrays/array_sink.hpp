@@ -22,6 +22,6 @@ void write_samples(const detail::Ranks& ranks, const Field& field, const Box& bo
 
 /// Writes the selected field of a dataset to a raw or .npy file, which appears only once it is
 /// whole. The ranks share the work, in bounded memory. Collective.
-Summary write_array_file(const Job& job, StepSource& source);
+Summary write_array_file(const Job& job, InputSource& source);
 
 }  // namespace wavepatch::convert

@@ -6,9 +6,9 @@
 #include "convert/arrays/byte_order.hpp"
 #include "convert/arrays/npy.hpp"
 #include "convert/arrays/raw_file.hpp"
-#include "convert/pipeline/step_source.hpp"
-#include "core/format/limits.hpp"
-#include "writer/declare/options.hpp"
+#include "convert/pipeline/input_source.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/names.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -116,7 +116,8 @@ GridInfo grid_of_one_field(const Request& request, const Geometry& geometry,
   field.type = layout.type;
   field.components = layout.components;
   check_grid(grid);
-  check_field(grid, field);
+  check_field(field);
+  check_patch_bytes(grid, field);
   return grid;
 }
 

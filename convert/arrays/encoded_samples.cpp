@@ -4,8 +4,8 @@
 
 #include <memory>
 
-#include "convert/pipeline/numbers.hpp"
-#include "core/util/buffer.hpp"
+#include "wavepatch/convert/numbers.hpp"
+#include "wavepatch/support/buffer.hpp"
 
 namespace wavepatch::convert {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
 
 // Samples that can only be read from first to last. Neither function holds more than 2 MiB.
 namespace wavepatch::convert {

@@ -3,7 +3,7 @@
 #include "convert/arrays/array_sink.hpp"
 #include "convert/arrays/array_source.hpp"
 #include "convert/pipeline/box_source.hpp"
-#include "convert/pipeline/summary.hpp"
+#include "wavepatch/convert/summary.hpp"
 
 namespace wavepatch::convert {
 

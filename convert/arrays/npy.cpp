@@ -1,8 +1,8 @@
 #include "convert/arrays/npy.hpp"
 
-#include "convert/pipeline/numbers.hpp"
-#include "core/format/limits.hpp"
-#include "core/util/names.hpp"
+#include "wavepatch/convert/numbers.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/names.hpp"
 
 namespace wavepatch::convert {
 namespace {

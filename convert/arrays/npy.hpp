@@ -4,7 +4,7 @@
 #include <string>
 
 #include "convert/arrays/array_layout.hpp"
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
 
 // NumPy's .npy header. An array is [z, y, x], or [z, y, x, component].
 namespace wavepatch::convert {

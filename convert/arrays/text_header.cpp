@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "convert/pipeline/numbers.hpp"
-#include "core/util/inner_path.hpp"
+#include "wavepatch/convert/numbers.hpp"
+#include "wavepatch/support/inner_path.hpp"
 
 namespace wavepatch::convert {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
 
 namespace wavepatch::convert {
 

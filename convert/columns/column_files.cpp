@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "convert/pipeline/step_source.hpp"
-#include "convert/pipeline/summary.hpp"
+#include "convert/pipeline/input_source.hpp"
+#include "wavepatch/convert/summary.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -50,7 +50,7 @@ std::int64_t write_columns(const ParticleExtraction& work, SharedFiles& files,
   return static_cast<std::int64_t>(written);
 }
 
-Summary extract_particles(const Job& job, const StepSource& source,
+Summary extract_particles(const Job& job, const InputSource& source,
                           ParticleOutput (*write)(const ParticleExtraction&)) {
   const Request& request = job.request;
   std::optional<Step> step;

@@ -28,7 +28,7 @@ std::int64_t write_columns(const ParticleExtraction& work, detail::SharedFiles& 
                            std::uint64_t offset);
 
 /// Selects the particles of a dataset, and has `write` put them into files. Collective.
-Summary extract_particles(const Job& job, const StepSource& source,
+Summary extract_particles(const Job& job, const InputSource& source,
                           ParticleOutput (*write)(const ParticleExtraction&));
 
 }  // namespace wavepatch::convert

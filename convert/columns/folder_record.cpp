@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "core/format/json_depth.hpp"
-#include "core/format/limits.hpp"
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::convert {
 namespace {

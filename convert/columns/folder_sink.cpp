@@ -4,9 +4,9 @@
 #include "convert/columns/folder_record.hpp"
 #include "convert/columns/formats.hpp"
 #include "convert/pipeline/box_source.hpp"
-#include "convert/pipeline/summary.hpp"
 #include "convert/staging/staged_files.hpp"
-#include "core/util/checksum.hpp"
+#include "wavepatch/convert/summary.hpp"
+#include "wavepatch/support/checksum.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -85,8 +85,8 @@ void write_files(const ParticleExtraction& work, const std::vector<FieldInfo>& f
     FolderRecord record;
     for (int i = 0; i < columns; ++i) {
       // Opening it makes NFS fetch the size and the time that other nodes have given it.
-      const File current(staged.stand_in(i), File::Access::read);
-      record.add(staged.stand_in(i), fields[i].name);
+      const File current(staged.staged_path(i), File::Access::read);
+      record.add(staged.staged_path(i), fields[i].name);
     }
     obsolete = sort_out_files(folder, record, output);
     staged.files().write(columns, 0, bytes_of(record.text()));
@@ -139,7 +139,7 @@ FileFormat particle_folder_format() {
           .holds_particles = true,
           .open = open_file<describe_particle_folder>,
           .write =
-              [](const Job& job, StepSource& source) {
+              [](const Job& job, InputSource& source) {
                 return extract_particles(job, source, write_particle_folder);
               },
           .check_input = check_folder_is_named};

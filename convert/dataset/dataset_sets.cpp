@@ -1,7 +1,7 @@
 #include "convert/dataset/dataset_sets.hpp"
 
 #include "convert/dataset/particle_selection.hpp"
-#include "core/format/limits.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::convert {
 namespace {

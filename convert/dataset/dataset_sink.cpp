@@ -1,9 +1,9 @@
 #include "convert/dataset/dataset_sink.hpp"
 
-#include "convert/pipeline/summary.hpp"
 #include "convert/pipeline/write_steps.hpp"
 #include "core/format/manifest.hpp"
-#include "core/util/file.hpp"
+#include "wavepatch/convert/summary.hpp"
+#include "wavepatch/support/file.hpp"
 #include "wavepatch/writer.hpp"
 
 namespace wavepatch::convert {
@@ -49,9 +49,9 @@ std::string describe_contents(const std::vector<StepStatistics>& steps) {
                 describe_bound(field));
 }
 
-class DatasetSink final : public StepSink {
+class DatasetOutput final : public OutputSink {
  public:
-  explicit DatasetSink(const Job& job) : job_(job) {}
+  explicit DatasetOutput(const Job& job) : job_(job) {}
 
   [[nodiscard]] std::vector<std::int64_t> existing_steps() const override {
     std::vector<std::int64_t> steps;
@@ -61,43 +61,39 @@ class DatasetSink final : public StepSink {
   }
   [[nodiscard]] bool commits_steps_together() const override { return true; }
 
-  std::optional<std::int64_t> open(std::size_t count, const Attributes& attributes,
-                                   const Progress& of_one_step) override {
+  void begin(std::size_t count) override {
     WriteOptions options = job_.request.write;
     options.attributes = attributes;
-    options.progress = of_one_step;
-    const std::string& path = job_.request.output;
-    writer_ = job_.ranks.size() > 1
-                  ? std::make_unique<Writer>(job_.ranks.communicator(), path, options)
-                  : std::make_unique<Writer>(path, options);
-    if (count > 1) writer_->begin_series();
-    return writer_->last_step();
+    options.progress = progress;
+    sink_.emplace(writer_.emplace(job_.ranks.communicator(), job_.request.output, options))
+        .begin(count);
   }
-  void write(const OutputStep& step) override { written_.push_back(writer_->write(step)); }
-  void finish() override {
-    if (written_.size() > 1) writer_->commit_series();
+  [[nodiscard]] std::optional<std::int64_t> last_step() const override {
+    return sink_.value().last_step();
   }
+  void write(const OutputStep& step) override { sink_.value().write(step); }
+  void finish() override { sink_.value().finish(); }
 
   [[nodiscard]] Summary summary() const {
     Json json;
     Totals totals;
-    for (const StepStatistics& step : written_) {
+    for (const StepStatistics& step : sink_.value().written()) {
       json["steps"].push_back(step_to_json(step));
       totals.add(step.raw_bytes, step.stored_bytes, step.info.files);
     }
-    return {json, describe_contents(written_) + totals.text()};
+    return {json, describe_contents(sink_.value().written()) + totals.text()};
   }
 
  private:
   const Job& job_;
-  std::unique_ptr<Writer> writer_;
-  std::vector<StepStatistics> written_;
+  std::optional<Writer> writer_;
+  std::optional<DatasetSink> sink_;
 };
 
 }  // namespace
 
-Summary write_dataset(const Job& job, StepSource& source) {
-  DatasetSink sink(job);
+Summary write_dataset(const Job& job, InputSource& source) {
+  DatasetOutput sink(job);
   write_steps(job, source, sink);
   return sink.summary();
 }

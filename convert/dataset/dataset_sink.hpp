@@ -5,6 +5,6 @@
 namespace wavepatch::convert {
 
 /// All steps are committed together. Collective.
-Summary write_dataset(const Job& job, StepSource& source);
+Summary write_dataset(const Job& job, InputSource& source);
 
 }  // namespace wavepatch::convert

@@ -3,7 +3,7 @@
 #include "convert/dataset/dataset_sets.hpp"
 #include "convert/dataset/dataset_sink.hpp"
 #include "convert/pipeline/box_source.hpp"
-#include "convert/pipeline/summary.hpp"
+#include "wavepatch/convert/summary.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -32,6 +32,9 @@ std::vector<std::int64_t> listed_steps(const Dataset& dataset, std::array<std::i
 /// Each selected grid as a mesh of its own, and the particles that go with them.
 StepContent select_from_step(const Step& step, const Job& job) {
   const Request& request = job.request;
+  if (!request.particles && !request.grid && request.fields.empty()) {
+    for (const MeshInfo& mesh : step.info().meshes) mesh.require_readable();
+  }
   const bool only_particles =
       request.particles || (step.info().grids.empty() && !step.info().particles.empty());
   const std::vector<GridSelection> parts =
@@ -44,7 +47,7 @@ StepContent select_from_step(const Step& step, const Job& job) {
     source.info.grids.push_back({grid.name, part.mesh.geometry(grid.geometry), grid.patch, {}});
     for (const Field& field : part.fields) {
       source.info.grids.back().fields.emplace_back(field.info()).tolerance =
-          error_bounds(field.info(), part.mesh.level);
+          field.info().error_at(part.mesh.level);
     }
   }
 
@@ -103,7 +106,7 @@ class DatasetSource final : public BoxSource {
   std::unique_ptr<Dataset> dataset_;
 };
 
-std::unique_ptr<StepSource> open_dataset(const Job& job) {
+std::unique_ptr<InputSource> open_dataset(const Job& job) {
   return std::make_unique<DatasetSource>(job);
 }
 

@@ -3,8 +3,9 @@
 #include <cmath>
 #include <map>
 
-#include "core/format/limits.hpp"
-#include "core/format/mask.hpp"
+#include "wavepatch/convert/summary.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/mask.hpp"
 
 namespace wavepatch::convert {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "convert/pipeline/request.hpp"
 #include "core/geometry/level_mesh.hpp"
+#include "wavepatch/convert/request.hpp"
 #include "wavepatch/reader.hpp"
 
 namespace wavepatch::convert {

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "core/format/limits.hpp"
-#include "core/format/mask.hpp"
 #include "core/geometry/query_ends.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/mask.hpp"
 
 namespace wavepatch::convert {
 namespace {

@@ -1,9 +1,13 @@
 #pragma once
 
-#include "convert/pipeline/request.hpp"
+#include "wavepatch/convert/request.hpp"
 #include "wavepatch/particles.hpp"
 
 namespace wavepatch::convert {
+
+inline std::string describe_set(std::string_view name) {
+  return detail::concat("particle set ", detail::quote(name));
+}
 
 struct ParticleSelection {
   ParticleSet set;

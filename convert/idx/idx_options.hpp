@@ -3,8 +3,8 @@
 #include <bit>
 #include <vector>
 
-#include "convert/pipeline/numbers.hpp"
-#include "convert/pipeline/option.hpp"
+#include "wavepatch/convert/numbers.hpp"
+#include "wavepatch/convert/option.hpp"
 #include "wavepatch/idx_writer.hpp"
 
 namespace wavepatch::convert {

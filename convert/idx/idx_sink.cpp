@@ -2,8 +2,8 @@
 
 #include "convert/idx/idx_options.hpp"
 #include "convert/idx/idx_source.hpp"
-#include "convert/pipeline/summary.hpp"
 #include "convert/pipeline/write_steps.hpp"
+#include "wavepatch/convert/summary.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -24,7 +24,7 @@ IdxOptions options_of(const Request& request) {
   return options;
 }
 
-class IdxSink final : public StepSink {
+class IdxSink final : public OutputSink {
  public:
   explicit IdxSink(const Job& job) : job_(job) {}
 
@@ -34,16 +34,14 @@ class IdxSink final : public StepSink {
   }
   [[nodiscard]] bool commits_steps_together() const override { return false; }
 
-  std::optional<std::int64_t> open(std::size_t count, const Attributes& attributes,
-                                   const Progress& of_one_step) override {
+  void begin(std::size_t count) override {
     IdxOptions options = options_of(job_.request);
     options.overwrite_after = static_cast<std::int64_t>(count);
     options.attributes = attributes;
-    options.progress = of_one_step;
-    const std::string& path = job_.request.output;
-    writer_ = job_.ranks.size() > 1
-                  ? std::make_unique<IdxWriter>(job_.ranks.communicator(), path, options)
-                  : std::make_unique<IdxWriter>(path, options);
+    options.progress = progress;
+    writer_ = std::make_unique<IdxWriter>(job_.ranks.communicator(), job_.request.output, options);
+  }
+  [[nodiscard]] std::optional<std::int64_t> last_step() const override {
     return writer_->last_step();
   }
   void write(const OutputStep& step) override { written_.push_back(writer_->write(step)); }
@@ -71,7 +69,7 @@ class IdxSink final : public StepSink {
   std::vector<IdxStatistics> written_;
 };
 
-Summary write_idx(const Job& job, StepSource& source) {
+Summary write_idx(const Job& job, InputSource& source) {
   IdxSink sink(job);
   write_steps(job, source, sink);
   return sink.summary();

@@ -96,7 +96,7 @@ std::vector<std::int64_t> step_numbers(const idx::Header& header) {
   return numbers;
 }
 
-std::unique_ptr<StepSource> open_idx(const Job& job) {
+std::unique_ptr<InputSource> open_idx(const Job& job) {
   return std::make_unique<IdxSource>(job);
 }
 

@@ -6,6 +6,6 @@
 namespace wavepatch::convert {
 
 std::vector<std::int64_t> step_numbers(const idx::Header& header);
-std::unique_ptr<StepSource> open_idx(const Job& job);
+std::unique_ptr<InputSource> open_idx(const Job& job);
 
 }  // namespace wavepatch::convert

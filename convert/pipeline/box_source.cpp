@@ -1,9 +1,9 @@
 #include "convert/pipeline/box_source.hpp"
 
 #include "convert/pipeline/signal_watch.hpp"
-#include "core/format/limits.hpp"
 #include "core/format/step_log.hpp"
 #include "core/geometry/patch_grid.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -86,7 +86,7 @@ void add_fields(const StepInfo& step, std::set<std::string>& names) {
 
 /// A misspelt name would leave its field with the general tolerance.
 void check_field_bounds(const Request& request, const std::set<std::string>& names) {
-  for (const auto& [name, bound] : request.field_bounds) {
+  for (const std::string& name : request.named_fields()) {
     if (names.contains(name)) continue;
     fail(ErrorKind::not_found, quote(name), " is given a tolerance, but no such field is written");
   }

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "convert/pipeline/input_source.hpp"
 #include "convert/pipeline/step_content.hpp"
-#include "convert/pipeline/step_source.hpp"
 
 namespace wavepatch::convert {
 
 /// An input of which any rank can read any box. Each rank loads whole patches, a few at a time, so
 /// that memory is bounded and no samples have to move between ranks.
-class BoxSource : public StepSource {
+class BoxSource : public InputSource {
  public:
   explicit BoxSource(const Job& job) : job_(job) {}
 
@@ -32,7 +32,7 @@ class BoxSource : public StepSource {
 
 /// For FileFormat::open: a file with one step, which `describe_file` describes.
 template <StepContent (*describe_file)(const Job&)>
-std::unique_ptr<StepSource> open_file(const Job& job) {
+std::unique_ptr<InputSource> open_file(const Job& job) {
   class FileSource final : public BoxSource {
    public:
     using BoxSource::BoxSource;

@@ -6,17 +6,14 @@
 #include <string>
 #include <vector>
 
-#include "convert/pipeline/request.hpp"
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/convert/request.hpp"
+#include "wavepatch/support/ranks.hpp"
 
 namespace wavepatch::convert {
 
-class StepSource;
+class InputSource;
 struct FileFormat;
 struct Summary;
-
-/// Gets the fraction of the work that is done. It may throw to stop the work.
-using Progress = std::function<void(double)>;
 
 /// A conversion that has passed the checks.
 struct Job {
@@ -50,10 +47,11 @@ struct FileFormat {
   bool takes_byte_order = false;
 
   /// Null if it cannot be read. Collective.
-  std::unique_ptr<StepSource> (*open)(const Job&) = nullptr;
-  /// Null if it cannot be written. Unless its steps are appendable, the source is a dataset.
+  std::unique_ptr<InputSource> (*open)(const Job&) = nullptr;
+  /// Null if it cannot be written. Unless its steps are appendable, the source is a dataset,
+  /// which run() makes of any other input.
   /// Collective.
-  Summary (*write)(const Job&, StepSource&) = nullptr;
+  Summary (*write)(const Job&, InputSource&) = nullptr;
 
   /// Options for writing that no other format has. Here they only check their values, which
   /// `write` finds in the request.

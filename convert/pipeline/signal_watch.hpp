@@ -6,7 +6,7 @@
 #include <map>
 #include <thread>
 
-#include "core/util/interruption.hpp"
+#include "wavepatch/support/interruption.hpp"
 
 namespace wavepatch::convert {
 

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "core/geometry/view.hpp"
-#include "core/util/buffer.hpp"
 #include "wavepatch/particles.hpp"
+#include "wavepatch/support/buffer.hpp"
+#include "wavepatch/support/strided_view.hpp"
 
 namespace wavepatch::convert {
 

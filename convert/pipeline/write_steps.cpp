@@ -1,6 +1,6 @@
 #include "convert/pipeline/write_steps.hpp"
 
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -9,7 +9,7 @@ using namespace detail;
 
 /// Finds what would stop a later step before time is spent on the first. Steps that are committed
 /// one by one have their samples checked too, before they change an output that exists.
-void check_series(const Request& request, const StepSource& source, const StepSink& sink) {
+void check_series(const Request& request, const InputSource& source, const OutputSink& sink) {
   if (request.time) reject("--time needs --step, since the input has several steps");
   const WriteOptions& options = request.write;
   source.check_series(!sink.commits_steps_together() && path_exists(request.output) &&
@@ -22,7 +22,7 @@ void check_series(const Request& request, const StepSource& source, const StepSi
   }
 }
 
-void check_particles_exist(const Request& request, const StepSource& source) {
+void check_particles_exist(const Request& request, const InputSource& source) {
   if (!request.selects_particles() || request.particles) return;
   const auto has_particles = [&](std::int64_t step) {
     return source.dataset() != nullptr && !source.dataset()->step(step).info().particles.empty();
@@ -33,7 +33,7 @@ void check_particles_exist(const Request& request, const StepSource& source) {
 
 }  // namespace
 
-void write_steps(const Job& job, StepSource& source, StepSink& sink) {
+void write_steps(const Job& job, InputSource& source, OutputSink& sink) {
   const Request& request = job.request;
   job.ranks.first_does([&] {
     check_particles_exist(request, source);
@@ -43,27 +43,21 @@ void write_steps(const Job& job, StepSource& source, StepSink& sink) {
     }
     if (source.steps().size() > 1) check_series(request, source, sink);
   });
-  const std::size_t count = std::max<std::size_t>(source.steps().size(), 1);
-  // An input that cannot be read must not leave an empty output behind.
-  OpenStep step = source.open(0);
   const bool all_or_none = sink.commits_steps_together() ||
                            (request.write.mode == Mode::overwrite && path_exists(request.output));
   std::size_t done = 0;
-  const auto last_written = sink.open(count, source.attributes(), [&](double fraction) {
-    job.progress((static_cast<double>(done) + fraction) / static_cast<double>(count));
-  });
-  for (; done < count; ++done) {
-    try {
-      if (done > 0) step = source.open(done);
-      step(last_written, [&](const OutputStep& output) { sink.write(output); });
-    } catch (const Error& error) {
-      if (done == 0) throw;
-      if (all_or_none) fail(error.kind(), error.what(), "; none of the steps was written");
-      fail(error.kind(), error.what(), "; the steps up to ", source.steps()[done - 1],
-           " were written");
-    }
+  sink.attributes = source.attributes();
+  sink.progress = [&](double fraction) {
+    job.progress((static_cast<double>(done) + fraction) / static_cast<double>(source.count()));
+  };
+  try {
+    copy_steps(source, sink, [&](std::size_t written) { done = written; });
+  } catch (const Error& error) {
+    if (done == 0 || done == source.count()) throw;
+    if (all_or_none) fail(error.kind(), error.what(), "; none of the steps was written");
+    fail(error.kind(), error.what(), "; the steps up to ", source.steps()[done - 1],
+         " were written");
   }
-  sink.finish();
 }
 
 }  // namespace wavepatch::convert

@@ -1,33 +1,24 @@
 #pragma once
 
-#include "convert/pipeline/step_source.hpp"
+#include "convert/pipeline/input_source.hpp"
 
 // What all formats with appendable steps do with a source.
 namespace wavepatch::convert {
 
-/// Where the steps go.
-class StepSink {
+/// An output that is made when its first step comes.
+class OutputSink : public StepSink {
  public:
-  StepSink() = default;
-  virtual ~StepSink() = default;
-  StepSink(const StepSink&) = delete;
-  StepSink& operator=(const StepSink&) = delete;
-
-  /// Empty if the output does not exist. Only rank 0 calls it, before open().
+  /// Empty if the output does not exist. Only rank 0 calls it, before begin().
   [[nodiscard]] virtual std::vector<std::int64_t> existing_steps() const = 0;
   /// False if each step changes the output as soon as it is written.
   [[nodiscard]] virtual bool commits_steps_together() const = 0;
 
-  // These are collective.
-
-  /// For `count` steps. Returns the number of the output's last step, if it has one.
-  virtual std::optional<std::int64_t> open(std::size_t count, const Attributes& attributes,
-                                           const Progress& of_one_step) = 0;
-  virtual void write(const OutputStep& step) = 0;
-  virtual void finish() {}
+  /// Of the output, and of the step that is being written. They are set before begin().
+  Attributes attributes;
+  Progress progress;
 };
 
 /// Copies the source's steps to the sink. Collective.
-void write_steps(const Job& job, StepSource& source, StepSink& sink);
+void write_steps(const Job& job, InputSource& source, OutputSink& sink);
 
 }  // namespace wavepatch::convert

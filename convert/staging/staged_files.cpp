@@ -1,6 +1,6 @@
 #include "convert/staging/staged_files.hpp"
 
-#include "core/util/checksum.hpp"
+#include "wavepatch/support/checksum.hpp"
 #include "writer/commit/folder.hpp"
 
 namespace wavepatch::convert {
@@ -51,7 +51,7 @@ StagedFiles::StagedFiles(const Ranks& ranks, std::vector<std::string> paths,
       paths_(std::move(paths)),
       options_(options),
       folder_(ranks, make_way()),
-      files_(ranks, [this](int file) { return stand_in(file); }) {
+      files_(ranks, [this](int file) { return staged_path(file); }) {
   ranks.first_does([&] {
     heartbeat_.emplace(folder_.path());
     for (const char* name : {kNewFiles, kOldFiles}) {
@@ -59,7 +59,8 @@ StagedFiles::StagedFiles(const Ranks& ranks, std::vector<std::string> paths,
       fs::create_directory(folder_.path() / name, error);
       check(error, "create the directory", folder_.path() / name);
     }
-    for (int file = 0; file < std::ssize(paths_); ++file) write_new_file(stand_in(file), {}, false);
+    for (int file = 0; file < std::ssize(paths_); ++file)
+      write_new_file(staged_path(file), {}, false);
   });
 }
 
@@ -77,7 +78,7 @@ fs::path StagedFiles::make_way() const {
   return fs::path(paths_[0]).replace_filename(staging_prefix(paths_[0]));
 }
 
-fs::path StagedFiles::stand_in(int file) const {
+fs::path StagedFiles::staged_path(int file) const {
   return folder_.path() / kNewFiles / fs::path(paths_[file]).filename();
 }
 

@@ -16,13 +16,13 @@ namespace wavepatch::convert {
 class StagedFiles {
  public:
   /// Refuses files that exist, unless the mode is to overwrite. Removes what a killed run has left
-  /// of the same output, and creates empty stand-ins. Collective.
+  /// of the same output, and creates empty staged files. Collective.
   StagedFiles(const detail::Ranks& ranks, std::vector<std::string> paths,
               const WriteOptions& options);
 
-  /// The stand-ins, numbered as the paths are.
+  /// They are numbered as the paths are.
   [[nodiscard]] detail::SharedFiles& files() { return files_; }
-  [[nodiscard]] std::filesystem::path stand_in(int file) const;
+  [[nodiscard]] std::filesystem::path staged_path(int file) const;
   /// A place for a file that is no part of the output.
   [[nodiscard]] std::filesystem::path scratch(int number) const;
 

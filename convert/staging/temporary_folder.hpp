@@ -4,7 +4,7 @@
 #include <string>
 
 #include "convert/pipeline/signal_watch.hpp"
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/support/ranks.hpp"
 
 namespace wavepatch::convert {
 

@@ -4,8 +4,8 @@
 #include <tuple>
 
 #include "convert/arrays/text_header.hpp"
-#include "convert/pipeline/numbers.hpp"
 #include "convert/volumes/volume.hpp"
+#include "wavepatch/convert/numbers.hpp"
 
 namespace wavepatch::convert {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/format/limits.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::convert {
 namespace {

@@ -1,9 +1,9 @@
 #include "convert/vtk/formats.hpp"
 
-#include "convert/pipeline/step_source.hpp"
-#include "convert/pipeline/summary.hpp"
+#include "convert/pipeline/input_source.hpp"
 #include "convert/vtk/vtk_sink.hpp"
 #include "convert/vtk/vtk_source.hpp"
+#include "wavepatch/convert/summary.hpp"
 
 namespace wavepatch::convert {
 

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/format/mask.hpp"
-#include "core/util/bytes.hpp"
+#include "wavepatch/support/bytes.hpp"
+#include "wavepatch/support/mask.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -52,7 +52,7 @@ std::string field_data_element(const std::vector<FieldInfo>& fields, int level, 
         fill != nullptr && std::isfinite(*fill)) {
       text += numbers_element("FillValue:" + field.name, {*fill});
     }
-    const std::vector<double> bound = error_bounds(field, level);
+    const std::vector<double> bound = field.error_at(level);
     if (std::ranges::all_of(bound, [](double error) { return error == 0; })) continue;
     text += numbers_element("ErrorBound:" + field.name, bound);
   }

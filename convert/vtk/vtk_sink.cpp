@@ -1,11 +1,11 @@
 #include "convert/vtk/vtk_sink.hpp"
 
 #include "convert/arrays/array_sink.hpp"
-#include "convert/pipeline/step_source.hpp"
-#include "convert/pipeline/summary.hpp"
+#include "convert/pipeline/input_source.hpp"
 #include "convert/staging/staged_files.hpp"
 #include "convert/vtk/vtk_xml.hpp"
-#include "core/util/file.hpp"
+#include "wavepatch/convert/summary.hpp"
+#include "wavepatch/support/file.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -115,7 +115,7 @@ std::string series_text(const std::vector<StepFiles>& steps) {
 
 }  // namespace
 
-Summary write_vtk_files(const Job& job, StepSource& source) {
+Summary write_vtk_files(const Job& job, InputSource& source) {
   const Ranks& ranks = job.ranks;
   const Request& request = job.request;
   const std::vector<std::int64_t>& steps = source.steps();

@@ -6,7 +6,7 @@
 namespace wavepatch::convert {
 
 /// To a grid file or a .pvd, and to the files beside it that it refers to.
-Summary write_vtk_files(const Job& job, StepSource& source);
-Summary write_vtp(const Job& job, StepSource& source);
+Summary write_vtk_files(const Job& job, InputSource& source);
+Summary write_vtp(const Job& job, InputSource& source);
 
 }  // namespace wavepatch::convert

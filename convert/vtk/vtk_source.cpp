@@ -2,13 +2,13 @@
 
 #include <dlfcn.h>
 
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
 
 namespace wavepatch::convert {
 
 using namespace detail;
 
-std::unique_ptr<StepSource> open_with_vtk(const Job& job) {
+std::unique_ptr<InputSource> open_with_vtk(const Job& job) {
   void* function = nullptr;
   job.ranks.all_do([&] {
     // The program's run path leads to it.
@@ -19,7 +19,7 @@ std::unique_ptr<StepSource> open_with_vtk(const Job& job) {
            "); build wavepatch with -DWAVEPATCH_VTK=ON or -DWAVEPATCH_PARAVIEW=ON");
     }
   });
-  std::unique_ptr<StepSource> source;
+  std::unique_ptr<InputSource> source;
   reinterpret_cast<decltype(&wavepatch_open_with_vtk)>(function)(job, source);
   return source;
 }

@@ -1,9 +1,9 @@
 #include "convert/columns/column_files.hpp"
-#include "convert/pipeline/summary.hpp"
 #include "convert/staging/staged_files.hpp"
 #include "convert/vtk/vtk_sink.hpp"
 #include "convert/vtk/vtk_xml.hpp"
-#include "core/util/file.hpp"
+#include "wavepatch/convert/summary.hpp"
+#include "wavepatch/support/file.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -92,7 +92,7 @@ ParticleOutput write_vtp_file(const ParticleExtraction& work) {
 
 }  // namespace
 
-Summary write_vtp(const Job& job, StepSource& source) {
+Summary write_vtp(const Job& job, InputSource& source) {
   return extract_particles(job, source, write_vtp_file);
 }
 

@@ -9,8 +9,8 @@
 #include "core/codec/entropy/packer.hpp"
 #include "core/codec/passes.hpp"
 #include "core/geometry/patch_grid.hpp"
-#include "core/util/buffer.hpp"
-#include "core/util/bytes.hpp"
+#include "wavepatch/support/buffer.hpp"
+#include "wavepatch/support/bytes.hpp"
 
 // What the coding methods share. Each works on one component of one patch.
 namespace wavepatch::detail {

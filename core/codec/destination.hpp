@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/geometry/view.hpp"
+#include "wavepatch/support/strided_view.hpp"
 
 namespace wavepatch::detail {
 

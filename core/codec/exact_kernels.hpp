@@ -5,7 +5,7 @@
 
 #include "core/codec/passes.hpp"
 #include "core/codec/word_kernels.hpp"
-#include "core/util/sample.hpp"
+#include "wavepatch/support/sample.hpp"
 
 namespace wavepatch::detail {
 

@@ -79,8 +79,8 @@ std::byte* WordReader::take(std::size_t count) {
   const std::size_t word_bytes = list_stride(count) * width_;
   std::byte* words = scratch_.residuals.reserve(word_bytes + count * sizeof(std::int32_t));
   if (!list_) {
-    join_some(scratch_.coded.data() + done_, static_cast<std::int64_t>(count_), words,
-              static_cast<std::int64_t>(count), width_);
+    join_planes(scratch_.coded.data() + done_, static_cast<std::int64_t>(count_), words,
+                static_cast<std::int64_t>(count), width_);
     unzigzag_words(words, count, width_);
   } else if (width_ == 4) {
     list_->take(reinterpret_cast<std::int32_t*>(words), count);

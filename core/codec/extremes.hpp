@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include "core/util/sample.hpp"
+#include "wavepatch/support/sample.hpp"
 
 namespace wavepatch::detail {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/geometry/view.hpp"
+#include "wavepatch/support/strided_view.hpp"
 
 // One level of the CDF 5/3 wavelet, in place: even positions hold the low-pass band afterwards.
 // The order of the operations is part of the format.

@@ -3,8 +3,8 @@
 #include <optional>
 #include <span>
 
-#include "core/util/buffer.hpp"
-#include "core/util/sample.hpp"
+#include "wavepatch/support/buffer.hpp"
+#include "wavepatch/support/sample.hpp"
 
 namespace wavepatch::detail {
 

@@ -5,8 +5,8 @@
 
 #include "core/codec/word_kernels.hpp"
 #include "core/geometry/patch_grid.hpp"
-#include "core/geometry/view.hpp"
-#include "core/util/bytes.hpp"
+#include "wavepatch/support/bytes.hpp"
+#include "wavepatch/support/strided_view.hpp"
 
 namespace wavepatch::detail {
 namespace {

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/util/buffer.hpp"
 #include "wavepatch/box.hpp"
+#include "wavepatch/support/buffer.hpp"
 
 // A patch grows from its first sample by passes. Each doubles the resolution along one axis, and
 // up to three make a level.

@@ -5,7 +5,7 @@
 
 #include "core/codec/component.hpp"
 #include "core/codec/extremes.hpp"
-#include "core/geometry/view.hpp"
+#include "wavepatch/support/strided_view.hpp"
 
 // A field's patch, with all its components, to and from its chunks. Callers provide the default
 // floating-point environment.

@@ -3,9 +3,9 @@
 #include "core/codec/bound.hpp"
 #include "core/codec/entropy/residuals.hpp"
 #include "core/codec/exceptions.hpp"
+#include "core/codec/inpainting.hpp"
 #include "core/codec/lifting.hpp"
 #include "core/codec/scan.hpp"
-#include "core/codec/stand_in.hpp"
 #include "core/codec/zfp_band.hpp"
 
 namespace wavepatch::detail {
@@ -133,7 +133,7 @@ void put_bands(const LossyInput& input, int exponent, bool push_ends, LevelStrea
   T* samples = scratch.stages[0].reserve<T>(shape.samples(0));
   std::memcpy(samples, input.samples, shape.samples(0) * sizeof(T));
   if (!none_missing(samples, shape.samples(0), Bound<T>(input))) {
-    fill_with_stand_ins(samples, shape.size, Bound<T>(input));
+    inpaint(samples, shape.size, Bound<T>(input));
   }
   if (push_ends) push_ends_outwards(samples, shape.samples(0), Bound<T>(input));
   for (int level = 0; level <= shape.base_level; ++level) {

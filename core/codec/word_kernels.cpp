@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/util/sample.hpp"
+#include "wavepatch/support/sample.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/codec/word_kernels.cpp"
@@ -136,12 +136,8 @@ void split_planes(const std::byte* words, std::byte* planes, std::int64_t count,
   HWY_DYNAMIC_DISPATCH(transpose_any)(words, planes, count, count, width, true);
 }
 
-void join_planes(const std::byte* planes, std::byte* words, std::int64_t count, std::size_t width) {
-  join_some(planes, count, words, count, width);
-}
-
-void join_some(const std::byte* planes, std::int64_t plane_bytes, std::byte* words,
-               std::int64_t count, std::size_t width) {
+void join_planes(const std::byte* planes, std::int64_t plane_bytes, std::byte* words,
+                 std::int64_t count, std::size_t width) {
   HWY_DYNAMIC_DISPATCH(transpose_any)(planes, words, count, plane_bytes, width, false);
 }
 

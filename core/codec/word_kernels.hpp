@@ -19,12 +19,11 @@ Word zigzag_word(Word word) {
 void zigzag_words(std::byte* words, std::size_t count, std::size_t width);
 void unzigzag_words(std::byte* words, std::size_t count, std::size_t width);
 
-/// Between `count` words and their byte planes: all low bytes, then the next, and so on.
+/// From `count` words to their byte planes: all low bytes, then the next, and so on.
 void split_planes(const std::byte* words, std::byte* planes, std::int64_t count, std::size_t width);
-void join_planes(const std::byte* planes, std::byte* words, std::int64_t count, std::size_t width);
-/// The same for a stretch of longer planes.
-void join_some(const std::byte* planes, std::int64_t plane_bytes, std::byte* words,
-               std::int64_t count, std::size_t width);
+/// Back again, for a stretch of planes that may be longer.
+void join_planes(const std::byte* planes, std::int64_t plane_bytes, std::byte* words,
+                 std::int64_t count, std::size_t width);
 
 /// Undoes a pass. Both arrays lie in a Buffer.
 void keep_even(const Pass& pass, const std::byte* fine, std::byte* coarse, std::size_t width);

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <memory>
 
-#include "core/util/checksum.hpp"
+#include "wavepatch/support/checksum.hpp"
 
 namespace wavepatch::detail {
 namespace {

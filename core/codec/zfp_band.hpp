@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/util/buffer.hpp"
-#include "core/util/bytes.hpp"
+#include "wavepatch/support/buffer.hpp"
+#include "wavepatch/support/bytes.hpp"
 
 namespace wavepatch::detail {
 

@@ -12,9 +12,9 @@
 
 namespace wavepatch::detail {
 
-/// The folder of the writers' desks, which is also what flock is asked for.
+/// The folder of the writers' staging folders, which is also what flock is asked for.
 constexpr const char* kWritersName = "writers";
-/// On a desk, it names the steps whose commit is under way.
+/// On a staging folder, it names the steps whose commit is under way.
 constexpr const char* kJournalName = "pending.txt";
 
 /// A folder keeps its inode number when it is renamed, and a copy gets another.

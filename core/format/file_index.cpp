@@ -1,6 +1,6 @@
 #include "core/format/file_index.hpp"
 
-#include "core/util/checksum.hpp"
+#include "wavepatch/support/checksum.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -15,23 +15,26 @@ bool fits_float32(double value) {
 
 }  // namespace
 
-std::size_t first_section(const StepMetadata& step, const FileRecord& file, int grid, int field) {
+std::size_t first_section(const Part& part, const FileRecord& file, int array, int field) {
   std::size_t section = 0;
   for (const Run& run : file.runs) {
-    const std::size_t each = sections_per_field(step.storage[run.grid].base_level);
-    if (run.grid == grid) return section + field * each;
-    section += step.info.grids[run.grid].fields.size() * each;
+    const std::size_t each = sections_per_field(part.arrays[run.array].base_level);
+    if (run.array == array) return section + field * each;
+    section += part.arrays[run.array].grid.fields.size() * each;
   }
   return section;
 }
 
-Bytes serialise_directory(const std::vector<Bytes>& sections) {
+Bytes serialise_index(const std::vector<Bytes>& sections, FileRecord& record) {
   Bytes out;
   put_bytes(out, bytes_of(kMagic));
   for (const Bytes& section : sections) {
     put_varint(out, section.size());
     put(out, checksum(section));
   }
+  record.directory_size = out.size();
+  record.directory_checksum = checksum(out);
+  for (const Bytes& section : sections) put_bytes(out, section);
   return out;
 }
 

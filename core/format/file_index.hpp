@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/format/step_metadata.hpp"
+#include "core/format/part.hpp"
 
 // The start of a data file: a directory, and then sections. Each field has a section per stored
 // level, from coarse to fine, and one of value ranges. The chunks follow the last section.
@@ -30,10 +30,11 @@ inline int ranges_per_patch(int components) {
   return components > 1 ? components + 1 : 1;
 }
 
-/// The number of a field's first section in a file that has a run of its grid.
-std::size_t first_section(const StepMetadata& step, const FileRecord& file, int grid, int field);
+/// The number of a field's first section in a file that has a run of its array.
+std::size_t first_section(const Part& part, const FileRecord& file, int array, int field);
 
-Bytes serialise_directory(const std::vector<Bytes>& sections);
+/// The directory and the sections. It records the directory's size and checksum in `record`.
+Bytes serialise_index(const std::vector<Bytes>& sections, FileRecord& record);
 std::vector<Section> parse_directory(ByteSpan bytes, std::uint64_t file_size);
 
 /// Offsets rise; those of empty chunks do not matter.

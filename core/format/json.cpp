@@ -3,8 +3,9 @@
 #include <cmath>
 
 #include "core/format/json_depth.hpp"
-#include "core/format/limits.hpp"
-#include "core/util/checksum.hpp"
+#include "wavepatch/support/checksum.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/sample.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -100,22 +101,13 @@ Attributes attributes_from_json(const Json& json) {
   return attributes;
 }
 
-Json grid_to_json(const GridInfo& grid) {
-  const Geometry& geometry = grid.geometry;
-  return {{"name", grid.name},           {"dimensions", geometry.dimensions},
-          {"points", geometry.points},   {"origin", geometry.origin},
-          {"spacing", geometry.spacing}, {"coordinates", geometry.coordinates},
-          {"patch", grid.patch}};
+Json index_space_to_json(const GridInfo& grid) {
+  return {{"points", grid.geometry.points}, {"patch", grid.patch}};
 }
 
-GridInfo grid_from_json(const Json& json) {
+GridInfo index_space_from_json(const Json& json) {
   GridInfo grid;
-  json.at("name").get_to(grid.name);
-  grid.geometry.dimensions = static_cast<int>(get_integer(json.at("dimensions"), 2, 3));
   grid.geometry.points = get_size(json.at("points"));
-  json.at("origin").get_to(grid.geometry.origin);
-  json.at("spacing").get_to(grid.geometry.spacing);
-  json.at("coordinates").get_to(grid.geometry.coordinates);
   grid.patch = get_size(json.at("patch"));
   check_grid(grid);
   return grid;
@@ -137,10 +129,13 @@ FieldInfo field_from_json(const Json& json) {
   field.type = get_enum<Type>(json.at("type"));
   field.components = static_cast<int>(get_integer(json.at("components"), 1, kMostComponents));
   field.centering = get_enum<Centering>(json.at("centering"));
-  field.codec = get_enum<Codec>(json.at("codec"));
+
   if (!json.at("fill").is_null()) field.fill = to_number(get_hex(json.at("fill")), field.type);
   field.attributes = attributes_from_json(json.at("attributes"));
   check_field(field);
+  const auto& codecs = Names<Codec>::all;
+  field.codec = static_cast<Codec>(std::ranges::find(codecs, json.at("codec").get<std::string>()) -
+                                   codecs.begin());
   return field;
 }
 
@@ -164,19 +159,6 @@ FieldInfo stored_field_from_json(const Json& json) {
   expect(std::ranges::min(field.tolerance) >= 0, "a tolerance is negative");
   if (field.components > 1) field.magnitude_range = interval_from_json(json.at("magnitude_range"));
   return field;
-}
-
-Json file_record_to_json(const FileRecord& file) {
-  return {{"size", file.size},
-          {"directory_size", file.directory_size},
-          {"directory_checksum", hex(file.directory_checksum)}};
-}
-
-FileRecord file_record_from_json(const Json& json) {
-  return {get_byte_count(json.at("size")),
-          get_byte_count(json.at("directory_size")),
-          get_hex(json.at("directory_checksum")),
-          {}};
 }
 
 }  // namespace wavepatch::detail

@@ -2,10 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/format/step_metadata.hpp"
-#include "core/util/bytes.hpp"
-#include "core/util/names.hpp"
 #include "wavepatch/info.hpp"
+#include "wavepatch/support/bytes.hpp"
+#include "wavepatch/support/names.hpp"
 
 // The JSON that the metadata files have in common.
 namespace wavepatch::detail {
@@ -16,6 +15,20 @@ using Json = nlohmann::json;
 Bytes seal(const Json& object);
 /// Verifies the checksum, and only then parses.
 Json unseal(ByteSpan text);
+
+/// seal(), but only if `parse` accepts the text, so that nothing is stored that a reader would
+/// refuse.
+template <class Parse>
+Bytes seal_readable(Json object, const Parse& parse) {
+  Bytes text = seal(object);
+  object = {};
+  try {
+    parse(text);
+  } catch (const Error& error) {
+    fail(ErrorKind::unsupported, "the step's metadata could not be read back: ", error.what());
+  }
+  return text;
+}
 
 /// Runs `work`, which takes stored JSON apart, and reports whatever it finds amiss as damage.
 template <class Work>
@@ -46,17 +59,15 @@ Interval interval_from_json(const Json& json);
 Json attributes_to_json(const Attributes& attributes);
 Attributes attributes_from_json(const Json& json);
 
-// What is known before anything is encoded: a grid without its fields, and a field without its
-// tolerance, ranges and size.
-Json grid_to_json(const GridInfo& grid);
-GridInfo grid_from_json(const Json& json);
+// What is known before anything is encoded: the size and the patch of an array, and a field without
+// its tolerance, ranges and size.
+Json index_space_to_json(const GridInfo& grid);
+GridInfo index_space_from_json(const Json& json);
 Json field_to_json(const FieldInfo& field);
+/// A codec that a later version has added becomes kUnknownCodec.
 FieldInfo field_from_json(const Json& json);
 
 Json stored_field_to_json(const FieldInfo& field);
-FieldInfo stored_field_from_json(const Json& json);
-// Without its runs.
-Json file_record_to_json(const FileRecord& file);
-FileRecord file_record_from_json(const Json& json);
 
+FieldInfo stored_field_from_json(const Json& json);
 }  // namespace wavepatch::detail

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/util/text.hpp"
+#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::detail {
 

@@ -1,11 +1,12 @@
-#include "core/format/limits.hpp"
+#include "wavepatch/support/limits.hpp"
 
 #include <bit>
 #include <cmath>
 
+#include "core/format/part.hpp"
 #include "core/geometry/patch_grid.hpp"
-#include "core/util/names.hpp"
-#include "core/util/sample.hpp"
+#include "wavepatch/support/names.hpp"
+#include "wavepatch/support/sample.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 constexpr std::size_t kMostCoordinates = 1 << 24;
 constexpr std::size_t kMostAttributes = 1 << 16;
 constexpr std::size_t kMostAttributeBytes = 1 << 24;
-constexpr std::size_t kMostParticleFields = 4096;
+constexpr std::size_t kMostTableFields = 4096;
 
 void check_axis(const Geometry& geometry, int axis) {
   const char name = "xyz"[axis];
@@ -118,43 +119,39 @@ void check_field(const FieldInfo& field) {
   }
 }
 
-void check_field(const GridInfo& grid, const FieldInfo& field) {
-  check_field(field);
+void check_patch_bytes(const GridInfo& grid, const FieldInfo& field) {
   const auto sample_bytes = static_cast<std::int64_t>(size_of(field.type));
   if (largest_patch(grid) * field.components * sample_bytes > kMostPatchBytes) {
     reject("a patch with all components passes the limit of 1 GiB, so use smaller patches");
   }
 }
 
-void check_particle_set(const ParticleSetInfo& set) {
-  if (set.name.empty()) reject("a particle set needs a name");
-  check_name(set.name, "a particle set");
-  check_attributes(set.attributes);
-  if (set.fields.empty() && set.count == 0) return;
-  if (set.fields.empty() || set.fields[0].name != kPosition) {
-    reject(describe_set(set.name), " has no field ", quote(kPosition),
-           "; its fields: ", list_names(set.fields));
+void check_table(const Table& table) {
+  const TableInfo& info = table.info;
+  if (info.fields.empty() && info.count == 0) return;
+  if (info.fields.empty() || info.fields[0].name != kPosition) {
+    reject(table.title(), " has no field ", quote(kPosition),
+           "; its fields: ", list_names(info.fields));
   }
-  const FieldInfo& position = set.fields[0];
+  const FieldInfo& position = info.fields[0];
   if (!is_float(position.type) || position.components < 2 || position.components > 3) {
-    reject("the position of ", describe_set(set.name),
+    reject("the position of ", table.title(),
            " needs 2 or 3 components of float32 or float64, not ", position.components, " of ",
            position.type);
   }
-  if (position.fill) reject("the position of ", describe_set(set.name), " has a fill value");
-  if (set.fields.size() > kMostParticleFields) {
-    reject(describe_set(set.name), " has ", set.fields.size(), " fields; the limit is ",
-           kMostParticleFields);
+  if (position.fill) reject("the position of ", table.title(), " has a fill value");
+  if (info.fields.size() > kMostTableFields) {
+    reject(table.title(), " has ", info.fields.size(), " fields; the limit is ", kMostTableFields);
   }
-  if (record_bytes(set) > kLargestParticle) {
-    reject("a particle of ", describe_set(set.name), " has ", record_bytes(set),
-           " bytes; the limit is ", kLargestParticle);
+  if (record_bytes(info) > kLargestRow) {
+    reject("a ", table.nouns.row, " of ", table.title(), " has ", record_bytes(info),
+           " bytes; the limit is ", kLargestRow);
   }
 }
 
-std::size_t record_bytes(const ParticleSetInfo& set) {
+std::size_t record_bytes(const TableInfo& info) {
   std::size_t bytes = 0;
-  for (const FieldInfo& field : set.fields) bytes += size_of(field.type) * field.components;
+  for (const FieldInfo& field : info.fields) bytes += size_of(field.type) * field.components;
   return bytes;
 }
 
@@ -175,10 +172,6 @@ void check_request(const GridInfo& grid, const FieldInfo& field, const Box& box,
   for (int axis = 0; axis < 3; ++axis) {
     if (box.hi[axis] < box.lo[axis]) reject("the box ", box, " ends before it starts");
   }
-}
-
-std::string describe_set(std::string_view set) {
-  return concat("particle set ", quote(set));
 }
 
 std::string describe_field(std::string_view grid, std::string_view field) {

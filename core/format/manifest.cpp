@@ -24,16 +24,22 @@ std::uint64_t claimed_version(ByteSpan text) {
   }
 }
 
-/// A flipped bit can turn the version's digit, which is the last value, into a higher one.
+/// A flipped bit can turn the version's digit into a higher one.
 bool only_the_version_is_damaged(ByteSpan text) {
+  constexpr std::string_view kMember = "\n \"version\": ";
+  const std::size_t member = text_of(text).rfind(kMember);
+  if (member == std::string_view::npos) return false;
   Bytes mended(text.begin(), text.end());
-  mended.at(mended.size() - std::string_view("1\n}\n").size()) = std::byte{'0' + kFormatVersion};
-  try {
-    return parse_stored([&] { return unseal(mended).contains("version"); }) &&
-           text_of(mended) != text_of(text);
-  } catch (const Error&) {
-    return false;
+  for (int version = 1; version <= kFormatVersion; ++version) {
+    mended.at(member + kMember.size()) = static_cast<std::byte>('0' + version);
+    try {
+      if (parse_stored([&] { return unseal(mended).contains("version"); }))
+        return text_of(mended) != text_of(text);
+    } catch (const Error&) {
+      continue;
+    }
   }
+  return false;
 }
 
 std::vector<StepRecord> parse_last_lines(const Json& lines, std::int64_t steps) {
@@ -52,7 +58,7 @@ std::vector<StepRecord> parse_last_lines(const Json& lines, std::int64_t steps) 
 
 Bytes serialise(const Manifest& manifest) {
   Json json{{"format", "wavepatch"},
-            {"version", kFormatVersion},
+            {"version", manifest.version},
             {"log", hex(manifest.log)},
             {"steps", manifest.steps},
             {"attributes", attributes_to_json(manifest.attributes)}};
@@ -71,9 +77,10 @@ Manifest parse_manifest(ByteSpan stored) {
     return parse_stored([&] {
       const Json json = unseal(text);
       expect(json.at("format") == "wavepatch", "it is not a manifest");
-      get_integer(json.at("version"), 1, kFormatVersion);
+
       Manifest manifest{get_hex(json.at("log")), get_integer(json.at("steps"), 0, kMostLogLines),
                         attributes_from_json(json.at("attributes"))};
+      manifest.version = static_cast<int>(get_integer(json.at("version"), 1, kFormatVersion));
       if (json.contains("inode")) manifest.inode = get_hex(json.at("inode"));
       if (json.contains("written")) manifest.written = get_hex(json.at("written"));
       if (json.contains("last_lines")) {
@@ -84,8 +91,7 @@ Manifest parse_manifest(ByteSpan stored) {
   } catch (const Error& error) {
     if (const std::uint64_t version = claimed_version(text);
         version > kFormatVersion && !only_the_version_is_damaged(text)) {
-      fail(ErrorKind::unsupported, "it has format version ", version,
-           ", and this wavepatch reads up to version ", kFormatVersion);
+      refuse_version(version);
     }
     if (error.kind() != ErrorKind::damaged) throw;
     fail(error.kind(), error.what(), kRepairHint);

@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "core/format/step_log.hpp"
-#include "core/util/bytes.hpp"
+#include "core/format/version.hpp"
+#include "wavepatch/support/bytes.hpp"
 
 namespace wavepatch::detail {
 
-constexpr int kFormatVersion = 1;
 constexpr const char* kManifestName = "manifest.json";
 /// Ends each message about a lost or damaged manifest or log.
 constexpr const char* kRepairHint = "; with no writer open, run `wavepatch repair` to rebuild it";
@@ -28,6 +28,8 @@ struct Manifest {
   std::vector<StepRecord> last_steps{};
   /// When it was written, in seconds since 1970.
   std::optional<std::uint64_t> written{};
+  /// No step has a higher one. It rises only when such a step is committed.
+  int version = kFormatVersion;
 };
 
 Bytes serialise(const Manifest& manifest);

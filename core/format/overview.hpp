@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "core/geometry/view.hpp"
-#include "core/util/bytes.hpp"
 #include "wavepatch/info.hpp"
+#include "wavepatch/support/bytes.hpp"
+#include "wavepatch/support/strided_view.hpp"
 
 namespace wavepatch::detail {
 

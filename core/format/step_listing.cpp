@@ -4,7 +4,7 @@
 
 #include "core/format/log_file.hpp"
 #include "core/format/step_metadata.hpp"
-#include "core/util/checksum.hpp"
+#include "wavepatch/support/checksum.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -116,7 +116,7 @@ class StepLister {
       if (std::ssize(records) == most || folders.count(step) > 1) break;
       try {
         const Bytes text = read_metadata(record);
-        record.time = parse_step_metadata(text).info.time;
+        record.time = parse_step_metadata(text).time;
         record.metadata_checksum = checksum(text);
       } catch (const Error& error) {
         if (error.kind() != ErrorKind::not_found && error.kind() != ErrorKind::damaged) throw;
@@ -130,24 +130,44 @@ class StepLister {
   /// False if something of the step is missing or unfinished. Wrong bytes are damage, which those
   /// who read the step are to hear of.
   [[nodiscard]] bool has_arrived(const StepListing& listing, std::int64_t index) const {
-    // All files would take too long. One that this misses is reported as damage when it is read.
-    constexpr std::size_t kFilesToCheck = 16;
     const std::optional<StepRecord> record = line_at(listing.read, index);
     if (!record) return index < manifest_.steps;
     const std::string folder = record->directory() + '/';
     if (!files_.size_if_present(folder + kStepMetadataName)) return false;
     const Bytes text = read_metadata(*record);
     if (checksum(text) != record->metadata_checksum) return text_of(text).ends_with("\n}\n");
-    std::vector<std::pair<std::string, std::uint64_t>> files;
+    StepMetadata step;
     try {
-      files = list_files(parse_step_metadata(text));
+      step = parse_step_metadata(text);
     } catch (const Error&) {
       return true;
     }
-    return std::ranges::all_of(std::span(files).last(std::min(files.size(), kFilesToCheck)),
-                               [&](const auto& file) {
-                                 return files_.size_if_present(folder + file.first) >= file.second;
-                               });
+    bool arrived = has_its_files(record->directory(), *step.own);
+    for_each_shared(
+        step, [&](const SharedReference& shared) { arrived = arrived && has_arrived(shared); });
+    return arrived;
+  }
+
+  [[nodiscard]] bool has_arrived(const SharedReference& shared) const {
+    if (!files_.size_if_present(shared.metadata_file())) return false;
+    const Bytes text = files_.read_whole(shared.metadata_file());
+    std::shared_ptr<Part> part;
+    try {
+      part = parse_shared_part(shared, text);
+    } catch (const Error&) {
+      return text_of(json_as_written(text)).ends_with("\n}\n");
+    }
+    return has_its_files(shared.directory(), *part);
+  }
+
+  [[nodiscard]] bool has_its_files(const std::string& directory, const Part& part) const {
+    // All files would take too long. One that this misses is reported as damage when it is read.
+    constexpr std::size_t kFilesToCheck = 16;
+    const std::vector<NamedFile> files = list_files(part);
+    return std::ranges::all_of(
+        std::span(files).last(std::min(files.size(), kFilesToCheck)), [&](const NamedFile& file) {
+          return files_.size_if_present(concat(directory, '/', file.name)) >= file.record->size;
+        });
   }
 
   [[nodiscard]] Bytes read_metadata(const StepRecord& record) const {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/format/manifest.hpp"
-#include "core/util/checksum.hpp"
+#include "wavepatch/support/checksum.hpp"
 
 namespace wavepatch::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/util/bytes.hpp"
+#include "wavepatch/support/bytes.hpp"
 
 namespace wavepatch::detail {
 

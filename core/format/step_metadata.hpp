@@ -1,67 +1,50 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include <functional>
+#include <set>
 
-#include "core/codec/component.hpp"
-#include "wavepatch/info.hpp"
+#include "core/format/shared_part.hpp"
 
 namespace wavepatch::detail {
 
 constexpr const char* kStepMetadataName = "step.json";
-constexpr const char* kOverviewName = "overview.bin";
-std::string data_file_name(std::int64_t file);
-std::string particle_file_name(std::int64_t set, std::int64_t file);
 
-/// Consecutive patches along one grid's curve.
-struct Run {
-  int grid = 0;
-  std::int64_t first = 0;
-  std::int64_t count = 0;
-  /// Around their points.
-  Box box;
+struct MeshRecord {
+  std::string name;
+  std::string kind;
+  Attributes attributes{};
+  Description description{};
+  /// Their numbers in the step's own part.
+  std::vector<int> arrays{};
+  std::vector<int> tables{};
+  std::vector<SharedReference> shared{};
 };
 
-struct FileRecord {
-  std::uint64_t size = 0;
-  std::uint64_t directory_size = 0;
-  std::uint64_t directory_checksum = 0;
-  std::vector<Run> runs;
-};
-
-/// Where a field's coarsest levels are in the overview file.
-struct OverviewRecord {
-  int level = 0;
-  std::uint64_t offset = 0;
-  std::uint64_t size = 0;
-  std::uint64_t checksum = 0;
-};
-
-struct GridStorage {
-  int base_level = 0;
-  /// By field.
-  std::vector<std::optional<OverviewRecord>> overviews;
-};
-
+/// What step.json holds. A copy points to the same parts.
 struct StepMetadata {
-  StepInfo info;
-  /// Beside `info.grids`.
-  std::vector<GridStorage> storage;
-  std::vector<FileRecord> files;
-  /// Beside `info.particles` and their files. They have no runs.
-  std::vector<std::vector<FileRecord>> particle_files;
+  std::int64_t step = 0;
+  double time = 0;
+  Attributes attributes{};
+  std::vector<MeshRecord> meshes{};
+  /// Each of its arrays and tables belongs to one mesh.
+  std::shared_ptr<Part> own = std::make_shared<Part>();
 };
 
-/// Of all files of grids and particles, in that order, with their sizes.
-std::vector<std::pair<std::string, std::uint64_t>> list_files(const StepMetadata& step);
+/// Calls `visit(reference)` for the shared parts of all meshes, in their order.
+template <class Step, class Visit>
+void for_each_shared(Step& step, const Visit& visit) {
+  for (auto& mesh : step.meshes) {
+    for (auto& reference : mesh.shared) visit(reference);
+  }
+}
 
 Bytes serialise(const StepMetadata& step);
-/// What it returns is consistent: among other things, the runs cover every patch once.
+/// Of any version up to kFormatVersion. Shared parts are not read.
 StepMetadata parse_step_metadata(ByteSpan text);
 
-/// The shape of a field's patches, with the size still to be set.
-PatchShape shape_of(const FieldInfo& field, int base_level);
+/// Removes the shared folders that any of `steps` uses from `folders`. It starts with the last
+/// step, and stops once none is left. `read` gives a file of the dataset.
+void erase_used_folders(std::set<std::string>& folders, std::span<const StepRecord> steps,
+                        const std::function<Bytes(const std::string&)>& read);
 
 }  // namespace wavepatch::detail

@@ -1,5 +1,6 @@
 #include <bit>
 
+#include "wavepatch/error_bound.hpp"
 #include "wavepatch/info.hpp"
 
 namespace wavepatch {
@@ -19,6 +20,15 @@ Box Geometry::extent(Centering centering) const {
     for (std::int64_t& count : box.hi) count = std::max<std::int64_t>(count - 1, 1);
   }
   return box;
+}
+
+std::vector<double> FieldInfo::error_at(int level) const {
+  std::vector<double> errors = tolerance;
+  for (std::size_t c = 0; c < errors.size() && codec == Codec::zfp && level > 0; ++c) {
+    if (errors[c] == 0 || range[c].empty()) continue;
+    errors[c] = ErrorBound::total(errors[c], range[c].max - range[c].min);
+  }
+  return errors;
 }
 
 int GridInfo::max_level() const {

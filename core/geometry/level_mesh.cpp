@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/util/text.hpp"
+#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -56,16 +56,6 @@ Geometry LevelMesh::geometry(const Geometry& grid) const {
   return mesh;
 }
 
-std::vector<double> error_bounds(const FieldInfo& field, int level) {
-  std::vector<double> bounds = field.tolerance;
-  for (std::size_t c = 0; c < bounds.size() && field.codec == Codec::zfp && level > 0; ++c) {
-    if (bounds[c] == 0 || field.range[c].empty()) continue;
-    bounds[c] = std::min(bounds[c] + (field.range[c].max - field.range[c].min),
-                         std::numeric_limits<double>::max());
-  }
-  return bounds;
-}
-
 Box at_level_zero(const Box& samples, int level) {
   Box box;
   if (samples.empty()) return box;
@@ -95,17 +85,6 @@ Box box_within(const Geometry& grid, const std::array<Interval, 3>& bounds, Cent
     box.hi[axis] = first_not(count, [&](std::int64_t i) { return place(i) <= to; });
   }
   return box;
-}
-
-std::string describe_bounds(const Geometry& grid) {
-  std::string text;
-  for (int axis = 0; axis < grid.dimensions; ++axis) {
-    const double first = grid.coordinate(axis, 0);
-    const double last = grid.coordinate(axis, grid.points[axis] - 1);
-    text += concat(axis > 0 ? "," : "", significant(std::min(first, last), 7), ':',
-                   significant(std::max(first, last), 7));
-  }
-  return text;
 }
 
 }  // namespace wavepatch::detail

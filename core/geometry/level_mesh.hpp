@@ -24,17 +24,10 @@ struct LevelMesh {
   friend bool operator==(const LevelMesh&, const LevelMesh&) = default;
 };
 
-/// Per component, how far a level's samples can be from those that were written. The filtered
-/// levels of `zfp` are known only to stay within the range.
-std::vector<double> error_bounds(const FieldInfo& field, int level);
-
 /// The smallest level-0 box whose samples at `level` are `samples`.
 Box at_level_zero(const Box& samples, int level);
 
 /// The points, or the cells by their centres, within the closed intervals of world coordinates.
 Box box_within(const Geometry& grid, const std::array<Interval, 3>& bounds, Centering centering);
-
-/// Such as "0:1,0:2.5,0:0", in world coordinates.
-std::string describe_bounds(const Geometry& grid);
 
 }  // namespace wavepatch::detail

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/geometry/view.hpp"
+#include "wavepatch/support/strided_view.hpp"
 
 namespace wavepatch::detail {
 

@@ -1,7 +1,7 @@
 #include "idx/format/block_file.hpp"
 
-#include "core/format/limits.hpp"
-#include "core/util/inner_path.hpp"
+#include "wavepatch/support/inner_path.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::idx {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
-#include "core/util/bytes.hpp"
 #include "idx/format/header.hpp"
+#include "wavepatch/support/bytes.hpp"
 
 // A block file starts with a table that has an entry for each field and slot.
 namespace wavepatch::idx {

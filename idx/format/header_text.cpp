@@ -1,5 +1,5 @@
-#include "core/format/limits.hpp"
 #include "idx/format/header.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::idx {
 namespace {

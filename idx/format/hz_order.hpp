@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/geometry/view.hpp"
+#include "wavepatch/support/strided_view.hpp"
 
 namespace wavepatch::idx {
 

@@ -1,10 +1,37 @@
 #include "core/format/json.hpp"
 #include "core/format/json_depth.hpp"
 #include "idx/format/header.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::idx {
 
 using namespace detail;
+
+namespace {
+
+Json grid_to_json(const GridInfo& grid) {
+  const Geometry& geometry = grid.geometry;
+  Json json = index_space_to_json(grid);
+  json.update({{"name", grid.name},
+               {"dimensions", geometry.dimensions},
+               {"origin", geometry.origin},
+               {"spacing", geometry.spacing},
+               {"coordinates", geometry.coordinates}});
+  return json;
+}
+
+GridInfo grid_from_json(const Json& json) {
+  GridInfo grid = index_space_from_json(json);
+  json.at("name").get_to(grid.name);
+  grid.geometry.dimensions = static_cast<int>(get_integer(json.at("dimensions"), 2, 3));
+  json.at("origin").get_to(grid.geometry.origin);
+  json.at("spacing").get_to(grid.geometry.spacing);
+  json.at("coordinates").get_to(grid.geometry.coordinates);
+  check_grid(grid);
+  return grid;
+}
+
+}  // namespace
 
 std::string notes_text(const Header& header) {
   Json json{{"grid", grid_to_json(header.grid)},

@@ -1,7 +1,7 @@
-#include "core/format/limits.hpp"
-#include "core/util/names.hpp"
 #include "idx/format/header.hpp"
 #include "idx/format/words.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/names.hpp"
 
 namespace wavepatch::idx {
 namespace {

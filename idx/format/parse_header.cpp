@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "core/format/limits.hpp"
-#include "core/util/file.hpp"
 #include "idx/format/block_file.hpp"
 #include "idx/format/words.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::idx {
 namespace {

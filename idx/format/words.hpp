@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/util/text.hpp"
+#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::idx {
 

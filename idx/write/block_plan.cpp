@@ -1,6 +1,6 @@
 #include "idx/write/block_plan.hpp"
 
-#include "core/format/limits.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::idx {
 

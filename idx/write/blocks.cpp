@@ -2,9 +2,9 @@
 
 #include <zlib.h>
 
-#include "core/util/parallel.hpp"
-#include "core/util/stopwatch.hpp"
 #include "idx/write/window.hpp"
+#include "wavepatch/support/parallel.hpp"
+#include "wavepatch/support/stopwatch.hpp"
 
 namespace wavepatch::idx {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "idx/write/step_files.hpp"
+#include "idx/write/block_files.hpp"
 #include "wavepatch/idx_writer.hpp"
 
 namespace wavepatch::idx {
@@ -13,7 +13,7 @@ struct BlockWork {
   const BlockPlan& plan;
   /// In the header's order of fields.
   std::vector<OwnSamples>& fields;
-  StepFiles& files;
+  BlockFiles& files;
   /// This rank's.
   IdxStatistics::Seconds& seconds;
 };

@@ -2,9 +2,11 @@
 
 #include <bit>
 
-#include "core/format/limits.hpp"
 #include "idx/write/describe.hpp"
-#include "writer/declare/options.hpp"
+#include "meshes/describe.hpp"
+#include "meshes/kinds.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "writer/options/checks.hpp"
 
 namespace wavepatch::idx {
 namespace {
@@ -32,9 +34,6 @@ void check_idx_options(const std::filesystem::path& path, const IdxOptions& opti
 }
 
 void refuse_extras(const OutputStep& step) {
-  if (!step.particles.empty()) {
-    reject("IDX cannot hold particles, and the step has the set ", quote(step.particles[0].name));
-  }
   for (const OutputGrid& grid : step.grids) {
     for (const OutputField& field : grid.fields) {
       if (field.options.tolerance > 0 || field.options.relative_tolerance > 0) {
@@ -46,6 +45,10 @@ void refuse_extras(const OutputStep& step) {
 
 void check_shape(const StepInfo& step) {
   if (step.step > kLastStep) reject("IDX numbers steps up to ", kLastStep, ", not ", step.step);
+  for (const MeshInfo& mesh : step.meshes) {
+    if (mesh.kind != kGridKind)
+      reject("IDX cannot hold ", mesh.kind, ", and the step has the set ", quote(mesh.name));
+  }
   if (step.grids.size() != 1) {
     reject("IDX holds one grid, and the step has ", list_names(step.grids));
   }
@@ -86,8 +89,8 @@ void declare_options(const Ranks& ranks, const std::filesystem::path& path,
 
 StepWork declare_step(const Ranks& ranks, const OutputStep& step) {
   ranks.all_do([&] { refuse_extras(step); });
-  StepWork work = detail::declare_step(ranks, step, {});
-  check_shape(work.metadata.info);
+  StepWork work = detail::declare_step(ranks, step, {}, declare_all_kinds);
+  check_shape(describe_step(work.metadata));
   return work;
 }
 

@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "core/format/limits.hpp"
-#include "core/util/checksum.hpp"
 #include "idx/format/block_file.hpp"
 #include "idx/write/step_folders.hpp"
+#include "wavepatch/support/checksum.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::idx {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "idx/format/header.hpp"
 #include "wavepatch/idx_writer.hpp"
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/support/ranks.hpp"
 #include "writer/step/step_work.hpp"
 
 // From what the caller describes to what the .idx file will say.

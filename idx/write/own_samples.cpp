@@ -1,6 +1,6 @@
 #include "idx/write/own_samples.hpp"
 
-#include "core/format/limits.hpp"
+#include "wavepatch/support/limits.hpp"
 #include "writer/plan/coverage.hpp"
 #include "writer/plan/overlap.hpp"
 
@@ -18,7 +18,7 @@ std::vector<ConstView> joined_if_adjacent(const std::vector<ConstView>& views, s
 
 }  // namespace
 
-OwnSamples::OwnSamples(const Ranks& ranks, const StepWork& work, const FieldWork& field)
+OwnSamples::OwnSamples(const Ranks& ranks, const PartWork& work, const FieldWork& field)
     : patches_(work.patches(field)),
       width_(size_of(work.info(field).type)),
       components_(work.info(field).components) {
@@ -38,7 +38,7 @@ OwnSamples::OwnSamples(const Ranks& ranks, const StepWork& work, const FieldWork
   });
 }
 
-void OwnSamples::find_pieces(const Ranks& ranks, const StepWork& work, const FieldWork& field,
+void OwnSamples::find_pieces(const Ranks& ranks, const PartWork& work, const FieldWork& field,
                              ByteSpan all_boxes) {
   std::vector<RankBox> boxes;
   for (ByteReader in(all_boxes); !in.done();) boxes.push_back(in.get<RankBox>());

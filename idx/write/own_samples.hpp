@@ -2,9 +2,10 @@
 
 #include <vector>
 
-#include "core/util/buffer.hpp"
 #include "idx/write/block_plan.hpp"
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/mpi.hpp"
+#include "wavepatch/support/buffer.hpp"
+#include "wavepatch/support/ranks.hpp"
 #include "writer/step/step_work.hpp"
 
 namespace wavepatch::idx {
@@ -21,7 +22,7 @@ struct Parcel {
 class OwnSamples {
  public:
   /// Applies the patch writer's rules for shared faces, overlaps and gaps. Collective.
-  OwnSamples(const detail::Ranks& ranks, const detail::StepWork& work,
+  OwnSamples(const detail::Ranks& ranks, const detail::PartWork& work,
              const detail::FieldWork& field);
 
   /// Copies them to their places among the bytes of the portion.
@@ -38,7 +39,7 @@ class OwnSamples {
     const SampleSource* source = nullptr;
   };
 
-  void find_pieces(const detail::Ranks& ranks, const detail::StepWork& work,
+  void find_pieces(const detail::Ranks& ranks, const detail::PartWork& work,
                    const detail::FieldWork& field, detail::ByteSpan all_boxes);
   void load(Piece& piece);
   void gather(const HzOrder& order, Piece& piece, const Span& span, std::byte* out);

@@ -17,9 +17,9 @@ std::string detour_start(const fs::path& path) {
   return concat("./", folder_name(path), '/', kDetourName, '/');
 }
 
-/// From the desk, so that a writer that has lost the lock cannot.
+/// From the staging folder, so that a writer that has lost the lock cannot.
 fs::path write_next_header(const WriterLock& lock, const Header& header, bool sync) {
-  fs::path next = lock.desk() / kNextManifestName;
+  fs::path next = lock.staging_folder() / kNextManifestName;
   remove_file(next);
   write_new_file(next, bytes_of(header_text(header)), sync);
   return next;
@@ -88,8 +88,9 @@ void end_detour(const WriterLock& lock, const fs::path& path, Header header, boo
     rename_file(next, path);
     if (sync) sync_directory(path.parent_path());
   }
-  // By way of the desk, since an NFS reader's open file may keep the folder from being removed.
-  const fs::path unused = lock.desk() / concat("unused-", hex(random_token()));
+  // By way of the staging folder, since an NFS reader's open file may keep the folder from being
+  // removed.
+  const fs::path unused = lock.staging_folder() / concat("unused-", hex(random_token()));
   rename_file(detour, unused);
   remove_folder(unused);
 }

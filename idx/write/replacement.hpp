@@ -16,7 +16,7 @@ constexpr const char* kDetourName = "replacing";
 std::string usual_template(const Header& header, const std::filesystem::path& path);
 
 /// Makes `header` the dataset at `path`, in place of `earlier` if that is not null. `new_steps`, on
-/// the lock's desk, has a folder for each step that changes. This is the commit.
+/// the lock's staging folder, has a folder for each step that changes. This is the commit.
 void start_detour(const detail::WriterLock& lock, const std::filesystem::path& path, Header header,
                   const Header* earlier, const std::filesystem::path& new_steps, bool sync);
 

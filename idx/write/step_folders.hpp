@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
 
 // A dataset's folder has a folder of block files for each step.
 namespace wavepatch::idx {

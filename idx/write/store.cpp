@@ -10,8 +10,8 @@ namespace {
 
 using namespace detail;
 
-// On a desk, the next .idx file of a step that is being added is called adding-STEP. The commit
-// takes it away, so one that is still there names a folder that was never listed.
+// On a staging folder, the next .idx file of a step that is being added is called adding-STEP. The
+// commit takes it away, so one that is still there names a folder that was never listed.
 constexpr std::string_view kAdding = "adding-";
 constexpr std::string_view kAbandoned = "abandoned-";
 
@@ -46,7 +46,7 @@ PendingChange::~PendingChange() {
       if (now && now->file_template == usual_template(*now, path_)) {
         end_detour(*lock_, path_, *now, options_.sync);
       }
-      clear_desk(lock_->desk());
+      clear_staging_folder(lock_->staging_folder());
     }
     lock_.reset();
     std::error_code ignored;
@@ -57,20 +57,20 @@ PendingChange::~PendingChange() {
   }
 }
 
-void PendingChange::clear_desk(const fs::path& desk) const {
+void PendingChange::clear_staging_folder(const fs::path& staging) const {
   // The rename takes it from a writer that was only stalled.
-  for (const std::string& name : names_in(desk)) {
+  for (const std::string& name : names_in(staging)) {
     if (const auto step = token_in(name, kAdding)) {
-      rename_file(desk / name, desk / concat(kAbandoned, hex(*step)));
+      rename_file(staging / name, staging / concat(kAbandoned, hex(*step)));
     }
   }
-  for (const std::string& name : names_in(desk)) {
+  for (const std::string& name : names_in(staging)) {
     if (const auto token = token_in(name, kAbandoned)) {
       const auto step = static_cast<std::int64_t>(*token);
       const bool listed = path_exists(path_) && read_header(path_).steps.contains(step);
       if (!listed) remove_blocks(folder_ / step_folder_name(step));
     }
-    if (name != kOwnerName) remove_folder(desk / name);
+    if (name != kOwnerName) remove_folder(staging / name);
   }
 }
 
@@ -79,8 +79,8 @@ void PendingChange::take_dataset() {
   make_directories(folder_);
   lock_.emplace(folder_, quote(path_.string()));
   earlier_ = existing_header(path_, options_.mode);
-  for (const fs::path& desk : lock_->fenced_desks()) clear_desk(desk);
-  lock_->remove_fenced_desks();
+  for (const fs::path& fenced : lock_->fenced_folders()) clear_staging_folder(fenced);
+  lock_->remove_fenced_folders();
   if (earlier_) {
     end_detour(*lock_, path_, *earlier_, options_.sync);
     earlier_->file_template = usual_template(*earlier_, path_);
@@ -113,7 +113,7 @@ std::string PendingChange::begin_step(const StepInfo& step) {
       next_header(options_.mode == Mode::append ? earlier_ : waiting_, step, path_, options_);
   check_target(folder_ / step_folder_name(step_));
   // A new name each time, since other nodes may remember what an old one stood for.
-  staging_ = lock_->desk() / concat("step-", hex(random_token()));
+  staging_ = lock_->staging_folder() / concat("step-", hex(random_token()));
   lock_->confirm();
   make_directories(staging_);
   return header_text(header);
@@ -131,7 +131,7 @@ void PendingChange::end_step(const Header& header) {
 
   // After an error from here on, steps that waited are given up.
   waiting_.reset();
-  const fs::path new_steps = lock_->desk() / "steps";
+  const fs::path new_steps = lock_->staging_folder() / "steps";
   make_directories(new_steps);
   remove_folder(new_steps / name);
   rename_file(staging_, new_steps / name);
@@ -143,7 +143,7 @@ void PendingChange::end_step(const Header& header) {
 }
 
 void PendingChange::add_step(const Header& header) {
-  const fs::path next = lock_->desk() / concat(kAdding, hex(step_));
+  const fs::path next = lock_->staging_folder() / concat(kAdding, hex(step_));
   write_new_file(next, bytes_of(header_text(header)), options_.sync);
   rename_file(staging_, folder_ / step_folder_name(step_));
   if (options_.sync) sync_directory(folder_);

@@ -34,7 +34,7 @@ class PendingChange {
 
  private:
   void take_dataset();
-  void clear_desk(const std::filesystem::path& desk) const;
+  void clear_staging_folder(const std::filesystem::path& staging) const;
   void refuse_stranger(const std::filesystem::path& folder) const;
   void check_target(const std::filesystem::path& target) const;
   void add_step(const Header& header);

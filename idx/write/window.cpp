@@ -1,4 +1,5 @@
 #include "idx/write/window.hpp"
+#include "writer/mpi/status.hpp"
 
 namespace wavepatch::idx {
 
@@ -13,12 +14,13 @@ void Window::with(const Ranks& ranks, std::int64_t bytes,
     return work(window);
   }
   ranks.all_do([&] {
-    in_context([&] { return "cannot make the aggregators' windows for one-sided MPI"; },
-               [&] {
-                 check_mpi(MPI_Win_allocate(bytes, 1, MPI_INFO_NULL, ranks.communicator(),
-                                            &window.data_, &window.window_));
-                 check_mpi(MPI_Win_set_errhandler(window.window_, MPI_ERRORS_RETURN));
-               });
+    in_context(
+        [&] { return "cannot make the aggregators' windows for one-sided MPI"; },
+        [&] {
+          check_mpi(MPI_Win_allocate(bytes, 1, MPI_INFO_NULL, mpi_handle(ranks.communicator()),
+                                     &window.data_, &window.window_));
+          check_mpi(MPI_Win_set_errhandler(window.window_, MPI_ERRORS_RETURN));
+        });
   });
   Failure failure;
   failure.guard([&] { work(window); });

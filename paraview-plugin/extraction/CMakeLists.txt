@@ -1,2 +1,2 @@
 vtk_module_add_module(WavePatch::Extraction CLASSES vtkWavePatchExtraction)
-wavepatch_vtk_module(WavePatch::Extraction wavepatch::commands wavepatch::vtk_step)
+wavepatch_vtk_module(WavePatch::Extraction wavepatch::convert wavepatch::vtk_step)

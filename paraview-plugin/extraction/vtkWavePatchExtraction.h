@@ -10,9 +10,9 @@
 
 /**
  * @class vtkWavePatchExtraction
- * @brief Runs `wavepatch extract` on ParaView's ranks.
+ * @brief Runs an extraction on ParaView's ranks.
  *
- * Sharing the command's code keeps the options, the messages and the bounded memory the same.
+ * It has the options, the messages and the bounded memory of `wavepatch extract`.
  */
 class VTKWAVEPATCHEXTRACTION_EXPORT vtkWavePatchExtraction : public vtkObject {
  public:
@@ -21,7 +21,9 @@ class VTKWAVEPATCHEXTRACTION_EXPORT vtkWavePatchExtraction : public vtkObject {
   vtkWavePatchExtraction(const vtkWavePatchExtraction&) = delete;
   void operator=(const vtkWavePatchExtraction&) = delete;
 
-  /// The words that follow `wavepatch extract`.
+  /// As JSON: what the input and the output may be, and the options.
+  const char* GetUsage();
+  /// The input, the output, and then a name and a value for each option.
   void AddArgument(const char* word) { this->Arguments.emplace_back(word != nullptr ? word : ""); }
   void ClearArguments() { this->Arguments.clear(); }
 
@@ -36,6 +38,7 @@ class VTKWAVEPATCHEXTRACTION_EXPORT vtkWavePatchExtraction : public vtkObject {
 
  private:
   std::vector<std::string> Arguments;
+  std::string Usage;
   int ExitStatus = 1;
 };
 

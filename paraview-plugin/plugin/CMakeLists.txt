@@ -25,6 +25,11 @@ paraview_add_plugin(WavePatch
   UI_INTERFACES ${interfaces}
   SOURCES ${panel_sources} ${interface_sources})
 
+# ParaView makes the help of the XML files, but does not wait for those that are generated.
+if(TARGET WavePatch_doc AND TARGET wavepatch_proxies)
+  add_dependencies(WavePatch_doc wavepatch_proxies)
+endif()
+
 if(PARAVIEW_USE_QT)
   target_include_directories(WavePatch PRIVATE ${panel})
   target_link_libraries(WavePatch PRIVATE WavePatch::Proxies ParaView::pqComponents)

@@ -5,4 +5,15 @@ list(APPEND module_files
   ${PROJECT_SOURCE_DIR}/paraview-plugin/saving/vtk.module
   ${PROJECT_SOURCE_DIR}/paraview-plugin/extraction/vtk.module
   ${PROJECT_SOURCE_DIR}/catalyst/extractor/vtk.module)
-list(APPEND proxies writer.xml extractor.xml)
+
+wavepatch_program(wavepatch_fill_in_options SOURCES fill_in_options.cpp
+                  LINK wavepatch::writer wavepatch_internals)
+set_target_properties(wavepatch_fill_in_options PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+foreach(name writer.xml extractor.xml)
+  set(xml ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  add_custom_command(OUTPUT ${xml} DEPENDS wavepatch_fill_in_options ${name}.in VERBATIM
+    COMMAND wavepatch_fill_in_options ${CMAKE_CURRENT_SOURCE_DIR}/${name}.in ${xml})
+  list(APPEND proxies ${xml})
+endforeach()
+add_custom_target(wavepatch_proxies DEPENDS ${proxies})

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "paraview-plugin/proxy/views.hpp"
-#include "reader/vtk/need.hpp"
+#include "wavepatch/support/need.hpp"
 
 class vtkSMProperty;
 class vtkSMSourceProxy;

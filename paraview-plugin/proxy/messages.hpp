@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "reader/vtk/need.hpp"
+#include "wavepatch/support/need.hpp"
 
 // What the proxy on the client and the reader on the server tell each other.
 namespace nlohmann {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/util/text.hpp"
+#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::pv {
 namespace {

@@ -11,8 +11,8 @@
 
 #include <regex>
 
-#include "core/util/text.hpp"
 #include "paraview-plugin/proxy/filters.hpp"
+#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::pv {
 namespace {

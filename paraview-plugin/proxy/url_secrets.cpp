@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "reader/sources/location.hpp"
+#include "wavepatch/support/location.hpp"
 
 namespace wavepatch::pv {
 

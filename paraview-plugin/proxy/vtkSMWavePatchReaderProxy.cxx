@@ -26,7 +26,7 @@
 #include "paraview-plugin/proxy/point_size.hpp"
 #include "paraview-plugin/proxy/selections.hpp"
 #include "paraview-plugin/proxy/url_secrets.hpp"
-#include "reader/sources/location.hpp"
+#include "wavepatch/support/location.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::pv;

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "vtkSMWavePatchWriterProxy.h"
-#include "writer/async/exit_status.hpp"
+#include "wavepatch/support/exit_status.hpp"
 
 namespace {
 

@@ -1,7 +1,8 @@
 #include "reader/catalogue/catalogue.hpp"
 
 #include "core/format/step_listing.hpp"
-#include "core/util/float_environment.hpp"
+#include "core/format/step_metadata.hpp"
+#include "wavepatch/support/float_environment.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -78,6 +79,14 @@ Catalogue read_catalogue(Source& source, Look look) {
 }
 
 void blame_step_file(Source& source, const std::string& name, const Error& error) {
+  if (const std::string start = concat(kSharedDirectory, '/'); name.starts_with(start)) {
+    blame(source, error, "steps", [&] {
+      std::set unused{name.substr(start.size(), name.rfind('/') - start.size())};
+      erase_used_folders(unused, read_catalogue(source).log.all(),
+                         [&](const std::string& file) { return source.read_whole(file); });
+      return !unused.empty();
+    });
+  }
   // The name starts with StepRecord::directory().
   const std::size_t digits = name.find('/') + 1;
   const std::int64_t step =

@@ -25,7 +25,7 @@ Manifest read_manifest(Source& source);
 Catalogue read_catalogue(Source& source, Look look = Look::quick);
 
 /// Call while handling the `error` of reading the file `name` of a step. Throws ErrorKind::stale if
-/// the step is no longer committed. Otherwise the error stands, and a missing file is damage.
+/// no committed step has that file. Otherwise the error stands, and a missing file is damage.
 [[noreturn]] void blame_step_file(Source& source, const std::string& name, const Error& error);
 
 }  // namespace wavepatch::detail

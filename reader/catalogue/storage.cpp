@@ -1,9 +1,9 @@
 #include "reader/catalogue/storage.hpp"
 
-#include "core/util/file.hpp"
 #include "reader/catalogue/catalogue.hpp"
 #include "reader/http/web_source.hpp"
-#include "reader/sources/location.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/location.hpp"
 
 namespace wavepatch::detail {
 namespace {

@@ -4,8 +4,8 @@
 #include <chrono>
 #include <cmath>
 
-#include "core/util/file.hpp"
-#include "core/util/interruption.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/interruption.hpp"
 
 namespace wavepatch::detail::http {
 namespace {

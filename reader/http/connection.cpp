@@ -8,8 +8,8 @@
 #include <cstdlib>
 #include <exception>
 
-#include "core/util/interruption.hpp"
-#include "reader/sources/location.hpp"
+#include "wavepatch/support/interruption.hpp"
+#include "wavepatch/support/location.hpp"
 
 namespace wavepatch::detail::http {
 namespace {

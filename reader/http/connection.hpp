@@ -8,8 +8,8 @@
 #include <optional>
 #include <string>
 
-#include "core/util/bytes.hpp"
 #include "reader/http/credentials.hpp"
+#include "wavepatch/support/bytes.hpp"
 
 namespace wavepatch::detail::http {
 

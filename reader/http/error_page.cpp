@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "reader/sources/location.hpp"
+#include "wavepatch/support/location.hpp"
 
 namespace wavepatch::detail::http {
 

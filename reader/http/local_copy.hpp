@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "core/util/file.hpp"
 #include "reader/http/web_files.hpp"
+#include "wavepatch/support/file.hpp"
 
 namespace wavepatch::detail::http {
 

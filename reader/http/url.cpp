@@ -7,43 +7,37 @@
 #include <memory>
 
 #include "core/format/manifest.hpp"
-#include "reader/sources/location.hpp"
+#include "wavepatch/support/location.hpp"
 
 namespace wavepatch::detail::http {
 namespace {
 
-constexpr std::string_view kDigits = "0123456789ABCDEFabcdef";
-
-bool has_escape_at(std::string_view text, std::size_t i) {
-  return text[i] == '%' && text.size() > i + 2 &&
-         text.substr(i + 1, 2).find_first_not_of(kDigits) == std::string_view::npos;
-}
+using CurlText = std::unique_ptr<char, void (*)(void*)>;
 
 std::string decode(std::string_view text) {
-  std::string decoded;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    auto byte = static_cast<unsigned char>(text[i]);
-    if (has_escape_at(text, i)) {
-      std::from_chars(&text[i + 1], &text[i + 1] + 2, byte, 16);
-      i += 2;
-    }
-    decoded += static_cast<char>(byte);
-  }
-  return decoded;
+  if (text.empty()) return {};
+  int size = 0;
+  const CurlText decoded(
+      curl_easy_unescape(nullptr, text.data(), static_cast<int>(text.size()), &size), curl_free);
+  if (!decoded) throw std::bad_alloc();
+  return {decoded.get(), static_cast<std::size_t>(size)};
 }
 
-/// Leaves alone what is encoded already, so a browser's address bar gives the same as its link.
+/// Leaves alone a URL's own punctuation and what is encoded already, so a browser's address bar
+/// gives the same as its link, and a signed query stays as it was signed.
 std::string encode(std::string_view text) {
-  constexpr std::string_view kUnsafe = "\"%<>[\\]^`{|}";
+  constexpr std::string_view kPunctuation = "!#$&'()*+,/:;=?@";
   std::string encoded;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    const bool safe = byte > ' ' && byte < 127 && kUnsafe.find(text[i]) == std::string_view::npos;
-    if (safe || has_escape_at(text, i)) {
+    const bool is_escape =
+        text[i] == '%' && text.size() > i + 2 && decode(text.substr(i, 3)).size() == 1;
+    if (is_escape || kPunctuation.find(text[i]) != std::string_view::npos) {
       encoded += text[i];
-    } else {
-      encoded += {'%', kDigits[byte >> 4], kDigits[byte & 15]};
+      continue;
     }
+    const CurlText escaped(curl_easy_escape(nullptr, &text[i], 1), curl_free);
+    if (!escaped) throw std::bad_alloc();
+    encoded += escaped.get();
   }
   return encoded;
 }
@@ -59,7 +53,7 @@ std::string origin_of(const std::string& url) {
   const auto part = [&](CURLUPart which) {
     char* text = nullptr;
     curl_url_get(parsed.get(), which, &text, CURLU_DEFAULT_PORT);
-    const std::unique_ptr<char, void (*)(void*)> owner(text, curl_free);
+    const CurlText owner(text, curl_free);
     return lower_case(text != nullptr ? text : "");
   };
   return concat(part(CURLUPART_SCHEME), "://", part(CURLUPART_HOST), ':', part(CURLUPART_PORT));

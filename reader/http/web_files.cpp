@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/format/line_ends.hpp"
-#include "core/util/file.hpp"
 #include "reader/http/error_page.hpp"
+#include "wavepatch/support/file.hpp"
 
 namespace wavepatch::detail::http {
 namespace {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <map>
 
-#include "core/format/limits.hpp"
 #include "core/format/line_ends.hpp"
 #include "core/format/manifest.hpp"
-#include "core/util/parallel.hpp"
 #include "reader/http/local_copy.hpp"
 #include "reader/sources/recently_used.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/parallel.hpp"
 
 namespace wavepatch::detail::http {
 namespace {

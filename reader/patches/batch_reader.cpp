@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "core/util/interruption.hpp"
-#include "core/util/parallel.hpp"
+#include "wavepatch/support/interruption.hpp"
+#include "wavepatch/support/parallel.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -24,7 +24,7 @@ class BatchReader {
         cache_(cache),
         place_(place),
         workspace_(workspace),
-        base_level_(field.storage().base_level),
+        base_level_(field.array().base_level),
         shape_(shape_of(field.info(), base_level_)) {
     workspace_.levels.resize(
         std::max<std::size_t>(workspace_.levels.size(), field.grid().max_level() + 1));
@@ -40,20 +40,19 @@ class BatchReader {
     const std::lock_guard lock(decoder);
     const ByteSpan* next_chunk = chunks.data();
     const PatchGrid patches = field_.patches();
-    examining(field_.step().context().storage, field_.step().file(batch.file).name(), [&] {
+    examining(field_.part().context().storage, field_.part().file(batch.file).name(), [&] {
       for (std::size_t i = 0; i < routes.size(); ++i) {
         check_interruption();
         shape_.size = patches.box(batch.patches[i].patch).size();
         deliver(batch.patches[i], std::move(routes[i]), next_chunk, visit);
       }
     });
-    field_.step().context().chunks_decoded += chunks.size();
+    field_.part().context().chunks_decoded += chunks.size();
   }
 
  private:
   [[nodiscard]] PatchCache::Key key(const PatchRequest& request, int level) const {
-    return {field_.step().record().token, field_.grid_number(), field_.number(), request.patch,
-            level};
+    return {field_.part().identity(), field_.array_number(), field_.number(), request.patch, level};
   }
 
   [[nodiscard]] Route route_for(const PatchRequest& request) const {
@@ -74,8 +73,7 @@ class BatchReader {
     unsigned levels = 0;
     for (const Route& route : routes) levels |= route.to_decode;
     if (levels == 0) return {};
-    DataFile& file = field_.step().file(batch.file);
-    const auto index = file.places(*batch.run, field_.number(), std::countr_zero(levels));
+    const auto index = field_.places(batch.file, *batch.run, std::countr_zero(levels));
     std::vector<ChunkPlace> places;
     for (std::size_t i = 0; i < routes.size(); ++i) {
       for (int level = base_level_; level >= 0; --level) {
@@ -83,7 +81,7 @@ class BatchReader {
         places.push_back((*index[level])[batch.patches[i].in_run]);
       }
     }
-    return file.read_chunks(places, workspace_.chunks);
+    return field_.part().file(batch.file).read_chunks(places, workspace_.chunks);
   }
 
   void deliver(const PatchRequest& request, Route route, const ByteSpan*& next_chunk,
@@ -138,7 +136,7 @@ void read_batch(const StoredField& field, const Batch& batch, PatchCache* cache,
 
 void read_batches(const StoredField& field, std::span<const Batch> batches, PatchCache* cache,
                   const LevelVisitor& visit, const Placer& place) {
-  ReadContext& context = field.step().context();
+  ReadContext& context = field.part().context();
   // More threads may wait for a server than the caller lets decode.
   std::vector<std::mutex> decoders(std::min<std::size_t>(context.threads, batches.size()));
   parallel_for(batches.size(), context.reading_threads(), [&](std::size_t i, int worker) {

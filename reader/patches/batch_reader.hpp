@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "reader/step/stored_step.hpp"
+#include "reader/step/stored_part.hpp"
 
 namespace wavepatch::detail {
 

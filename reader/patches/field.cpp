@@ -1,8 +1,8 @@
 #include "wavepatch/field.hpp"
 
-#include "core/format/limits.hpp"
 #include "reader/patches/batch_reader.hpp"
 #include "reader/patches/memory_guards.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch {
 
@@ -12,7 +12,7 @@ namespace {
 
 /// For a single patch, its data file is no more to open than the overview.
 bool overview_serves(const StoredField& field, const Region& region) {
-  const std::optional<OverviewRecord>& overview = field.storage().overviews[field.number()];
+  const std::optional<OverviewRecord>& overview = field.array().overviews[field.number()];
   if (!overview || region.level < overview->level) return false;
   const Index3& patch = field.grid().patch;
   for (int axis = 0; axis < 3; ++axis) {
@@ -23,7 +23,7 @@ bool overview_serves(const StoredField& field, const Region& region) {
 
 Overview overview_from_patches(const StoredField& field) {
   const FieldInfo& info = field.info();
-  const int finest = field.storage().overviews[field.number()].value().level;
+  const int finest = field.array().overviews[field.number()].value().level;
   const PatchGrid patches = field.patches();
   Overview overview(field.grid(), info, finest);
   std::vector<Region> levels;
@@ -52,7 +52,7 @@ void read_regions(const StoredField& field, std::span<const Region> regions) {
     const std::array out{static_cast<std::byte*>(region.out)};
     auto views = component_views<std::byte>(out, box, region.memory, width, info.components);
     if (overview_serves(field, region)) {
-      Overview& overview = field.step().overview(field.grid_number(), field.number(),
+      Overview& overview = field.part().overview(field.array_number(), field.number(),
                                                  [&] { return overview_from_patches(field); });
       for (int c = 0; c < info.components; ++c) {
         copy_box(overview.view(region.level, c), views[c], box, width);
@@ -63,7 +63,7 @@ void read_regions(const StoredField& field, std::span<const Region> regions) {
     }
   }
   if (from_patches.empty()) return;
-  check_patch_count(field.step(), field.grid_number());
+  check_patch_count(field.part(), field.array_number());
 
   const PatchGrid patches = field.patches();
   const LevelVisitor copy_out = [&](const PatchRequest& request, const DecodedLevel& decoded) {
@@ -88,7 +88,7 @@ void read_regions(const StoredField& field, std::span<const Region> regions) {
     }
     return destinations;
   };
-  ReadContext& context = field.step().context();
+  ReadContext& context = field.part().context();
   PatchCache* cache = context.cache.enabled() ? &context.cache : nullptr;
   const auto batches = plan_batches(from_patches, patches, field.patch_map(), field.tuple_bytes(),
                                     context.storage.source().tuning());

@@ -2,30 +2,30 @@
 
 #include <new>
 
-#include "core/format/limits.hpp"
-#include "reader/step/stored_step.hpp"
+#include "reader/step/stored_part.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::detail {
 
 /// Finding patches takes memory for each one that the metadata claims. Each also has a byte or more
-/// in an index, so the files on disk have to bear a large number out.
-inline void check_patch_count(const StoredStep& step, int grid) {
+/// in an index, so a large number is checked against the sizes of the files.
+inline void check_patch_count(const StoredPart& stored, int array) {
   constexpr std::uint64_t kUnquestioned = 1 << 20;
   const std::uint64_t patches =
-      PatchGrid(step.metadata().info.grids[grid], Centering::point).count();
+      PatchGrid(stored.part().arrays[array].grid, Centering::point).count();
   if (patches <= kUnquestioned) return;
-  Storage& storage = step.context().storage;
+  Storage& storage = stored.context().storage;
   std::uint64_t bytes = 0;
-  for (int file = 0; file < std::ssize(step.metadata().files) && bytes < patches; ++file) {
+  for (int file = 0; file < std::ssize(stored.part().files) && bytes < patches; ++file) {
     try {
-      bytes += storage.size_of(step.file(file).name());
+      bytes += storage.size_of(stored.file(file).name());
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::damaged) throw;
     }
   }
   if (bytes >= patches) return;
-  fail(ErrorKind::damaged, quote(storage.locate(step.record().directory())),
-       " is damaged: ", patches, " patches cannot be in data files of ", bytes, " bytes");
+  fail(ErrorKind::damaged, quote(storage.locate(stored.directory())), " is damaged: ", patches,
+       " patches cannot be in data files of ", bytes, " bytes");
 }
 
 /// Runs `work`, and reports a lack of memory as an Error.

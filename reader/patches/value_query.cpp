@@ -1,10 +1,10 @@
 #include <cmath>
 
 #include "core/geometry/query_ends.hpp"
-#include "core/util/float_environment.hpp"
-#include "core/util/parallel.hpp"
 #include "reader/patches/memory_guards.hpp"
 #include "wavepatch/field.hpp"
+#include "wavepatch/support/float_environment.hpp"
+#include "wavepatch/support/parallel.hpp"
 
 namespace wavepatch {
 
@@ -33,15 +33,14 @@ std::vector<Interval> Field::patch_ranges(int component) const {
   }
   const int each = ranges_per_patch(components);
   const int wanted = component == kMagnitude ? each - 1 : component;
-  check_patch_count(stored_->step(), stored_->grid_number());
+  check_patch_count(stored_->part(), stored_->array_number());
   return within_memory(*stored_, [&] {
     const PatchMap& map = stored_->patch_map();
     std::vector<Interval> by_patch(patch_count());
-    parallel_for(map.runs().size(), stored_->step().context().reading_threads(),
+    parallel_for(map.runs().size(), stored_->part().context().reading_threads(),
                  [&](std::size_t r, int /*worker*/) {
                    const Run& run = *map.runs()[r].run;
-                   const auto ranges =
-                       stored_->step().file(map.runs()[r].file).ranges(run, stored_->number());
+                   const auto& ranges = stored_->ranges(map.runs()[r].file, run);
                    for (std::int64_t i = 0; i < run.count; ++i) {
                      const Interval& range = ranges[i * each + wanted];
                      by_patch[map.patch_at(run.first + i)] =

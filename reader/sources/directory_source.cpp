@@ -1,9 +1,9 @@
-#include "core/format/limits.hpp"
 #include "core/format/manifest.hpp"
 #include "core/format/step_metadata.hpp"
-#include "core/util/file.hpp"
 #include "reader/sources/recently_used.hpp"
 #include "reader/sources/source.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -80,10 +80,10 @@ class DirectorySource final : public Source {
 
   bool may_be_pending(const StepRecord& record) override {
     std::error_code error;
-    for (fs::directory_iterator desk(root_ / kWritersName, error), end; !error && desk != end;
-         desk.increment(error)) {
+    for (fs::directory_iterator staging(root_ / kWritersName, error), end; !error && staging != end;
+         staging.increment(error)) {
       try {
-        const Bytes journal = read_file(desk->path() / kJournalName, kMostMetadataBytes);
+        const Bytes journal = read_file(staging->path() / kJournalName, kMostMetadataBytes);
         if (text_of(journal).find(hex(record.token)) != std::string_view::npos) return true;
       } catch (const Error& unread) {
         if (unread.kind() != ErrorKind::not_found) return true;

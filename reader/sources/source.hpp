@@ -7,8 +7,8 @@
 #include <string>
 
 #include "core/format/dataset_files.hpp"
-#include "core/util/bytes.hpp"
 #include "reader/sources/outages.hpp"
+#include "wavepatch/support/bytes.hpp"
 
 namespace wavepatch::detail {
 
@@ -34,7 +34,7 @@ class Source : public DatasetFiles {
   [[nodiscard]] virtual ReadTuning tuning() const = 0;
 
   // For the files of a step, which never change.
-  /// The size comes from metadata, so the file has to bear it out before it is allocated.
+  /// `size` comes from metadata, so it is checked against the file's length before allocating.
   [[nodiscard]] virtual Bytes read_range(const std::string& name, std::uint64_t offset,
                                          std::uint64_t size) = 0;
   virtual void read(const std::string& name, std::span<const Extent> extents) = 0;

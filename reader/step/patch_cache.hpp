@@ -16,9 +16,9 @@ class PatchCache {
  public:
   using Level = std::shared_ptr<const DecodedLevel>;
   struct Key {
-    /// The step's token, which changes when it is written again.
-    std::uint64_t step;
-    int grid;
+    /// StoredPart::identity(), which changes when a step is written again.
+    std::uint64_t part;
+    int array;
     int field;
     std::int64_t patch;
     int level;

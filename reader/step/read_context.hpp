@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include <map>
 #include "reader/catalogue/storage.hpp"
 #include "reader/step/patch_cache.hpp"
 
@@ -15,7 +16,7 @@ namespace wavepatch::detail {
 struct Workspace {
   Scratch scratch;
   Buffer chunks;
-  /// One component of a chunk of particles.
+  /// One component of a chunk of rows.
   Buffer column;
   /// By level, where no cache keeps them.
   std::vector<DecodedLevel> levels;
@@ -45,6 +46,8 @@ class WorkspacePool {
   std::vector<std::unique_ptr<Workspace>> idle_;
 };
 
+class StoredPart;
+
 /// What all steps and fields of one open dataset share.
 struct ReadContext {
   ReadContext(const std::string& location, const ReadOptions& options)
@@ -58,6 +61,9 @@ struct ReadContext {
   Storage storage;
   PatchCache cache;
   WorkspacePool workspaces;
+  std::mutex shared_parts_mutex;
+  /// Those that are open, by folder and checksum.
+  std::map<std::pair<std::string, std::uint64_t>, std::weak_ptr<const StoredPart>> shared_parts;
   int threads = 1;
   std::atomic<std::uint64_t> files_opened = 0;
   std::atomic<std::uint64_t> chunks_decoded = 0;

@@ -15,14 +15,14 @@ constexpr std::size_t kLeastSamples = 512;
 
 }  // namespace
 
-PatchMap::PatchMap(const StepMetadata& step, int grid)
-    : curve_(curve_order(PatchGrid(step.info.grids[grid], Centering::point).counts(),
-                         step.info.order)),
+PatchMap::PatchMap(const Part& part, int array)
+    : curve_(
+          curve_order(PatchGrid(part.arrays[array].grid, Centering::point).counts(), part.order)),
       positions_(curve_.size()) {
   for (std::int32_t i = 0; i < std::ssize(curve_); ++i) positions_[curve_[i]] = i;
-  for (int file = 0; file < std::ssize(step.files); ++file) {
-    for (const Run& run : step.files[file].runs) {
-      if (run.grid == grid) runs_.push_back({file, &run, 0});
+  for (int file = 0; file < std::ssize(part.files); ++file) {
+    for (const Run& run : part.files[file].runs) {
+      if (run.array == array) runs_.push_back({file, &run, 0});
     }
   }
 }

@@ -11,7 +11,7 @@
 // From regions to patches, files and byte ranges. No I/O.
 namespace wavepatch::detail {
 
-/// Where each patch of a grid is stored.
+/// Where each patch of an array is stored.
 class PatchMap {
  public:
   struct Place {
@@ -20,12 +20,12 @@ class PatchMap {
     std::int64_t in_run;
   };
 
-  PatchMap(const StepMetadata& step, int grid);
+  PatchMap(const Part& part, int array);
 
   [[nodiscard]] std::int32_t patch_at(std::int64_t position) const { return curve_[position]; }
   [[nodiscard]] std::int32_t position_of(std::int64_t patch) const { return positions_[patch]; }
   [[nodiscard]] Place place_of(std::int64_t patch) const;
-  /// The start of each of the grid's runs.
+  /// The start of each of the array's runs.
   [[nodiscard]] const std::vector<Place>& runs() const { return runs_; }
 
  private:

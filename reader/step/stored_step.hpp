@@ -1,69 +1,35 @@
 #pragma once
 
-#include <deque>
-#include <functional>
-#include <map>
-#include <memory>
-#include <mutex>
-
-#include "core/format/overview.hpp"
-#include "core/format/step_log.hpp"
-#include "reader/step/data_file.hpp"
-#include "reader/step/particle_file.hpp"
-#include "reader/step/read_plan.hpp"
+#include "core/format/step_metadata.hpp"
+#include "reader/step/stored_part.hpp"
 
 namespace wavepatch::detail {
 
-/// A step's metadata and files. All but the metadata is loaded on first use. Thread-safe.
+/// A step's metadata, and the parts that hold its meshes. Thread-safe.
 class StoredStep {
  public:
-  StoredStep(std::shared_ptr<ReadContext> context, const StepRecord& record);
+  StoredStep(const std::shared_ptr<ReadContext>& context, const StepRecord& record);
 
-  [[nodiscard]] ReadContext& context() const { return *context_; }
   [[nodiscard]] const StepRecord& record() const { return record_; }
   [[nodiscard]] const StepMetadata& metadata() const { return metadata_; }
-  [[nodiscard]] DataFile& file(int number) const { return files_[number]; }
-  [[nodiscard]] ParticleFile& particle_file(int set, std::size_t number) const {
-    return particle_files_[set][number];
+  /// Its meshes are beside those of the metadata.
+  [[nodiscard]] const StepInfo& info() const { return info_; }
+  [[nodiscard]] const std::shared_ptr<const StoredPart>& own() const { return own_; }
+  [[nodiscard]] const std::shared_ptr<const StoredPart>& shared(
+      const SharedReference& reference) const {
+    return shared_.at(reference.folder);
   }
-  [[nodiscard]] const PatchMap& patch_map(int grid) const;
-  /// For a field that has one. If the stored one is damaged, `rebuild` makes it again.
-  [[nodiscard]] Overview& overview(int grid, int field,
-                                   const std::function<Overview()>& rebuild) const;
-  [[nodiscard]] Overview stored_overview(int grid, int field) const;
+  /// Throws if a mesh that `matches` is of an unknown kind. Call it before saying that something is
+  /// not there.
+  void refuse_unreadable(const std::function<bool(const MeshInfo&)>& matches) const;
 
  private:
-  std::shared_ptr<ReadContext> context_;
   StepRecord record_;
   StepMetadata metadata_;
-  mutable std::deque<DataFile> files_;
-  mutable std::deque<std::deque<ParticleFile>> particle_files_;
-  mutable std::mutex mutex_;
-  mutable std::map<int, PatchMap> patch_maps_;
-  mutable std::mutex overview_mutex_;
-  mutable std::atomic<bool> overview_opened_ = false;
-  mutable std::map<std::pair<int, int>, Overview> overviews_;
-};
-
-class StoredField {
- public:
-  StoredField(std::shared_ptr<const StoredStep> step, int grid, int field)
-      : step_(std::move(step)), grid_(grid), field_(field) {}
-
-  [[nodiscard]] const StoredStep& step() const { return *step_; }
-  [[nodiscard]] int grid_number() const { return grid_; }
-  [[nodiscard]] int number() const { return field_; }
-  [[nodiscard]] const GridInfo& grid() const { return step_->metadata().info.grids[grid_]; }
-  [[nodiscard]] const FieldInfo& info() const { return grid().fields[field_]; }
-  [[nodiscard]] const GridStorage& storage() const { return step_->metadata().storage[grid_]; }
-  [[nodiscard]] const PatchMap& patch_map() const { return step_->patch_map(grid_); }
-  [[nodiscard]] PatchGrid patches() const { return {grid(), info().centering}; }
-  [[nodiscard]] std::size_t tuple_bytes() const { return size_of(info().type) * info().components; }
-
- private:
-  std::shared_ptr<const StoredStep> step_;
-  int grid_;
-  int field_;
+  StepInfo info_;
+  std::shared_ptr<const StoredPart> own_;
+  /// By folder.
+  std::map<std::string, std::shared_ptr<const StoredPart>> shared_;
 };
 
 }  // namespace wavepatch::detail

@@ -36,6 +36,7 @@ class Findings {
     return !fault;
   }
 
+  [[nodiscard]] std::size_t size() const { return by_message_.size(); }
   [[nodiscard]] std::vector<Finding> all() const {
     std::vector<Finding> findings;
     findings.reserve(by_message_.size());

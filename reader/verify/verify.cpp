@@ -1,12 +1,12 @@
 #include "reader/verify/verify.hpp"
 
-#include "core/format/limits.hpp"
-#include "core/util/file.hpp"
-#include "core/util/float_environment.hpp"
-#include "core/util/parallel.hpp"
 #include "reader/patches/batch_reader.hpp"
-#include "reader/verify/verify_particles.hpp"
+#include "reader/verify/verify_table.hpp"
 #include "wavepatch/reader.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/float_environment.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/parallel.hpp"
 
 namespace wavepatch {
 namespace detail {
@@ -21,20 +21,32 @@ void check_size(Storage& storage, const std::string& name, std::uint64_t size, F
                concat(quote(storage.locate(name)), " has ", found, " bytes instead of ", size));
 }
 
+/// The meshes that the arrays and the tables of a part belong to.
+struct Owners {
+  std::vector<Finding::Mesh> arrays;
+  std::vector<Finding::Mesh> tables;
+};
+
+Finding::Mesh owner_of(const MeshRecord& mesh) {
+  return {mesh.kind, mesh.name, mesh.name.empty() ? "" : concat(mesh.kind, ' ', quote(mesh.name))};
+}
+
 /// By file, whether it can be opened.
-std::vector<bool> check_data_files(const StoredStep& step, Findings& findings) {
+std::vector<bool> check_data_files(const StoredPart& stored, const Owners& owners,
+                                   Findings& findings) {
   std::vector<bool> opens;
-  for (const FileRecord& record : step.metadata().files) {
-    DataFile& file = step.file(static_cast<int>(opens.size()));
+  for (const FileRecord& record : stored.part().files) {
+    IndexedFile& file = stored.file(static_cast<int>(opens.size()));
     const std::optional<std::string> fault = fault_of([&] { file.open(); });
     opens.push_back(!fault);
-    check_size(step.context().storage, file.name(), record.size, findings);
+    check_size(stored.context().storage, file.name(), record.size, findings);
     if (!fault) continue;
     for (const Run& run : record.runs) {
-      const GridInfo& grid = step.metadata().info.grids[run.grid];
-      findings.add(
-          {.file = file.name(), .grid = grid.name, .box = run.box, .level = grid.max_level()},
-          *fault);
+      findings.add({.file = file.name(),
+                    .mesh = owners.arrays[run.array],
+                    .box = run.box,
+                    .level = stored.part().arrays[run.array].grid.max_level()},
+                   *fault);
     }
   }
   return opens;
@@ -42,14 +54,14 @@ std::vector<bool> check_data_files(const StoredStep& step, Findings& findings) {
 
 class FieldCheck {
  public:
-  FieldCheck(StoredField field, Findings& findings)
-      : field_(std::move(field)), findings_(findings) {}
+  FieldCheck(StoredField field, const Finding::Mesh& mesh, Findings& findings)
+      : field_(std::move(field)), mesh_(mesh), findings_(findings) {}
 
   void run(const std::vector<bool>& opens, const std::function<void(double)>& progress) {
-    const StoredStep& step = field_.step();
-    if (field_.storage().overviews[field_.number()]) {
-      findings_.check(aid(concat(step.record().directory(), '/', kOverviewName), "overview"), [&] {
-        std::ignore = step.stored_overview(field_.grid_number(), field_.number());
+    const StoredPart& part = field_.part();
+    if (field_.array().overviews[field_.number()]) {
+      findings_.check(aid(concat(part.directory(), '/', kOverviewName), "overview"), [&] {
+        std::ignore = part.stored_overview(field_.array_number(), field_.number());
       });
     }
     std::map<int, int> finest_indexed;
@@ -59,23 +71,23 @@ class FieldCheck {
     const Region all{field_.patches().extent()};
     const auto batches =
         plan_batches({&all, 1}, field_.patches(), field_.patch_map(), field_.tuple_bytes());
-    parallel_for(batches.size(), step.context().threads, [&](std::size_t i, int worker) {
+    parallel_for(batches.size(), part.context().threads, [&](std::size_t i, int worker) {
       if (opens[batches[i].file]) check_batch(batches[i], finest_indexed.at(batches[i].file));
       if (worker == 0) progress(static_cast<double>(i + 1) / static_cast<double>(batches.size()));
     });
   }
 
  private:
-  [[nodiscard]] int base_level() const { return field_.storage().base_level; }
+  [[nodiscard]] int base_level() const { return field_.array().base_level; }
 
   [[nodiscard]] Finding aid(const std::string& file, std::string_view which) const {
-    return {.file = file, .grid = field_.grid().name, .field = field_.info().name, .aid = which};
+    return {.file = file, .mesh = mesh_, .field = field_.info().name, .aid = which};
   }
 
   /// Goes from the base level to `finest`, until `work(level)` fails. Returns the last good level.
   template <class Work>
   int check_levels(int file, const Box& box, int finest, const Work& work) {
-    Finding loss = aid(field_.step().file(file).name(), {});
+    Finding loss = aid(field_.part().file(file).name(), {});
     loss.box = box.intersection(field_.patches().extent());
     for (int level = base_level(); level >= finest; --level) {
       loss.level = level == base_level() ? field_.grid().max_level() : level;
@@ -85,9 +97,11 @@ class FieldCheck {
   }
 
   int check_index(const PatchMap::Place& start) {
-    DataFile& file = field_.step().file(start.file);
-    findings_.check(aid(file.name(), "ranges"), [&] { file.ranges(*start.run, field_.number()); });
-    const auto load = [&](int level) { file.places(*start.run, field_.number(), level); };
+    findings_.check(aid(field_.part().file(start.file).name(), "ranges"),
+                    [&] { std::ignore = field_.ranges(start.file, *start.run); });
+    const auto load = [&](int level) {
+      std::ignore = field_.places(start.file, *start.run, level);
+    };
     return fault_of([&] { load(0); }) ? check_levels(start.file, start.run->box, 0, load) : 0;
   }
 
@@ -106,16 +120,84 @@ class FieldCheck {
   }
 
   StoredField field_;
+  const Finding::Mesh& mesh_;
   Findings& findings_;
 };
 
+void check_part(const std::shared_ptr<const StoredPart>& stored, const Owners& owners,
+                Findings& findings, const std::function<void(double)>& progress) {
+  const Part& part = stored->part();
+  const std::vector<bool> opens = check_data_files(*stored, owners, findings);
+  auto items = static_cast<double>(part.tables.size());
+  for (const PatchArray& array : part.arrays)
+    items += static_cast<double>(array.grid.fields.size());
+  double done = 0;
+  const auto show = [&](double fraction) {
+    if (progress) progress((done + fraction) / items);
+  };
+  for (int a = 0; a < std::ssize(part.arrays); ++a) {
+    for (int f = 0; f < std::ssize(part.arrays[a].grid.fields); ++f, ++done) {
+      FieldCheck(StoredField(stored, a, f), owners.arrays[a], findings).run(opens, show);
+    }
+  }
+  for (int t = 0; t < std::ssize(part.tables); ++t, ++done) {
+    const std::vector<FileRecord>& files = part.tables[t].files;
+    parallel_for(files.size(), stored->context().threads, [&](std::size_t f, int worker) {
+      TableFileCheck(*stored, t, f, owners.tables[t], findings).run();
+      check_size(stored->context().storage, stored->table_file(t, f).name(), files[f].size,
+                 findings);
+      if (worker == 0) show(static_cast<double>(f + 1) / static_cast<double>(files.size()));
+    });
+  }
+}
+
 }  // namespace
 
+bool is_finding(const Error& error) {
+  return dynamic_cast<const Outage*>(&error) == nullptr &&
+         dynamic_cast<const Refusal*>(&error) == nullptr &&
+         (error.kind() == ErrorKind::damaged || error.kind() == ErrorKind::io ||
+          error.kind() == ErrorKind::unsupported);
+}
+
+std::vector<Finding> find_damage(const StoredStep& step,
+                                 const std::function<void(double)>& progress,
+                                 std::set<std::uint64_t>& intact_parts) {
+  const DefaultFloatEnvironment environment;
+  const Part& own = step.own()->part();
+  Findings findings;
+  Owners owners{std::vector<Finding::Mesh>(own.arrays.size()),
+                std::vector<Finding::Mesh>(own.tables.size())};
+  auto info = step.info().meshes.begin();
+  for (const MeshRecord& mesh : step.metadata().meshes) {
+    const std::string file = concat(step.record().directory(), '/', kStepMetadataName);
+    findings.check({file}, [&] { (info++)->require_readable(); });
+    const Finding::Mesh owner = owner_of(mesh);
+    for (const int a : mesh.arrays) owners.arrays[a] = owner;
+    for (const int t : mesh.tables)
+      owners.tables[t] = {mesh.kind, mesh.name, own.tables[t].title()};
+    for (const SharedReference& reference : mesh.shared) {
+      const std::shared_ptr<const StoredPart>& shared = step.shared(reference);
+      if (intact_parts.contains(shared->identity())) continue;
+      const std::size_t before = findings.size();
+      check_part(shared,
+                 {std::vector(shared->part().arrays.size(), owner),
+                  std::vector(shared->part().tables.size(), owner)},
+                 findings, {});
+      if (findings.size() == before) intact_parts.insert(shared->identity());
+    }
+  }
+  check_part(step.own(), owners, findings, progress);
+  return findings.all();
+}
+
+}  // namespace detail
+
 std::string Finding::message() const {
-  if (!grid && !set) return cause;
-  std::string what = field ? describe_field(grid.value_or(""), *field) : "every field";
-  if (!field && grid && !grid->empty()) what += " of grid " + quote(*grid);
-  if (set) what += " of " + describe_set(*set);
+  using namespace detail;
+  if (!mesh) return cause;
+  const std::string what = concat(field ? describe_field({}, *field) : "every field",
+                                  mesh->title.empty() ? "" : " of ", mesh->title);
   if (!aid.empty()) return concat(cause, " (lost: the ", aid, " of ", what, ", but no values)");
   if (box) {
     return concat(cause, " (lost: ", what, level > 0 ? ", levels 0 to " : ", level ", level,
@@ -125,51 +207,14 @@ std::string Finding::message() const {
   for (const Interval& range : bounds) {
     where += concat(where.empty() ? "" : ",", range.min, ':', range.max);
   }
-  return concat(cause, " (lost: ", what, ", ", particles, " among the places ", places.first, ':',
+  return concat(cause, " (lost: ", what, ", ", rows, " among the places ", places.first, ':',
                 places.end, ", bounds ", where, ')');
 }
 
-bool is_finding(const Error& error) {
-  return dynamic_cast<const Outage*>(&error) == nullptr &&
-         dynamic_cast<const Refusal*>(&error) == nullptr &&
-         (error.kind() == ErrorKind::damaged || error.kind() == ErrorKind::io ||
-          error.kind() == ErrorKind::unsupported);
-}
-
-std::vector<Finding> find_damage(const std::shared_ptr<const StoredStep>& step,
-                                 const std::function<void(double)>& progress) {
-  const StepInfo& info = step->metadata().info;
-  Findings findings;
-  const std::vector<bool> opens = check_data_files(*step, findings);
-  auto parts = static_cast<double>(info.particles.size());
-  for (const GridInfo& grid : info.grids) parts += static_cast<double>(grid.fields.size());
-  double done = 0;
-  const auto show = [&](double fraction) {
-    if (progress) progress((done + fraction) / parts);
-  };
-  for (int g = 0; g < std::ssize(info.grids); ++g) {
-    for (int f = 0; f < std::ssize(info.grids[g].fields); ++f, ++done) {
-      FieldCheck(StoredField(step, g, f), findings).run(opens, show);
-    }
-  }
-  for (int s = 0; s < std::ssize(info.particles); ++s, ++done) {
-    const std::vector<ParticleFileInfo>& files = info.particles[s].files;
-    parallel_for(files.size(), step->context().threads, [&](std::size_t f, int worker) {
-      ParticleFileCheck(*step, s, f, findings).run();
-      check_size(step->context().storage, step->particle_file(s, f).name(), files[f].stored_bytes,
-                 findings);
-      if (worker == 0) show(static_cast<double>(f + 1) / static_cast<double>(files.size()));
-    });
-  }
-  return findings.all();
-}
-
-}  // namespace detail
-
 std::vector<std::string> Step::verify(const std::function<void(double)>& progress) const {
-  const detail::DefaultFloatEnvironment environment;
+  std::set<std::uint64_t> intact_parts;
   std::vector<std::string> messages;
-  for (const detail::Finding& finding : detail::find_damage(stored_, progress)) {
+  for (const Finding& finding : detail::find_damage(*stored_, progress, intact_parts)) {
     messages.push_back(finding.message());
   }
   return messages;

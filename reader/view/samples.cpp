@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "core/format/mask.hpp"
-#include "core/util/sample.hpp"
-#include "core/util/text.hpp"
+#include "wavepatch/support/mask.hpp"
+#include "wavepatch/support/sample.hpp"
+#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -27,8 +27,7 @@ std::vector<FieldInfo> chosen_fields(const std::vector<FieldInfo>& all,
   }
   std::vector<FieldInfo> chosen;
   std::ranges::copy_if(all, std::back_inserter(chosen), [&](const FieldInfo& field) {
-    return is_mask(field) || (!content.particles.empty() && field.name == kPosition) ||
-           std::ranges::count(content.fields, field.name) > 0;
+    return is_mask(field) || std::ranges::count(content.fields, field.name) > 0;
   });
   return chosen;
 }

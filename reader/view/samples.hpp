@@ -2,10 +2,10 @@
 
 #include "wavepatch/view.hpp"
 
-// The arrays of blocks, for grids and particles alike.
+// The arrays of blocks, for all kinds of mesh.
 namespace wavepatch::detail {
 
-/// Those of `all` that the content asks for, and those that always come along.
+/// Those of `all` that the content asks for, and the flags that hide samples.
 std::vector<FieldInfo> chosen_fields(const std::vector<FieldInfo>& all,
                                      const view::Content& content);
 /// A field as blocks have it, which is in another type if its fill value has to become NaN.

@@ -1,9 +1,9 @@
 #include <atomic>
 #include <future>
 
-#include "core/util/interruption.hpp"
-#include "reader/view/grid_view.hpp"
-#include "reader/view/particle_view.hpp"
+#include "meshes/kinds.hpp"
+#include "reader/view/mesh_view.hpp"
+#include "wavepatch/support/interruption.hpp"
 
 namespace wavepatch {
 
@@ -20,9 +20,16 @@ constexpr double kShareForSaving = 0.25;
 /// One block may become one texture, and OpenGL drivers refuse larger ones.
 constexpr double kLargestTextureBytes = 2e9;
 
-std::unique_ptr<MeshView> view_of(const Step& step, const view::Content& content) {
-  if (content.particles.empty()) return std::make_unique<GridView>(step, content);
-  return std::make_unique<ParticleView>(step, content);
+const MeshInfo& find_mesh(const StepInfo& step, const view::Content& content) {
+  std::vector<const MeshInfo*> of_kind;
+  for (const MeshInfo& mesh : step.meshes) {
+    if (mesh.kind != content.kind) continue;
+    if (mesh.name == content.mesh) return mesh;
+    of_kind.push_back(&mesh);
+  }
+  if (content.mesh.empty() && of_kind.size() == 1) return *of_kind[0];
+  fail(ErrorKind::not_found, "step ", step.step, " has no mesh ", quote(content.mesh),
+       " of the kind ", quote(content.kind), "; its meshes: ", list_names(step.meshes));
 }
 
 }  // namespace
@@ -65,7 +72,12 @@ class ViewSession::Pass {
 };
 
 ViewSession::ViewSession(const Step& step, const view::Content& content)
-    : mesh_(view_of(step, content)) {}
+    : info_(find_mesh(step.info(), content)) {
+  info_.require_readable();
+  view::Content named = content;
+  named.mesh = info_.name;
+  with_kind(info_.kind, [&]<class Kind>(Kind /*kind*/) { mesh_ = Kind::view(step, named); });
+}
 
 ViewSession::~ViewSession() = default;
 
@@ -75,8 +87,8 @@ const std::vector<FieldInfo>& ViewSession::fields() const {
 const GridInfo* ViewSession::grid() const {
   return mesh_->grid();
 }
-const ParticleSetInfo* ViewSession::particles() const {
-  return mesh_->particles();
+const MeshInfo& ViewSession::mesh() const {
+  return info_;
 }
 
 const view::Picture& ViewSession::picture(const view::Focus& focus, const view::Piece& piece) {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "reader/view/block_plan.hpp"
+#include "meshes/grid/read/block_plan.hpp"
 
 namespace wavepatch::detail {
 namespace {

@@ -95,7 +95,7 @@ void hide_vertices(const std::byte* mask, std::int64_t count, vtkPolyData* outpu
   output->GetCellData()->AddArray(flags);
 }
 
-vtkSmartPointer<vtkDataSet> particle_mesh(const ViewSession& session, const view::Block& block) {
+vtkSmartPointer<vtkDataSet> vertex_mesh(const ViewSession& session, const view::Block& block) {
   const std::int64_t count = block.geometry.points[0];
   vtkNew<vtkPolyData> mesh;
   for (std::size_t f = 0; f < block.arrays.size(); ++f) {
@@ -162,7 +162,7 @@ Meshes measured_meshes(const ViewSession& session, std::span<const view::Block> 
   Meshes meshes;
   for (const view::Block& block : blocks) {
     meshes.push_back(session.grid() != nullptr ? measured_grid(session, block, rectilinear)
-                                               : particle_mesh(session, block));
+                                               : vertex_mesh(session, block));
   }
   return meshes;
 }
@@ -173,7 +173,7 @@ Meshes picture_meshes(const ViewSession& session, std::span<const view::Block> b
   for (const view::Block& block : blocks) {
     vtkDataSet* mesh =
         meshes.emplace_back(session.grid() != nullptr ? picture_grid(session, block, rectilinear)
-                                                      : particle_mesh(session, block));
+                                                      : vertex_mesh(session, block));
     const vtkNew<vtkIntArray> mark;
     mark->SetName("ViewDependentLevel");
     mark->InsertNextValue(block.level);

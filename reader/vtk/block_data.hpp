@@ -18,7 +18,7 @@ Box from_extent(const int* extent);
 using Meshes = std::vector<vtkSmartPointer<vtkDataSet>>;
 
 /// Image data or a rectilinear grid with its extent in the level's indices, or poly data with a
-/// vertex for each particle.
+/// vertex for each point.
 Meshes measured_meshes(const ViewSession& session, std::span<const view::Block> blocks,
                        bool rectilinear);
 

@@ -6,8 +6,8 @@
 
 #include <unordered_map>
 
-#include "reader/view/block_plan.hpp"
-#include "reader/view/place_plan.hpp"
+#include "meshes/grid/read/block_plan.hpp"
+#include "meshes/grid/read/place_plan.hpp"
 #include "reader/view/samples.hpp"
 #include "reader/vtk/field_arrays.hpp"
 

@@ -95,7 +95,7 @@ void add_array(vtkDataSet* mesh, const FieldInfo& field, vtkDataArray* array) {
 }
 
 void add_bound_and_fill(vtkDataSet* mesh, const FieldInfo& field, int level) {
-  const std::vector<double> bounds = detail::error_bounds(field, level);
+  const std::vector<double> bounds = field.error_at(level);
   if (*std::max_element(bounds.begin(), bounds.end()) > 0)
     add_numbers(mesh, "ErrorBound:" + field.name, bounds);
   const double* fill = field.fill ? std::get_if<double>(&*field.fill) : nullptr;

@@ -6,9 +6,9 @@
 
 #include <memory>
 
-#include "core/format/mask.hpp"
+#include "wavepatch/support/mask.hpp"
 
-// A field, of a grid or of particles, as a VTK array.
+// A field as a VTK array.
 namespace wavepatch::vtkio {
 
 /// Its values are still to be set.

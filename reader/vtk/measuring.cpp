@@ -3,10 +3,10 @@
 #include <vtkStreamingDemandDrivenPipeline.h>
 
 #include "core/geometry/level_mesh.hpp"
-#include "core/util/text.hpp"
 #include "reader/vtk/block_data.hpp"
 #include "reader/vtk/ranks.hpp"
 #include "reader/vtk/requests.hpp"
+#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::vtkio {
 namespace {

@@ -2,9 +2,9 @@
 #include <vtkAbstractTransform.h>
 #include <vtkBox.h>
 
-#include "core/util/text.hpp"
 #include "reader/vtk/block_data.hpp"
 #include "reader/vtk/reader_internals.hpp"
+#include "wavepatch/support/text.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::vtkio;

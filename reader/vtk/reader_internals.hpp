@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include <set>
 #include "reader/vtk/measuring.hpp"
 #include "reader/vtk/ranks.hpp"
 #include "reader/vtk/requests.hpp"
@@ -26,6 +27,8 @@ struct vtkWavePatchReader::Internals {
   bool is_picture = false;
   /// So that one cause is not reported for every stage.
   std::string last_error;
+  /// Those that it has warned of.
+  std::set<std::string> unreadable_meshes;
 
   /// What the output shows. Side outputs may be at other steps.
   wavepatch::vtkio::Selected current;

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/geometry/patch_grid.hpp"
-#include "reader/view/visibility.hpp"
+
 #include "reader/vtk/reader_internals.hpp"
 
 using namespace wavepatch;
@@ -25,21 +25,11 @@ Json describe(const FieldInfo& field) {
           {"magnitude_range", magnitude.empty() ? Json() : Json{magnitude.min, magnitude.max}}};
 }
 
-std::array<double, 6> bounds_of(const Geometry& grid) {
+std::array<double, 6> bounds_of(const MeshInfo& mesh) {
   std::array<double, 6> bounds{};
-  const view::Hull hull = detail::hull_of(grid, grid.extent(Centering::point));
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    bounds[2 * axis] = hull[axis].min;
-    bounds[2 * axis + 1] = hull[axis].max;
-  }
-  return bounds;
-}
-
-std::array<double, 6> bounds_of(const ParticleSetInfo& set) {
-  std::array<double, 6> bounds{};
-  for (std::size_t axis = 0; set.count > 0 && axis < set.fields[0].range.size(); ++axis) {
-    bounds[2 * axis] = set.fields[0].range[axis].min;
-    bounds[2 * axis + 1] = set.fields[0].range[axis].max;
+  for (std::size_t axis = 0; mesh.points > 0 && axis < 3; ++axis) {
+    bounds[2 * axis] = mesh.bounds[axis].min;
+    bounds[2 * axis + 1] = mesh.bounds[axis].max;
   }
   return bounds;
 }
@@ -52,15 +42,16 @@ Json describe(const ViewSession& session, double budget) {
     stored_bytes += field.stored_bytes;
   }
   json["stored_bytes"] = stored_bytes;
+  json["bounds"] = bounds_of(session.mesh());
   if (const GridInfo* grid = session.grid()) {
     json["level_in_budget"] = session.finest_level_within(budget).value_or(grid->max_level());
     json["cells"] = grid->geometry.extent(Centering::cell).volume();
     json["points"] = grid->geometry.points;
     json["max_level"] = grid->max_level();
-    json["bounds"] = bounds_of(grid->geometry);
+
   } else {
-    json["particles"] = session.particles()->count;
-    json["bounds"] = bounds_of(*session.particles());
+    json["particles"] = session.mesh().points;
+
     // Reading takes twice what stays.
     json["fraction_in_budget"] = std::min(2 * budget / std::max(session.bytes_of({}), 1.0), 1.0);
   }
@@ -75,7 +66,7 @@ void add_picture(const ViewSession& session, const view::Picture& picture, Json&
     json["patches_by_level"] = picture.patches_by_level;
   } else {
     json["fraction"] = picture.fraction;
-    json["particles_shown"] = std::llround(picture.particles);
+    json["particles_shown"] = std::llround(picture.points);
   }
 }
 
@@ -87,7 +78,7 @@ view::Picture whole_picture(const ViewSession& session) {
     picture.patches_by_level.resize(grid->max_level() + 1);
     picture.patches_by_level[0] = detail::PatchGrid(*grid, Centering::point).count();
   } else {
-    picture.particles = static_cast<double>(session.particles()->count);
+    picture.points = static_cast<double>(session.mesh().points);
   }
   return picture;
 }
@@ -98,7 +89,7 @@ void add_part(const ViewSession& session, const view::Measurement& part, Json& j
   } else {
     json["fraction"] = part.fraction;
     json["particles_shown"] =
-        std::llround(part.fraction * static_cast<double>(session.particles()->count));
+        std::llround(part.fraction * static_cast<double>(session.mesh().points));
   }
 }
 

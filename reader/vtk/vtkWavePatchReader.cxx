@@ -13,10 +13,10 @@
 
 #include "core/format/manifest.hpp"
 #include "core/geometry/patch_grid.hpp"
-#include "core/util/text.hpp"
-#include "reader/sources/location.hpp"
 #include "reader/vtk/block_data.hpp"
 #include "reader/vtk/reader_internals.hpp"
+#include "wavepatch/support/location.hpp"
+#include "wavepatch/support/text.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::detail;
@@ -235,6 +235,13 @@ void vtkWavePatchReader::ListContents() {
       this->ListArrays(grid);
     }
   }
+  for (const Step& step : ends) {
+    for (const MeshInfo& mesh : step.info().meshes) {
+      if (mesh.is_readable || !this->State->unreadable_meshes.insert(mesh.name).second) continue;
+      vtkWarningMacro(<< concat("the mesh ", quote(mesh.name), " is of the kind ", quote(mesh.kind),
+                                ", which needs a newer plugin"));
+    }
+  }
   this->ParticleSetNames->Initialize();
   for (const Step& step : ends) {
     for (const ParticleSetInfo& set : step.info().particles) {
@@ -278,14 +285,15 @@ view::Content vtkWavePatchReader::GetContent(const StepInfo& step) {
   const auto set = std::ranges::find(step.particles, this->State->set_name, &ParticleSetInfo::name);
   const GridInfo* grid = this->State->set_name.empty() ? find_grid(step, this->GridName) : nullptr;
   if (grid != nullptr) {
-    content.grid = grid->name;
+    content.mesh = grid->name;
     this->ListArrays(*grid);
     for (const FieldInfo& field : grid->fields) {
       auto& arrays = field.centering == Centering::point ? this->PointArrays : this->CellArrays;
       if (arrays->ArrayIsEnabled(field.name.c_str()) != 0) content.fields.push_back(field.name);
     }
   } else if (set != step.particles.end()) {
-    content.particles = set->name;
+    content.kind = kParticleKind;
+    content.mesh = set->name;
     this->ListArrays(*set);
     for (const FieldInfo& field : set->fields) {
       if (this->ParticleArrays->ArrayIsEnabled(field.name.c_str()) != 0)
@@ -301,10 +309,8 @@ Selected vtkWavePatchReader::SelectLargest() {
   for (const Step& step : this->State->timeline->ends()) {
     if (!this->State->has_mesh(step.info(), this->GridName)) continue;
     auto session = std::make_shared<ViewSession>(step, this->GetContent(step.info()));
-    const auto size = [](const ViewSession& of) {
-      return of.grid() != nullptr ? volume(of.grid()->geometry.points) : of.particles()->count;
-    };
-    if (!largest.session || size(*session) > size(*largest.session)) largest.session = session;
+    if (!largest.session || session->mesh().points > largest.session->mesh().points)
+      largest.session = session;
   }
   return largest;
 }

@@ -17,8 +17,8 @@
 
 namespace wavepatch {
 struct GridInfo;
-struct ParticleSetInfo;
 struct StepInfo;
+struct TableInfo;
 namespace view {
 struct Content;
 struct Drawing;
@@ -170,7 +170,7 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   void CreateOutput(vtkInformation* output);
   void ListContents();
   void ListArrays(const wavepatch::GridInfo& grid);
-  void ListArrays(const wavepatch::ParticleSetInfo& set);
+  void ListArrays(const wavepatch::TableInfo& set);
   void ListArray(int kind, const std::string& name);
   void DescribeTimes(vtkInformation* output);
   void DescribeOutput(vtkInformation* output);

@@ -7,10 +7,10 @@
 
 #include <cmath>
 
-#include "core/util/text.hpp"
 #include "reader/vtk/block_data.hpp"
 #include "reader/vtk/cut_cells.hpp"
 #include "reader/vtk/reader_internals.hpp"
+#include "wavepatch/support/text.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::vtkio;

@@ -6,9 +6,9 @@
 
 #include <memory>
 
-#include "reader/vtk/need.hpp"
 #include "vtkWavePatchReader.h"
 #include "vtkWavePatchReaderModule.h"
+#include "wavepatch/support/need.hpp"
 
 /**
  * @class vtkWavePatchSideOutput

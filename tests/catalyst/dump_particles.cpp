@@ -4,7 +4,7 @@
 #include <iostream>
 #include <wavepatch/reader.hpp>
 
-#include "core/util/text.hpp"
+#include "wavepatch/support/text.hpp"
 
 int main(int argc, char** argv) try {
   using wavepatch::detail::concat;

@@ -4,7 +4,7 @@
 #include "tests/faults/allocator.hpp"
 #include "tests/faults/scenarios.hpp"
 #include "tests/mpi/on_ranks.hpp"
-#include "writer/async/exit_status.hpp"
+#include "wavepatch/support/exit_status.hpp"
 
 namespace wavepatch::testing {
 namespace {
@@ -40,7 +40,7 @@ class Failing : public OnRanks, public ::testing::WithParamInterface<bool> {
       EXPECT_EQ(error.kind(), kind) << message;
     }
     std::string first = message;
-    Ranks::with(MPI_COMM_WORLD, [&](const Ranks& all) { all.broadcast(first); });
+    Ranks::with(mpi_communicator(MPI_COMM_WORLD), [&](const Ranks& all) { all.broadcast(first); });
     EXPECT_EQ(message, first);
     return first;
   }

@@ -149,7 +149,7 @@ TEST_F(Repairing, KeepsTheAttributesWhereverItIsKilled) {
 
 TEST_F(Repairing, SetsAsideAStepThatIsNotWholeWhereTheRestOfItCanBeRead) {
   kAppending.prepare(path);
-  fs::resize_file(named("steps/000050").at(0) / "particles-0-0.bin", 100);
+  fs::resize_file(named("steps/000050").at(0) / "table-0-0.bin", 100);
   lose({"manifest.json"});
   EXPECT_EQ(repair(), (Versions{{0, 1}, {100, 3}}));
   const Field field = Dataset(path + "/set-aside/repair-1/unused-1.wvp").step(50).field();

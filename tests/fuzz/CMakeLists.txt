@@ -6,6 +6,7 @@ set(parsers arrays/array_layout.cpp arrays/byte_order.cpp arrays/encoded_samples
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/convert/)
 add_library(fuzzed_parsers STATIC ${parsers})
 set_target_properties(fuzzed_parsers PROPERTIES UNITY_BUILD ${WAVEPATCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(fuzzed_parsers PUBLIC ${PROJECT_SOURCE_DIR}/convert/include)
 target_link_libraries(fuzzed_parsers PUBLIC
   wavepatch::idx wavepatch::reader wavepatch::recording wavepatch_internals ZLIB::ZLIB)
 
@@ -22,7 +23,8 @@ if(WAVEPATCH_SANITIZE STREQUAL "address")
   foreach(target wavepatch_core wavepatch_reader wavepatch_idx wavepatch_recording fuzzed_parsers)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
-  set_property(SOURCE ${PROJECT_SOURCE_DIR}/writer/declare/options.cpp TARGET_DIRECTORY wavepatch_writer
+  file(GLOB options ${PROJECT_SOURCE_DIR}/writer/options/*.cpp)
+  set_property(SOURCE ${options} TARGET_DIRECTORY wavepatch_writer
                APPEND PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 else()

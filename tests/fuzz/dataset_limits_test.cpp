@@ -3,9 +3,10 @@
 #include "core/format/json.hpp"
 #include "core/format/manifest.hpp"
 #include "core/format/step_log.hpp"
-#include "core/particles/sample_order.hpp"
-#include "core/util/checksum.hpp"
+#include "core/format/step_metadata.hpp"
+#include "core/tables/sample_order.hpp"
 #include "tests/fuzz/memory_cap.hpp"
+#include "wavepatch/support/checksum.hpp"
 
 namespace wavepatch::testing {
 namespace {
@@ -70,13 +71,13 @@ TEST_F(Limits, GridsAndPatches) {
     step.add_grid({.points = points})
         .add_field<float>("f", {.components = components, .allow_gaps = true});
     expect_limit(text, step, {.patch = patch},
-                 {{"/grids/0/points", points},
-                  {"/grids/0/patch", patch},
-                  {"/grids/0/base_level", 0},
-                  {"/grids/0/fields/0/components", components},
-                  {"/grids/0/fields/0/tolerance", std::vector(components, 0)},
-                  {"/grids/0/fields/0/range", std::vector<Json>(components)},
-                  {"/grids/0/fields/0/magnitude_range", nullptr},
+                 {{"/arrays/0/points", points},
+                  {"/arrays/0/patch", patch},
+                  {"/arrays/0/base_level", 0},
+                  {"/arrays/0/fields/0/components", components},
+                  {"/arrays/0/fields/0/tolerance", std::vector(components, 0)},
+                  {"/arrays/0/fields/0/range", std::vector<Json>(components)},
+                  {"/arrays/0/fields/0/magnitude_range", nullptr},
                   {"/files/0/runs/0/count",
                    PatchGrid({"", {.points = points}, patch, {}}, Centering::point).count()}});
   };
@@ -97,7 +98,7 @@ TEST_F(Limits, NamesAndAttributes) {
   const std::string name(4097, 'n');
   OutputStep step = small_step();
   step.grids[0].fields[0].name = name;
-  expect_limit("the limit is 4096", step, {}, {{"/grids/0/fields/0/name", name}});
+  expect_limit("the limit is 4096", step, {}, {{"/arrays/0/fields/0/name", name}});
   step = small_step();
   step.attributes = {{name, 1.0}};
   expect_limit("the limit is 4096", step, {}, {{"/attributes/" + name, 1}});
@@ -127,7 +128,7 @@ TEST_F(Limits, ParticlesAndFiles) {
     }
     EXPECT_TRUE(refuses(invalid_argument, text, [&] { write_step(step); }));
     forge([&](Json& json, const fs::path& /*folder*/) {
-      Json& all = json["particles"][0]["fields"];
+      Json& all = json["tables"][0]["fields"];
       Json field = all[0];
       field.update({{"type", "float64"},
                     {"components", components},
@@ -143,7 +144,7 @@ TEST_F(Limits, ParticlesAndFiles) {
   OutputStep step = small_step();
   step.particles[0].fields[0].arrays[0].count = (std::int64_t{1} << 44) + 1;
   expect_limit("17592186044416 particles", step, {},
-               {{"/particles/0/count", 0x100000000}, {"/particles/0/files/0/count", 0x100000000}});
+               {{"/tables/0/count", 0x100000000}, {"/tables/0/files/0/count", 0x100000000}});
   expect_limit("1048576 files", small_step(), {.files = (1 << 20) + 1},
                {{"/files", std::vector((1 << 20) + 1, 0)}});
 }
@@ -151,7 +152,7 @@ TEST_F(Limits, ParticlesAndFiles) {
 TEST_F(Limits, JsonDepthAndSize) {
   forge({{"/later", Json::parse(repeated("[", 31) + R"("\"[[")" + repeated("]", 31))}});
   EXPECT_EQ(read_all<float>(), std::vector{1.0F});
-  forge({{"/particles", Json::parse(repeated("[", 32) + repeated("]", 32))}});
+  forge({{"/tables", Json::parse(repeated("[", 32) + repeated("]", 32))}});
   EXPECT_TRUE(refuses(unsupported, "limit of 32", [&] { std::ignore = open(); }));
   fs::resize_file(fs::path(path) / kManifestName, (1 << 28) + 1);
   EXPECT_TRUE(refuses(damaged, "268435456", [&] { std::ignore = open(); }));
@@ -160,7 +161,7 @@ TEST_F(Limits, JsonDepthAndSize) {
 TEST_F(Limits, NumbersOutOfRangeAreDamage) {
   for (const Json& change :
        {Json{{"/files/0/runs/0/box/0/0", 1e300}}, Json{{"/attributes/a", UINT64_MAX}},
-        Json{{"/grids/0/fields/0/tolerance/0", -1}}}) {
+        Json{{"/arrays/0/fields/0/tolerance/0", -1}}}) {
     forge(change);
     EXPECT_TRUE(refuses(damaged, "step.json", [&] { std::ignore = open(); })) << change;
   }
@@ -183,9 +184,9 @@ TEST_F(Limits, TheLargestNumbersComeBack) {
 }
 
 TEST_F(Limits, ATinyFileCannotClaimMillionsOfPatches) {
-  forge({{"/grids/0/points", {8192, 8192, 1}},
-         {"/grids/0/patch", {1, 1, 1}},
-         {"/grids/0/base_level", 0},
+  forge({{"/arrays/0/points", {8192, 8192, 1}},
+         {"/arrays/0/patch", {1, 1, 1}},
+         {"/arrays/0/base_level", 0},
          {"/files/0/size", std::int64_t{1} << 40},
          {"/files/0/runs/0/count", 1 << 26}});
   const Field field = open();
@@ -211,15 +212,16 @@ TEST_F(Limits, ATinyFileCannotFillMemoryWithParticles) {
   forge([&](Json& json, const fs::path& folder) {
     Bytes leaves;
     for (int i = 0; i < kLeaves; ++i) put_varint(leaves, kLargestLeaf);
-    Bytes file = serialise_directory({leaves});
-    Json& set = json["particles"][0];
+    FileRecord record;
+    const Bytes file = serialise_index({leaves}, record);
+    Json& set = json["tables"][0];
     set["count"] = kLeaves * kLargestLeaf;
     set["files"][0].update({{"count", set["count"]},
-                            {"directory_size", file.size()},
-                            {"directory_checksum", hex(checksum(file))},
+                            {"directory_size", record.directory_size},
+                            {"directory_checksum", hex(record.directory_checksum)},
                             {"size", 1 << 30}});
-    put_bytes(file, leaves);
-    save(folder / particle_file_name(0, 0), text_of(file));
+
+    save(folder / table_file_name(0, 0), text_of(file));
   });
   const ParticleSet set = Dataset(path, {.threads = 1}).last_step().particles();
   EXPECT_TRUE(refuses(out_of_memory, "in ranges", [&] { std::ignore = set.read(); }));

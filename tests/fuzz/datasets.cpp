@@ -42,6 +42,11 @@ void write_datasets(const fs::path& folder) {
   write("grids.wvp", grids, {.patch = {32, 32, 32}, .files = 2, .attributes = {{"pi", 3.14}}});
   for (const int number : {1, 3}) write("grids.wvp", {number}, {});
 
+  OutputStep long_axis;
+  std::vector<double>& x = long_axis.add_grid({.points = {4096, 1, 1}}).geometry.coordinates[0];
+  for (int i = 0; i < 4096; ++i) x.push_back(i);
+  write("shared.wvp", long_axis, {});
+
   OutputStep many_files;
   many_files.add_grid({.points = {136, 1, 1}})
       .add_field<std::int16_t>("s")
@@ -145,10 +150,11 @@ Target metadata_target(const fs::path& folder) {
   std::vector<fs::path> files = files_in(folder / "grids.wvp", [](const std::string& name) {
     return name == "manifest.json" || name.starts_with("steps-");
   });
-  for (const char* name : {"grids.wvp", "overview.wvp", "few.wvp"}) {
+  for (const char* name : {"grids.wvp", "overview.wvp", "few.wvp", "shared.wvp"}) {
     files.push_back(
         files_in(folder / name, [](const auto& file) { return file == "step.json"; }).back());
   }
+  files.push_back(files_in(folder, [](const auto& file) { return file == "part.json"; }).at(0));
   return replacing(files, read_dataset);
 }
 
@@ -162,7 +168,7 @@ Target index_target(const fs::path& folder) {
 
 Target particles_target(const fs::path& folder) {
   write_datasets(folder);
-  return replacing(files_in(folder, [](const auto& name) { return name == "particles-0-0.bin"; }),
+  return replacing(files_in(folder, [](const auto& name) { return name == "table-0-0.bin"; }),
                    read_dataset);
 }
 

@@ -41,7 +41,7 @@ class ImportLimits : public InScratch {
     save(file_, text);
     in_situ::Settings given;
     given.set({"config"}, file_);
-    Ranks::with(MPI_COMM_NULL, [&](const Ranks& ranks) {
+    Ranks::with(nullptr, [&](const Ranks& ranks) {
       in_situ::gather_settings(ranks, [&] { return given; });
     });
   }

@@ -1,5 +1,5 @@
 // Takes libFuzzer's place in an ordinary build: it runs the seeds, and the files that are named.
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
 
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv);
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);

@@ -3,7 +3,8 @@
 
 #include "catalyst/recording/sources.hpp"
 #include "tests/fuzz/targets.hpp"
-#include "writer/declare/options.hpp"
+#include "wavepatch/options.hpp"
+#include "wavepatch/support/option_names.hpp"
 
 namespace wavepatch::fuzz {
 namespace {
@@ -24,7 +25,7 @@ void read_settings(const fs::path& path, int origin, const std::string& text) {
     expect(name != "config", "that would name a file of the machine");
     given.set({name}, text.substr(text.find('=') + 1));
   }
-  Ranks::with(MPI_COMM_NULL, [&](const Ranks& ranks) {
+  Ranks::with(nullptr, [&](const Ranks& ranks) {
     Settings settings = gather_settings(ranks, [&] { return given; });
     for (const std::string& channel : settings.channels()) {
       settings.set({"channel", channel, "output"}, "folder");
@@ -45,10 +46,12 @@ Target settings_target(const fs::path& folder) {
       "tolerance": 1e-3, "field": {"a": {"b": {"relative_tolerance": 0.1, "fill": -1}}},
       "channel": {"../c": {"patch": [8, 8, 4], "allow-gaps": "on", "strict": 0}}})");
   add(kEnvironment, R"({"c": {"fields": "a, b", "field": {"position": {"codec": "zfp"}}}})");
-  for (const NamedOption& option : named_options()) {
+  for (const NamedOption& option : NamedOption::all()) {
+    if (option.audience == NamedOption::Audience::libraries) continue;
     // The first of its choices, or else a number that suits any option.
-    const bool has_choices = option.value.front() >= 'a';
-    const std::string value = has_choices ? option.value.substr(0, option.value.find('|')) : "1";
+    const bool has_choices = option.placeholder.front() >= 'a';
+    const std::string value =
+        has_choices ? option.placeholder.substr(0, option.placeholder.find('|')) : "1";
     add(kProgram, concat(option.name, '=', option.name == "buffer-bytes" ? "4096" : value));
   }
   target.run = [path = folder / "settings.json"](ByteSpan input) {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
 
 namespace wavepatch::fuzz {
 

@@ -1,6 +1,6 @@
 """Writes the golden datasets and their hashes:
 
-    ./run exec /usr/bin/python3 tests/golden/generate.py
+    ./run exec /usr/bin/python3 tests/golden/generate.py FOLDER
 
 They stand for the data that users have, so once a format is released they are never written again.
 """
@@ -146,7 +146,7 @@ def main():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("folder", nargs="?", type=Path, default=FOLDER)
+    parser.add_argument("folder", type=Path)
     parser.add_argument("--overwrite", action="store_true")
     arguments = parser.parse_args()
     makers = [methods, residuals, pass_orders, arrangements, gaps_and_overview, particles]

@@ -1,6 +1,7 @@
 """Golden datasets, changed as a later wavepatch might write them."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import wavepatch
 from generate import FOLDER
 from independent.primitives import Cursor, checksum
 from programs import snapshot
+from programs import wavepatch as command
 
 HASHES = json.loads((FOLDER / "hashes.json").read_text())
 ROOT = Path("a.wvp")
@@ -66,17 +68,17 @@ def add_members(value):
 @pytest.mark.parametrize(
     "text",
     [
-        sealed({"format": "wavepatch", "version": 2}),
-        sealed({"format": "wavepatch", "version": 2, "log": [], "steps": "many"}),
-        b'{"checksum": "0123456789abcdef",\n "format": "wavepatch",\n "version": 2\n}\n',
-        b'{"version":2,"seal":{"version":7,"sha":[1]},"format":"wavepatch"}',
+        sealed({"format": "wavepatch", "version": 3}),
+        sealed({"format": "wavepatch", "version": 3, "log": [], "steps": "many"}),
+        b'{"checksum": "0123456789abcdef",\n "format": "wavepatch",\n "version": 3\n}\n',
+        b'{"version":3,"seal":{"version":7,"sha":[1]},"format":"wavepatch"}',
     ],
 )
 def test_a_newer_version_is_refused_by_name_and_left_alone(text):
     shutil.copytree(FOLDER / "methods.wvp", ROOT)
     (ROOT / "manifest.json").write_bytes(text)
     before = snapshot()
-    both_versions = r"manifest\.json.*format version 2.*up to version 1$"
+    both_versions = r"manifest\.json.*format version 3.*up to version 2$"
     with pytest.raises(wavepatch.UnsupportedError, match=both_versions):
         wavepatch.open(ROOT)
     for mode in "append", "overwrite":
@@ -145,3 +147,29 @@ def test_an_unknown_codec_of_particles_costs_only_its_field():
     assert sorted(kinds.read(["position", "id"])["id"]) == list(range(kinds.count))
     with pytest.raises(wavepatch.UnsupportedError, match="'large' needs a newer wavepatch"):
         kinds.read("large")
+
+
+def test_a_mesh_of_an_unknown_kind_costs_only_itself_and_is_never_dropped_in_silence():
+    grids = [
+        wavepatch.OutputGrid({name: np.ones((2, 3))}, name=grid)
+        for grid, name in [("later", "T"), ("plain", "p")]
+    ]
+    wavepatch.write("written.wvp", grids)
+
+    def change(record, _):
+        record["meshes"][0]["kind"] = "honeycomb"
+
+    dataset = rewrite(Path("written.wvp").resolve(), change)
+    cause = "'later'.* kind 'honeycomb', which needs a newer wavepatch"
+    assert list(dataset[0].grids) == ["plain"] and dataset[0]["p"][...].sum() == 6
+    for attempt in (
+        lambda: dataset[0]["T"],
+        lambda: wavepatch.write("copy.wvp", dataset),
+        lambda: wavepatch.write("copy.wvp", dataset[0]),
+    ):
+        with pytest.raises(wavepatch.UnsupportedError, match=cause):
+            attempt()
+    for words in ["convert", "copy.wvp"], ["convert", "copy.vti"], ["extract", "b.wvp"], ["verify"]:
+        assert re.search(cause, command(words[0], ROOT, *words[1:], status=1).stderr)
+    assert "'honeycomb' needs a newer" in command("info", ROOT).stdout
+    command("convert", ROOT, "copy.wvp", "--grid", "plain")

@@ -153,6 +153,22 @@ def test_the_source_archive_builds_the_writer_alone_through_fetch_content_with_m
 
 
 @pytest.mark.slow
+def test_the_writer_builds_and_installs_without_mpi(tmp_path, monkeypatch):
+    options = ["-DWAVEPATCH_MPI=OFF", "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON", "-DWAVEPATCH_WERROR=ON"]
+    run("cmake", "-GNinja", "-S", ROOT, "-B", "serial", *options, "-DCMAKE_INSTALL_LIBDIR=lib")
+    run("cmake", "--build", "serial", timeout=1200)
+    run("cmake", "--install", "serial", "--prefix", tmp_path / "prefix")
+    monkeypatch.setenv("PKG_CONFIG_PATH", str(tmp_path / "prefix/lib/pkgconfig"))
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(tmp_path / "prefix/lib"))
+    flags = run("pkg-config", "--cflags", "--libs", "wavepatch-writer").stdout.split()
+    run("g++", "-std=c++20", HERE / "serial_write.cpp", *flags, "-o", "serial_write")
+    assert "libmpi" not in run("ldd", "./serial_write").stdout
+    run("./serial_write")
+    assert [len(step["meshes"]) for step in info("serial.wvp")["steps"]] == [2, 2]
+    run("wavepatch", "verify", "serial.wvp")
+
+
+@pytest.mark.slow
 def test_the_commands_that_the_page_gives(tmp_path):
     (commands,) = blocks("installing", "sh")
     commands = commands.replace("-S .", f"-S {shlex.quote(str(ROOT))}")

@@ -3,7 +3,7 @@
 
 #include "tests/mpi/disk.hpp"
 #include "tests/mpi/on_ranks.hpp"
-#include "writer/async/exit_status.hpp"
+#include "wavepatch/support/exit_status.hpp"
 
 namespace wavepatch::testing {
 namespace {
@@ -132,7 +132,7 @@ TEST_F(Async, OneRankMayCloseWhileOthersMakeACommunicator) {
   for (int number = 0; number < 5; ++number) {
     start(output.emplace(syncing_writer({.mode = Mode::append})), number);
     if (rank == ranks - 1) output.reset();
-    Ranks::with(MPI_COMM_WORLD, [](const Ranks& /*all*/) {});
+    Ranks::with(mpi_communicator(MPI_COMM_WORLD), [](const Ranks& /*all*/) {});
     output.reset();
   }
   MPI_Barrier(MPI_COMM_WORLD);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tests/support/samples.hpp"
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/support/ranks.hpp"
 
 namespace wavepatch::testing {
 
@@ -12,7 +12,7 @@ class OnRanks : public InScratch {
   OnRanks() {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    Ranks::with(MPI_COMM_WORLD, [&](const Ranks& all) { all.broadcast(path); });
+    Ranks::with(mpi_communicator(MPI_COMM_WORLD), [&](const Ranks& all) { all.broadcast(path); });
   }
   ~OnRanks() override { MPI_Barrier(MPI_COMM_WORLD); }
 

@@ -8,8 +8,8 @@
 #include <optional>
 #include <random>
 
-#include "core/util/checksum.hpp"
 #include "wavepatch/reader.hpp"
+#include "wavepatch/support/checksum.hpp"
 #include "wavepatch/writer.hpp"
 
 namespace {

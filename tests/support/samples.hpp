@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "core/geometry/patch_grid.hpp"
-#include "core/util/file.hpp"
 #include "wavepatch/reader.hpp"
+#include "wavepatch/support/file.hpp"
 #include "wavepatch/writer.hpp"
 
 namespace wavepatch::testing {

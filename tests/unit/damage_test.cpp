@@ -1,6 +1,6 @@
 #include "reader/catalogue/catalogue.hpp"
-#include "reader/verify/verify.hpp"
 #include "tests/support/clouds.hpp"
+#include "wavepatch/verify.hpp"
 
 namespace wavepatch::testing {
 namespace {
@@ -24,9 +24,9 @@ std::vector<Probe> probes_of(const StepInfo& step) {
       return Bytes(bytes.begin(), bytes.end());
     };
     probes.push_back({read, [=, holder = grid.name](const Finding& loss) {
-                        return loss.grid == holder && loss.field.value_or(name) == name &&
-                               loss.box && loss.level >= level &&
-                               !loss.box->intersection(box).empty();
+                        return loss.mesh && loss.mesh->name == holder &&
+                               loss.field.value_or(name) == name && loss.box &&
+                               loss.level >= level && !loss.box->intersection(box).empty();
                       }});
   };
   for (const GridInfo& grid : step.grids) {
@@ -45,7 +45,7 @@ std::vector<Probe> probes_of(const StepInfo& step) {
         probes.push_back(
             {[=](const Step& from) { return from.particles().read(query).columns[0].bytes; },
              [=, name = field.name](const Finding& loss) {
-               return loss.particles > 0 && loss.field.value_or(name) == name &&
+               return loss.rows > 0 && loss.field.value_or(name) == name &&
                       loss.places.first < count;
              }});
       }
@@ -118,10 +118,7 @@ class Damage : public InScratch {
 
   /// Verifying names the file and all that is lost; everything else has the right values.
   void expect_findings(const fs::path& file, const Step& step, int number) {
-    const auto context = std::make_shared<ReadContext>(path, ReadOptions{});
-    const StepRecord record = read_catalogue(context->storage.source()).log.at(number);
-    const std::vector<Finding> findings =
-        find_damage(std::make_shared<StoredStep>(context, record), {});
+    const std::vector<Finding> findings = Verification(path, {.step = number}).findings;
     EXPECT_FALSE(findings.empty());
     for (const Finding& finding : findings) {
       EXPECT_EQ(fs::path(path) / finding.file, file);

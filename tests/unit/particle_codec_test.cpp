@@ -1,6 +1,6 @@
 #include "core/codec/scan.hpp"
-#include "core/particles/quantiser.hpp"
-#include "core/particles/sample_order.hpp"
+#include "core/tables/quantiser.hpp"
+#include "core/tables/sample_order.hpp"
 #include "tests/support/samples.hpp"
 
 namespace wavepatch::testing {

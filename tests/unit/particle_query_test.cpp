@@ -182,7 +182,7 @@ TEST_F(ParticleQueries, BadQueriesSayWhy) {
 TEST_F(ParticleQueries, EveryFlippedByteAndEveryCutIsReported) {
   const std::vector<Particle> written = cloud(0, 12);
   std::ignore = store(written, 1);
-  const fs::path file = fs::directory_iterator(path + "/steps")->path() / "particles-0-0.bin";
+  const fs::path file = fs::directory_iterator(path + "/steps")->path() / "table-0-0.bin";
   const Bytes whole = read_file(file, 1 << 20);
   for (std::size_t i = 0; i < 2 * whole.size(); ++i) {
     Bytes damaged = whole;
@@ -193,8 +193,8 @@ TEST_F(ParticleQueries, EveryFlippedByteAndEveryCutIsReported) {
     const Step step = Dataset(path, {.threads = 1}).last_step();
     ASSERT_FALSE(step.verify().empty()) << i;
     Particles read;
-    const auto refused = fails_with(ErrorKind::damaged, "particles-0-0.bin",
-                                    [&] { step.particles().read({}, read); });
+    const auto refused =
+        fails_with(ErrorKind::damaged, "table-0-0.bin", [&] { step.particles().read({}, read); });
     ASSERT_TRUE(refused ? read.count == 0 : same(sorted(read), written)) << i;
   }
 }

@@ -1,8 +1,8 @@
 #include <numeric>
 
 #include "core/geometry/level_mesh.hpp"
-#include "reader/view/block_plan.hpp"
-#include "reader/view/place_plan.hpp"
+#include "meshes/grid/read/block_plan.hpp"
+#include "meshes/grid/read/place_plan.hpp"
 #include "reader/view/visibility.hpp"
 #include "tests/support/samples.hpp"
 

@@ -8,9 +8,8 @@ wavepatch_library(adapt
   grids.cpp
   input.cpp
   lattice.cpp
-  mpi_thread.cpp
   overlaps.cpp
   piece_shape.cpp
   request.cpp
   step_builder.cpp)
-target_link_libraries(wavepatch_adapt PUBLIC wavepatch::writer)
+target_link_libraries(wavepatch_adapt PUBLIC wavepatch::steps)

@@ -1,4 +1,4 @@
-#include "writer/adapt/annotations.hpp"
+#include "wavepatch/adapt/annotations.hpp"
 
 namespace wavepatch::adapt {
 

@@ -3,9 +3,9 @@
 #include <cfloat>
 #include <cmath>
 
-#include "core/geometry/view.hpp"
-#include "core/util/sample.hpp"
-#include "writer/adapt/boxes.hpp"
+#include "wavepatch/adapt/boxes.hpp"
+#include "wavepatch/support/sample.hpp"
+#include "wavepatch/support/strided_view.hpp"
 
 namespace wavepatch::adapt {
 namespace {
@@ -79,7 +79,7 @@ void check_faces(const Ranks& ranks, const std::vector<AssembledGrid>& grids,
   for (const AssembledGrid& grid : grids) {
     for (const ArrayShape& array : grid.arrays) {
       if (array.centering != Centering::point || !is_float(array.type)) continue;
-      const FieldOptions options = request.options_for(array.name, false);
+      const FieldOptions options = request.settings.options_for(array.name, false);
       for (int c = 0; c < array.components; ++c) {
         check_component(ranks, grid, array, c, options, pieces, mismatches);
       }

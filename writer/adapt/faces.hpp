@@ -2,8 +2,8 @@
 
 #include <tuple>
 
-#include "writer/adapt/grid_layout.hpp"
-#include "writer/adapt/request.hpp"
+#include "wavepatch/adapt/grid_layout.hpp"
+#include "wavepatch/adapt/request.hpp"
 
 // How far neighbours may differ on a face of points that they share.
 namespace wavepatch::adapt {

@@ -1,4 +1,4 @@
-#include "writer/adapt/field_data.hpp"
+#include "wavepatch/adapt/field_data.hpp"
 
 #include <cmath>
 

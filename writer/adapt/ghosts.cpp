@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "writer/adapt/boxes.hpp"
+#include "wavepatch/adapt/boxes.hpp"
 
 namespace wavepatch::adapt {
 namespace {

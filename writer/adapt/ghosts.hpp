@@ -1,6 +1,6 @@
 #pragma once
 
-#include "writer/adapt/input.hpp"
+#include "wavepatch/adapt/input.hpp"
 
 // What a grid piece's ghost flags say about its samples.
 namespace wavepatch::adapt {

@@ -1,6 +1,6 @@
-#include "writer/adapt/grid_layout.hpp"
+#include "wavepatch/adapt/grid_layout.hpp"
 
-#include "writer/adapt/boxes.hpp"
+#include "wavepatch/adapt/boxes.hpp"
 #include "writer/adapt/grids.hpp"
 #include "writer/plan/overlap.hpp"
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "core/util/text.hpp"
+#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::adapt {
 namespace {

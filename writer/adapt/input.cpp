@@ -1,4 +1,4 @@
-#include "writer/adapt/input.hpp"
+#include "wavepatch/adapt/input.hpp"
 
 #include "writer/adapt/ghosts.hpp"
 

@@ -3,7 +3,7 @@
 #include <cfloat>
 #include <cmath>
 
-#include "writer/adapt/boxes.hpp"
+#include "wavepatch/adapt/boxes.hpp"
 
 namespace wavepatch::adapt {
 namespace {

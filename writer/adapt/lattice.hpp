@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "writer/adapt/piece_shape.hpp"
+#include "wavepatch/adapt/piece_shape.hpp"
 
 namespace wavepatch::adapt {
 

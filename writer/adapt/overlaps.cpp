@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/geometry/view.hpp"
-#include "writer/adapt/boxes.hpp"
+#include "wavepatch/adapt/boxes.hpp"
+#include "wavepatch/support/strided_view.hpp"
 #include "writer/adapt/faces.hpp"
 #include "writer/ranks/messages.hpp"
 
@@ -199,7 +199,7 @@ class Suppliers {
 void settle_overlaps(const Ranks& ranks, const std::vector<AssembledGrid>& grids,
                      const StepRequest& request, std::vector<GridPiece>& pieces) {
   std::map<int, std::vector<Bytes>> offers;
-  std::vector<int> counts;
+  std::vector<std::uint64_t> counts;
   double longest = 0;
   ranks.all_do([&] {
     for (const AssembledGrid& grid : grids) {
@@ -210,7 +210,7 @@ void settle_overlaps(const Ranks& ranks, const std::vector<AssembledGrid>& grids
     }
     counts.resize(ranks.size());
     for (const auto& [rank, list] : offers) {
-      counts[rank] = static_cast<int>(list.size());
+      counts[rank] = list.size();
       for (const Bytes& offer : list)
         longest = std::max(longest, static_cast<double>(offer.size()));
     }
@@ -219,10 +219,7 @@ void settle_overlaps(const Ranks& ranks, const std::vector<AssembledGrid>& grids
   if (longest == 0) return;
   Bytes received;
   ranks.all_do([&] { received.resize(ranks.size() > 1 ? static_cast<std::size_t>(longest) : 0); });
-  if (ranks.size() > 1) {
-    check_mpi(
-        MPI_Alltoall(MPI_IN_PLACE, 1, MPI_INT, counts.data(), 1, MPI_INT, ranks.communicator()));
-  }
+  ranks.all_to_all(counts);
 
   Messages outgoing(ranks);
   Messages incoming(ranks);
@@ -235,7 +232,7 @@ void settle_overlaps(const Ranks& ranks, const std::vector<AssembledGrid>& grids
   Suppliers suppliers(pieces);
   Failure failure;
   for (int rank = 0; rank < ranks.size(); ++rank) {
-    for (int i = 0; i < counts[rank]; ++i) {
+    for (std::size_t i = 0; i < counts[rank]; ++i) {
       if (rank != ranks.rank()) {
         incoming.receive(received, rank);
         incoming.wait_for_all();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "writer/adapt/grid_layout.hpp"
-#include "writer/adapt/request.hpp"
+#include "wavepatch/adapt/grid_layout.hpp"
+#include "wavepatch/adapt/request.hpp"
 
 namespace wavepatch::adapt {
 

@@ -1,4 +1,4 @@
-#include "writer/adapt/piece_shape.hpp"
+#include "wavepatch/adapt/piece_shape.hpp"
 
 #include <cfloat>
 #include <charconv>

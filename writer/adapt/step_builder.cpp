@@ -1,9 +1,9 @@
-#include "writer/adapt/step_builder.hpp"
+#include "wavepatch/adapt/step_builder.hpp"
 
 #include "core/format/step_log.hpp"
-#include "core/geometry/view.hpp"
-#include "writer/adapt/boxes.hpp"
-#include "writer/adapt/field_data.hpp"
+#include "wavepatch/adapt/boxes.hpp"
+#include "wavepatch/adapt/field_data.hpp"
+#include "wavepatch/support/strided_view.hpp"
 #include "writer/adapt/ghosts.hpp"
 #include "writer/adapt/overlaps.hpp"
 
@@ -23,7 +23,7 @@ std::set<ArrayShape> wanted_arrays(const AssembledGrid& grid, const StepRequest&
 
 /// Where gaps are allowed, they read as the fill value and not as some piece's ghosts.
 std::span<const Box> ghost_boxes_of(const Share& share, const StepRequest& request) {
-  if (request.options.allow_gaps) return {};
+  if (request.settings.allow_gaps) return {};
   return share.ghost_boxes;
 }
 
@@ -230,7 +230,7 @@ void StepBuilder::add_fields(std::size_t which, const StepRequest& request, Outp
       }
     }
     previous = &array;
-    FieldOptions options = completed(request.options_for(array.name, false), array);
+    FieldOptions options = completed(request.settings.options_for(array.name, false), array);
     // Pieces that share no points have no flags for the cells between them.
     options.allow_gaps = options.allow_gaps || is_flags;
     OutputField& field = output.add_field(name, array.type, options);
@@ -252,7 +252,7 @@ void StepBuilder::add_particles(const std::string& set, const StepRequest& reque
     const bool is_position = array.name == kPosition;
     const bool is_flags = array == mask_array(Centering::point);
     if (!is_position && !is_flags && !request.wants(array.name)) continue;
-    FieldOptions options = completed(request.options_for(array.name, is_position), array);
+    FieldOptions options = completed(request.settings.options_for(array.name, is_position), array);
     options.allow_gaps = false;
     OutputParticleField& field = output.add_field(array.name, array.type, options);
     for (const PointPiece& piece : input_.points) {

@@ -4,13 +4,13 @@
 
 namespace wavepatch::detail {
 
-bool await_files(const StepFiles& files, const StepMetadata& step, Background& background) {
+bool await_files(const StepFiles& files, const Part& part, Background& background) {
   using namespace std::chrono_literals;
   // Ends the wait for a rank that can neither finish nor remove its file.
   constexpr auto kPatience = 30min;
-  for (const auto& [name, size] : list_files(step)) {
+  for (const NamedFile& file : list_files(part)) {
     for (auto waited = 0ms;;) {
-      const StepFiles::State state = files.state_of(name);
+      const StepFiles::State state = files.state_of(file.name);
       if (state == StepFiles::State::whole) break;
       const auto pause = std::clamp(waited / 8, 1ms, 500ms);
       waited += pause;

@@ -4,16 +4,14 @@
 #include <future>
 #include <utility>
 
-#include "core/util/float_environment.hpp"
-#include "core/util/interruption.hpp"
+#include "wavepatch/support/float_environment.hpp"
+#include "wavepatch/support/interruption.hpp"
 
 namespace wavepatch::detail {
 
 bool threads_may_communicate(const Ranks& ranks) {
   if (ranks.size() == 1) return true;
-  int level = MPI_THREAD_SINGLE;
-  check_mpi(MPI_Query_thread(&level));
-  std::uint64_t without = level == MPI_THREAD_MULTIPLE ? 0 : 1;
+  std::uint64_t without = ranks.communicator()->allows_threads() ? 0 : 1;
   ranks.sum({&without, 1});
   return without == 0;
 }
@@ -42,38 +40,39 @@ void Background::start(const Ranks& ranks, std::function<void(const Ranks&)> tog
         const Interruptible interruptible(std::move(is_interrupted));
         if (together) failure_.guard([&] { copy.together([&] { together(copy); }); });
         // A failure so far is the same on all ranks.
-        const bool mine_to_tell = copy.rank() == 0 || !failure_.error();
-        copy.release();
+        const bool mine_to_report = copy.rank() == 0 || !failure_.error();
+        copy = Ranks();
         failure_.guard(alone);
-        untold_ = mine_to_tell && failure_.error();
+        unreported_ = mine_to_report && failure_.error();
         const std::lock_guard lock(mutex_);
         ended_ = true;
         changed_.notify_all();
       });
       // A rank that exits without MPI_Finalize must not wait for a thread that waits for others.
-      if (uses_mpi_) {
-        at_finalize_.emplace([this] { end_unasked(); });
+      if (communicator_) {
+        at_shutdown_ = communicator_->before_shutdown([this] { join_and_report(); });
       } else {
-        at_exit_.emplace([this] { end_unasked(); });
+        at_exit_.emplace([this] { join_and_report(); });
       }
     });
   });
+  copy = Ranks();  // The thread has the only copy now, and frees it.
   go.set_value(!starting.error());
   if (!starting.error()) return;
   join();
-  copy.release();
+
   throw Error(*starting.error());
 }
 
 void Background::join() {
   if (thread_.joinable()) thread_.join();
-  at_finalize_.reset();
+  at_shutdown_.reset();
   at_exit_.reset();
 }
 
-void Background::end_unasked() {
+void Background::join_and_report() {
   join();
-  if (!std::exchange(untold_, false) || !failure_.error()) return;
+  if (!std::exchange(unreported_, false) || !failure_.error()) return;
   std::ignore = std::fprintf(stderr, "wavepatch: the last asynchronous step failed: %s\n",
                              failure_.error()->what());
   fail_at_exit();
@@ -92,7 +91,7 @@ Failure Background::finish() {
   };
   while (thread_.joinable() && !ends_soon()) interrupted_ = interruption_is_wanted();
   join();
-  untold_ = false;
+  unreported_ = false;
   return failure_;
 }
 

@@ -7,9 +7,9 @@
 #include <mutex>
 #include <thread>
 
-#include "writer/async/exit_status.hpp"
-#include "writer/ranks/finalize_hook.hpp"
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/support/exit_status.hpp"
+
+#include "wavepatch/support/ranks.hpp"
 
 namespace wavepatch::detail {
 
@@ -19,10 +19,10 @@ bool threads_may_communicate(const Ranks& ranks);
 /// The thread that finishes an asynchronous step.
 class Background {
  public:
-  /// With `uses_mpi`, MPI_Finalize waits for the work too; without, the end of the process does.
-  explicit Background(bool uses_mpi) : uses_mpi_(uses_mpi) {}
+  /// The shutdown of `communicator` waits for the work. Without one, the end of the process does.
+  explicit Background(CommunicatorPtr communicator) : communicator_(std::move(communicator)) {}
   /// Lets the work end by itself.
-  ~Background() { end_unasked(); }
+  ~Background() { join_and_report(); }
   Background(const Background&) = delete;
   Background& operator=(const Background&) = delete;
 
@@ -38,19 +38,19 @@ class Background {
  private:
   void join();
   /// Joins. A failure that finish() has not returned is printed, and fails the process at its end.
-  void end_unasked();
+  void join_and_report();
 
-  bool uses_mpi_;
+  CommunicatorPtr communicator_;
   std::thread thread_;
   Failure failure_;
-  /// Nobody has heard of the failure, and it is this rank's to tell.
-  bool untold_ = false;
+  /// No caller has got the failure yet, and this rank has to report it.
+  bool unreported_ = false;
   std::mutex mutex_;
   std::condition_variable changed_;
   bool finishing_ = false;
   bool ended_ = false;
   std::atomic<bool> interrupted_ = false;
-  std::optional<FinalizeHook> at_finalize_;
+  std::shared_ptr<void> at_shutdown_;
   std::optional<ExitHook> at_exit_;
 };
 

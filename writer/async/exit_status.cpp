@@ -1,4 +1,4 @@
-#include "writer/async/exit_status.hpp"
+#include "wavepatch/support/exit_status.hpp"
 
 #include <unistd.h>
 

@@ -1,8 +1,8 @@
 #include "writer/async/snapshot.hpp"
 
 #include "core/geometry/patch_grid.hpp"
-#include "core/util/interruption.hpp"
-#include "writer/particles/records.hpp"
+#include "wavepatch/support/interruption.hpp"
+#include "writer/tables/records.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -23,17 +23,17 @@ void fetch(const SampleSource& source, const Box& box, const PatchGrid& patches,
   }
 }
 
-}  // namespace
-
-void take_snapshot(StepWork& work, Buffer& memory) {
-  check_interruption();
+std::size_t local_bytes(const PartWork& work) {
   std::size_t bytes = 0;
   for (const FieldWork& field : work.fields) {
     for (const LocalBox& local : field.boxes) bytes += local.box.volume() * work.tuple_bytes(field);
   }
-  for (const ParticleWork& set : work.particles) bytes += set.local_count() * set.record_bytes;
-  std::byte* next = memory.reserve_about(bytes);
+  for (const TableWork& table : work.tables) bytes += table.local_count() * table.record_bytes;
+  return bytes;
+}
 
+/// Returns the end of the copy.
+std::byte* copy_part(PartWork& work, std::byte* next) {
   for (FieldWork& field : work.fields) {
     const std::size_t width = size_of(work.info(field).type);
     for (LocalBox& local : field.boxes) {
@@ -49,10 +49,21 @@ void take_snapshot(StepWork& work, Buffer& memory) {
       local = {local.box, {copies.begin(), copies.end()}};
     }
   }
-  for (ParticleWork& set : work.particles) {
-    const std::byte* records = std::exchange(next, pack_records(set, next));
-    set.segments = segments_of(set, records, set.local_count());
+  for (TableWork& table : work.tables) {
+    const std::byte* records = std::exchange(next, pack_records(table, next));
+    table.segments = segments_of(table, records, table.local_count());
   }
+  return next;
+}
+
+}  // namespace
+
+void take_snapshot(StepWork& work, Buffer& memory) {
+  check_interruption();
+  std::size_t bytes = 0;
+  for (const PartWork& part : work.parts) bytes += local_bytes(part);
+  std::byte* next = memory.reserve_about(bytes);
+  for (PartWork& part : work.parts) next = copy_part(part, next);
 }
 
 }  // namespace wavepatch::detail

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/util/buffer.hpp"
+#include "wavepatch/support/buffer.hpp"
 #include "writer/step/step_work.hpp"
 
 namespace wavepatch::detail {

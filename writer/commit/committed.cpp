@@ -3,7 +3,10 @@
 #include <ctime>
 #include <memory>
 
-#include "core/format/limits.hpp"
+#include "core/format/line_ends.hpp"
+#include "core/format/step_metadata.hpp"
+#include "wavepatch/support/committed_steps.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -62,6 +65,18 @@ bool Committed::has(std::int64_t step) const {
   return or_advise_repair([&] { return log_.find(step).has_value(); });
 }
 
+std::vector<CommittedStep> committed_steps(const fs::path& dataset) {
+  std::vector<CommittedStep> steps;
+  for (const StepRecord& record : Committed(dataset).all()) {
+    steps.push_back(
+        {record.step, record.time, [file = dataset / record.directory() / kStepMetadataName] {
+           return parse_step_metadata(json_as_written(read_file(file, kMostMetadataBytes)))
+               .attributes;
+         }});
+  }
+  return steps;
+}
+
 void write_log(const fs::path& dataset, std::uint64_t log, std::int64_t first_line,
                std::span<const StepRecord> records, bool sync) {
   std::string text;
@@ -74,7 +89,7 @@ void write_log(const fs::path& dataset, std::uint64_t log, std::int64_t first_li
 }
 
 void replace_file(const WriterLock& lock, const fs::path& file, ByteSpan bytes, bool sync) {
-  const fs::path next = lock.desk() / kNextManifestName;
+  const fs::path next = lock.staging_folder() / kNextManifestName;
   remove_file(next);
   write_new_file(next, bytes, sync);
   lock.confirm();

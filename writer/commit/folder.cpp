@@ -49,7 +49,7 @@ std::optional<std::uint64_t> token_in(std::string_view name, std::string_view pr
 
 bool is_step_file(std::string_view name) {
   if (name.ends_with(kPartSuffix)) name.remove_suffix(kPartSuffix.size());
-  if (name == kStepMetadataName || name == kOverviewName) return true;
+  if (name == kStepMetadataName || name == kPartMetadataName || name == kOverviewName) return true;
   const std::size_t first = name.find('-') + 1;
   const std::size_t last = name.rfind('-') + 1;
   const auto number = [&](std::size_t start) {
@@ -57,7 +57,8 @@ bool is_step_file(std::string_view name) {
     return parse_number<std::int64_t>(digits).value_or(0);
   };
   return name == data_file_name(number(last)) ||
-         name == particle_file_name(number(first), number(last));
+         name == table_file_name(number(first), number(last)) ||
+         name == table_file_name(number(first), number(last), 1);
 }
 
 void delete_step(const fs::path& folder) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
 
 // What is in a dataset's folders, and which of it is the dataset's.
 namespace wavepatch::detail {
@@ -20,7 +20,7 @@ std::optional<std::uint64_t> token_in(std::string_view name, std::string_view pr
 inline std::optional<std::uint64_t> log_token(std::string_view name) {
   return token_in(name, "steps-", ".txt");
 }
-/// True for the names that a writer gives to the files of a step.
+/// True for the names that a writer gives to the files of a step or a shared part.
 bool is_step_file(std::string_view name);
 
 /// Whatever else someone has put into the step's folder stays, and so does what a link leads to.

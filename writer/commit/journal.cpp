@@ -4,6 +4,7 @@
 #include <array>
 
 #include "writer/commit/folder.hpp"
+#include "writer/commit/shared_folders.hpp"
 #include "writer/commit/side_files.hpp"
 
 namespace wavepatch::detail {
@@ -26,6 +27,18 @@ bool unless_stuck(IfStuck if_stuck, const Work& work) {
   }
 }
 
+/// Deletes the shared parts that only the `unused` steps, and those in the `folders`, have used.
+void release_shared_parts(const fs::path& dataset, const std::vector<StepRecord>& unused,
+                          std::vector<fs::path> folders, const std::vector<StepRecord>& kept) {
+  if (!path_exists(dataset / kSharedDirectory)) return;
+  std::set<std::string> parts = shared_folders_begun_by(dataset, unused);
+  for (const StepRecord& record : unused) folders.push_back(dataset / record.directory());
+  for (const fs::path& folder : folders) {
+    for (const SharedReference& shared : shared_parts_of(folder)) parts.insert(shared.folder);
+  }
+  delete_unused_shared_folders(dataset, std::move(parts), kept);
+}
+
 std::string format_journal(const Journal& journal) {
   std::string text =
       concat(hex(journal.old_log), ' ', hex(journal.new_log), ' ', hex(journal.steps), '\n');
@@ -43,24 +56,25 @@ fs::path Journal::aside() const {
 
 void write_journal(const WriterLock& lock, const Journal& journal) {
   // Losing it in a power cut leaves unused files behind, and nothing worse.
-  write_new_file(lock.desk() / kJournalName, bytes_of(format_journal(journal)), false);
+  write_new_file(lock.staging_folder() / kJournalName, bytes_of(format_journal(journal)), false);
   lock.confirm();
 }
 
 void extend_journal(const WriterLock& lock, std::size_t index, const StepRecord& added) {
-  File file(lock.desk() / kJournalName, File::Access::change);
+  File file(lock.staging_folder() / kJournalName, File::Access::change);
   file.write(kHeadSize + index * kLogLineSize, bytes_of(format_line(added, 0)));
   file.close(false);
   lock.confirm();
 }
 
 void replace_journal(const WriterLock& lock, const Journal& journal) {
-  replace_file(lock, lock.desk() / kJournalName, bytes_of(format_journal(journal)), false);
+  replace_file(lock, lock.staging_folder() / kJournalName, bytes_of(format_journal(journal)),
+               false);
 }
 
-std::optional<Journal> read_journal(const fs::path& desk) {
-  if (!path_exists(desk / kJournalName)) return std::nullopt;
-  const Bytes bytes = read_file(desk / kJournalName, (kMostLogLines + 2) * kLogLineSize);
+std::optional<Journal> read_journal(const fs::path& staging) {
+  if (!path_exists(staging / kJournalName)) return std::nullopt;
+  const Bytes bytes = read_file(staging / kJournalName, (kMostLogLines + 2) * kLogLineSize);
   const std::string_view text = text_of(bytes);
   if (text.size() < kHeadSize) return Journal();
   const auto word = [&](int i) { return parse_hex(text.substr(i * kWordSize, 16)).value_or(0); };
@@ -74,9 +88,9 @@ std::optional<Journal> read_journal(const fs::path& desk) {
   return journal;
 }
 
-void settle_journal(const WriterLock& lock, const fs::path& dataset, const fs::path& desk,
+void settle_journal(const WriterLock& lock, const fs::path& dataset, const fs::path& staging,
                     bool sync, IfStuck if_stuck) {
-  const std::optional<Journal> journal = read_journal(desk);
+  const std::optional<Journal> journal = read_journal(staging);
   if (!journal) return;
   const Committed committed(dataset);
   const Manifest& manifest = committed.manifest();
@@ -85,8 +99,9 @@ void settle_journal(const WriterLock& lock, const fs::path& dataset, const fs::p
   if (journal->is_about(manifest) && !appended) {
     std::vector<StepRecord> unused = happened ? journal->replaced : journal->added;
     // The head of a journal has no checksum, so the log has the last word.
-    std::vector<std::uint64_t> tokens;
-    for (const StepRecord& record : committed.all()) tokens.push_back(record.token);
+    const std::vector<StepRecord> kept = committed.all();
+    std::vector<std::uint64_t> tokens(kept.size());
+    std::ranges::transform(kept, tokens.begin(), &StepRecord::token);
     std::sort(tokens.begin(), tokens.end());
     std::erase_if(unused, [&](const StepRecord& record) {
       return std::binary_search(tokens.begin(), tokens.end(), record.token);
@@ -94,20 +109,26 @@ void settle_journal(const WriterLock& lock, const fs::path& dataset, const fs::p
     lock.confirm();
     // Its writer may have been stopped before the commit was on the disk.
     if (happened && sync) sync_directory(dataset);
-    if (has_linked_steps(dataset) && (happened || desk != lock.desk())) unused.clear();
-    for (const StepRecord& record : unused) {
-      unless_stuck(if_stuck, [&] { delete_step(dataset / record.directory()); });
-    }
+    std::vector<fs::path> moved;
     if (happened && !journal->rewound.empty()) {
       set_aside(lock, dataset, journal->aside(), journal->rewound,
                 {journal->old_log, 0, manifest.attributes}, sync, if_stuck);
+      for (const StepRecord& record : journal->rewound)
+        moved.push_back(dataset / journal->aside() / record.directory());
+    }
+    if (!has_linked_steps(dataset) || (!happened && staging == lock.staging_folder())) {
+      // Before the steps go, since only their metadata tells which parts they used.
+      unless_stuck(if_stuck, [&] { release_shared_parts(dataset, unused, moved, kept); });
+      for (const StepRecord& record : unused) {
+        unless_stuck(if_stuck, [&] { delete_step(dataset / record.directory()); });
+      }
     }
     for (const std::uint64_t log : {journal->old_log, journal->new_log}) {
       if (log != manifest.log) remove_log(dataset, log);
     }
   }
   lock.confirm();
-  remove_file(desk / kJournalName);
+  remove_file(staging / kJournalName);
 }
 
 void set_aside(const WriterLock& lock, const fs::path& dataset, const fs::path& aside,
@@ -124,7 +145,13 @@ void set_aside(const WriterLock& lock, const fs::path& dataset, const fs::path& 
     above = above.parent_path();
     sync_directory(dataset / above);
   }
+  const bool has_shared_parts = path_exists(dataset / kSharedDirectory);
   for (const StepRecord& record : records) {
+    // A step that has been moved already got its parts before that.
+    if (has_shared_parts) {
+      for (const SharedReference& shared : shared_parts_of(dataset / record.directory()))
+        copy_shared_part(dataset, shared, target, sync);
+    }
     if (!unless_stuck(if_stuck, [&] { move_step(dataset, record.directory(), target); })) {
       link_step(dataset / record.directory(), target / record.directory());
     }

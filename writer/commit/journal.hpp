@@ -8,8 +8,8 @@ namespace wavepatch::detail {
 
 constexpr const char* kAsideName = "set-aside";
 
-/// What a commit puts in doubt. It is written down first, so that whoever comes next can tidy up
-/// without guessing which files are leftovers, and without listing all steps.
+/// Steps to delete or move, depending on whether a commit succeeds. It is written first, so that
+/// the next writer can tidy up without guessing which files are leftovers or listing all steps.
 struct Journal {
   std::uint64_t old_log = 0;
   std::uint64_t new_log = 0;
@@ -38,7 +38,7 @@ void extend_journal(const WriterLock& lock, std::size_t index, const StepRecord&
 /// Puts the journal of a series' commit in the place of that one.
 void replace_journal(const WriterLock& lock, const Journal& journal);
 /// One that was cut short yields what is whole; nothing else had been touched by then.
-std::optional<Journal> read_journal(const fs::path& desk);
+std::optional<Journal> read_journal(const fs::path& staging);
 
 /// What to do about a step's folder that the system refuses to delete or move.
 enum class IfStuck {
@@ -46,13 +46,14 @@ enum class IfStuck {
   leave,  ///< It must not keep new steps from being written.
 };
 
-/// Tidies up after the commit of the journal on `desk`, whether it happened or not. It can be
+/// Tidies up after the commit of the journal on `staging`, whether it happened or not. It can be
 /// interrupted and run again. It does nothing if there is no journal, and throws before it touches
 /// a step if the manifest or the log is damaged or the lock is lost.
-void settle_journal(const WriterLock& lock, const fs::path& dataset, const fs::path& desk,
+void settle_journal(const WriterLock& lock, const fs::path& dataset, const fs::path& staging,
                     bool sync, IfStuck if_stuck);
 
-/// Moves steps to a new dataset, `aside`, within `dataset`. It too can be run again.
+/// Moves steps to a new dataset, `aside`, within `dataset`, which gets their shared parts
+/// too. It can be run again.
 void set_aside(const WriterLock& lock, const fs::path& dataset, const fs::path& aside,
                const std::vector<StepRecord>& records, Manifest manifest, bool sync,
                IfStuck if_stuck);

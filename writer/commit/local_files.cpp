@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "core/format/limits.hpp"
+#include "wavepatch/support/limits.hpp"
 #include "writer/commit/folder.hpp"
 #include "writer/commit/journal.hpp"
 
@@ -39,8 +39,8 @@ std::vector<std::string> LocalFiles::step_folders() {
 }
 
 bool LocalFiles::may_be_pending(const StepRecord& record) {
-  return std::ranges::any_of(all_desks(dataset_), [&](const fs::path& desk) {
-    const Journal journal = read_journal(desk).value_or(Journal());
+  return std::ranges::any_of(all_staging_folders(dataset_), [&](const fs::path& staging) {
+    const Journal journal = read_journal(staging).value_or(Journal());
     return std::ranges::count(journal.added, record.token, &StepRecord::token) > 0;
   });
 }

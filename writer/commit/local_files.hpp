@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/format/dataset_files.hpp"
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
 
 namespace wavepatch::detail {
 

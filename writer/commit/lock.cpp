@@ -6,7 +6,7 @@
 #include <map>
 #include <thread>
 
-#include "core/util/interruption.hpp"
+#include "wavepatch/support/interruption.hpp"
 #include "writer/commit/folder.hpp"
 
 namespace wavepatch::detail {
@@ -15,16 +15,17 @@ namespace {
 constexpr std::string_view kOwned = "active-";
 constexpr std::string_view kFenced = "fenced-";
 
-std::vector<fs::path> desks(const fs::path& dataset, std::string_view prefix) {
+std::vector<fs::path> staging_folders(const fs::path& dataset, std::string_view prefix) {
   std::vector<fs::path> found;
   for (const std::string& name : names_in(dataset / kWritersName)) {
-    const fs::path desk = dataset / kWritersName / name;
-    if (token_in(name, prefix) && type_at(desk) == fs::file_type::directory) found.push_back(desk);
+    const fs::path staging = dataset / kWritersName / name;
+    if (token_in(name, prefix) && type_at(staging) == fs::file_type::directory)
+      found.push_back(staging);
   }
   return found;
 }
 
-fs::path new_desk(const fs::path& dataset, std::string_view prefix) {
+fs::path new_staging_folder(const fs::path& dataset, std::string_view prefix) {
   return dataset / kWritersName / concat(prefix, hex(random_token()));
 }
 
@@ -34,9 +35,9 @@ fs::path made(fs::path folder) {
 }
 
 /// In this order: a writer looks for its record between writing a manifest and renaming it.
-void disown(const fs::path& desk) {
-  remove_file(desk / kOwnerName);
-  remove_file(desk / kNextManifestName);
+void disown(const fs::path& staging) {
+  remove_file(staging / kOwnerName);
+  remove_file(staging / kNextManifestName);
 }
 
 void remove_if_empty(const fs::path& folder) {
@@ -45,7 +46,7 @@ void remove_if_empty(const fs::path& folder) {
 
 }  // namespace
 
-WriterLock::Desk::~Desk() {
+WriterLock::StagingFolder::~StagingFolder() {
   if (process != ::getpid()) return;
   heartbeat.reset();
   try {
@@ -62,18 +63,19 @@ WriterLock::WriterLock(const fs::path& dataset, const std::string& shown_path)
       file_(made(dataset / kWritersName), File::Access::read) {
   constexpr int kMostAttempts = 20;
   if (!take_flock()) {
-    const std::vector<fs::path> others = desks(dataset_, kOwned);
+    const std::vector<fs::path> others = staging_folders(dataset_, kOwned);
     refuse(others.empty() ? "" : read_owner(others.back()));
   }
   for (int attempt = 1; !try_to_take(); ++attempt) {
-    desk_.reset();
+    folder_.reset();
     if (attempt == kMostAttempts) {
       fail(ErrorKind::busy, "another writer is opening ", shown_path_);
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(random_token() % 200));
   }
-  // An NFS client may still reach a desk that has been renamed, but not what is gone from it.
-  for (const fs::path& fenced : fenced_desks()) disown(fenced);
+  // An NFS client may still reach a staging folder that has been renamed, but not what is gone from
+  // it.
+  for (const fs::path& fenced : fenced_folders()) disown(fenced);
 }
 
 /// A killed process keeps its flock until it has given back its memory, and mpiexec does not wait
@@ -81,7 +83,8 @@ WriterLock::WriterLock(const fs::path& dataset, const std::string& shown_path)
 bool WriterLock::take_flock() {
   constexpr auto kPause = std::chrono::milliseconds(50);
   for (auto left = std::chrono::milliseconds(60'000); !file_.try_lock(); left -= kPause) {
-    if (left.count() <= 0 || std::ranges::none_of(desks(dataset_, kOwned), owner_has_died_here)) {
+    if (left.count() <= 0 ||
+        std::ranges::none_of(staging_folders(dataset_, kOwned), owner_has_died_here)) {
       return false;
     }
     sleep_interruptibly(kPause);
@@ -96,22 +99,22 @@ void WriterLock::refuse(const std::string& owner) const {
 
 bool WriterLock::try_to_take() {
   std::map<fs::path, std::string> dead;
-  for (const fs::path& other : desks(dataset_, kOwned)) {
+  for (const fs::path& other : staging_folders(dataset_, kOwned)) {
     const std::string& record = dead[other] = read_owner(other);
     if (owner_lives(other, record)) refuse(record);
   }
   // Each announces itself before it looks again, so of two at least one sees the other.
-  desk_.emplace(new_desk(dataset_, kOwned)).process = ::getpid();
-  make_directories(desk());
+  folder_.emplace(new_staging_folder(dataset_, kOwned)).process = ::getpid();
+  make_directories(staging_folder());
   try {
-    desk_->heartbeat.emplace(desk());
-    std::vector<fs::path> others = desks(dataset_, kOwned);
-    std::erase(others, desk());
+    folder_->heartbeat.emplace(staging_folder());
+    std::vector<fs::path> others = staging_folders(dataset_, kOwned);
+    std::erase(others, staging_folder());
     for (const fs::path& other : others) {
       if (!dead.contains(other) || dead[other] != read_owner(other)) return false;
     }
     for (const fs::path& other : others) {
-      rename_file(other, new_desk(dataset_, kFenced));
+      rename_file(other, new_staging_folder(dataset_, kFenced));
     }
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::not_found) throw;
@@ -121,26 +124,26 @@ bool WriterLock::try_to_take() {
 }
 
 bool WriterLock::held() const {
-  return desk_->process == ::getpid() && !read_owner(desk()).empty();
+  return folder_->process == ::getpid() && !read_owner(staging_folder()).empty();
 }
 
 void WriterLock::confirm() const {
   if (!held()) fail(ErrorKind::busy, "another writer has taken over ", shown_path_);
 }
 
-std::vector<fs::path> WriterLock::fenced_desks() const {
-  return desks(dataset_, kFenced);
+std::vector<fs::path> WriterLock::fenced_folders() const {
+  return staging_folders(dataset_, kFenced);
 }
 
-void WriterLock::remove_fenced_desks() const {
-  const std::vector<fs::path> fenced = fenced_desks();
+void WriterLock::remove_fenced_folders() const {
+  const std::vector<fs::path> fenced = fenced_folders();
   confirm();
   for (const fs::path& folder : fenced) remove_if_empty(folder);
 }
 
-std::vector<fs::path> all_desks(const fs::path& dataset) {
-  std::vector<fs::path> all = desks(dataset, kFenced);
-  for (fs::path& owned : desks(dataset, kOwned)) all.push_back(std::move(owned));
+std::vector<fs::path> all_staging_folders(const fs::path& dataset) {
+  std::vector<fs::path> all = staging_folders(dataset, kFenced);
+  for (fs::path& owned : staging_folders(dataset, kOwned)) all.push_back(std::move(owned));
   return all;
 }
 

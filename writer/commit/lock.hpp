@@ -15,29 +15,30 @@ constexpr const char* kNextManifestName = "manifest.next";
 
 /// Keeps other writers out of a dataset, with flock where that works and without it where not.
 ///
-/// The holder has a folder, its *desk*, from which it commits by renaming a manifest. A successor
-/// that takes it for dead renames the desk, so a holder that was only stalled cannot commit.
+/// The holder commits by renaming a manifest out of its *staging folder*. If its heartbeat stops,
+/// the next writer renames that folder, so that the old one cannot commit even if it was only
+/// stalled.
 class WriterLock {
  public:
   /// Throws if another writer lives. It may take half a minute to find out.
   WriterLock(const fs::path& dataset, const std::string& shown_path);
 
-  [[nodiscard]] const fs::path& desk() const { return desk_->path; }
-  /// Whatever was read from the dataset before this returns true was not a successor's.
+  [[nodiscard]] const fs::path& staging_folder() const { return folder_->path; }
+  /// If it is true, no other writer has changed the dataset so far.
   [[nodiscard]] bool held() const;
   void confirm() const;
-  /// The desks of earlier writers that did not finish, which can commit no more.
-  [[nodiscard]] std::vector<fs::path> fenced_desks() const;
+  /// The staging folders of earlier writers that did not finish, which can commit no more.
+  [[nodiscard]] std::vector<fs::path> fenced_folders() const;
   /// Once their journals are gone and their log is no longer in use.
-  void remove_fenced_desks() const;
+  void remove_fenced_folders() const;
 
  private:
-  /// One that has a journal stays behind, without its owner.
-  struct Desk {
-    explicit Desk(fs::path folder) : path(std::move(folder)) {}
-    ~Desk();
-    Desk(const Desk&) = delete;
-    Desk& operator=(const Desk&) = delete;
+  /// It is removed at the end, unless it still has a journal for the next writer.
+  struct StagingFolder {
+    explicit StagingFolder(fs::path folder) : path(std::move(folder)) {}
+    ~StagingFolder();
+    StagingFolder(const StagingFolder&) = delete;
+    StagingFolder& operator=(const StagingFolder&) = delete;
 
     fs::path path;
     pid_t process = 0;
@@ -52,11 +53,11 @@ class WriterLock {
   fs::path dataset_;
   std::string shown_path_;
   File file_;
-  std::optional<Desk> desk_;
+  std::optional<StagingFolder> folder_;
 };
 
 /// Of living and of earlier writers.
-std::vector<fs::path> all_desks(const fs::path& dataset);
+std::vector<fs::path> all_staging_folders(const fs::path& dataset);
 /// True if the folder has nothing but what locking puts there.
 bool holds_only_the_lock(const fs::path& dataset);
 

@@ -12,7 +12,7 @@
 #include <sstream>
 #include <thread>
 
-#include "core/util/interruption.hpp"
+#include "wavepatch/support/interruption.hpp"
 
 namespace wavepatch::detail {
 namespace {

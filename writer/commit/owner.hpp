@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
 
 // The record by which a writer says who it is, and its heartbeat that it still lives.
 namespace wavepatch::detail {

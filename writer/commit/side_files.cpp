@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/format/limits.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -28,7 +28,8 @@ void copy_attributes(const WriterLock& lock, const fs::path& dataset, const Mani
                      bool sync) {
   if (manifest.attributes.empty()) return;
   const fs::path copy = dataset / attributes_copy_name(manifest.log);
-  const Bytes text = serialise(Manifest{manifest.log, 0, manifest.attributes});
+  const Bytes text = serialise(Manifest{
+      .log = manifest.log, .attributes = manifest.attributes, .version = manifest.version});
   if (path_exists(copy) && File(copy, File::Access::read).size() == text.size() &&
       read_file(copy, text.size()) == text) {
     return;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/util/checksum.hpp"
+#include "wavepatch/support/checksum.hpp"
 #include "writer/commit/folder.hpp"
 #include "writer/commit/side_files.hpp"
 #include "writer/commit/take_over.hpp"
@@ -16,6 +16,12 @@ bool is_shared(const fs::path& log) {
   std::error_code error;
   const std::uintmax_t links = fs::hard_link_count(log, error);
   return (!error && links > 1) || type_at(log) == fs::file_type::symlink;
+}
+
+/// No other step can have come to use the shared parts that they began.
+void delete_uncommitted(const fs::path& dataset, std::span<const StepRecord> steps) {
+  delete_unused_shared_folders(dataset, shared_folders_begun_by(dataset, steps), {});
+  for (const StepRecord& record : steps) delete_step(dataset / record.directory());
 }
 
 }  // namespace
@@ -36,7 +42,7 @@ Store::Store(const fs::path& path, const WriteOptions& options)
   try {
     if (!examine()) create();
     take_over(*lock_, path_, options_.sync);
-    if (options.mode != Mode::append) doomed_log_ = Committed(path_).manifest().log;
+    if (options.mode != Mode::append) overwritten_log_ = Committed(path_).manifest().log;
   } catch (const Error&) {
     lock_->confirm();  // If the lock is lost, that is the cause.
     throw;
@@ -80,12 +86,12 @@ bool Store::examine() const {
 Store::~Store() {
   try {
     if (std::exchange(series_, std::nullopt) && lock_->held()) {
-      settle_journal(*lock_, path_, lock_->desk(), options_.sync, IfStuck::fail);
+      settle_journal(*lock_, path_, lock_->staging_folder(), options_.sync, IfStuck::fail);
     }
     const Manifest manifest = read_manifest_of(path_);
     lock_->confirm();
     if (manifest.steps == 0) {
-      if (made_manifest_ && !read_journal(lock_->desk())) remove_unused_dataset(manifest);
+      if (made_manifest_ && !read_journal(lock_->staging_folder())) remove_unused_dataset(manifest);
     } else if (manifest.inode && !is_copy(path_, manifest)) {
       mark_closed(path_, manifest, options_.sync);
     }
@@ -98,7 +104,7 @@ void Store::remove_unused_dataset(const Manifest& manifest) {
   remove_file(path_ / "steps");
   remove_log(path_, manifest.log);
   remove_file(path_ / closed_mark_name(manifest.log, 0));
-  rename_file(path_ / kManifestName, lock_->desk() / kNextManifestName);
+  rename_file(path_ / kManifestName, lock_->staging_folder() / kNextManifestName);
   lock_.reset();
   remove_file(path_ / kWritersName);
   for (const fs::path& made : made_directories_) remove_file(made);
@@ -106,12 +112,12 @@ void Store::remove_unused_dataset(const Manifest& manifest) {
 
 std::optional<std::int64_t> Store::last_step() const {
   const Committed committed(path_);
-  if (!committed.last() || doomed_log_ == committed.manifest().log) return std::nullopt;
+  if (!committed.last() || overwritten_log_ == committed.manifest().log) return std::nullopt;
   return committed.last()->step;
 }
 
 void Store::check_repeat(const Committed& committed, std::int64_t step, Repeat repeat) const {
-  if (repeat != Repeat::refuse || doomed_log_ == committed.manifest().log) return;
+  if (repeat != Repeat::refuse || overwritten_log_ == committed.manifest().log) return;
   if (committed.last() && step <= committed.last()->step && committed.has(step)) {
     fail(ErrorKind::exists, shown_path_, " already has step ", step,
          "; choose another number, or set repeat to replace or rewind");
@@ -124,7 +130,7 @@ Store::Change Store::plan(const Committed& committed, std::vector<StepRecord> ad
   Change change{{.old_log = committed.manifest().log, .added = std::move(added)},
                 committed.manifest()};
   auto& [journal, after, kept] = change;
-  const bool overwriting = doomed_log_ == after.log;
+  const bool overwriting = overwritten_log_ == after.log;
   if (new_log || overwriting || (committed.last() && first <= committed.last()->step) ||
       is_shared(path_ / log_name(after.log))) {
     for (const StepRecord& old : committed.all()) {
@@ -145,6 +151,7 @@ Store::Change Store::plan(const Committed& committed, std::vector<StepRecord> ad
     fail(ErrorKind::unsupported, shown_path_, " has ", after.steps, " steps, and the limit is ",
          kMostLogLines);
   }
+  after.version = kFormatVersion;
   journal.new_log = after.log;
   journal.steps = after.steps += std::ssize(journal.added);
   if (overwriting) after.attributes.clear();
@@ -153,7 +160,8 @@ Store::Change Store::plan(const Committed& committed, std::vector<StepRecord> ad
 }
 
 fs::path Store::begin_step(std::int64_t step, Repeat repeat) {
-  if (!series_) settle_journal(*lock_, path_, lock_->desk(), options_.sync, IfStuck::leave);
+  if (!series_)
+    settle_journal(*lock_, path_, lock_->staging_folder(), options_.sync, IfStuck::leave);
   const Committed committed(path_);
   lock_->confirm();
   check_repeat(committed, step, repeat);
@@ -167,21 +175,44 @@ fs::path Store::begin_step(std::int64_t step, Repeat repeat) {
     reject("the steps of a series must have rising numbers, but ", step, " follows ",
            series_->whole.back().step);
   }
+  new_shared_parts_ = 0;
   fs::path directory = path_ / record_.emplace(record).directory();
   make_directories(directory);
   return directory;
 }
 
-std::uint64_t Store::commit(const StepMetadata& step) {
+StoredSharedPart Store::find_or_place_shared(std::uint64_t key) {
+  if (!recent_shared_) {
+    const Committed committed(path_);
+    recent_shared_.emplace();
+    // An overwritten dataset starts afresh.
+    if (committed.last() && overwritten_log_ != committed.manifest().log) {
+      recent_shared_->add(shared_parts_of(path_ / committed.last()->directory()), false);
+    }
+  }
+  if (auto found = recent_shared_->find(path_, key)) return std::move(*found);
+  const SharedReference reference{shared_folder_name(record_.value(), new_shared_parts_++)};
+  make_directories(path_ / reference.directory());
+  return {reference.folder, {}};
+}
+
+std::uint64_t Store::commit(StepMetadata& step) {
   StepRecord& record = record_.value();
   const fs::path directory = path_ / record.directory();
+  const std::uint64_t shared_bytes = finish_shared_parts(path_, step, options_.sync);
   const Bytes text = serialise(step);
+  std::optional<RecentSharedParts> recent = recent_shared_;
+  if (recent) {
+    std::vector<SharedReference> used;
+    for_each_shared(step, [&](const SharedReference& shared) { used.push_back(shared); });
+    recent->add(used, true);
+  }
   write_new_file(directory / kStepMetadataName, text, options_.sync);
   if (options_.sync) {
     sync_directory(directory);
     sync_directory(directory.parent_path());
   }
-  record.time = step.info.time;
+  record.time = step.time;
   record.metadata_checksum = checksum(text);
   if (series_) {
     lock_->confirm();
@@ -190,7 +221,8 @@ std::uint64_t Store::commit(const StepMetadata& step) {
     publish({record});
   }
   record_.reset();
-  return text.size();
+  recent_shared_ = std::move(recent);
+  return text.size() + shared_bytes;
 }
 
 void Store::publish(const std::vector<StepRecord>& added) {
@@ -206,7 +238,7 @@ void Store::publish(const std::vector<StepRecord>& added) {
 }
 
 void Store::begin_series() {
-  settle_journal(*lock_, path_, lock_->desk(), options_.sync, IfStuck::leave);
+  settle_journal(*lock_, path_, lock_->staging_folder(), options_.sync, IfStuck::leave);
   change_.reset();
   record_.reset();
   const std::uint64_t log = random_token();
@@ -244,7 +276,7 @@ void Store::sync() const {
   if (options_.sync && !series_) sync_directory(path_);
 }
 
-/// A successor has the journal, but cannot know of what this writer made after that.
+/// The writer that took over has tidied up, but this one may have written more files since.
 void Store::withdraw_steps() {
   if (!change_) return;
   const Committed committed(path_);
@@ -252,7 +284,7 @@ void Store::withdraw_steps() {
   for (const StepRecord& record : committed.all()) {
     if (record.token == added.at(0).token) return;
   }
-  for (const StepRecord& record : added) delete_step(path_ / record.directory());
+  delete_uncommitted(path_, added);
   if (change_->after.log != committed.manifest().log) remove_log(path_, change_->after.log);
 }
 
@@ -261,9 +293,9 @@ bool Store::tidy() noexcept {
   try {
     held = lock_->held();
     if (series_) {
-      if (record_) delete_step(path_ / record_->directory());
+      if (record_) delete_uncommitted(path_, {&*record_, 1});
     } else if (held) {
-      settle_journal(*lock_, path_, lock_->desk(), options_.sync, IfStuck::fail);
+      settle_journal(*lock_, path_, lock_->staging_folder(), options_.sync, IfStuck::fail);
     } else {
       withdraw_steps();
     }

@@ -6,6 +6,7 @@
 #include "core/format/step_metadata.hpp"
 #include "wavepatch/write_options.hpp"
 #include "writer/commit/journal.hpp"
+#include "writer/commit/shared_folders.hpp"
 
 namespace wavepatch::detail {
 
@@ -23,9 +24,11 @@ class Store {
 
   /// Makes and returns the directory for a step's files. Throws if that step may not be written.
   fs::path begin_step(std::int64_t step, Repeat repeat);
+  /// A stored part with this key, or else a new folder for the step that has been begun.
+  StoredSharedPart find_or_place_shared(std::uint64_t key);
   /// Makes the step visible, as the last thing that it does, or adds it to the series. Returns the
-  /// size of its metadata.
-  std::uint64_t commit(const StepMetadata& step);
+  /// size of its metadata and its new shared parts.
+  std::uint64_t commit(StepMetadata& step);
   /// Makes the commit survive a power cut, if the options ask for that.
   void sync() const;
   /// Removes what the last step left unused, whether it was committed or failed. If that fails
@@ -74,13 +77,17 @@ class Store {
   std::vector<fs::path> made_directories_;
   bool made_manifest_ = false;
   /// The log of the steps that the first commit overwrites.
-  std::optional<std::uint64_t> doomed_log_;
+  std::optional<std::uint64_t> overwritten_log_;
 
   std::optional<Series> series_;
   /// The step in progress, until it is committed or in the series.
   std::optional<StepRecord> record_;
   /// Until it is committed.
   std::optional<Change> change_;
+  /// How many shared parts the step in progress has begun.
+  std::int64_t new_shared_parts_ = 0;
+  /// Loaded when a step first has a shared part.
+  std::optional<RecentSharedParts> recent_shared_;
 };
 
 }  // namespace wavepatch::detail

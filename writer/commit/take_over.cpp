@@ -15,7 +15,10 @@ void renew_log(const WriterLock& lock, const fs::path& dataset, const Manifest& 
                const StepListing& listing, bool sync) {
   constexpr std::uint64_t kBytesPerWrite = kLogLineSize << 14;
   Manifest renewed{random_token(), listing.steps, old.attributes};
-  if (listing.steps > old.steps) {
+  // Steps that the old manifest does not count may be of a later version.
+  if (listing.steps <= old.steps) {
+    renewed.version = old.version;
+  } else {
     renewed.attributes = read_attributes_copy(dataset, old.log).value_or(old.attributes);
   }
   write_journal(lock, {old.log, renewed.log, renewed.steps});
@@ -32,13 +35,13 @@ void renew_log(const WriterLock& lock, const fs::path& dataset, const Manifest& 
     if (sync) sync_directory(dataset);
   }
   publish_manifest(lock, dataset, renewed, sync);
-  settle_journal(lock, dataset, lock.desk(), sync, IfStuck::leave);
+  settle_journal(lock, dataset, lock.staging_folder(), sync, IfStuck::leave);
 }
 
 /// A copy may have the journal of a step that was committed a moment later. That must not undo it.
 bool would_undo_a_copied_step(const fs::path& dataset, const Manifest& manifest,
-                              const fs::path& desk) {
-  const std::optional<Journal> journal = read_journal(desk);
+                              const fs::path& staging) {
+  const std::optional<Journal> journal = read_journal(staging);
   return journal && is_copy(dataset, manifest) && journal->old_log == journal->new_log &&
          !journal->has_happened(manifest) && !journal->added.empty() &&
          path_exists(dataset / journal->added[0].directory() / kStepMetadataName);
@@ -60,7 +63,7 @@ bool has_steps(const fs::path& dataset) {
 
 void take_over(const WriterLock& lock, const fs::path& dataset, bool sync) {
   LocalFiles files(dataset);
-  const std::vector<fs::path> fenced = lock.fenced_desks();
+  const std::vector<fs::path> fenced = lock.fenced_folders();
   const Manifest manifest = read_manifest_of(dataset);
   const StepListing listing = list_steps(files, manifest);
   if (listing.steps < manifest.steps && !was_copied_while_growing(files, manifest)) {
@@ -69,15 +72,16 @@ void take_over(const WriterLock& lock, const fs::path& dataset, bool sync) {
          " steps; copy the rest, or run `wavepatch repair` to go on without them");
   }
   const bool renews_first =
-      listing.needs_new_log || std::ranges::any_of(fenced, [&](const fs::path& desk) {
-        return would_undo_a_copied_step(dataset, manifest, desk);
+      listing.needs_new_log || std::ranges::any_of(fenced, [&](const fs::path& staging) {
+        return would_undo_a_copied_step(dataset, manifest, staging);
       });
   if (renews_first) renew_log(lock, dataset, manifest, listing, sync);
   if (fenced.empty()) return;
-  for (const fs::path& desk : fenced) settle_journal(lock, dataset, desk, sync, IfStuck::leave);
+  for (const fs::path& staging : fenced)
+    settle_journal(lock, dataset, staging, sync, IfStuck::leave);
   // A writer that was only stalled may yet write a line into its log, so that gets a new name.
   if (!renews_first) renew_log(lock, dataset, manifest, listing, sync);
-  lock.remove_fenced_desks();
+  lock.remove_fenced_folders();
 }
 
 void claim_copy(const WriterLock& lock, const fs::path& dataset, bool sync) {

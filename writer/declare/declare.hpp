@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/support/ranks.hpp"
 #include "writer/step/step_work.hpp"
 
 // Checks what each rank was told, and that the ranks agree. Collective.
@@ -11,7 +11,14 @@ namespace wavepatch::detail {
 void declare_options(const Ranks& ranks, const std::filesystem::path& path,
                      const WriteOptions& options);
 
-/// The grids and fields that any rank declares, with this rank's boxes.
-StepWork declare_step(const Ranks& ranks, const OutputStep& step, const WriteOptions& options);
+struct MeshDeclaration;
+/// Adds this rank's meshes to the list.
+using DeclareMeshes = void (*)(const OutputStep&, const WriteOptions&,
+                               std::vector<MeshDeclaration>&);
+
+/// The meshes and fields that any rank declares, with this rank's boxes and rows. The keys of its
+/// shared parts cover their declarations, but not yet their samples.
+StepWork declare_step(const Ranks& ranks, const OutputStep& step, const WriteOptions& options,
+                      DeclareMeshes declare_meshes);
 
 }  // namespace wavepatch::detail

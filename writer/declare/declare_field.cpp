@@ -1,7 +1,7 @@
 #include "writer/declare/declare_field.hpp"
 
-#include "core/format/limits.hpp"
-#include "writer/declare/options.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "writer/options/checks.hpp"
 
 namespace wavepatch::detail {
 
@@ -27,8 +27,7 @@ Json declare_field(const std::string& name, Type type, const FieldOptions& optio
 DeclaredField declared_field(const Json& json) {
   DeclaredField field{field_from_json(json)};
   if (is_float(field.info.type) && field.info.codec != Codec::none) {
-    field.tolerance = json["tolerance"];
-    field.relative_tolerance = json["relative_tolerance"];
+    field.bound = {json["tolerance"], json["relative_tolerance"]};
   }
   field.allow_gaps = json["allow_gaps"];
   json["inherited_error"].get_to(field.info.tolerance);

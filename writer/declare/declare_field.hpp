@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/format/json.hpp"
-#include "core/geometry/view.hpp"
+#include "wavepatch/support/strided_view.hpp"
 #include "wavepatch/write_options.hpp"
 
-// What declaring a field takes, on a grid or on particles.
+// What declaring a field takes, of an array or of a table.
 namespace wavepatch::detail {
 
 /// Checks it, and returns what ranks must agree on.
@@ -13,9 +13,8 @@ Json declare_field(const std::string& name, Type type, const FieldOptions& optio
 struct DeclaredField {
   /// Its tolerances are still the inherited errors.
   FieldInfo info;
-  /// 0 where the type or the codec is exact.
-  double tolerance = 0;
-  double relative_tolerance = 0;
+  /// Exact where the type or the codec is.
+  ErrorBound bound{};
   bool allow_gaps = false;
 };
 

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "core/format/limits.hpp"
-#include "core/util/checksum.hpp"
+#include "core/format/json.hpp"
+#include "wavepatch/support/checksum.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -21,12 +22,17 @@ bool stems_from(const std::string& name, const std::string& given) {
   return name == given || name.starts_with(given + " (");
 }
 
-template <class Named>
-bool has_name(const std::vector<Named>& list, const std::string& name) {
-  return std::ranges::find(list, name, &Named::name) != list.end();
+bool has_mesh(const std::vector<MeshRecord>& meshes, const std::string& kind,
+              const std::string& name) {
+  return std::ranges::any_of(
+      meshes, [&](const MeshRecord& mesh) { return mesh.kind == kind && mesh.name == name; });
 }
 
-[[noreturn]] void reject_other_values(const StepInfo& step, const std::string& what) {
+bool has_tables(const MeshRecord& mesh) {
+  return !mesh.tables.empty();
+}
+
+[[noreturn]] void reject_other_values(const StepMetadata& step, const std::string& what) {
   fail(ErrorKind::exists, "step ", step.step, " already has ", what, ", with other values");
 }
 
@@ -52,32 +58,89 @@ bool have_same_chunks(const Ranks& ranks, const FieldWork& first, const FieldWor
   return sums[0] == sums[1];
 }
 
-/// The index in `joined` of the grid that takes the fields of `added`'s grid, which may be new.
-int place_grid(const StepMetadata& added, int index, StepMetadata& joined) {
-  const GridInfo& grid = added.info.grids[index];
-  std::vector<GridInfo>& grids = joined.info.grids;
-  for (int g = 0; g < std::ssize(grids); ++g) {
-    if (grids[g].geometry == grid.geometry &&
-        (grid.name.empty() || stems_from(grids[g].name, grid.name)))
-      return g;
-  }
-  // Several grids need names.
-  if (grids.size() == 1 && grids[0].name.empty()) grids[0].name = "grid";
-  const std::string name =
-      unused_name(grid.name.empty() && !grids.empty() ? "grid" : grid.name,
-                  [&](const std::string& used) { return has_name(grids, used); });
-  grids.push_back({name, grid.geometry, grid.patch, {}});
-  joined.storage.push_back({added.storage[index].base_level, {}});
-  return static_cast<int>(grids.size() - 1);
+bool have_same_points(const MeshRecord& first, const Part& first_part, const MeshRecord& second,
+                      const Part& second_part) {
+  const auto same_size = [&](int a, int b) {
+    return first_part.arrays[a].grid.geometry.points == second_part.arrays[b].grid.geometry.points;
+  };
+  return first.kind == second.kind && *first.description == *second.description &&
+         std::ranges::equal(first.arrays, second.arrays, same_size) &&
+         std::ranges::equal(first.shared, second.shared, {}, &SharedReference::key,
+                            &SharedReference::key);
 }
 
-bool have_same_field_names(const ParticleSetInfo& first, const ParticleSetInfo& second) {
-  return std::ranges::is_permutation(first.fields, second.fields, {}, &FieldInfo::name,
+/// The mesh among `meshes` that takes the fields of `added`. It may be new.
+const MeshRecord& place_mesh(MeshRecord added, const Part& added_part,
+                             std::vector<MeshRecord>& meshes, Part& part) {
+  const auto same = std::ranges::find_if(meshes, [&](const MeshRecord& mesh) {
+    return have_same_points(mesh, part, added, added_part) &&
+           (added.name.empty() || stems_from(mesh.name, added.name));
+  });
+  if (same != meshes.end() && !has_tables(added)) {
+    same->shared = std::move(added.shared);
+    return *same;
+  }
+  // Several meshes of one kind need names.
+  const auto first = std::ranges::find(meshes, added.kind, &MeshRecord::kind);
+  if (first != meshes.end() && !has_tables(added)) {
+    if (first->name.empty() && std::ranges::count(meshes, added.kind, &MeshRecord::kind) == 1)
+      first->name = added.kind;
+    added.name =
+        unused_name(added.name.empty() ? added.kind : added.name,
+                    [&](const std::string& used) { return has_mesh(meshes, added.kind, used); });
+  }
+  for (int& number : added.arrays) {
+    const PatchArray& array = added_part.arrays[std::exchange(number, part.arrays.size())];
+    part.arrays.push_back(
+        {{added.name, array.grid.geometry, array.grid.patch, {}}, array.base_level});
+  }
+  return meshes.emplace_back(std::move(added));
+}
+
+void join_field(const Ranks& ranks, const StepMetadata& step, const FieldInfo& info,
+                FieldWork field, PartWork& joined) {
+  GridInfo& grid = joined.part->arrays[field.array].grid;
+  const auto same = std::ranges::find_if(joined.fields, [&](const FieldWork& other) {
+    return other.array == field.array && joined.info(other).name == info.name;
+  });
+  if (same == joined.fields.end()) {
+    field.field = static_cast<int>(grid.fields.size());
+    grid.fields.push_back(info);
+    joined.fields.push_back(std::move(field));
+  } else if (!have_same_chunks(ranks, *same, field) || joined.info(*same).type != info.type ||
+             joined.info(*same).centering != info.centering) {
+    reject_other_values(step, describe_field(grid.name, info.name));
+  }
+}
+
+/// The tables of one mesh.
+struct MeshTables {
+  const MeshRecord& mesh;
+  const Part& part;
+
+  [[nodiscard]] bool are_empty() const {
+    return std::ranges::all_of(mesh.tables, [&](int t) { return part.tables[t].info.count == 0; });
+  }
+  template <class Same>
+  [[nodiscard]] bool match(const MeshTables& other, const Same& same) const {
+    return std::ranges::equal(mesh.tables, other.mesh.tables, [&](int a, int b) {
+      return same(part.tables[a], other.part.tables[b]);
+    });
+  }
+};
+
+bool have_same_field_names(const Table& first, const Table& second) {
+  return std::ranges::is_permutation(first.info.fields, second.info.fields, {}, &FieldInfo::name,
                                      &FieldInfo::name);
 }
 
-void copy_particle_file(const fs::path& from, std::uint64_t size, const std::string& name,
-                        StepFiles& output, std::uint64_t buffer_bytes) {
+bool have_same_files(const Table& first, const Table& second) {
+  return std::ranges::equal(first.files, second.files, {}, &FileRecord::directory_checksum,
+                            &FileRecord::directory_checksum);
+}
+
+void copy_table_file(const fs::path& from, std::uint64_t size, const std::string& name,
+                     StepFiles& output, std::uint64_t buffer_bytes) {
   const File file(from, File::Access::read);
   Bytes buffer;
   output.create(name);
@@ -89,84 +152,88 @@ void copy_particle_file(const fs::path& from, std::uint64_t size, const std::str
   output.close();
 }
 
-}  // namespace
-
-void carry_over_grids(const Ranks& ranks, const WrittenStep& earlier, StepWork& work) {
-  StepWork joined{earlier.metadata, {}, {}};
-  StepInfo& step = joined.metadata.info;
-  if (step.time != work.metadata.info.time) {
-    fail(ErrorKind::exists, "step ", step.step, " already has the time ", step.time, ", not ",
-         work.metadata.info.time);
-  }
-  ranks.all_do([&] { joined.fields = read_stored_fields(earlier, ranks.rank(), ranks.size()); });
-  add_attributes(work.metadata.info.attributes, step.attributes);
-  std::vector<int> places;
-  places.reserve(work.metadata.info.grids.size());
-  for (int g = 0; g < std::ssize(work.metadata.info.grids); ++g) {
-    places.push_back(place_grid(work.metadata, g, joined.metadata));
-  }
-  for (FieldWork& field : work.fields) {
-    const FieldInfo& info = work.info(field);
-    field.grid = places[field.grid];
-    GridInfo& grid = step.grids[field.grid];
-    const auto same = std::ranges::find_if(joined.fields, [&](const FieldWork& other) {
-      return other.grid == field.grid && joined.info(other).name == info.name;
+/// Copies the tables of an earlier `mesh`, into the `places` of empty ones or else to the end.
+void copy_tables(const Ranks& ranks, const WrittenStep& earlier, MeshRecord& mesh,
+                 const std::vector<int>& places, PartWork& work, std::int64_t buffer_bytes) {
+  std::vector<Table>& tables = work.part->tables;
+  for (std::size_t i = 0; i < mesh.tables.size(); ++i) {
+    const int from = mesh.tables[i];
+    const int to = mesh.tables[i] = i < places.size() ? places[i] : static_cast<int>(tables.size());
+    tables.resize(std::max<std::size_t>(tables.size(), to + 1));
+    const Table& table = tables[to] = earlier.metadata.own->tables[from];
+    ranks.all_do([&] {
+      for (std::int64_t f = ranks.rank(); f < std::ssize(table.files); f += ranks.size()) {
+        copy_table_file(earlier.directory / table_file_name(from, f), table.files[f].size,
+                        table_file_name(to, f), work.files.value(), buffer_bytes);
+      }
     });
-    if (same == joined.fields.end()) {
-      field.field = static_cast<int>(grid.fields.size());
-      grid.fields.push_back(info);
-      joined.fields.push_back(std::move(field));
-    } else if (!have_same_chunks(ranks, *same, field) || joined.info(*same).type != info.type ||
-               joined.info(*same).centering != info.centering) {
-      reject_other_values(step, describe_field(grid.name, info.name));
-    }
   }
-  std::ranges::stable_sort(joined.fields, {}, &FieldWork::grid);
-  for (std::size_t g = 0; g < step.grids.size(); ++g) {
-    joined.metadata.storage[g].overviews.assign(step.grids[g].fields.size(), std::nullopt);
-  }
-  work.fields = std::move(joined.fields);
-  work.metadata.storage = std::move(joined.metadata.storage);
-  work.metadata.info.grids = std::move(step.grids);
-  work.metadata.info.attributes = std::move(step.attributes);
 }
 
-void carry_over_particles(const Ranks& ranks, const WrittenStep& earlier, StepMetadata& step,
-                          StepFiles& output, std::int64_t buffer_bytes) {
-  std::vector<ParticleSetInfo>& sets = step.info.particles;
-  const std::vector<ParticleSetInfo>& earlier_sets = earlier.metadata.info.particles;
-  for (std::int64_t s = 0; s < std::ssize(earlier_sets); ++s) {
-    const ParticleSetInfo& set = earlier_sets[s];
-    const std::vector<FileRecord>& files = earlier.metadata.particle_files[s];
-    const auto added = std::ranges::find(sets, set.name, &ParticleSetInfo::name);
-    if (added != sets.end() && set.count == 0) continue;
-    if (added != sets.end() && added->count > 0) {
-      if (have_same_field_names(set, *added)) {
-        if (std::ranges::equal(files, step.particle_files[added - sets.begin()], {},
-                               &FileRecord::directory_checksum, &FileRecord::directory_checksum)) {
-          continue;
-        }
-        reject_other_values(step.info, describe_set(set.name));
+}  // namespace
+
+void carry_over_arrays(const Ranks& ranks, const WrittenStep& earlier, StepWork& work) {
+  StepMetadata& step = work.metadata;
+  if (earlier.metadata.time != step.time) {
+    fail(ErrorKind::exists, "step ", step.step, " already has the time ", earlier.metadata.time,
+         ", not ", step.time);
+  }
+  add_attributes(std::exchange(step.attributes, earlier.metadata.attributes), step.attributes);
+
+  PartWork& added = work.own();
+  PartWork joined;
+  joined.part->arrays = earlier.metadata.own->arrays;
+  ranks.all_do([&] { joined.fields = read_stored_fields(earlier, ranks.rank(), ranks.size()); });
+  std::vector<MeshRecord> meshes = earlier.metadata.meshes;
+  std::erase_if(meshes, has_tables);
+  std::vector<int> places(added.part->arrays.size());
+  for (const MeshRecord& mesh : step.meshes) {
+    const MeshRecord& placed = place_mesh(mesh, *added.part, meshes, *joined.part);
+    for (std::size_t i = 0; i < mesh.arrays.size(); ++i) places[mesh.arrays[i]] = placed.arrays[i];
+  }
+  for (FieldWork& field : added.fields) {
+    const FieldInfo& info = added.info(field);
+    field.array = places[field.array];
+    join_field(ranks, step, info, std::move(field), joined);
+  }
+  std::ranges::stable_sort(joined.fields, {}, &FieldWork::array);
+  for (PatchArray& array : joined.part->arrays)
+    array.overviews.assign(array.grid.fields.size(), std::nullopt);
+
+  added.fields = std::move(joined.fields);
+  added.part->arrays = std::move(joined.part->arrays);
+  step.meshes = std::move(meshes);
+}
+
+void carry_over_tables(const Ranks& ranks, const WrittenStep& earlier, StepWork& work,
+                       std::int64_t buffer_bytes) {
+  std::vector<MeshRecord>& meshes = work.metadata.meshes;
+  for (MeshRecord mesh : earlier.metadata.meshes) {
+    if (!has_tables(mesh)) continue;
+    const auto namesake = std::ranges::find_if(meshes, [&](const MeshRecord& other) {
+      return other.kind == mesh.kind && other.name == mesh.name;
+    });
+    if (namesake != meshes.end()) {
+      const MeshTables old{mesh, *earlier.metadata.own};
+      const MeshTables added{*namesake, *work.metadata.own};
+      const bool same_fields = old.match(added, have_same_field_names);
+      if (old.are_empty() || (same_fields && old.match(added, have_same_files))) continue;
+      if (added.are_empty()) {
+        copy_tables(ranks, earlier, mesh, namesake->tables, work.own(), buffer_bytes);
+        *namesake = std::move(mesh);
+        continue;
       }
-      // Particles are stored in an order of their own, so fields cannot be added to a set.
-      added->name = unused_name(set.name, [&](const std::string& used) {
-        return has_name(sets, used) || has_name(earlier_sets, used);
+      if (same_fields) {
+        reject_other_values(work.metadata, old.part.tables[mesh.tables[0]].title());
+      }
+      // Rows are stored in an order of their own, so fields cannot be added to a table.
+      namesake->name = unused_name(mesh.name, [&](const std::string& used) {
+        return has_mesh(meshes, mesh.kind, used) ||
+               has_mesh(earlier.metadata.meshes, mesh.kind, used);
       });
     }
-    // It takes the place of an empty set with its name.
-    const auto place = std::ranges::find(sets, set.name, &ParticleSetInfo::name) - sets.begin();
-    ranks.all_do([&] {
-      for (std::int64_t f = ranks.rank(); f < std::ssize(files); f += ranks.size()) {
-        copy_particle_file(earlier.directory / particle_file_name(s, f), files[f].size,
-                           particle_file_name(place, f), output, buffer_bytes);
-      }
-    });
-    for (const FileRecord& file : files) step.info.stored_bytes += file.size;
-    step.info.files += static_cast<int>(files.size());
-    sets.resize(std::max(std::ssize(sets), place + 1));
-    step.particle_files.resize(sets.size());
-    sets[place] = set;
-    step.particle_files[place] = files;
+    copy_tables(ranks, earlier, mesh, {}, work.own(), buffer_bytes);
+    meshes.push_back(std::move(mesh));
   }
 }
 

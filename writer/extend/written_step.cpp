@@ -2,7 +2,7 @@
 
 #include "core/format/file_index.hpp"
 #include "core/geometry/curve.hpp"
-#include "core/util/checksum.hpp"
+#include "wavepatch/support/checksum.hpp"
 #include "writer/plan/file_cuts.hpp"
 
 namespace wavepatch::detail {
@@ -55,36 +55,35 @@ class StoredFile {
 }  // namespace
 
 std::vector<FieldWork> read_stored_fields(const WrittenStep& step, int rank, int ranks) {
-  const StepMetadata& metadata = step.metadata;
-  const auto files = static_cast<int>(metadata.files.size());
+  const Part& part = *step.metadata.own;
+  const auto files = static_cast<int>(part.files.size());
   std::vector<FieldWork> fields;
-  for (int g = 0; g < std::ssize(metadata.info.grids); ++g) {
-    const GridInfo& grid = metadata.info.grids[g];
+  for (int a = 0; a < std::ssize(part.arrays); ++a) {
+    const GridInfo& grid = part.arrays[a].grid;
     const std::vector<std::int32_t> curve =
-        curve_order(PatchGrid(grid, Centering::point).counts(), metadata.info.order);
+        curve_order(PatchGrid(grid, Centering::point).counts(), part.order);
     for (int f = 0; f < std::ssize(grid.fields); ++f) {
       auto plan = std::make_shared<RankPlan>();
       std::vector<std::int32_t>& owners = plan->assignment.owners;
       owners = step.plans[fields.size()]->assignment.owners;
       FieldWork& field = fields.emplace_back();
-      field.grid = g;
+      field.array = a;
       field.field = f;
       field.plan = plan;
       for (int file = 0; file < files; ++file) {
-        const FileRecord& record = metadata.files[file];
-        const auto run = std::ranges::find(record.runs, g, &Run::grid);
+        const FileRecord& record = part.files[file];
+        const auto run = std::ranges::find(record.runs, a, &Run::array);
         if (run == record.runs.end()) continue;
         const int owner = aggregator_of(file, files, ranks);
         std::vector<EncodedPatch> patches;
         if (owner == rank) {
           const fs::path path = step.directory / data_file_name(file);
-          patches =
-              in_context([&] { return quote(path.string()); },
-                         [&] {
-                           return StoredFile(path, record)
-                               .patches(first_section(metadata, record, g, f), run->count,
-                                        metadata.storage[g].base_level, grid.fields[f].components);
-                         });
+          patches = in_context([&] { return quote(path.string()); },
+                               [&] {
+                                 return StoredFile(path, record)
+                                     .patches(first_section(part, record, a, f), run->count,
+                                              part.arrays[a].base_level, grid.fields[f].components);
+                               });
         }
         for (std::int64_t i = 0; i < run->count; ++i) {
           const std::int32_t patch = curve[run->first + i];

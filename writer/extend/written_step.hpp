@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/util/file.hpp"
+#include "wavepatch/support/file.hpp"
 #include "writer/step/step_work.hpp"
 
 namespace wavepatch::detail {
@@ -9,7 +9,7 @@ namespace wavepatch::detail {
 struct WrittenStep {
   StepMetadata metadata;
   fs::path directory;
-  /// For the fields of all grids in turn. They tell which patches lie in gaps.
+  /// For the fields of all arrays in turn. They tell which patches lie in gaps.
   std::vector<std::shared_ptr<const RankPlan>> plans;
 };
 

@@ -94,8 +94,7 @@ void SharedFiles::exchange_fragments() {
     sizes.resize(ranks_.size());
     for (const auto& [owner, message] : fragments_) sizes[owner] = message.size();
   });
-  check_mpi(MPI_Alltoall(MPI_IN_PLACE, 1, MPI_UINT64_T, sizes.data(), 1, MPI_UINT64_T,
-                         ranks_.communicator()));
+  ranks_.all_to_all(sizes);
   Bytes received;
   ranks_.all_do([&] { received.resize(std::reduce(sizes.begin(), sizes.end())); });
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <set>
 
-#include "core/util/file.hpp"
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/support/file.hpp"
+#include "wavepatch/support/ranks.hpp"
 
 namespace wavepatch::detail {
 

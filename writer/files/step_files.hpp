@@ -6,16 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "core/util/buffer.hpp"
-#include "core/util/file.hpp"
+#include "wavepatch/support/buffer.hpp"
+#include "wavepatch/support/file.hpp"
 
 namespace wavepatch::detail {
 
 /// Of a file that is not yet whole. Its true name tells the committing rank that it is on disk.
 constexpr std::string_view kPartSuffix = ".part";
 
-/// The files that this rank writes of one step, one after the other. They go straight to the disk,
-/// or are held back in memory for flush().
+/// The files that this rank writes into one folder, one after the other. They go straight to the
+/// disk, or are held back in memory for flush().
 class StepFiles {
  public:
   /// Bytes past `most_held` are written at once. Without it, close() finishes each file.

@@ -2,10 +2,11 @@
 
 #include <array>
 
-#include "core/util/interruption.hpp"
+#include "wavepatch/support/interruption.hpp"
 #include "writer/patches/file_layout.hpp"
 #include "writer/plan/file_cuts.hpp"
 #include "writer/ranks/messages.hpp"
+#include "writer/step/reductions.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -36,7 +37,7 @@ struct Contribution {
 /// time, and the next window fills while one is written.
 class Wave {
  public:
-  Wave(const Ranks& ranks, StepWork& work, StepFiles& output, const WriteOptions& options)
+  Wave(const Ranks& ranks, PartWork& work, StepFiles& output, const WriteOptions& options)
       : ranks_(ranks),
         work_(work),
         output_(output),
@@ -50,7 +51,7 @@ class Wave {
   }
 
   void take_file(int file, std::vector<Item> items) {
-    record_ = &work_.metadata.files[file];
+    record_ = &work_.part->files[file];
     items_ = std::move(items);
     descriptions_ = expected_descriptions(work_, items_);
     output_.create(data_file_name(file));
@@ -160,7 +161,7 @@ class Wave {
   }
 
   const Ranks& ranks_;
-  StepWork& work_;
+  PartWork& work_;
   StepFiles& output_;
   std::uint64_t window_size_;
   std::vector<Contribution> contributions_;
@@ -173,26 +174,11 @@ class Wave {
   std::array<Buffer, 2> windows_;
 };
 
-void share_records(const Ranks& ranks, StepMetadata& step) {
-  std::vector<std::uint64_t> words;
-  for (const FileRecord& file : step.files) {
-    words.insert(words.end(), {file.size, file.directory_size, file.directory_checksum});
-  }
-  ranks.sum(words);
-  auto word = words.begin();
-  for (FileRecord& file : step.files) {
-    step.info.stored_bytes += file.size = *word++;
-    file.directory_size = *word++;
-    file.directory_checksum = *word++;
-  }
-  step.info.files = static_cast<int>(step.files.size());
-}
-
 }  // namespace
 
-void aggregate(const Ranks& ranks, StepWork& work, const FilePlan& plan, StepFiles& output,
+void aggregate(const Ranks& ranks, PartWork& work, const FilePlan& plan, StepFiles& output,
                const WriteOptions& options) {
-  const auto files = static_cast<int>(work.metadata.files.size());
+  const auto files = static_cast<int>(work.part->files.size());
   // An aggregator's files are consecutive and no more than the waves, so each has a wave alone.
   const int waves = (files + ranks.size() - 1) / ranks.size();
   std::map<int, std::vector<Item>> own_items;
@@ -208,7 +194,7 @@ void aggregate(const Ranks& ranks, StepWork& work, const FilePlan& plan, StepFil
     });
     wave.run();
   }
-  share_records(ranks, work.metadata);
+  share_file_records(ranks, work.part->files);
 }
 
 }  // namespace wavepatch::detail

@@ -7,7 +7,7 @@ namespace wavepatch::detail {
 
 /// The third phase: moves the chunks to their aggregators, which write the data files, and
 /// records the files in the metadata. Collective.
-void aggregate(const Ranks& ranks, StepWork& work, const FilePlan& plan, StepFiles& output,
+void aggregate(const Ranks& ranks, PartWork& work, const FilePlan& plan, StepFiles& output,
                const WriteOptions& options);
 
 }  // namespace wavepatch::detail

@@ -1,7 +1,7 @@
 #include "writer/patches/encode.hpp"
 
-#include "core/util/parallel.hpp"
-#include "core/util/stopwatch.hpp"
+#include "wavepatch/support/parallel.hpp"
+#include "wavepatch/support/stopwatch.hpp"
 #include "writer/patches/patch_exchange.hpp"
 
 namespace wavepatch::detail {
@@ -11,7 +11,7 @@ using Job = PatchExchange::Arrival;
 
 class Encoder {
  public:
-  Encoder(const Ranks& ranks, StepWork& work, const WriteOptions& options)
+  Encoder(const Ranks& ranks, PartWork& work, const WriteOptions& options)
       : ranks_(ranks), work_(work), options_(options) {}
 
   double run() {
@@ -127,7 +127,7 @@ class Encoder {
   }
 
   const Ranks& ranks_;
-  StepWork& work_;
+  PartWork& work_;
   const WriteOptions& options_;
   Failure failure_;
   Buffer buffer_;
@@ -140,7 +140,7 @@ class Encoder {
 
 }  // namespace
 
-double distribute_and_encode(const Ranks& ranks, StepWork& work, const WriteOptions& options) {
+double distribute_and_encode(const Ranks& ranks, PartWork& work, const WriteOptions& options) {
   return Encoder(ranks, work, options).run();
 }
 

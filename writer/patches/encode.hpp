@@ -1,12 +1,12 @@
 #pragma once
 
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/support/ranks.hpp"
 #include "writer/step/step_work.hpp"
 
 namespace wavepatch::detail {
 
 /// The first two phases. They overlap: a rank encodes the patches that it has whole while pieces
 /// of the others travel. Collective. Returns the seconds that went into encoding.
-double distribute_and_encode(const Ranks& ranks, StepWork& work, const WriteOptions& options);
+double distribute_and_encode(const Ranks& ranks, PartWork& work, const WriteOptions& options);
 
 }  // namespace wavepatch::detail

@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "core/format/file_index.hpp"
-#include "core/util/checksum.hpp"
+#include "wavepatch/support/checksum.hpp"
 
 namespace wavepatch::detail {
 namespace {
 
 /// Calls `visit(field, its items)` for each field among `items`.
 template <class Visit>
-void for_each_field(const StepWork& work, std::span<const Item> items, const Visit& visit) {
+void for_each_field(const PartWork& work, std::span<const Item> items, const Visit& visit) {
   while (!items.empty()) {
     const auto end = std::find_if(items.begin(), items.end(),
                                   [&](const Item& item) { return item.field != items[0].field; });
@@ -31,7 +31,7 @@ void for_each_chunk(Layout layout, std::size_t count, int base_level, const Visi
 
 }  // namespace
 
-Bytes describe_items(const StepWork& work, std::span<const Item> items) {
+Bytes describe_items(const PartWork& work, std::span<const Item> items) {
   Bytes out;
   for (const Item& item : items) {
     const EncodedPatch& patch = work.fields[item.field].encoded.at(item.patch);
@@ -43,7 +43,7 @@ Bytes describe_items(const StepWork& work, std::span<const Item> items) {
   return out;
 }
 
-std::map<int, Bytes> expected_descriptions(const StepWork& work, std::span<const Item> items) {
+std::map<int, Bytes> expected_descriptions(const PartWork& work, std::span<const Item> items) {
   std::map<int, Bytes> descriptions;
   for (const Item& item : items) {
     const FieldWork& field = work.fields[item.field];
@@ -57,10 +57,10 @@ std::map<int, Bytes> expected_descriptions(const StepWork& work, std::span<const
   return descriptions;
 }
 
-std::vector<ByteSpan> chunks_of(const StepWork& work, std::span<const Item> items) {
+std::vector<ByteSpan> chunks_of(const PartWork& work, std::span<const Item> items) {
   std::vector<ByteSpan> chunks;
   for_each_field(work, items, [&](const FieldWork& field, std::span<const Item> own) {
-    for_each_chunk(work.metadata.info.layout, own.size(), work.base_level(field),
+    for_each_chunk(work.part->layout, own.size(), work.base_level(field),
                    [&](std::size_t i, std::size_t level) {
                      const Bytes& chunk = field.encoded.at(own[i].patch).chunks[level];
                      if (!chunk.empty()) chunks.emplace_back(chunk);
@@ -69,7 +69,7 @@ std::vector<ByteSpan> chunks_of(const StepWork& work, std::span<const Item> item
   return chunks;
 }
 
-FileLayout lay_out_file(const StepWork& work, std::span<const Item> items,
+FileLayout lay_out_file(const PartWork& work, std::span<const Item> items,
                         const std::map<int, Bytes>& descriptions, FileRecord& record) {
   std::map<int, ByteReader> readers;
   for (const auto& [rank, description] : descriptions)
@@ -91,7 +91,7 @@ FileLayout lay_out_file(const StepWork& work, std::span<const Item> items,
       for (std::size_t r = 0; r < ranges_each; ++r)
         ranges[i * ranges_each + r] = in.get<Interval>();
     }
-    for_each_chunk(work.metadata.info.layout, run.size(), base_level,
+    for_each_chunk(work.part->layout, run.size(), base_level,
                    [&](std::size_t i, std::size_t level) {
                      ChunkPlace& place = places[level][i];
                      if (place.size == 0) return;
@@ -104,10 +104,7 @@ FileLayout lay_out_file(const StepWork& work, std::span<const Item> items,
     sections.push_back(serialise_ranges(ranges));
   });
 
-  layout.index = serialise_directory(sections);
-  record.directory_size = layout.index.size();
-  record.directory_checksum = checksum(layout.index);
-  for (const Bytes& section : sections) put_bytes(layout.index, section);
+  layout.index = serialise_index(sections, record);
   record.size = layout.index.size() + data_size;
   for (auto& [rank, extents] : layout.extents) {
     for (FileRange& extent : extents) extent.offset += layout.index.size();

@@ -16,9 +16,9 @@ struct FileRange {
 };
 
 /// The size and checksum of each chunk, and the ranges.
-Bytes describe_items(const StepWork& work, std::span<const Item> items);
+Bytes describe_items(const PartWork& work, std::span<const Item> items);
 /// The chunks of this rank's `items` that are not empty, in the order of the file.
-std::vector<ByteSpan> chunks_of(const StepWork& work, std::span<const Item> items);
+std::vector<ByteSpan> chunks_of(const PartWork& work, std::span<const Item> items);
 
 struct FileLayout {
   /// The directory and the sections.
@@ -28,10 +28,10 @@ struct FileLayout {
 };
 
 /// By contributor, room for the description that it will send.
-std::map<int, Bytes> expected_descriptions(const StepWork& work, std::span<const Item> items);
+std::map<int, Bytes> expected_descriptions(const PartWork& work, std::span<const Item> items);
 
 /// `items` are all of the file's. Also fills in `record`'s sizes and checksum.
-FileLayout lay_out_file(const StepWork& work, std::span<const Item> items,
+FileLayout lay_out_file(const PartWork& work, std::span<const Item> items,
                         const std::map<int, Bytes>& descriptions, FileRecord& record);
 
 }  // namespace wavepatch::detail

@@ -34,40 +34,40 @@ Box box_around(const PatchGrid& patches, std::span<const std::int32_t> numbers) 
 
 }  // namespace
 
-void FilePlan::follow_grids(const StepInfo& step) {
-  curves_.resize(step.grids.size());
+void FilePlan::follow_arrays(const Part& part) {
+  curves_.resize(part.arrays.size());
   patches_ = 0;
-  for (std::size_t g = 0; g < curves_.size(); ++g) {
-    const Index3 counts = PatchGrid(step.grids[g], Centering::point).counts();
-    if (curves_[g].counts != counts) {
-      Curve curve{counts, curve_order(counts, step.order),
+  for (std::size_t a = 0; a < curves_.size(); ++a) {
+    const Index3 counts = PatchGrid(part.arrays[a].grid, Centering::point).counts();
+    if (curves_[a].counts != counts) {
+      Curve curve{counts, curve_order(counts, part.order),
                   std::vector<std::int32_t>(volume(counts))};
       for (std::int32_t i = 0; i < volume(counts); ++i) curve.places[curve.patches[i]] = i;
-      curves_[g] = std::move(curve);
+      curves_[a] = std::move(curve);
     }
-    curves_[g].start = patches_;
+    curves_[a].start = patches_;
     patches_ += volume(counts);
   }
 }
 
-void FilePlan::record_runs(StepMetadata& step) const {
-  step.files.resize(cuts_.size() - 1);
+void FilePlan::record_runs(Part& part) const {
+  part.files.resize(cuts_.size() - 1);
   std::size_t file = 0;
-  for (int g = 0; g < std::ssize(curves_); ++g) {
-    const Curve& curve = curves_[g];
-    const PatchGrid patches(step.info.grids[g], Centering::point);
+  for (int a = 0; a < std::ssize(curves_); ++a) {
+    const Curve& curve = curves_[a];
+    const PatchGrid patches(part.arrays[a].grid, Centering::point);
     for (std::int64_t first = 0; first < patches.count();) {
       while (cuts_[file + 1] <= curve.start + first) ++file;
       const std::int64_t count = std::min(cuts_[file + 1] - curve.start, patches.count()) - first;
-      step.files[file].runs.push_back(
-          {g, first, count, box_around(patches, std::span(curve.patches).subspan(first, count))});
+      part.files[file].runs.push_back(
+          {a, first, count, box_around(patches, std::span(curve.patches).subspan(first, count))});
       first += count;
     }
   }
 }
 
-std::vector<std::uint64_t> FilePlan::own_sizes(const StepWork& work) {
-  follow_grids(work.metadata.info);
+std::vector<std::uint64_t> FilePlan::own_sizes(const PartWork& work) {
+  follow_arrays(*work.part);
   std::vector<std::uint64_t> sizes(patches_);
   for (const FieldWork& field : work.fields) {
     for (const auto& [number, patch] : field.encoded)
@@ -77,35 +77,35 @@ std::vector<std::uint64_t> FilePlan::own_sizes(const StepWork& work) {
 }
 
 void FilePlan::cut_by(std::span<const std::uint64_t> sizes, int ranks, const WriteOptions& options,
-                      StepMetadata& step) {
+                      Part& part) {
   const std::uint64_t bytes = std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0});
   const int files = choose_file_count(options.files, bytes, patches_, ranks);
   cuts_ = cut_into_files(sizes, files, options.aggregation);
-  record_runs(step);
+  record_runs(part);
 }
 
-void FilePlan::cut(const Ranks& ranks, StepWork& work, const WriteOptions& options) {
+void FilePlan::cut(const Ranks& ranks, PartWork& work, const WriteOptions& options) {
   std::vector<std::uint64_t> sizes;
   ranks.all_do([&] { sizes = own_sizes(work); });
   ranks.sum(sizes);
-  ranks.all_do([&] { cut_by(sizes, ranks.size(), options, work.metadata); });
+  ranks.all_do([&] { cut_by(sizes, ranks.size(), options, *work.part); });
 }
 
-std::vector<Item> FilePlan::items_of(const StepWork& work, int file) const {
+std::vector<Item> FilePlan::items_of(const PartWork& work, int file) const {
   std::vector<Item> items;
   std::int32_t field = 0;
-  for (const Run& run : work.metadata.files[file].runs) {
-    for (; field < std::ssize(work.fields) && work.fields[field].grid <= run.grid; ++field) {
-      if (work.fields[field].grid < run.grid) continue;
+  for (const Run& run : work.part->files[file].runs) {
+    for (; field < std::ssize(work.fields) && work.fields[field].array <= run.array; ++field) {
+      if (work.fields[field].array < run.array) continue;
       for (std::int64_t i = run.first; i < run.first + run.count; ++i) {
-        items.push_back({field, curves_[run.grid].patches[i]});
+        items.push_back({field, curves_[run.array].patches[i]});
       }
     }
   }
   return items;
 }
 
-std::map<int, std::vector<Item>> FilePlan::own_items(const StepWork& work) const {
+std::map<int, std::vector<Item>> FilePlan::own_items(const PartWork& work) const {
   std::map<int, std::vector<Item>> by_file;
   for (std::int32_t f = 0; f < std::ssize(work.fields); ++f) {
     std::map<std::int64_t, std::int32_t> along_curve;

@@ -4,20 +4,7 @@
 
 namespace wavepatch::detail {
 
-std::int64_t copy_visible(const std::byte* from, std::size_t width,
-                          std::span<const std::uint8_t> mask, std::uint8_t bit, std::byte* to) {
-  return with_width(width, [&]<class Word>(Word /*zero*/) {
-    std::int64_t kept = 0;
-    for (std::size_t i = 0; i < mask.size(); ++i) {
-      const auto sample = load<Word>(from + i * sizeof(Word));
-      std::memcpy(to + kept * sizeof(Word), &sample, sizeof(Word));
-      kept += (mask[i] & bit) == 0 ? 1 : 0;
-    }
-    return kept;
-  });
-}
-
-HiddenSamples::HiddenSamples(const StepWork& work, const FieldWork& mask, int rank) {
+HiddenSamples::HiddenSamples(const PartWork& work, const FieldWork& mask, int rank) {
   const std::uint8_t bit = hiding_bit(work.info(mask).centering);
   for_each_own_piece(mask, rank, [&](std::int32_t patch, const RankBox& piece) {
     std::vector<std::uint8_t> flags(piece.box.volume());

@@ -2,20 +2,15 @@
 
 #include <unordered_map>
 
-#include "core/format/mask.hpp"
+#include "wavepatch/support/mask.hpp"
 #include "writer/step/step_work.hpp"
 
 namespace wavepatch::detail {
 
-/// Copies the samples whose byte of `mask` lacks `bit`, and returns their number. `to` may be
-/// `from`.
-std::int64_t copy_visible(const std::byte* from, std::size_t width,
-                          std::span<const std::uint8_t> mask, std::uint8_t bit, std::byte* to);
-
 /// The part of a grid's mask that this rank supplies.
 class HiddenSamples {
  public:
-  HiddenSamples(const StepWork& work, const FieldWork& mask, int rank);
+  HiddenSamples(const PartWork& work, const FieldWork& mask, int rank);
 
   [[nodiscard]] std::uint64_t count() const { return count_; }
   /// For a box inside a patch, 1 where a sample is hidden; or nothing if the patch has none here.

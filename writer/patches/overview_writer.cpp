@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "core/format/overview.hpp"
-#include "core/util/checksum.hpp"
+#include "wavepatch/support/checksum.hpp"
 #include "writer/ranks/messages.hpp"
 
 namespace wavepatch::detail {
@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kMostFilesWithout = 16;
 
 /// For each of this rank's patches: its position, and its samples by level and component.
-Bytes decode_coarsest(const StepWork& work, const FieldWork& field, int first_level) {
+Bytes decode_coarsest(const PartWork& work, const FieldWork& field, int first_level) {
   const FieldInfo& info = work.info(field);
   PatchShape shape = shape_of(info, work.base_level(field));
   Scratch scratch;
@@ -70,8 +70,8 @@ Bytes gather_along_tree(const Ranks& ranks, Bytes mine) {
 
 }  // namespace
 
-std::optional<int> overview_level(const StepWork& work, const FieldWork& field) {
-  if (work.metadata.files.size() <= kMostFilesWithout) return std::nullopt;
+std::optional<int> overview_level(const PartWork& work, const FieldWork& field) {
+  if (work.part->files.size() <= kMostFilesWithout) return std::nullopt;
   return Overview::choose_level(work.grid(field), work.info(field), work.base_level(field));
 }
 
@@ -79,7 +79,7 @@ void put_patch_position(Bytes& gathered, const Index3& position) {
   for (const std::int64_t along : position) put_varint(gathered, along);
 }
 
-Bytes assemble_overview(const StepWork& work, const FieldWork& field, int first_level,
+Bytes assemble_overview(const PartWork& work, const FieldWork& field, int first_level,
                         ByteSpan gathered) {
   const GridInfo& grid = work.grid(field);
   const FieldInfo& info = work.info(field);
@@ -107,7 +107,7 @@ Bytes assemble_overview(const StepWork& work, const FieldWork& field, int first_
   return overview.pack();
 }
 
-std::uint64_t write_overview(const Ranks& ranks, StepWork& work, StepFiles& output) {
+std::uint64_t write_overview(const Ranks& ranks, PartWork& work, StepFiles& output) {
   std::uint64_t size = 0;
   for (const FieldWork& field : work.fields) {
     const std::optional<int> level = overview_level(work, field);
@@ -119,8 +119,8 @@ std::uint64_t write_overview(const Ranks& ranks, StepWork& work, StepFiles& outp
       const Bytes packed = assemble_overview(work, field, *level, gathered);
       if (size == 0) output.create(kOverviewName);
       output.write(size, packed);
-      work.metadata.storage[field.grid].overviews[field.field] = {*level, size, packed.size(),
-                                                                  checksum(packed)};
+      work.part->arrays[field.array].overviews[field.field] = {*level, size, packed.size(),
+                                                               checksum(packed)};
       size += packed.size();
     });
   }

@@ -6,7 +6,7 @@ namespace {
 /// Every open message is polled after each patch, so more would only slow small patches down.
 constexpr std::size_t kMostSlots = 256;
 
-std::size_t slot_size(const StepWork& work, const FieldWork& field) {
+std::size_t slot_size(const PartWork& work, const FieldWork& field) {
   return work.patches(field).box(0).volume() * work.tuple_bytes(field);
 }
 
@@ -23,14 +23,14 @@ void pack_piece(const FieldWork& field, const FieldInfo& info, const RankBox& pi
   }
 }
 
-std::size_t PatchExchange::buffer_needed(const StepWork& work, const FieldWork& field,
+std::size_t PatchExchange::buffer_needed(const PartWork& work, const FieldWork& field,
                                          std::size_t limit) {
   const std::size_t slot = slot_size(work, field);
   return slot * std::min({std::max<std::size_t>(limit / slot, 1), kMostSlots,
                           field.plan->exchanged.size()});
 }
 
-PatchExchange::PatchExchange(const Ranks& ranks, const StepWork& work, const FieldWork& field,
+PatchExchange::PatchExchange(const Ranks& ranks, const PartWork& work, const FieldWork& field,
                              std::span<std::byte> buffer, Failure& failure)
     : rank_(ranks.rank()),
       field_(field),

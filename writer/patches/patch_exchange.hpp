@@ -38,10 +38,10 @@ class PatchExchange {
   };
 
   /// The part of a buffer of `limit` bytes that a field can use; at least one slot if any.
-  static std::size_t buffer_needed(const StepWork& work, const FieldWork& field, std::size_t limit);
+  static std::size_t buffer_needed(const PartWork& work, const FieldWork& field, std::size_t limit);
 
   /// After a `failure`, messages still flow, so that no other rank is left waiting.
-  PatchExchange(const Ranks& ranks, const StepWork& work, const FieldWork& field,
+  PatchExchange(const Ranks& ranks, const PartWork& work, const FieldWork& field,
                 std::span<std::byte> buffer, Failure& failure);
 
   [[nodiscard]] bool done() const { return next_ == tasks_.size() && messages_.idle(); }

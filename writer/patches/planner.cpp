@@ -1,7 +1,7 @@
 #include "writer/patches/planner.hpp"
 
-#include "core/format/limits.hpp"
-#include "core/util/checksum.hpp"
+#include "wavepatch/support/checksum.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -16,7 +16,7 @@ std::vector<RankBox> own_boxes(const FieldWork& field, int rank) {
 }
 
 /// Two words per field that change if any rank's boxes do, found without gathering them.
-std::vector<std::uint64_t> fingerprints(const Ranks& ranks, const StepWork& work) {
+std::vector<std::uint64_t> fingerprints(const Ranks& ranks, const PartWork& work) {
   std::vector<std::uint64_t> words;
   for (const FieldWork& field : work.fields) {
     Bytes mine;
@@ -29,11 +29,11 @@ std::vector<std::uint64_t> fingerprints(const Ranks& ranks, const StepWork& work
   return words;
 }
 
-std::string name_of(const StepWork& work, const FieldWork& field) {
+std::string name_of(const PartWork& work, const FieldWork& field) {
   return describe_field(work.grid(field).name, work.info(field).name);
 }
 
-std::shared_ptr<const RankPlan> make_plan(const Ranks& ranks, const StepWork& work,
+std::shared_ptr<const RankPlan> make_plan(const Ranks& ranks, const PartWork& work,
                                           const FieldWork& field, Distribution policy) {
   const std::vector<RankBox> mine = own_boxes(field, ranks.rank());
   Bytes all = ranks.concatenate(std::as_bytes(std::span(mine)), true);
@@ -53,7 +53,7 @@ std::shared_ptr<const RankPlan> make_plan(const Ranks& ranks, const StepWork& wo
 
 }  // namespace
 
-bool Planner::plan(const Ranks& ranks, StepWork& work, Distribution policy) {
+bool Planner::plan(const Ranks& ranks, PartWork& work, Distribution policy) {
   const std::vector<std::uint64_t> words = fingerprints(ranks, work);
   bool reused = true;
   decltype(plans_) current;

@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/support/ranks.hpp"
 #include "writer/step/step_work.hpp"
 
 namespace wavepatch::detail {
@@ -13,7 +13,7 @@ namespace wavepatch::detail {
 class Planner {
  public:
   /// Collective. True if no new plan was needed.
-  bool plan(const Ranks& ranks, StepWork& work, Distribution policy);
+  bool plan(const Ranks& ranks, PartWork& work, Distribution policy);
 
  private:
   using Fingerprint = std::pair<std::uint64_t, std::uint64_t>;

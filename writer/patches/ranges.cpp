@@ -5,15 +5,12 @@
 #include <map>
 
 #include "core/format/file_index.hpp"
-#include "core/format/limits.hpp"
+#include "wavepatch/support/limits.hpp"
 #include "writer/patches/survey_field.hpp"
+#include "writer/step/reductions.hpp"
 
 namespace wavepatch::detail {
 namespace {
-
-double finite(double value) {
-  return std::min(value, std::numeric_limits<double>::max());
-}
 
 /// The masks that hide a sample on any rank.
 class Masks {
@@ -23,7 +20,7 @@ class Masks {
     std::uint64_t hidden_on_all_ranks = 0;
   };
 
-  Masks(const Ranks& ranks, const StepWork& work) : work_(work) {
+  Masks(const Ranks& ranks, const PartWork& work) : work_(work) {
     const auto hides = [&](const FieldWork& field) { return is_mask(work.info(field)); };
     if (std::ranges::none_of(work.fields, hides)) return;
     std::vector<std::uint64_t> counts;
@@ -48,20 +45,20 @@ class Masks {
  private:
   using Key = std::pair<int, Centering>;
   [[nodiscard]] Key key_of(const FieldWork& field) const {
-    return {field.grid, work_.info(field).centering};
+    return {field.array, work_.info(field).centering};
   }
 
-  const StepWork& work_;
+  const PartWork& work_;
   std::map<Key, Mask> masks_;
 };
 
 /// Sets the valid ranges of the fields that have a relative tolerance or hidden samples, and the
 /// visible ranges of the latter.
-void survey_fields(const Ranks& ranks, StepWork& work) {
+void survey_fields(const Ranks& ranks, PartWork& work) {
   const Masks masks(ranks, work);
   std::vector<FieldWork*> fields;
   for (FieldWork& field : work.fields) {
-    if (field.relative_tolerance > 0 || masks.of(field) != nullptr) fields.push_back(&field);
+    if (field.bound.relative > 0 || masks.of(field) != nullptr) fields.push_back(&field);
   }
   if (fields.empty()) return;
   std::vector<Extremes> extremes;
@@ -91,7 +88,7 @@ void survey_fields(const Ranks& ranks, StepWork& work) {
     if (mask != nullptr && hidden[i] != mask->hidden_on_all_ranks &&
         field.plan->assignment.gap.empty()) {
       // Without a tolerance, only the recorded range is wider for it.
-      if (field.tolerance == 0 && field.relative_tolerance == 0) continue;
+      if (field.bound.is_exact()) continue;
       reject(describe_field(work.grid(field).name, info.name),
              " has a tolerance, so each rank must give vtkGhostType, which hides some of its "
              "samples, for the same boxes");
@@ -105,9 +102,9 @@ void survey_fields(const Ranks& ranks, StepWork& work) {
 }
 
 /// Sets the valid ranges of the lossy fields that were not surveyed, from those of their patches.
-void gather_valid_ranges(const Ranks& ranks, StepWork& work) {
+void gather_valid_ranges(const Ranks& ranks, PartWork& work) {
   const auto lacks_them = [](const FieldWork& field) {
-    return field.tolerance > 0 && field.valid_ranges.empty();
+    return field.bound.absolute > 0 && field.valid_ranges.empty();
   };
   std::vector<Extremes> extremes;
   for (const FieldWork& field : work.fields) {
@@ -128,7 +125,7 @@ void gather_valid_ranges(const Ranks& ranks, StepWork& work) {
   }
 }
 
-void record_ranges(const Ranks& ranks, StepWork& work) {
+void record_ranges(const Ranks& ranks, PartWork& work) {
   std::vector<Interval> ranges;
   for (const FieldWork& field : work.fields) {
     const std::size_t first = ranges.size();
@@ -152,51 +149,19 @@ void record_ranges(const Ranks& ranks, StepWork& work) {
 
 }  // namespace
 
-void include_all_ranks(const Ranks& ranks, std::vector<Interval>& ranges) {
-  std::vector<double> ends;
-  for (const Interval& range : ranges) ends.insert(ends.end(), {-range.min, range.max});
-  ranks.max(ends);
-  for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] = {-ends[2 * i], ends[2 * i + 1]};
-}
-
-void include_all_ranks(const Ranks& ranks, std::vector<Extremes>& extremes) {
-  Bytes own;
-  for (const Extremes& component : extremes) put(own, component);
-  const Bytes all = ranks.fold(std::move(own), [](ByteSpan lower, ByteSpan higher) {
-    Bytes both;
-    for (ByteReader left(lower), right(higher); !left.done();) {
-      auto component = left.get<Extremes>();
-      component.include(right.get<Extremes>());
-      put(both, component);
-    }
-    return both;
-  });
-  ByteReader in(all);
-  for (Extremes& component : extremes) component = in.get<Extremes>();
-}
-
-double resolve(double tolerance, double relative_tolerance, const Interval& range,
-               double& recorded) {
-  if (relative_tolerance > 0) {
-    tolerance = finite(relative_tolerance * (range.empty() ? 0 : finite(range.max - range.min)));
-  }
-  recorded = finite(recorded + tolerance);
-  return tolerance;
-}
-
-void resolve_tolerances(const Ranks& ranks, StepWork& work) {
+void resolve_tolerances(const Ranks& ranks, PartWork& work) {
   survey_fields(ranks, work);
   for (FieldWork& field : work.fields) {
     FieldInfo& info = work.info(field);
     for (int c = 0; c < info.components; ++c) {
       const Interval valid = field.valid_ranges.empty() ? Interval() : field.valid_ranges[c];
-      field.tolerances.push_back(
-          resolve(field.tolerance, field.relative_tolerance, valid, info.tolerance[c]));
+      field.tolerances.push_back(field.bound.tolerance_for(valid));
+      info.tolerance[c] = ErrorBound::total(info.tolerance[c], field.tolerances[c]);
     }
   }
 }
 
-void finish_fields(const Ranks& ranks, StepWork& work) {
+void finish_fields(const Ranks& ranks, PartWork& work) {
   record_ranges(ranks, work);
   gather_valid_ranges(ranks, work);
   std::vector<std::uint64_t> sizes;

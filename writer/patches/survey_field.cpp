@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/codec/magnitudes.hpp"
-#include "core/util/interruption.hpp"
+#include "wavepatch/support/interruption.hpp"
 #include "writer/patches/patch_exchange.hpp"
 
 namespace wavepatch::detail {
@@ -51,7 +51,7 @@ std::vector<bool> scan_whole_boxes(const FieldWork& field, const PatchShape& sha
 
 }  // namespace
 
-FieldSurvey survey_field(const StepWork& work, const FieldWork& field, const HiddenSamples* mask,
+FieldSurvey survey_field(const PartWork& work, const FieldWork& field, const HiddenSamples* mask,
                          int rank) {
   const FieldInfo& info = work.info(field);
   const PatchShape shape = shape_of(info, 0);

@@ -14,7 +14,7 @@ struct FieldSurvey {
 };
 
 /// Of the samples that this rank supplies. `mask` is null if none is hidden on any rank.
-FieldSurvey survey_field(const StepWork& work, const FieldWork& field, const HiddenSamples* mask,
+FieldSurvey survey_field(const PartWork& work, const FieldWork& field, const HiddenSamples* mask,
                          int rank);
 
 }  // namespace wavepatch::detail

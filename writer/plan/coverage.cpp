@@ -5,7 +5,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "core/util/text.hpp"
+#include "wavepatch/support/text.hpp"
 #include "writer/plan/overlap.hpp"
 
 namespace wavepatch::detail {

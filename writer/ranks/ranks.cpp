@@ -1,4 +1,4 @@
-#include "writer/ranks/ranks.hpp"
+#include "wavepatch/support/ranks.hpp"
 
 #include <array>
 #include <climits>
@@ -8,30 +8,17 @@
 namespace wavepatch::detail {
 namespace {
 
-constexpr int kFoldTag = 1;
-
 int as_count(std::uint64_t size) {
   if (size > INT_MAX) fail(ErrorKind::unsupported, "the ranks' descriptions pass 2 GiB in all");
   return static_cast<int>(size);
 }
 
+template <class T>
+std::span<std::byte> bytes_in(T& value) {
+  return std::as_writable_bytes(std::span(&value, 1));
+}
+
 }  // namespace
-
-bool mpi_is_running() {
-  int initialised = 0;
-  int finalised = 0;
-  MPI_Initialized(&initialised);
-  MPI_Finalized(&finalised);
-  return initialised != 0 && finalised == 0;
-}
-
-void check_mpi(int status) {
-  if (status == MPI_SUCCESS) return;
-  std::array<char, MPI_MAX_ERROR_STRING> text{};
-  int length = 0;
-  MPI_Error_string(status, text.data(), &length);
-  fail(ErrorKind::io, "MPI failed: ", text.data());
-}
 
 void Failure::guard(const std::function<void()>& work) {
   if (error_) return;
@@ -48,59 +35,50 @@ void Failure::guard(const std::function<void()>& work) {
   }
 }
 
-void Ranks::with(MPI_Comm communicator, const std::function<void(const Ranks&)>& work) {
+void Ranks::with(const CommunicatorPtr& communicator,
+                 const std::function<void(const Ranks&)>& work) {
   Ranks ranks;
-  if (communicator != MPI_COMM_NULL) {
-    if (!mpi_is_running())
-      reject("a communicator can be used only between MPI_Init and MPI_Finalize");
-    check_mpi(MPI_Comm_size(communicator, &ranks.size_));
-    check_mpi(MPI_Comm_rank(communicator, &ranks.rank_));
+  if (communicator) {
+    ranks.size_ = communicator->size();
+    ranks.rank_ = communicator->rank();
+    if (ranks.size_ > 1) ranks.communicator_ = communicator->duplicate();
   }
-  ranks.communicator_ = communicator;
-  ranks = ranks.duplicate();
-  Failure failure;
   const auto with_ranks = [&] { work(ranks); };
-  failure.guard([&] { ranks.together(with_ranks); });
-  ranks.release();
-  if (failure.error()) throw Error(*failure.error());
+  ranks.together(with_ranks);
 }
 
 Ranks Ranks::duplicate() const {
   Ranks copy = *this;
-  copy.communicator_ = MPI_COMM_NULL;
-  if (size_ == 1) return copy;
-  check_mpi(MPI_Comm_dup(communicator_, &copy.communicator_));
-  check_mpi(MPI_Comm_set_errhandler(copy.communicator_, MPI_ERRORS_RETURN));
+  if (communicator_) copy.communicator_ = communicator_->duplicate();
   return copy;
 }
 
-void Ranks::release() {
-  if (communicator_ != MPI_COMM_NULL) MPI_Comm_free(&communicator_);
-}
-
-bool Ranks::compare_notes(std::optional<Error>& error, bool leaving) const {
+bool Ranks::share_error(std::optional<Error>& error, bool leaving) const {
   if (size_ == 1) return leaving;
-  // The lowest rank that failed, whether all did, and whether all are leaving.
-  std::array<int, 3> outcome{error ? rank_ : size_, error ? 1 : 0, leaving ? 1 : 0};
-  check_mpi(MPI_Allreduce(MPI_IN_PLACE, outcome.data(), 3, MPI_INT, MPI_MIN, communicator_));
-  const auto [first, all_failed, all_leaving] = outcome;
-  if (first == size_) return all_leaving != 0;
+  // Their maxima tell the lowest rank that failed, whether any did not, and whether any stays.
+  std::array outcome{-1.0 * (error ? rank_ : size_), error ? 0.0 : 1.0, leaving ? 0.0 : 1.0};
+  communicator_->max(outcome);
+  const auto first = static_cast<int>(-outcome[0]);
+  const bool all_failed = outcome[1] == 0;
+  const bool all_leaving = outcome[2] == 0;
+  if (first == size_) return all_leaving;
+
   std::string report;
   if (rank_ == first) report = concat(static_cast<char>(error->kind()), error->what());
   int size = as_count(report.size());
-  check_mpi(MPI_Bcast(&size, 1, MPI_INT, first, communicator_));
+  communicator_->broadcast(bytes_in(size), first);
   report.resize(size);
-  check_mpi(MPI_Bcast(report.data(), size, MPI_BYTE, first, communicator_));
+  communicator_->broadcast(std::as_writable_bytes(std::span(report)), first);
   const bool worth_naming =
-      first > 0 && all_failed == 0 && report.find(concat("rank ", first, ':')) == std::string::npos;
+      first > 0 && !all_failed && report.find(concat("rank ", first, ':')) == std::string::npos;
   error.emplace(static_cast<ErrorKind>(report[0]),
                 concat(worth_naming ? concat("rank ", first, ": ") : "", report.substr(1)));
-  return all_leaving != 0;
+  return all_leaving;
 }
 
 void Ranks::agree(const Failure& failure) const {
   std::optional<Error> error = failure.error();
-  compare_notes(error, false);
+  share_error(error, false);
   if (error) throw Error(*error);
 }
 
@@ -109,7 +87,7 @@ void Ranks::together(const std::function<void()>& work) const {
   failure.guard(work);
   std::optional<Error> error = failure.error();
   // A rank that failed alone meets the others at their next call, and again when they get here.
-  while (!compare_notes(error, true) && error) continue;
+  while (!share_error(error, true) && error) continue;
   if (error) throw Error(*error);
 }
 
@@ -128,24 +106,28 @@ void Ranks::first_does(const std::function<void()>& work) const {
 void Ranks::sum(std::span<std::uint64_t> values) const {
   if (size_ == 1 || values.empty()) return;
   agree({});
-  check_mpi(MPI_Allreduce(MPI_IN_PLACE, values.data(), as_count(values.size()), MPI_UINT64_T,
-                          MPI_SUM, communicator_));
+  communicator_->sum(values.first(as_count(values.size())));
 }
 
 void Ranks::max(std::span<double> values) const {
   if (size_ == 1 || values.empty()) return;
   agree({});
-  check_mpi(MPI_Allreduce(MPI_IN_PLACE, values.data(), as_count(values.size()), MPI_DOUBLE, MPI_MAX,
-                          communicator_));
+  communicator_->max(values.first(as_count(values.size())));
+}
+
+void Ranks::all_to_all(std::span<std::uint64_t> values) const {
+  if (size_ == 1) return;
+  agree({});
+  communicator_->all_to_all(values);
 }
 
 void Ranks::broadcast(Bytes& bytes, int root) const {
   if (size_ == 1) return;
   agree({});
   std::uint64_t size = bytes.size();
-  check_mpi(MPI_Bcast(&size, 1, MPI_UINT64_T, root, communicator_));
+  communicator_->broadcast(bytes_in(size), root);
   all_do([&] { bytes.resize(as_count(size)); });
-  check_mpi(MPI_Bcast(bytes.data(), as_count(size), MPI_BYTE, root, communicator_));
+  communicator_->broadcast(bytes, root);
 }
 
 void Ranks::broadcast(std::string& text, int root) const {
@@ -158,9 +140,8 @@ void Ranks::broadcast(std::string& text, int root) const {
 Bytes Ranks::concatenate(ByteSpan mine, bool on_all) const {
   if (size_ == 1) return {mine.begin(), mine.end()};
   std::vector<std::uint64_t> sizes(size_);
-  const std::uint64_t size = mine.size();
-  agree({});
-  check_mpi(MPI_Allgather(&size, 1, MPI_UINT64_T, sizes.data(), 1, MPI_UINT64_T, communicator_));
+  sizes[rank_] = mine.size();
+  sum(sizes);
   std::vector<int> counts;
   std::vector<int> offsets(size_);
   Bytes all;
@@ -170,10 +151,7 @@ Bytes Ranks::concatenate(ByteSpan mine, bool on_all) const {
     counts.assign(sizes.begin(), sizes.end());
     std::exclusive_scan(counts.begin(), counts.end(), offsets.begin(), 0);
   });
-  check_mpi(on_all ? MPI_Allgatherv(mine.data(), counts[rank_], MPI_BYTE, all.data(), counts.data(),
-                                    offsets.data(), MPI_BYTE, communicator_)
-                   : MPI_Gatherv(mine.data(), counts[rank_], MPI_BYTE, all.data(), counts.data(),
-                                 offsets.data(), MPI_BYTE, 0, communicator_));
+  communicator_->gather(mine, counts, offsets, all, on_all);
   return all;
 }
 
@@ -182,23 +160,20 @@ Bytes Ranks::fold(Bytes mine, const std::function<Bytes(ByteSpan, ByteSpan)>& me
   Failure failure;
   for (std::int64_t distance = 1; distance < size_; distance *= 2) {
     if ((rank_ & distance) != 0) {
-      check_mpi(MPI_Send(mine.data(), as_count(mine.size()), MPI_BYTE,
-                         static_cast<int>(rank_ - distance), kFoldTag, communicator_));
+      communicator_->send({mine.data(), static_cast<std::size_t>(as_count(mine.size()))},
+                          static_cast<int>(rank_ - distance));
       break;
     }
     if (rank_ + distance >= size_) continue;
     const auto partner = static_cast<int>(rank_ + distance);
-    MPI_Status status;
-    int size = 0;
-    check_mpi(MPI_Probe(partner, kFoldTag, communicator_, &status));
-    check_mpi(MPI_Get_count(&status, MPI_BYTE, &size));
+    const std::size_t size = communicator_->next_size(partner);
     // A message for which there is no room is cut off, so that its sender can go on.
     Bytes theirs;
     failure.guard([&] { theirs.resize(size); });
-    const int received = MPI_Recv(theirs.data(), as_count(theirs.size()), MPI_BYTE, partner,
-                                  kFoldTag, communicator_, &status);
+    Failure receiving;
+    receiving.guard([&] { communicator_->receive(theirs, partner); });
     failure.guard([&] {
-      check_mpi(received);
+      if (receiving.error()) throw Error(*receiving.error());
       if (theirs != mine) mine = merge(mine, theirs);
     });
   }

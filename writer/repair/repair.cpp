@@ -21,16 +21,7 @@ RepairPlan make_plan(const fs::path& dataset, bool adopt) {
 
 /// The original stays where it is until the new manifest is there.
 void keep_copy(const fs::path& file, const fs::path& folder) {
-  if (!path_exists(file)) return;
-  const File from(file, File::Access::read);
-  File to(folder / file.filename(), File::Access::create);
-  for (std::uint64_t offset = 0, size = from.size(); offset < size;) {
-    Bytes part(std::min<std::uint64_t>(size - offset, 1 << 20));
-    from.read(offset, part);
-    to.write(offset, part);
-    offset += part.size();
-  }
-  to.close(true);
+  if (path_exists(file)) copy_to_new_file(file, folder / file.filename(), true);
 }
 
 void move_unused(const WriterLock& lock, const fs::path& dataset, const RepairPlan& plan) {
@@ -71,24 +62,27 @@ void carry_out(const WriterLock& lock, const fs::path& dataset, const RepairPlan
     lock.confirm();
     rename_file(dataset / name, kept / name);
   }
-  for (const fs::path& desk : lock.fenced_desks()) {
-    if (!path_exists(desk / kJournalName)) continue;
-    rename_file(desk / kJournalName, kept / concat(desk.filename().string(), '-', kJournalName));
+  for (const fs::path& staging : lock.fenced_folders()) {
+    if (!path_exists(staging / kJournalName)) continue;
+    rename_file(staging / kJournalName,
+                kept / concat(staging.filename().string(), '-', kJournalName));
   }
   for (const fs::path& folder : {kept, kept.parent_path(), dataset / "steps"}) {
     sync_directory(folder);
   }
 
-  const Manifest manifest{random_token(), std::ssize(plan.steps),
-                          plan.attributes.value_or(Attributes())};
+  const Manifest manifest{.log = random_token(),
+                          .steps = std::ssize(plan.steps),
+                          .attributes = plan.attributes.value_or(Attributes()),
+                          .version = plan.version};
   write_journal(lock, {plan.log.value_or(0), manifest.log, manifest.steps});
   copy_attributes(lock, dataset, manifest, true);
   write_log(dataset, manifest.log, 0, plan.steps, true);
   publish_manifest(lock, dataset, manifest, true);
-  settle_journal(lock, dataset, lock.desk(), true, IfStuck::leave);
+  settle_journal(lock, dataset, lock.staging_folder(), true, IfStuck::leave);
   for (const std::string& name : attribute_copies) remove_file(dataset / name);
   mark_closed(dataset, manifest, true);
-  lock.remove_fenced_desks();
+  lock.remove_fenced_folders();
 }
 
 }  // namespace
@@ -109,3 +103,28 @@ RepairPlan repair_dataset(const fs::path& dataset, const RepairOptions& options)
 }
 
 }  // namespace wavepatch::detail
+
+wavepatch::Repair::Repair(const std::filesystem::path& path, const RepairOptions& options)
+    : dataset(path) {
+  using namespace detail;
+  if (path.filename() == kManifestName) dataset = path.has_parent_path() ? path.parent_path() : ".";
+  const RepairPlan plan = repair_dataset(dataset, options);
+  faults = plan.faults;
+  for (const StepRecord& record : plan.steps) steps.push_back({record.step, record.time});
+  lost_steps = plan.lost;
+  if (plan.manifest) {
+    const std::int64_t found =
+        std::ssize(plan.steps) + std::ssize(plan.lost) + std::ssize(plan.unused);
+    unnamed_lost_steps = std::max<std::int64_t>(plan.manifest->steps - found, 0);
+  }
+  attributes_lost = !plan.attributes;
+  if (faults.empty()) {
+    unlisted_steps = plan.unlisted;
+    return;
+  }
+  for (const UnusedStep& unused : plan.unused) {
+    const StepRecord& record = unused.found.record;
+    set_aside.push_back({record.step, record.directory(), unused.reason, dataset / unused.place});
+  }
+  kept_in = dataset / plan.kept;
+}

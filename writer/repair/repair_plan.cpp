@@ -22,7 +22,10 @@ class RepairPlanner {
     choose_log();
     follow_log();
     for (const auto& [directory, found] : open_) place_unlisted(found);
-    for (const auto& [number, found] : chosen_) plan_.steps.push_back(found.record);
+    for (const auto& [number, found] : chosen_) {
+      plan_.steps.push_back(found.record);
+      plan_.version = std::max(plan_.version, found.version);
+    }
     if (plan_.faults.empty() && plan_.manifest && std::ssize(chosen_) != plan_.manifest->steps) {
       plan_.faults.push_back(concat(kManifestName, " leaves out steps that are whole"));
     }

@@ -23,6 +23,8 @@ struct RepairPlan {
   std::optional<std::uint64_t> log;
   /// For the new log.
   std::vector<StepRecord> steps;
+  /// The highest format version among them.
+  int version = 1;
   std::vector<UnusedStep> unused;
   /// The numbers of those among them that could be adopted.
   std::vector<std::int64_t> unlisted;

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "core/format/limits.hpp"
 #include "core/format/log_file.hpp"
 #include "core/format/step_metadata.hpp"
-#include "core/util/checksum.hpp"
+#include "wavepatch/support/checksum.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "writer/commit/flaws.hpp"
 #include "writer/commit/folder.hpp"
 #include "writer/commit/local_files.hpp"
 #include "writer/commit/side_files.hpp"
@@ -13,54 +14,18 @@
 namespace wavepatch::detail {
 namespace {
 
-/// What `examine` finds wrong with the file `name`, or nothing.
-template <class Examine>
-std::string flaw_of(const std::string& name, const Examine& examine) {
-  try {
-    examine();
-    return {};
-  } catch (const Error& error) {
-    if (error.kind() == ErrorKind::not_found) return name + " is missing";
-    if (error.kind() != ErrorKind::damaged) throw;
-    return name + " is damaged";
-  }
-}
+/// By folder and checksum, so that each shared part is examined once.
+using SharedFlaws = std::map<std::pair<std::string, std::uint64_t>, std::string>;
 
-std::string flaw_in_files(const fs::path& folder, const StepMetadata& step) {
-  std::vector<FileRecord> records = step.files;
-  for (const std::vector<FileRecord>& set : step.particle_files) {
-    records.insert(records.end(), set.begin(), set.end());
-  }
-  auto record = records.begin();
-  for (const auto& listed : list_files(step)) {
-    std::string flaw = flaw_of(listed.first, [&] {
-      const File file(folder / listed.first, File::Access::read);
-      expect(file.size() == record->size && record->directory_size <= record->size, "its size");
-      Bytes directory(record->directory_size);
-      file.read(0, directory);
-      expect(checksum(directory) == record->directory_checksum, "its directory");
-    });
-    if (!flaw.empty()) return flaw;
-    ++record;
-  }
-  std::uint64_t end = 0;
-  for (const GridStorage& grid : step.storage) {
-    for (const std::optional<OverviewRecord>& overview : grid.overviews) {
-      if (overview) end = std::max(end, overview->offset + overview->size);
-    }
-  }
-  return flaw_of(kOverviewName, [&] {
-    expect(end == 0 || File(folder / kOverviewName, File::Access::read).size() >= end, "its size");
-  });
-}
-
-void examine_step(const fs::path& folder, FoundStep& found) {
+void examine_step(const fs::path& dataset, FoundStep& found, SharedFlaws& shared_flaws) {
+  const fs::path folder = dataset / found.record.directory();
   StepMetadata step;
   found.flaw = flaw_of(kStepMetadataName, [&] {
     const Bytes text = json_as_written(read_file(folder / kStepMetadataName, kMostMetadataBytes));
     step = parse_step_metadata(text);
-    expect(step.info.step == found.record.step, "its number");
-    found.record.time = step.info.time;
+    expect(step.step == found.record.step, "its number");
+    found.record.time = step.time;
+    found.version = step.own->version;
     found.record.metadata_checksum = checksum(text);
     found.described = true;
   });
@@ -68,10 +33,16 @@ void examine_step(const fs::path& folder, FoundStep& found) {
   std::error_code error;
   found.written = fs::last_write_time(folder / kStepMetadataName, error);
   check(error, "examine", folder / kStepMetadataName);
-  found.flaw = flaw_in_files(folder, step);
+  found.flaw = flaw_in_files(folder, *step.own);
+  for_each_shared(step, [&](const SharedReference& shared) {
+    const auto [known, is_new] = shared_flaws.try_emplace({shared.folder, shared.checksum.value()});
+    if (is_new) known->second = flaw_in_shared_part(dataset, shared);
+    if (found.flaw.empty()) found.flaw = known->second;
+  });
 }
 
 void find_steps(const fs::path& dataset, Survey& survey) {
+  SharedFlaws shared_flaws;
   for (const std::string& name : names_in(dataset / "steps")) {
     const std::optional<StepRecord> record = parse_folder_name(name);
     const fs::path folder = dataset / "steps" / name;
@@ -79,7 +50,7 @@ void find_steps(const fs::path& dataset, Survey& survey) {
     // Someone's own files may be all that is left of a step that was overwritten.
     const std::vector<std::string> files = names_in(folder);
     if (!files.empty() && std::none_of(files.begin(), files.end(), is_step_file)) continue;
-    examine_step(folder, survey.folders[record->directory()] = {*record});
+    examine_step(dataset, survey.folders[record->directory()] = {*record}, shared_flaws);
   }
 }
 
@@ -114,8 +85,8 @@ Survey survey_dataset(const fs::path& dataset) {
       survey.attribute_copies[*log] = read_attributes_copy(dataset, *log);
     }
   }
-  for (const fs::path& desk : all_desks(dataset)) {
-    if (auto journal = read_journal(desk)) survey.journals.push_back(std::move(*journal));
+  for (const fs::path& staging : all_staging_folders(dataset)) {
+    if (auto journal = read_journal(staging)) survey.journals.push_back(std::move(*journal));
   }
   find_steps(dataset, survey);
   return survey;

@@ -17,6 +17,7 @@ struct FoundStep {
   /// directories; chunks are not read.
   std::string flaw{};
   fs::file_time_type written{};
+  int version = 1;
 };
 
 /// Nothing for a line that is damaged.

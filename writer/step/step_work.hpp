@@ -4,11 +4,13 @@
 #include <unordered_map>
 #include <vector>
 
+#include <deque>
 #include "core/codec/patch_codec.hpp"
 #include "core/format/step_metadata.hpp"
 #include "wavepatch/output_step.hpp"
+#include "writer/files/step_files.hpp"
 #include "writer/plan/rank_plan.hpp"
-#include "writer/step/particle_work.hpp"
+#include "writer/step/table_work.hpp"
 
 // A step on its way through the phases. Each phase fills in more of it.
 namespace wavepatch::detail {
@@ -21,10 +23,9 @@ struct LocalBox {
 };
 
 struct FieldWork {
-  int grid = 0;
+  int array = 0;
   int field = 0;
-  double tolerance = 0;
-  double relative_tolerance = 0;
+  ErrorBound bound;
   bool allow_gaps = false;
   std::vector<LocalBox> boxes;
 
@@ -40,25 +41,25 @@ struct FieldWork {
   std::unordered_map<std::int32_t, EncodedPatch> encoded;
 };
 
-struct StepWork {
-  /// The same on every rank.
-  StepMetadata metadata;
-  /// Of all grids, in the metadata's order.
-  std::vector<FieldWork> fields;
-  /// Beside the metadata's sets.
-  std::vector<ParticleWork> particles;
+/// The arrays and tables that go into one folder.
+struct PartWork {
+  /// The same on every rank. The step's metadata points to it.
+  std::shared_ptr<Part> part = std::make_shared<Part>();
+  /// Of all arrays, in their order.
+  std::vector<FieldWork> fields{};
+  /// Beside the part's tables.
+  std::vector<TableWork> tables{};
+  /// Once the part has a folder.
+  std::optional<StepFiles> files{};
 
   [[nodiscard]] const GridInfo& grid(const FieldWork& work) const {
-    return metadata.info.grids[work.grid];
+    return part->arrays[work.array].grid;
   }
-  [[nodiscard]] const FieldInfo& info(const FieldWork& work) const {
-    return grid(work).fields[work.field];
-  }
-  [[nodiscard]] FieldInfo& info(const FieldWork& work) {
-    return metadata.info.grids[work.grid].fields[work.field];
+  [[nodiscard]] FieldInfo& info(const FieldWork& work) const {
+    return part->arrays[work.array].grid.fields[work.field];
   }
   [[nodiscard]] int base_level(const FieldWork& work) const {
-    return metadata.storage[work.grid].base_level;
+    return part->arrays[work.array].base_level;
   }
   [[nodiscard]] PatchGrid patches(const FieldWork& work) const {
     return {grid(work), info(work).centering};
@@ -67,6 +68,16 @@ struct StepWork {
   [[nodiscard]] std::size_t tuple_bytes(const FieldWork& work) const {
     return size_of(info(work).type) * info(work).components;
   }
+};
+
+struct StepWork {
+  /// The same on every rank.
+  StepMetadata metadata;
+  /// The shared parts that have to be written, and last the step's own.
+  std::deque<PartWork> parts;
+
+  [[nodiscard]] PartWork& own() { return parts.back(); }
+  [[nodiscard]] const PartWork& own() const { return parts.back(); }
 };
 
 }  // namespace wavepatch::detail

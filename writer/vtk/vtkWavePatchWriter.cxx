@@ -11,10 +11,12 @@
 #include <cmath>
 #include <utility>
 
-#include "core/util/text.hpp"
-#include "writer/vtk/step/communicator.hpp"
-#include "writer/vtk/step/input_checks.hpp"
-#include "writer/vtk/step/write_step.hpp"
+#include "wavepatch/steps.hpp"
+#include "wavepatch/support/text.hpp"
+#include "wavepatch/vtk_step/communicator.hpp"
+#include "wavepatch/vtk_step/input_checks.hpp"
+#include "wavepatch/vtk_step/pieces.hpp"
+#include "writer/vtk/step/build_step.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::detail;
@@ -104,7 +106,8 @@ void vtkWavePatchWriter::ClearFieldOptions() {
   this->Modified();
 }
 
-std::map<std::string, adapt::OptionTexts> vtkWavePatchWriter::GetAllFieldOptions() const {
+std::map<std::string, std::map<std::string, std::string>> vtkWavePatchWriter::GetAllFieldOptions()
+    const {
   auto all = this->FieldOptions;
   if (this->PositionTolerance != 0) all[kPosition]["tolerance"] = concat(this->PositionTolerance);
   return all;
@@ -190,39 +193,71 @@ void vtkWavePatchWriter::UpdateInput(std::optional<double> time) {
   }
 }
 
+/// The writer's input at each of some times.
+class vtkWavePatchWriter::InputSteps final : public convert::StepSource {
+ public:
+  InputSteps(vtkWavePatchWriter& owner, const Ranks& ranks, StepRequest request,
+             std::vector<std::optional<double>> times, bool update_input)
+      : owner_(owner),
+        ranks_(ranks),
+        request_(std::move(request)),
+        times_(std::move(times)),
+        update_input_(update_input) {}
+
+  [[nodiscard]] std::size_t count() const override { return times_.size(); }
+
+  [[nodiscard]] convert::OpenStep open(std::size_t index) override {
+    if (update_input_) ranks_.all_do([&] { owner_.UpdateInput(times_[index]); });
+    vtkDataObject* data = owner_.GetInputDataObject(0, 0);
+    require_whole_input(ranks_, &owner_, owner_.AllowGaps);
+    request_.time = times_[index] ? times_[index] : time_of(ranks_, data);
+    if (owner_.Step >= 0) request_.step = owner_.Step + static_cast<std::int64_t>(index);
+    return [this, data](std::optional<std::int64_t> last_written, const auto& write) {
+      adapt::StepBuilder builder;
+      const auto collect = [&](adapt::Input& input) { collect_pieces(data, input); };
+      write(build_step(ranks_, builder, collect, request_, last_written));
+      for (const std::string& warning : builder.warnings()) {
+        if (ranks_.rank() == 0 && warned_.insert(warning).second)
+          vtkWarningWithObjectMacro(&owner_, << warning);
+      }
+    };
+  }
+
+ private:
+  vtkWavePatchWriter& owner_;
+  const Ranks& ranks_;
+  StepRequest request_;
+  std::vector<std::optional<double>> times_;
+  bool update_input_;
+  std::set<std::string> warned_;
+};
+
 void vtkWavePatchWriter::WriteSteps(bool update_input) {
   Ranks::with(communicator_of(this->Controller), [&](const Ranks& ranks) {
-    WriteOptions options;
-    StepRequest request;
+    StepRequest request{.fields = this->Fields};
+    WriteSettings& settings = request.settings;
     std::vector<std::optional<double>> times(1);
     ranks.all_do([&] {
       if (this->GetNumberOfInputConnections(0) == 0) reject("the writer has no input");
       if (this->Append && this->Overwrite) reject("turn on Append or Overwrite, not both");
       if (reads_from(this, this->FileName)) reject("it is the input; write to another dataset");
-      if (this->Append) options.mode = Mode::append;
-      if (this->Overwrite) options.mode = Mode::overwrite;
-      request.fields = this->Fields;
-      request.options.allow_gaps = this->AllowGaps;
-      adapt::apply_options(this->Options, this->GetAllFieldOptions(), options, request);
+      if (this->Append) settings.write.mode = Mode::append;
+      if (this->Overwrite) settings.write.mode = Mode::overwrite;
+      settings.allow_gaps = this->AllowGaps;
+      for (const auto& [name, text] : this->Options) settings.set(name, text);
+      for (const auto& [field, options] : this->GetAllFieldOptions()) {
+        for (const auto& [name, text] : options) settings.set_for_field(field, name, text);
+      }
     });
     if (update_input && this->WriteTimeSteps) {
       this->UpdateInformation();
       times = times_of(ranks, this->GetInputInformation());
     }
-    Writer writer = open_writer(ranks, this->FileName, options);
-    if (times.size() > 1) writer.begin_series();
-    std::set<std::string> warned;
-    for (std::int64_t i = 0; i < std::ssize(times); ++i) {
-      if (update_input) ranks.all_do([&] { this->UpdateInput(times[i]); });
-      vtkDataObject* data = this->GetInputDataObject(0, 0);
-      require_whole_input(ranks, this, this->AllowGaps);
-      request.time = times[i] ? times[i] : time_of(ranks, data);
-      if (this->Step >= 0) request.step = this->Step + i;
-      for (const std::string& warning : write_step(ranks, writer, data, request).warnings) {
-        if (ranks.rank() == 0 && warned.insert(warning).second) vtkWarningMacro(<< warning);
-      }
-      this->UpdateProgress(static_cast<double>(i + 1) / static_cast<double>(times.size()));
-    }
-    if (times.size() > 1) writer.commit_series();
+    Writer writer(ranks.communicator(), this->FileName, settings.write);
+    convert::DatasetSink sink(writer);
+    InputSteps source(*this, ranks, request, times, update_input);
+    convert::copy_steps(source, sink, [&](std::size_t done) {
+      this->UpdateProgress(static_cast<double>(done) / static_cast<double>(times.size()));
+    });
   });
 }

@@ -47,7 +47,7 @@ class VTKWAVEPATCHWRITER_EXPORT vtkWavePatchWriter : public vtkWriter {
   vtkSetMacro(AllowGaps, bool);
   vtkGetMacro(AllowGaps, bool);
 
-  /// Sets one of wavepatch::named_options(), such as "tolerance". Write() checks name and value.
+  /// Sets one of wavepatch::NamedOption::all(), such as "tolerance". Write() checks name and value.
   void SetOption(const char* name, const char* value);
   void SetNumberOption(const char* name, double value);
   /// Adds a number to a list, such as the edges of "patch".
@@ -94,6 +94,8 @@ class VTKWAVEPATCHWRITER_EXPORT vtkWavePatchWriter : public vtkWriter {
   std::string ErrorMessage;
 
  private:
+  class InputSteps;
+
   bool Attempt(bool update_input);
 
   std::string FileName;

@@ -37,6 +37,7 @@ def grid_to_copy(grid: Grid) -> OutputGrid:
 
 
 def step_to_copy(step: Step) -> PlannedStep:
+    step._refuse_unreadable()
     grids = [grid_to_copy(grid) for grid in step.grids.values()]
     return PlannedStep(grids, dict(step.particles), step.number, step.time, step.attributes)
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _reader
-from ._errors import InvalidArgumentError, NotFoundError, StaleError, StorageError
+from ._errors import InvalidArgumentError, NotFoundError, StaleError, StorageError, UnsupportedError
 from ._field import Field, Grid
 from ._info import Attributes, Named
 from ._locations import as_text, is_url, remember_secrets, with_remembered_secrets, without_secrets
@@ -59,6 +59,7 @@ class Step(Mapping[str, Field]):
     def __getitem__(self, name: str) -> Field:
         holders = [grid for grid in self.grids.values() if name in grid]
         if not holders:
+            self._refuse_unreadable(name)
             raise NotFoundError(f"step {self.number} has no field {name!r} among {list(self)}")
         if len(holders) > 1:
             holders = [grid for grid in holders if not grid.name] or holders
@@ -68,6 +69,15 @@ class Step(Mapping[str, Field]):
                 f"so ask for step.grids[{holders[0].name!r}][{name!r}]"
             )
         return holders[0][name]
+
+    def _refuse_unreadable(self, field: str | None = None) -> None:
+        """Raises if a mesh, or one with that field, is of a kind that a later version has added."""
+        for mesh in self._raw["unreadable"]:
+            if field is None or any(one["name"] == field for one in mesh["fields"]):
+                raise UnsupportedError(
+                    f"the mesh {mesh['name']!r} of step {self.number} is of the kind "
+                    f"{mesh['kind']!r}, which needs a newer wavepatch"
+                )
 
     def _names(self) -> dict[str, None]:
         return {field["name"]: None for grid in self._raw["grids"] for field in grid["fields"]}

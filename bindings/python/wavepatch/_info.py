@@ -22,6 +22,7 @@ class FieldInfo:
         self.codec: str = raw["codec"]
         self.tolerance: tuple[float, ...] = tuple(raw["tolerance"])
         """Per component, the largest error. 0 is exact."""
+        self._coarse_error: tuple[float, ...] = tuple(raw["coarse_error"])
         self.range: tuple[tuple[float, float], ...] = tuple(raw["range"])
         """Per component, the lowest and highest finite value, without the fill value."""
         self.fill: int | float | None = raw["fill"]

@@ -16,12 +16,8 @@ from ._placement import Placement
 
 
 def error_bound(field: FieldInfo, level: int = 0) -> tuple[float, ...]:
-    """Per component. The filtered levels of zfp are known only to stay within the range."""
-    filtered = field.codec == "zfp" and level > 0
-    return tuple(
-        error + max(high - low, 0) if error and filtered else error
-        for error, (low, high) in zip(field.tolerance, field.range, strict=True)
-    )
+    """Per component."""
+    return field._coarse_error if level > 0 else field.tolerance
 
 
 class Origin(NamedTuple):

@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 from ._errors import InvalidArgumentError
 from ._info import Attributes
 
-TOLERANCES = ("tolerance", "relative_tolerance")
-
 
 @contextlib.contextmanager
 def in_context(what: str) -> Iterator[None]:
@@ -56,10 +54,16 @@ def as_settings(options: Mapping[str, Any]) -> dict[str, str]:
     return {name: _text(name, value) for name, value in options.items() if value is not None}
 
 
-def with_defaults(options: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
-    """A field's own tolerance of either kind replaces the writer's of either kind."""
-    replaced = TOLERANCES if any(name in options for name in TOLERANCES) else ()
-    return {name: value for name, value in defaults.items() if name not in replaced} | {**options}
+def with_defaults(
+    options: Mapping[str, Any], defaults: Mapping[str, Any], is_position: bool = False
+) -> dict[str, Any]:
+    """A field's own options, and those of the writer's defaults that hold for it."""
+    from ._writer import inherits
+
+    own = list(options)
+    return {name: defaults[name] for name in defaults if inherits(name, own, is_position)} | {
+        **options
+    }
 
 
 def as_attributes(given: Mapping[str, Any] | None) -> Attributes:

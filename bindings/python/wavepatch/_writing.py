@@ -1,7 +1,6 @@
 """Writing steps, from one process or from the ranks of an mpi4py communicator."""
 
 import contextlib
-import operator
 import os
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -31,7 +30,7 @@ from ._particles import ParticleSet
 from ._planning import GEOMETRY, Plan, own_attributes
 from ._ranks import Communicator, Ranks
 from ._sharing import Shares
-from ._values import as_attributes, as_settings, in_context
+from ._values import as_attributes, as_settings, in_context, with_defaults
 
 if TYPE_CHECKING:
     import xarray
@@ -102,7 +101,9 @@ class Writer:
             settings = as_settings(options)
             of_fields = [name for name in settings if _writer.check_option(name, settings[name])]
             self._defaults = {name: options[name] for name in of_fields}
-            self._of_positions = {"codec": options.get("codec"), "tolerance": position_tolerance}
+            self._of_positions = with_defaults(
+                {"tolerance": position_tolerance}, self._defaults, is_position=True
+            )
             own = {name: text for name, text in settings.items() if name not in of_fields}
             chosen = _writer.Options(mode, own, self._attributes)
         self._writer = _writer.Writer(self._ranks.handle, os.fsencode(path), chosen)
@@ -134,11 +135,7 @@ class Writer:
         """
         with self._one_call():
             plan, count = self._plan(fields, particles, step, time, attributes, geometry)
-            if count > 1:
-                return self._write_series(plan, count)
-            return WriteStatistics(
-                *self._writer.write(self._describe_step(plan, 0, self._is_overwriting()))
-            )
+            return self._write_steps(plan, count, may_return_early=False)
 
     def write_async(
         self,
@@ -156,10 +153,7 @@ class Writer:
         """
         with self._one_call():
             plan, count = self._plan(fields, particles, step, time, attributes, geometry)
-            if count > 1:
-                self._write_series(plan, count)
-            else:
-                self._writer.write_async(self._describe_step(plan, 0, self._is_overwriting()))
+            self._write_steps(plan, count, may_return_early=True)
 
     def wait(self) -> WriteStatistics | None:
         """Waits until the step that is under way, if any, is committed."""
@@ -217,21 +211,13 @@ class Writer:
             raise InvalidArgumentError(f"the ranks differ in their number of steps: {counts}")
         return plan, max(counts, default=1)
 
-    def _write_series(self, plan: Plan, count: int) -> WriteStatistics:
-        """Each step is read only when the one before it has been written."""
-        total = WriteStatistics(0, 0, 0)
+    def _write_steps(self, plan: Plan, count: int, may_return_early: bool) -> WriteStatistics:
         overwriting = self._is_overwriting()
-        try:
-            self._writer.begin_series()
-            for index in range(count):
-                written = self._writer.write(
-                    self._describe_step(plan, index, overwriting, in_series=True)
-                )
-                total = WriteStatistics(*map(operator.add, total, written))
-            self._writer.commit_series()
-        finally:
-            self._writer.abandon_series()
-        return total
+
+        def describe(index: int) -> "Output":
+            return self._describe_step(plan, index, overwriting, in_series=count > 1)
+
+        return WriteStatistics(*self._writer.write_steps(count, describe, may_return_early))
 
     def _is_overwriting(self) -> bool:
         """Whether the next commit deletes the old steps."""

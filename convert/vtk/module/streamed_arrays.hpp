@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "convert/arrays/file_array.hpp"
+#include "wavepatch/adapt/input.hpp"
 #include "wavepatch/output_step.hpp"
-#include "writer/adapt/input.hpp"
 
 namespace wavepatch::convert {
 

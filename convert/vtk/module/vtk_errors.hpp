@@ -4,7 +4,7 @@
 
 #include <new>
 
-#include "core/util/text.hpp"
+#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::convert {
 

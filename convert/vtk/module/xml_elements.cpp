@@ -3,8 +3,8 @@
 #include <climits>
 
 #include "convert/arrays/text_header.hpp"
-#include "convert/pipeline/numbers.hpp"
-#include "core/util/names.hpp"
+#include "wavepatch/convert/numbers.hpp"
+#include "wavepatch/support/names.hpp"
 
 namespace wavepatch::convert {
 namespace {

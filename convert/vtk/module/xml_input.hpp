@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "convert/pipeline/request.hpp"
 #include "convert/vtk/module/streamed_arrays.hpp"
+#include "wavepatch/convert/request.hpp"
 
 namespace wavepatch::convert {
 

@@ -1,8 +1,8 @@
 #include "convert/vtk/module/xml_input.hpp"
 #include "convert/vtk/vtk_source.hpp"
-#include "writer/adapt/step_builder.hpp"
-#include "writer/vtk/step/pieces.hpp"
-#include "writer/vtk/step/write_step.hpp"
+#include "wavepatch/adapt/step_builder.hpp"
+#include "wavepatch/vtk_step/pieces.hpp"
+#include "writer/vtk/step/build_step.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -10,21 +10,16 @@ namespace {
 using namespace detail;
 
 adapt::StepRequest step_request_of(const Request& request) {
-  adapt::StepRequest step{request.step,
-                          request.time,
-                          request.field,
-                          request.fields,
-                          request.grid.value_or(""),
-                          request.particles.value_or(fs::path(request.input).stem().string())};
-  const bool has_points = extension_of(request.input) == ".vtp";
-  for (const auto& [name, bound] : request.field_bounds) {
-    step.by_field[name] = request.options_for(name, has_points && name == kPosition);
-  }
-  return step;
+  return {request.step,
+          request.time,
+          static_cast<const WriteSettings&>(request),
+          request.fields,
+          request.grid.value_or(""),
+          request.particles.value_or(fs::path(request.input).stem().string())};
 }
 
 /// Each rank has a share of the file's pieces or rows, which become a step as in Save Data.
-class XmlSource final : public StepSource {
+class XmlSource final : public InputSource {
  public:
   explicit XmlSource(const Job& job) : ranks_(job.ranks), request_(job.request) {}
 
@@ -72,6 +67,6 @@ class XmlSource final : public StepSource {
 }  // namespace wavepatch::convert
 
 void wavepatch_open_with_vtk(const wavepatch::convert::Job& job,
-                             std::unique_ptr<wavepatch::convert::StepSource>& source) {
+                             std::unique_ptr<wavepatch::convert::InputSource>& source) {
   source = std::make_unique<wavepatch::convert::XmlSource>(job);
 }

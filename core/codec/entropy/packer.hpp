@@ -5,8 +5,8 @@
 #include <memory>
 #include <span>
 
-#include "core/util/buffer.hpp"
-#include "core/util/bytes.hpp"
+#include "wavepatch/support/buffer.hpp"
+#include "wavepatch/support/bytes.hpp"
 
 namespace wavepatch::detail {
 

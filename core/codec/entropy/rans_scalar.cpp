@@ -1,7 +1,7 @@
 #include <cstring>
 
 #include "core/codec/entropy/rans.hpp"
-#include "core/util/bytes.hpp"
+#include "wavepatch/support/bytes.hpp"
 
 namespace wavepatch::detail::entropy {
 namespace {

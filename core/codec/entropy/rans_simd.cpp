@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "core/codec/entropy/rans.hpp"
-#include "core/util/bytes.hpp"
+#include "wavepatch/support/bytes.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/codec/entropy/rans_simd.cpp"

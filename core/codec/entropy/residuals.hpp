@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "core/codec/entropy/rans.hpp"
-#include "core/util/buffer.hpp"
-#include "core/util/bytes.hpp"
+#include "wavepatch/support/buffer.hpp"
+#include "wavepatch/support/bytes.hpp"
 
 // Codes signed integers in blocks of 64. Each block names one of a few fixed distributions,
 // so the coder follows local roughness, skips flat areas and stores no tables.

@@ -45,6 +45,10 @@ struct FieldInfo {
   /// Compressed bytes, without the index.
   std::uint64_t stored_bytes = 0;
   Attributes attributes;
+
+  /// Per component, how far a level's samples can be from those that were written. The filtered
+  /// levels of `zfp` are known only to stay within the range.
+  [[nodiscard]] std::vector<double> error_at(int level) const;
 };
 
 struct GridInfo {
@@ -57,35 +61,63 @@ struct GridInfo {
   [[nodiscard]] int max_level() const;
 };
 
-/// The field that every particle set has: 2 or 3 components of float32 or float64.
+/// The field that every table has: 2 or 3 components of float32 or float64.
 constexpr const char* kPosition = "position";
 
-struct ParticleFileInfo {
+struct TableFileInfo {
   std::int64_t count = 0;
-  /// Around its particles, with z at 0 in 2D. It meets the box of no other file of the set.
+  /// Around its rows, with z at 0 in 2D. It meets the box of no other file of the table.
   std::array<Interval, 3> box{};
   std::uint64_t stored_bytes = 0;
 };
 
-struct ParticleSetInfo {
+/// Rows that each have a position, and a value of every field.
+struct TableInfo {
   std::string name;
   std::int64_t count = 0;
-  /// The position is first, unless no rank had a particle or declared a field. Ranges are those of
-  /// the values that are read back.
+  /// The position is first, unless no rank had a row or declared a field. Ranges are those of the
+  /// values that are read back.
   std::vector<FieldInfo> fields;
   Attributes attributes;
-  std::vector<ParticleFileInfo> files;
+  std::vector<TableFileInfo> files;
+};
+
+// A particle set is a table with a row for each particle.
+using ParticleSetInfo = TableInfo;
+using ParticleFileInfo = TableFileInfo;
+
+// The values of MeshInfo::kind.
+constexpr const char* kGridKind = "grid";
+constexpr const char* kParticleKind = "particles";
+
+/// What meshes of all kinds have in common.
+struct MeshInfo {
+  /// No other mesh of its kind in the step has it.
+  std::string name;
+  std::string kind;
+  std::vector<FieldInfo> fields{};
+  /// False for a kind that a later version has added. Such a mesh cannot be read, and has no points
+  /// or bounds here.
+  bool is_readable = false;
+  std::int64_t points = 0;
+  /// Around its points. They are empty if it has none.
+  std::array<Interval, 3> bounds{};
+
+  /// Throws ErrorKind::unsupported, naming the mesh and its kind, unless it is readable.
+  void require_readable() const;
 };
 
 struct StepInfo {
   std::int64_t step = 0;
   double time = 0;
+  /// All of them. The lists by kind below have the details.
+  std::vector<MeshInfo> meshes;
   std::vector<GridInfo> grids;
   std::vector<ParticleSetInfo> particles;
   Attributes attributes;
   Order order = Order::hilbert;
   Layout layout = Layout::level;
-  /// Files of grids and particles, and their total size.
+  /// The step's own files of samples, and their total size.
   int files = 0;
   std::uint64_t stored_bytes = 0;
 };

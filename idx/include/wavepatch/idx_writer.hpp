@@ -1,7 +1,5 @@
 #pragma once
 
-#include <mpi.h>
-
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -11,6 +9,7 @@
 #include <string>
 
 #include "wavepatch/error.hpp"
+#include "wavepatch/mpi.hpp"
 #include "wavepatch/output_step.hpp"
 
 namespace wavepatch {
@@ -70,13 +69,15 @@ struct IdxStatistics {
 };
 
 /// Writes steps as an IDX dataset, version 6, which OpenVisus reads. Each step has the same uniform
-/// grid and the same fields, all on points or all on cells, with no tolerance and no particles.
+/// grid and the same fields, all on points or all on cells, with no tolerance and no other mesh.
 /// The constructor and write() are collective, and throw the same Error on every rank or on none.
 class IdxWriter {
  public:
   /// `path` ends in .idx; the blocks go into a folder beside it. `communicator` must be valid
   /// during each call. No message is sent on it.
   IdxWriter(MPI_Comm communicator, const std::filesystem::path& path, IdxOptions options = {});
+  IdxWriter(const CommunicatorPtr& communicator, const std::filesystem::path& path,
+            IdxOptions options = {});
   /// For one process. MPI need not be initialised.
   explicit IdxWriter(const std::filesystem::path& path, IdxOptions options = {});
   ~IdxWriter();

@@ -75,7 +75,7 @@ class Field {
                                                           int component = 0) const;
 
  private:
-  friend class Step;
+  friend class detail::StoredField;
   explicit Field(std::shared_ptr<const detail::StoredField> stored) : stored_(std::move(stored)) {}
   void check_request(Type type, const Box& box, int level) const;
 

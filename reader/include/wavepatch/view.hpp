@@ -72,7 +72,7 @@ struct Focus {
   /// Only what touches this box, and may hold these values, is refined.
   std::optional<Hull> region{};
   std::optional<ValueRange> values{};
-  /// The picture is to be saved, so one pass does all, and it takes all particles in view.
+  /// The picture is to be saved, so one pass does all, and it takes all points in view.
   bool is_final = false;
 
   friend bool operator==(const Focus&, const Focus&) = default;
@@ -112,22 +112,23 @@ struct Measurement {
   int level = 0;
   /// Of points, in level-0 indices.
   std::optional<Box> region{};
-  /// Only the cells at these places are read. Particles ignore this, and the two above.
+  /// Only the cells at these places are read. A mesh without a grid ignores this, and
+  /// the two above.
   std::optional<Places> places{};
-  /// Of the particles.
+  /// Of the points of a mesh without a grid.
   double fraction = 1;
   Piece piece{};
   /// Layers of the neighbouring pieces' cells, where there are no `places`.
   int ghost_layers = 0;
 };
 
-/// A box of a grid at one level, or some particles. Copies share their arrays.
+/// A box of a grid at one level, or some points. Copies share their arrays.
 struct Block {
   int level = 0;
   /// The level-0 indices from its first point to its last, with and without ghost layers.
   Box extent{};
   Box owned{};
-  /// Where its points are. For particles, `points[0]` is their number.
+  /// Where its points are. Without a grid, `points[0]` is their number.
   Geometry geometry{};
   /// By ViewSession::fields(), with x fastest and the components of a sample side by side.
   std::vector<std::shared_ptr<std::byte>> arrays{};
@@ -158,19 +159,20 @@ struct Picture {
   bool limited_by_budget = false;
   /// Of a grid, over all pieces.
   std::vector<std::int64_t> patches_by_level;
-  /// Of particles: the fraction of those in view, and about how many there are in all pieces.
+  /// Without a grid: the fraction of the points in view, and about how many there are in all
+  /// pieces.
   double fraction = 1;
-  double particles = 0;
+  double points = 0;
   /// What this piece takes.
   double bytes = 0;
 };
 
 /// Which part of a step a session reads.
 struct Content {
-  /// A particle set, or else a grid. The grid's name may be empty where the step has only one.
-  std::string particles{};
-  std::string grid{};
-  /// The positions of particles, and the flags that hide samples, always come along.
+  std::string kind = kGridKind;
+  /// Its name may be empty where the step has only one of that kind.
+  std::string mesh{};
+  /// The positions of points, and the flags that hide samples, always come along.
   std::vector<std::string> fields{};
   /// Hands out a declared fill value as NaN. An integer field that has one becomes float32 or
   /// float64, unless even that would round its values.
@@ -200,11 +202,11 @@ class ViewSession {
   ViewSession(const ViewSession&) = delete;
   ViewSession& operator=(const ViewSession&) = delete;
 
-  /// As the blocks have them. For particles, the position is first.
+  /// As the blocks have them. Without a grid, the position is first.
   [[nodiscard]] const std::vector<FieldInfo>& fields() const;
-  /// One of the two is null.
+  [[nodiscard]] const MeshInfo& mesh() const;
+  /// Null for a mesh that is only points.
   [[nodiscard]] const GridInfo* grid() const;
-  [[nodiscard]] const ParticleSetInfo* particles() const;
 
   /// The picture as it stands. It reads a first, coarse one if it has none that suits.
   const view::Picture& picture(const view::Focus& focus, const view::Piece& piece = {});
@@ -233,7 +235,7 @@ class ViewSession {
   /// What measure() would take for this piece. It reads nothing.
   [[nodiscard]] double bytes_of(const view::Measurement& measurement) const;
   /// The finest level, from the measurement's own on, at which it takes at most `bytes`. Nothing if
-  /// there is none, or for particles.
+  /// there is none, or no grid.
   [[nodiscard]] std::optional<int> finest_level_within(double bytes,
                                                        view::Measurement measurement = {}) const;
   /// The first piece gets at least one block, so that it has the arrays.
@@ -241,7 +243,7 @@ class ViewSession {
   /// The smallest box of points, in level-0 indices, that holds a grid's measurement in all pieces.
   [[nodiscard]] Box extent_of(const view::Measurement& measurement) const;
   /// A picture of the whole grid with full resolution at `places`, for something that is both
-  /// looked at and measured. For particles it has all of them.
+  /// looked at and measured. Without a grid it has all points.
   [[nodiscard]] std::vector<view::Block> picture_exact_at(const view::Places& places,
                                                           const view::Focus& focus,
                                                           const view::Piece& piece = {}) const;
@@ -256,6 +258,7 @@ class ViewSession {
  private:
   class Pass;
 
+  MeshInfo info_;
   std::unique_ptr<detail::MeshView> mesh_;
   std::unique_ptr<Pass> pass_;
   std::optional<view::Piece> piece_;

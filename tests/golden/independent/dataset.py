@@ -25,6 +25,19 @@ def attributes(record):
     return {name: value(stored) for name, stored in record["attributes"].items()}
 
 
+def _meshes(root, record):
+    """The arrays and the tables of version 2, each with what its mesh says about it."""
+    for mesh in record["meshes"]:
+        (number,) = mesh["arrays"] + mesh["tables"]
+        stored = record[{"grid": "arrays", "particles": "tables"}[mesh["kind"]]][number]
+        stored.update(mesh["description"], name=mesh["name"], attributes=mesh["attributes"])
+        for shared in mesh["shared"]:
+            text = (root / "steps/shared" / shared["folder"] / "part.json").read_bytes()
+            assert checksum(text) == int(shared["checksum"], 16)
+            stored.update(_sealed_json(text)["description"])
+    return record["arrays"], record["tables"]
+
+
 class Step:
     def __init__(self, root, line, index):
         assert int(line[80:96], 16) == checksum(line[:80], index) and line[96:] == b"\n"
@@ -35,12 +48,18 @@ class Step:
         self.record = record = _sealed_json(text)
         assert (record["step"], record["time"]) == (self.number, self.time)
         met.add(f"layout {record['layout']}")
+        if "version" in record:
+            grids, sets = _meshes(root, record)
+            order, run_member, prefix = record["curve"], "array", "table"
+        else:
+            grids, sets = record["grids"], record["particles"]
+            order, run_member, prefix = record["order"], "grid", "particles"
 
-        grids = [Grid(grid, record["order"]) for grid in record["grids"]]
+        grids = [Grid(grid, order) for grid in grids]
         for number, entry in enumerate(record["files"]):
             file = DataFile(folder / f"data-{number}.bin", entry)
             for run in entry["runs"]:
-                grids[run["grid"]].read_run(file, run)
+                grids[run[run_member]].read_run(file, run)
             if len(entry["runs"]) > 1:
                 met.add("several grids in a file")
         for field in (field for grid in grids for field in grid.fields.values()):
@@ -48,7 +67,7 @@ class Step:
                 field.check_overview((folder / "overview.bin").read_bytes())
         self.grids = {grid.record["name"]: grid for grid in grids}
         self.particles = {
-            one["name"]: ParticleSet(folder, i, one) for i, one in enumerate(record["particles"])
+            one["name"]: ParticleSet(folder, f"{prefix}-{i}", one) for i, one in enumerate(sets)
         }
 
 
@@ -57,7 +76,7 @@ class Dataset:
 
     def __init__(self, root):
         self.record = _sealed_json((root / "manifest.json").read_bytes())
-        assert (self.record["format"], self.record["version"]) == ("wavepatch", 1)
+        assert self.record["format"] == "wavepatch" and self.record["version"] in (1, 2)
         log = (root / f"steps-{self.record['log']}.txt").read_bytes()
         self.steps = [Step(root, log[97 * i :][:97], i) for i in range(self.record["steps"])]
         if len(self.steps) > 1:

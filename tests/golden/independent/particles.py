@@ -72,12 +72,12 @@ def _share(k, counts):
 
 
 class ParticleSet:
-    def __init__(self, folder, index, record):
+    def __init__(self, folder, prefix, record):
         self.record = record
         self._counts = []
         self._leaves = {field["name"]: [] for field in record["fields"]}
         for number, entry in enumerate(record["files"]):
-            file = DataFile(folder / f"particles-{index}-{number}.bin", entry)
+            file = DataFile(folder / f"{prefix}-{number}.bin", entry)
             section, counts = file.section(), []
             while section.left:
                 counts.append(section.varint())

@@ -70,34 +70,34 @@ struct OutputGrid {
   }
 };
 
-/// One field's values for consecutive particles.
-struct ParticleArray {
+/// One field's values for consecutive rows of a table.
+struct RowArray {
   std::int64_t count = 0;
   Type type;
   /// One for all components, which then lie side by side, or one for each.
   std::vector<const void*> pointers{};
-  /// Bytes from a particle to the next, such as the size of a struct. The default is packed.
+  /// Bytes from a row to the next, such as the size of a struct. The default is packed.
   std::optional<std::int64_t> stride{};
 };
 
-/// What each particle carries, such as its position, mass or id.
-struct OutputParticleField {
+/// What each row carries, such as its position, mass or id.
+struct OutputTableField {
   std::string name;
   Type type;
   /// `centering` and `allow_gaps` do not apply.
   FieldOptions options{};
-  /// They follow each other. All fields of a set have the same number of particles in all.
-  std::vector<ParticleArray> arrays{};
+  /// They follow each other. All fields of a table have the same number of rows in all.
+  std::vector<RowArray> arrays{};
 
   template <class T>
-  OutputParticleField& add_array(std::int64_t count, const T* values,
-                                 std::optional<std::int64_t> stride = {}) {
+  OutputTableField& add_array(std::int64_t count, const T* values,
+                              std::optional<std::int64_t> stride = {}) {
     return add_array(count, {values}, stride);
   }
   /// With a pointer per component.
   template <class T>
-  OutputParticleField& add_array(std::int64_t count, std::initializer_list<T*> components,
-                                 std::optional<std::int64_t> stride = {}) {
+  OutputTableField& add_array(std::int64_t count, std::initializer_list<T*> components,
+                              std::optional<std::int64_t> stride = {}) {
     const std::vector<const void*> pointers(components.begin(), components.end());
     arrays.push_back({count, type_of<T>(), pointers, stride});
     return *this;
@@ -105,20 +105,24 @@ struct OutputParticleField {
 };
 
 /// It needs a field named kPosition.
-struct OutputParticles {
+struct OutputTable {
   std::string name;
   Attributes attributes{};
-  std::deque<OutputParticleField> fields{};
+  std::deque<OutputTableField> fields{};
 
-  OutputParticleField& add_field(std::string field_name, Type type, FieldOptions options = {}) {
-    return fields.emplace_back(
-        OutputParticleField{std::move(field_name), type, std::move(options)});
+  OutputTableField& add_field(std::string field_name, Type type, FieldOptions options = {}) {
+    return fields.emplace_back(OutputTableField{std::move(field_name), type, std::move(options)});
   }
   template <class T>
-  OutputParticleField& add_field(std::string field_name, FieldOptions options = {}) {
+  OutputTableField& add_field(std::string field_name, FieldOptions options = {}) {
     return add_field(std::move(field_name), type_of<T>(), std::move(options));
   }
 };
+
+// A particle set is a table with a row for each particle.
+using OutputParticles = OutputTable;
+using OutputParticleField = OutputTableField;
+using ParticleArray = RowArray;
 
 /// A rank may leave out the grids, particle sets and fields of which it has nothing. What several
 /// ranks declare must agree.

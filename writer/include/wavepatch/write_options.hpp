@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "wavepatch/error_bound.hpp"
 #include "wavepatch/types.hpp"
 
 namespace wavepatch {
@@ -75,6 +76,8 @@ struct FieldOptions {
   /// Per component, the error that the samples already have. It is added to the recorded bound.
   std::vector<double> inherited_error{};
   Attributes attributes{};
+
+  [[nodiscard]] ErrorBound bound() const { return {tolerance, relative_tolerance}; }
 };
 
 }  // namespace wavepatch

@@ -1,14 +1,17 @@
 #pragma once
 
-#include <mpi.h>
-
 #include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
 
+#include "wavepatch/communicator.hpp"
 #include "wavepatch/error.hpp"
 #include "wavepatch/output_step.hpp"
+
+#ifndef WAVEPATCH_WITHOUT_MPI
+#include "wavepatch/mpi.hpp"
+#endif
 
 namespace wavepatch {
 
@@ -49,8 +52,12 @@ struct StepStatistics {
 /// and throw the same Error on every rank or on none. The destructor is not collective.
 class Writer {
  public:
+#ifndef WAVEPATCH_WITHOUT_MPI
   /// `communicator` must be valid during each call. No message is sent on it.
   Writer(MPI_Comm communicator, const std::filesystem::path& path, WriteOptions options = {});
+#endif
+  Writer(const CommunicatorPtr& communicator, const std::filesystem::path& path,
+         WriteOptions options = {});
   /// For one process. MPI need not be initialised.
   explicit Writer(const std::filesystem::path& path, WriteOptions options = {});
   ~Writer();
@@ -63,7 +70,7 @@ class Writer {
   StepStatistics write(const OutputStep& step);
 
   /// Like write(), for more of the step that this writer wrote last, with the same number and time.
-  /// Fields join the grid that has their geometry. Another grid, or a particle set with other
+  /// Fields join the grid that has their geometry. Another grid, or a table with other
   /// fields, gets a number after a name that is taken. What the step already has may be given again
   /// with the same values. The step is stored again, but not compressed again. It is refused in a
   /// series.

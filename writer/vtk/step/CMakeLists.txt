@@ -7,7 +7,7 @@ wavepatch_library(vtk_step
   mesh.cpp
   pieces.cpp
   points.cpp
-  write_step.cpp)
+  build_step.cpp)
 target_link_libraries(wavepatch_vtk_step
   PUBLIC wavepatch::adapt VTK::CommonDataModel VTK::CommonExecutionModel VTK::ParallelCore)
 if(TARGET VTK::ParallelMPI)

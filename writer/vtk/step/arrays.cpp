@@ -5,7 +5,7 @@
 #include <vtkDataSetAttributes.h>
 #include <vtkSmartPointer.h>
 
-#include "core/geometry/view.hpp"
+#include "wavepatch/support/strided_view.hpp"
 
 namespace wavepatch::vtkio {
 

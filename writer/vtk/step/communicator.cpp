@@ -1,4 +1,4 @@
-#include "writer/vtk/step/communicator.hpp"
+#include "wavepatch/vtk_step/communicator.hpp"
 
 #include <vtkMultiProcessController.h>
 #ifdef WAVEPATCH_VTK_HAS_MPI
@@ -6,17 +6,17 @@
 #include <vtkMPICommunicator.h>
 #endif
 
-#include "core/util/text.hpp"
-#include "writer/adapt/mpi_thread.hpp"
+#include "wavepatch/mpi.hpp"
+#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::vtkio {
 
-MPI_Comm communicator_of(vtkMultiProcessController* controller) {
-  if (controller == nullptr || controller->GetNumberOfProcesses() <= 1) return MPI_COMM_NULL;
-  adapt::require_thread_may_call_mpi();
+CommunicatorPtr communicator_of(vtkMultiProcessController* controller) {
+  if (controller == nullptr || controller->GetNumberOfProcesses() <= 1) return nullptr;
+  require_thread_may_call_mpi();
 #ifdef WAVEPATCH_VTK_HAS_MPI
   if (auto* mpi = vtkMPICommunicator::SafeDownCast(controller->GetCommunicator())) {
-    return *mpi->GetMPIComm()->GetHandle();
+    return mpi_communicator(*mpi->GetMPIComm()->GetHandle());
   }
 #endif
   detail::fail(ErrorKind::unsupported, "several processes need an MPI controller, not a ",

@@ -4,8 +4,8 @@
 #include <vtkFieldData.h>
 #include <vtkVariant.h>
 
-#include "core/util/text.hpp"
-#include "writer/adapt/field_data.hpp"
+#include "wavepatch/adapt/field_data.hpp"
+#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::vtkio {
 namespace {

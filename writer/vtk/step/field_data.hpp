@@ -1,6 +1,6 @@
 #pragma once
 
-#include "writer/adapt/input.hpp"
+#include "wavepatch/adapt/input.hpp"
 
 class vtkFieldData;
 

@@ -1,4 +1,4 @@
-#include "writer/vtk/step/input_checks.hpp"
+#include "wavepatch/vtk_step/input_checks.hpp"
 
 #include <vtkAlgorithm.h>
 #include <vtkDataObject.h>
@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-#include "core/util/text.hpp"
+#include "wavepatch/support/text.hpp"
 
 #include <filesystem>
 

@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-#include "core/util/text.hpp"
+#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::vtkio {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "writer/adapt/piece_shape.hpp"
+#include "wavepatch/adapt/piece_shape.hpp"
 
 class vtkDataObject;
 

@@ -1,4 +1,4 @@
-#include "writer/vtk/step/pieces.hpp"
+#include "wavepatch/vtk_step/pieces.hpp"
 
 #include <vtkCompositeDataIterator.h>
 #include <vtkDataSet.h>

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "wavepatch/convert/option.hpp"
+#include "wavepatch/options.hpp"
+#include "wavepatch/output_step.hpp"
+#include "wavepatch/table.hpp"
+
+namespace wavepatch::convert {
+
+/// An end that is left out is the grid's own.
+template <class T>
+using Ranges = std::array<std::array<std::optional<T>, 2>, 3>;
+
+/// Gets the fraction of the work that is done. It may throw to stop the work.
+using Progress = std::function<void(double)>;
+
+/// What to convert, and how. docs/command-line.md describes the members as flags.
+struct Request : WriteSettings {
+  std::string input;
+  std::string output;
+  /// An extraction reads a dataset, and by default takes its last step and what the output can
+  /// hold. Otherwise all of the input is taken, and it is an error if the output cannot hold it.
+  bool is_extraction = false;
+
+  // What to take from a dataset, or what to call an array.
+  std::optional<std::string> grid;
+  std::vector<std::string> fields;
+  std::optional<std::int64_t> step;
+  /// The first and the last step number that are wanted.
+  std::optional<std::array<std::int64_t, 2>> steps;
+  std::optional<double> time;
+  std::optional<Ranges<std::int64_t>> box;
+  std::optional<Ranges<double>> bounds;
+  int level = 0;
+
+  std::optional<std::string> particles;
+  std::optional<double> fraction;
+  std::optional<std::int64_t> count;
+  /// Each name may still end in a colon and a component.
+  std::vector<ValueFilter> where;
+
+  // What an array file does not say about itself.
+  std::vector<std::int64_t> dims;
+  std::optional<Type> type;
+  std::optional<int> components;
+  std::vector<double> origin;
+  std::vector<double> spacing;
+  std::optional<std::endian> endian;
+  std::optional<std::uint64_t> offset;
+
+  // How run_and_report() prints.
+  bool json = false;
+  bool progress = false;
+
+  /// The options of the writer and of fields that were given.
+  std::vector<std::string> given;
+  /// The values of options that only one format has, by their names.
+  std::map<std::string, std::string> format_options;
+
+  [[nodiscard]] bool selects_particles() const { return fraction || count || !where.empty(); }
+  [[nodiscard]] bool was_given(std::string_view option) const {
+    return std::find(given.begin(), given.end(), option) != given.end();
+  }
+};
+
+}  // namespace wavepatch::convert

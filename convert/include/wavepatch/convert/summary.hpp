@@ -1,0 +1,60 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <set>
+#include <string>
+
+#include "wavepatch/reader.hpp"
+#include "wavepatch/support/text.hpp"
+
+namespace wavepatch::convert {
+
+/// What a conversion has written, for programs and for people.
+struct Summary {
+  nlohmann::ordered_json json;
+  std::string text;
+  /// Of all ranks. The formats leave these two to run().
+  ReadStatistics read{};
+  std::set<std::string> warnings{};
+};
+
+/// The sizes of several steps together.
+struct Totals {
+  std::uint64_t raw_bytes = 0;
+  std::uint64_t stored_bytes = 0;
+  std::int64_t files = 0;
+
+  void add(std::uint64_t raw, std::uint64_t stored, std::uint64_t more_files) {
+    raw_bytes += raw;
+    stored_bytes += stored;
+    files += static_cast<std::int64_t>(more_files);
+  }
+  [[nodiscard]] std::string text() const {
+    const auto raw = static_cast<double>(raw_bytes);
+    const auto stored = static_cast<double>(stored_bytes);
+    return detail::concat(", ", detail::byte_size(raw), " to ", detail::byte_size(stored), " (",
+                          detail::significant(raw / stored, 3), "x) in ",
+                          detail::counted(files, "file"));
+  }
+};
+
+/// Such as "0:1,0:2.5,0:0", in world coordinates.
+inline std::string describe_bounds(const Geometry& grid) {
+  using namespace detail;
+  std::string text;
+  for (int axis = 0; axis < grid.dimensions; ++axis) {
+    const double first = grid.coordinate(axis, 0);
+    const double last = grid.coordinate(axis, grid.points[axis] - 1);
+    text += concat(axis > 0 ? "," : "", significant(std::min(first, last), 7), ':',
+                   significant(std::max(first, last), 7));
+  }
+  return text;
+}
+
+/// Such as "within 0.01" or "lossless".
+inline std::string describe_bound(const FieldInfo& field) {
+  const double largest = *std::max_element(field.tolerance.begin(), field.tolerance.end());
+  return largest > 0 ? "within " + detail::significant(largest, 4) : "lossless";
+}
+
+}  // namespace wavepatch::convert

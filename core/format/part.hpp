@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/codec/component.hpp"
+#include "core/format/version.hpp"
+#include "wavepatch/info.hpp"
+
+// The two kinds of storage, patch arrays and tables, of which every kind of mesh is made.
+namespace wavepatch::detail {
+
+/// JSON that only a kind of mesh understands, such as where the points of a grid are.
+using Description = std::shared_ptr<const nlohmann::json>;
+
+/// Consecutive patches along one array's curve.
+struct Run {
+  int array = 0;
+  std::int64_t first = 0;
+  std::int64_t count = 0;
+  /// Around their points.
+  Box box;
+};
+
+struct FileRecord {
+  std::uint64_t size = 0;
+  std::uint64_t directory_size = 0;
+  std::uint64_t directory_checksum = 0;
+  /// A table's file has none.
+  std::vector<Run> runs;
+};
+
+/// Where a field's coarsest levels are in the overview file.
+struct OverviewRecord {
+  int level = 0;
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+  std::uint64_t checksum = 0;
+};
+
+/// Fields on a box of indices, cut into patches.
+struct PatchArray {
+  /// Only its size, patch and fields are stored. The rest comes from its mesh.
+  GridInfo grid;
+  int base_level = 0;
+  /// By field.
+  std::vector<std::optional<OverviewRecord>> overviews{};
+};
+
+/// What messages call a table and one of its rows. A kind of mesh gives its own words.
+struct TableNouns {
+  std::string table = "table";
+  std::string row = "row";
+};
+
+struct Table {
+  /// Its name and attributes come from its mesh.
+  TableInfo info{};
+  /// Beside `info.files`.
+  std::vector<FileRecord> files{};
+  TableNouns nouns{};
+
+  /// Such as "table 'probes'".
+  [[nodiscard]] std::string title() const;
+};
+
+/// What one folder stores. A step has a part of its own, and may share others with other steps.
+struct Part {
+  int version = kFormatVersion;
+  /// Of a shared part.
+  Description description{};
+  Order order = Order::hilbert;
+  Layout layout = Layout::level;
+  std::vector<PatchArray> arrays{};
+  /// They hold the patches of all arrays.
+  std::vector<FileRecord> files{};
+  std::vector<Table> tables{};
+};
+
+constexpr const char* kOverviewName = "overview.bin";
+std::string data_file_name(std::int64_t file);
+std::string table_file_name(std::int64_t table, std::int64_t file, int version = kFormatVersion);
+
+struct NamedFile {
+  std::string name;
+  const FileRecord* record;
+};
+/// The files of its arrays, and then those of its tables.
+std::vector<NamedFile> list_files(const Part& part);
+
+/// The shape of a field's patches, with the size still to be set.
+PatchShape shape_of(const FieldInfo& field, int base_level);
+
+}  // namespace wavepatch::detail

@@ -1,0 +1,14 @@
+# A kind of mesh adds its sources to the three libraries. Those of its folder need only the core,
+# those in write/ the writer, and those in read/ the reader.
+function(wavepatch_mesh_kind folder)
+  file(GLOB core CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB writer CONFIGURE_DEPENDS ${folder}/write/*.cpp)
+  file(GLOB reader CONFIGURE_DEPENDS ${folder}/read/*.cpp)
+  foreach(library core writer reader)
+    target_sources(wavepatch_${library} PRIVATE ${${library}})
+  endforeach()
+endfunction()
+
+target_sources(wavepatch_core PRIVATE describe.cpp)
+wavepatch_mesh_kind(grid)
+wavepatch_mesh_kind(particles)

@@ -1,0 +1,32 @@
+#include <algorithm>
+
+#include "core/format/json.hpp"
+#include "meshes/grid/kind.hpp"
+#include "wavepatch/support/limits.hpp"
+
+namespace wavepatch::detail {
+
+void GridKind::describe(const MeshRecord& mesh, Part& own, MeshInfo& info, StepInfo& step) {
+  expect(mesh.arrays.size() == 1 && mesh.tables.empty() && mesh.shared.size() <= 1,
+         "a grid is one patch array");
+  GridInfo& grid = own.arrays[mesh.arrays[0]].grid;
+  Geometry& geometry = grid.geometry;
+  const Json& json = *mesh.description;
+  geometry.dimensions = static_cast<int>(get_integer(json.at("dimensions"), 2, 3));
+  json.at("origin").get_to(geometry.origin);
+  json.at("spacing").get_to(geometry.spacing);
+  const Json& holder = mesh.shared.empty() ? json : *mesh.shared[0].part->description;
+  holder.at("coordinates").get_to(geometry.coordinates);
+  check_grid(grid);
+
+  info.points = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double first = geometry.coordinate(axis, 0);
+    const double last = geometry.coordinate(axis, geometry.points[axis] - 1);
+    info.bounds[axis] = {std::min(first, last), std::max(first, last)};
+    info.points *= geometry.points[axis];
+  }
+  step.grids.push_back(grid);
+}
+
+}  // namespace wavepatch::detail

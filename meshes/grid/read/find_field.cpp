@@ -1,0 +1,54 @@
+#include "reader/step/stored_step.hpp"
+#include "wavepatch/reader.hpp"
+
+namespace wavepatch {
+
+using namespace detail;
+
+Field Step::field(std::string_view name, std::string_view grid) const {
+  const std::vector<GridInfo>& grids = info().grids;
+  const auto is_named = [&](const GridInfo& candidate) { return candidate.name == grid; };
+  if (!grid.empty() && std::none_of(grids.begin(), grids.end(), is_named)) {
+    stored_->refuse_unreadable([&](const MeshInfo& mesh) { return mesh.name == grid; });
+    fail(ErrorKind::not_found, "step ", info().step, " has no grid ", quote(grid),
+         "; its grids: ", list_names(grids));
+  }
+  struct Candidate {
+    std::string_view name;
+    int field;
+  };
+  std::vector<Candidate> all;
+  std::vector<Candidate> matches;
+  for (int g = 0; g < std::ssize(grids); ++g) {
+    if (!grid.empty() && !is_named(grids[g])) continue;
+    for (int f = 0; f < std::ssize(grids[g].fields); ++f) {
+      all.push_back({grids[g].fields[f].name, f});
+      if (name.empty() || name == all.back().name) matches.push_back({grids[g].name, f});
+    }
+  }
+  if (matches.empty()) {
+    stored_->refuse_unreadable([&](const MeshInfo& mesh) {
+      return name.empty() || std::ranges::count(mesh.fields, name, &FieldInfo::name) > 0;
+    });
+    fail(ErrorKind::not_found, "step ", info().step, " has no field",
+         name.empty() ? "s" : concat(' ', quote(name), "; its fields: ", list_names(all)));
+  }
+  if (matches.size() > 1 && name.empty()) {
+    reject("step ", info().step, " has several fields, so name one: ", list_names(all));
+  }
+  if (matches.size() > 1) {
+    // An empty name means the grid without a name, where there is one.
+    const auto unnamed = std::find_if(matches.begin(), matches.end(),
+                                      [](const Candidate& match) { return match.name.empty(); });
+    if (unnamed == matches.end()) {
+      reject("several grids have a field ", quote(name), ", so name one: ", list_names(matches));
+    }
+    matches = {*unnamed};
+  }
+  const auto mesh = std::ranges::find_if(stored_->metadata().meshes, [&](const MeshRecord& one) {
+    return one.kind == kGridKind && one.name == matches[0].name;
+  });
+  return StoredField(stored_->own(), mesh->arrays[0], matches[0].field).to_field();
+}
+
+}  // namespace wavepatch

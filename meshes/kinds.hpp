@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string_view>
+
+#include "meshes/grid/kind.hpp"
+#include "meshes/particles/kind.hpp"
+
+// A kind of mesh is a struct with a name, `kName`, and three static functions. Each of them is in
+// another library, so that a reader links nothing of the writer.
+//
+// `declare` adds this rank's meshes of its kind to the step, as patch arrays and tables.
+// `describe` checks a stored mesh, completes its arrays, its tables and its MeshInfo, and adds it
+// to its list in the StepInfo. It throws if the mesh makes no sense. `view` gives what plans and
+// reads the pictures and measurements of a mesh.
+namespace wavepatch::detail {
+
+template <class Visit>
+void for_each_kind(const Visit& visit) {
+  visit(GridKind());
+  visit(ParticleKind());
+}
+
+inline void declare_all_kinds(const OutputStep& step, const WriteOptions& options,
+                              std::vector<MeshDeclaration>& meshes) {
+  for_each_kind([&]<class Kind>(Kind /*kind*/) { Kind::declare(step, options, meshes); });
+}
+
+/// Calls `visit` with the kind of that name. False if there is none.
+template <class Visit>
+bool with_kind(std::string_view name, const Visit& visit) {
+  bool found = false;
+  for_each_kind([&]<class Kind>(Kind kind) {
+    if (name != Kind::kName) return;
+    found = true;
+    visit(kind);
+  });
+  return found;
+}
+
+}  // namespace wavepatch::detail

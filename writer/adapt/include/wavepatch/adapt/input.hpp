@@ -1,0 +1,80 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "wavepatch/adapt/annotations.hpp"
+#include "wavepatch/support/mask.hpp"
+
+// What one rank has of a step, in another program's memory.
+namespace wavepatch::adapt {
+
+// VTK's ghost flags, which Catalyst simulations use too.
+constexpr const char* kGhostArray = detail::kMaskName;
+constexpr std::uint8_t kDuplicate = 1;
+constexpr std::uint8_t kHiddenPoint = 2;
+constexpr std::uint8_t kRefinedCell = 8;
+constexpr std::uint8_t kHiddenCell = 32;
+
+/// The flags that blank a sample, as opposed to marking a copy of another piece's.
+std::uint8_t hidden_flags(Centering centering);
+/// What the flags of a particle's point or cell mean, as those of a point.
+std::uint8_t particle_flags(std::uint8_t flags, Centering centering);
+/// Blanking is kept as a field of VTK's own name, so that it applies again when that is read.
+ArrayShape mask_array(Centering centering);
+
+struct Samples {
+  /// One for each component.
+  std::vector<const void*> pointers;
+  /// In bytes. Particles have only the first.
+  Index3 strides{};
+  /// Keeps a copy alive, where the samples could not be read in place.
+  std::shared_ptr<const void> owner{};
+};
+
+/// A copy of the particles' values at `places`.
+Samples gathered(const Samples& samples, Type type, std::span<const std::int64_t> places);
+
+struct GridPiece {
+  PieceShape shape;
+  std::map<ArrayShape, Samples> arrays{};
+  /// By centering, packed flags; null if there are none.
+  std::array<std::shared_ptr<const std::uint8_t>, 2> ghosts{};
+};
+
+struct PointPiece {
+  /// Empty for the set that the request names.
+  std::string set;
+  std::int64_t count = 0;
+  std::map<ArrayShape, Samples> arrays{};
+
+  /// Renames an array whose name is taken, so the position is added first.
+  void add_array(ArrayShape array, Samples samples, Annotations& annotations);
+  /// Leaves the particles at `places`, in that order.
+  void keep(std::span<const std::int64_t> places);
+  /// Drops the particles that are flagged as copies, and adds a mask if others are hidden. There is
+  /// a flag for each, or none at all.
+  void apply_flags(std::span<const std::uint8_t> flags);
+  void add_mask(std::span<const std::uint8_t> flags);
+};
+
+/// An attribute as one piece gives it.
+struct FieldDatum {
+  std::string block;
+  std::string name;
+  Attribute value;
+};
+
+struct Input {
+  std::vector<GridPiece> grids;
+  std::vector<PointPiece> points;
+  std::vector<FieldDatum> field_data;
+  Annotations annotations;
+
+  /// Completes the shape, of which the block and the geometry are set.
+  void add(GridPiece piece);
+  /// A piece without particles only says that its set exists.
+  void add(PointPiece piece);
+};
+
+}  // namespace wavepatch::adapt

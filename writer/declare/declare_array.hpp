@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/format/json.hpp"
+#include "writer/step/step_work.hpp"
+
+// A patch array's share in declaring a step. Nothing here communicates.
+namespace wavepatch::detail {
+
+/// Checks it, and returns what ranks must agree on. `mesh` is the name for messages.
+Json declare_array(const std::string& mesh, const OutputGrid& array, const Index3& patch);
+
+/// Adds the array that the ranks have `declared` to `work`, with the boxes that this rank has
+/// `given`, if any.
+void start_array(const std::string& mesh, const Json& declared, const OutputGrid* given,
+                 PartWork& work);
+
+}  // namespace wavepatch::detail
