@@ -43,7 +43,12 @@ Summary run_through_dataset(const Job& job, const FileFormat& input) {
   const fs::path output = fs::path(request.output).has_filename()
                               ? fs::path(request.output)
                               : fs::path(request.output).parent_path();
-  const TemporaryFolder folder(job.ranks, output.parent_path() / ".wavepatch-input-");
+  job.ranks.first_does([&] {
+    if (request.write.mode != Mode::create || !fs::is_regular_file(output)) return;
+    fail(ErrorKind::exists, quote(request.output),
+         " exists; give --overwrite or choose another name");
+  });
+  const TemporaryFolder folder(job.ranks, concat(output.string(), ".input-"));
 
   Request storing = request;
   storing.output = folder.path() / "input.wvp";

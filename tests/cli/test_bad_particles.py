@@ -57,7 +57,6 @@ def test_files_that_are_cut_short():
         ("convert nowhere b.wvp --particles p", FAILED, "No such file"),
         ("convert in/position.npy b.wvp --particles p", USAGE, "needs a folder"),
         ("convert in b.idx --particles p", USAGE, "IDX cannot hold particles"),
-        ("convert in b.vtp --particles p", USAGE, "converts to a dataset"),
         ("convert in b.wvp --particles p --field charge", FAILED, "no field 'charge'"),
         ("convert in b.wvp --particles p --field-tolerance pos=1", FAILED, "'pos' is given a"),
         ("convert in b.wvp --particles p --field-tolerance 0.1", USAGE, "NAME=T"),

@@ -144,11 +144,11 @@ def test_what_cannot_be_repaired_is_left_alone():
     for file in RUN.glob("steps/*/step.json"):
         file.write_text("{}")
     shutil.copytree(RUN, "newer.wvp")
-    Path("newer.wvp/manifest.json").write_text('{"format": "wavepatch", "version": 2}')
+    Path("newer.wvp/manifest.json").write_text('{"format": "wavepatch", "version": 3}')
     before = snapshot()
     for name, cause in {
         RUN: "has no whole step",
-        "newer.wvp": "format version 2",
+        "newer.wvp": "format version 3",
         "missing.wvp": "does not exist",
         "T.npy": "not a wavepatch dataset",
         ".": "not a wavepatch dataset",

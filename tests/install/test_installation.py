@@ -154,7 +154,11 @@ def test_the_source_archive_builds_the_writer_alone_through_fetch_content_with_m
 
 @pytest.mark.slow
 def test_the_writer_builds_and_installs_without_mpi(tmp_path, monkeypatch):
-    options = ["-DWAVEPATCH_MPI=OFF", "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON", "-DWAVEPATCH_WERROR=ON"]
+    options = [
+        "-DWAVEPATCH_MPI=OFF",
+        "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON",
+        "-DWAVEPATCH_WERROR=ON",
+    ]
     run("cmake", "-GNinja", "-S", ROOT, "-B", "serial", *options, "-DCMAKE_INSTALL_LIBDIR=lib")
     run("cmake", "--build", "serial", timeout=1200)
     run("cmake", "--install", "serial", "--prefix", tmp_path / "prefix")

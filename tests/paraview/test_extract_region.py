@@ -92,7 +92,7 @@ def assert_same_bits(found, dataset, points, cells, *options):
         assert found[field].tobytes() == expected.tobytes()
 
 
-@pytest.mark.parametrize("ranks", [1, 3, 4])
+@pytest.mark.parametrize("ranks", [1, 3, pytest.param(4, marks=pytest.mark.slow)])
 def test_values_equal_the_librarys(data, ranks):
     image, flat, stretched = data / "image.wvp", data / "flat.wvp", data / "stretched.wvp"
     box = "3:18,2:19,5:30"

@@ -144,7 +144,9 @@ def test_particles_open_beside_their_grid():
     assert np.allclose(np.array(values("representations", "PointSize"), float), [2, 4])
 
 
-@pytest.mark.parametrize("server", [nullcontext, parallel_server])
+@pytest.mark.parametrize(
+    "server", [nullcontext, pytest.param(parallel_server, marks=pytest.mark.slow)]
+)
 def test_the_panel_follows_a_writer_that_appends_and_rewinds(server):
     def write(step):
         wavepatch("convert", "T.npy", "live.wvp", "--append", "--step", step, "--repeat", "rewind")

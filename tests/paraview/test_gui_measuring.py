@@ -32,7 +32,9 @@ from window import (
 pytestmark = pytest.mark.usefixtures("hot", "without_questions")
 
 
-@pytest.mark.parametrize("server", [nullcontext, parallel_server])
+@pytest.mark.parametrize(
+    "server", [nullcontext, pytest.param(parallel_server, marks=pytest.mark.slow)]
+)
 def test_a_probe_its_plot_over_time_and_a_line(server):
     events = [
         *open_and_apply("hot.wvp"),

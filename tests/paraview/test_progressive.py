@@ -17,7 +17,14 @@ SCENE = """
 """
 
 
-@pytest.mark.parametrize("grid", ["volume", "stretched", "flat"])
+@pytest.mark.parametrize(
+    "grid",
+    [
+        "volume",
+        pytest.param("stretched", marks=pytest.mark.slow),
+        pytest.param("flat", marks=pytest.mark.slow),
+    ],
+)
 def test_pictures_start_coarse_and_end_as_the_full_data_looks(grid):
     pvpython(
         SCENE

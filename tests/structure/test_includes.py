@@ -57,7 +57,11 @@ def test_public_headers_include_no_private_ones_and_installed_ones_no_helpers():
     for path in headers:
         names = re.findall(r'^#include "(.+)"', path.read_text(), re.M)
         assert all(name.startswith("wavepatch/") for name in names), path
-        if path.parent.name == "wavepatch" and path.parents[3] == ROOT and "convert" not in path.parts:
+        if (
+            path.parent.name == "wavepatch"
+            and path.parents[3] == ROOT
+            and "convert" not in path.parts
+        ):
             assert not any("support/" in name for name in names), path
 
 
