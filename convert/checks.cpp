@@ -1,5 +1,6 @@
 #include "convert/checks.hpp"
 
+#include "convert/dataset/grid_selection.hpp"
 #include "convert/formats.hpp"
 #include "wavepatch/convert.hpp"
 #include "wavepatch/support/location.hpp"
@@ -35,6 +36,9 @@ void check_input(const Request& request, const FileFormat& input) {
 void check_particles(const Request& request, const FileFormat& input, const FileFormat& output) {
   if (request.particles && !input.holds_particles) {
     throw UsageError("--particles needs a folder of .npy files, a .vtp or a .wvp as IN");
+  }
+  if (output.holds_only_particles() && !input.holds_particles) {
+    throw UsageError(output.name, " holds only particles, and ", input.name, " has none");
   }
   const bool only_particles =
       request.particles || input.holds_only_particles() || output.holds_only_particles();
@@ -113,7 +117,7 @@ void refuse_losses(const Job& job, const InputSource& source) {
   if (request.particles || request.grid || !request.fields.empty()) return;
   for (const std::int64_t number : source.steps()) {
     const Step step = dataset.step(number);
-    for (const MeshInfo& mesh : step.info().meshes) mesh.require_readable();
+    require_convertible(step.info());
     const bool loses_grids = !job.output.holds_grids && !step.info().grids.empty();
     if (!loses_grids && (job.output.holds_particles || step.info().particles.empty())) continue;
     reject(quote(request.output), " cannot hold the ", loses_grids ? "grids" : "particles",

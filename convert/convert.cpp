@@ -44,6 +44,10 @@ Summary run_through_dataset(const Job& job, const FileFormat& input) {
                               ? fs::path(request.output)
                               : fs::path(request.output).parent_path();
   job.ranks.first_does([&] {
+    if (output.has_parent_path() && !path_exists(output.parent_path())) {
+      fail(ErrorKind::not_found, "the folder ", quote(output.parent_path().string()),
+           " does not exist");
+    }
     if (request.write.mode != Mode::create || !fs::is_regular_file(output)) return;
     fail(ErrorKind::exists, quote(request.output),
          " exists; give --overwrite or choose another name");

@@ -114,8 +114,8 @@ std::unique_ptr<IdxWriterState> open_dataset(IdxWriterState state) {
 
 }  // namespace
 
-IdxWriter::IdxWriter(MPI_Comm handle, const std::filesystem::path& path, IdxOptions options)
-    : IdxWriter(mpi_communicator(handle), path, std::move(options)) {}
+IdxWriter::IdxWriter(MPI_Comm communicator, const std::filesystem::path& path, IdxOptions options)
+    : IdxWriter(mpi_communicator(communicator), path, std::move(options)) {}
 
 IdxWriter::IdxWriter(const CommunicatorPtr& communicator, const std::filesystem::path& path,
                      IdxOptions options)

@@ -36,6 +36,9 @@ def parse(arguments: list[str], usage: dict[str, Any]) -> list[str] | None:
     options, paths = getopt.gnu_getopt(arguments, "h", ["help", *names])
     if any(name in ("-h", "--help") for name, _ in options):
         return None
+    typed = {word.partition("=")[0] for word in arguments}
+    if shortened := [name for name, _ in options if name not in typed]:
+        raise getopt.GetoptError(f"write {shortened[0]} in full")
     if len(paths) != 2:
         raise getopt.GetoptError("give one IN and one OUT")
     return paths + [word for option in options for word in option]

@@ -47,7 +47,8 @@ py::dict describe_step(const Step& step) {
   }
   py::list unreadable;
   for (const MeshInfo& mesh : info.meshes) {
-    if (!mesh.is_readable)
+    // A kind that only the library knows would otherwise be left out of copies.
+    if (mesh.kind != kGridKind && mesh.kind != kParticleKind)
       unreadable.append(
           py::dict("name"_a = mesh.name, "kind"_a = mesh.kind, "fields"_a = describe(mesh.fields)));
   }

@@ -149,7 +149,7 @@ std::optional<std::vector<std::int64_t>> points_of_elements(Node topology, std::
   return places;
 }
 
-void add_particles(const Topology& topology, Input& input) {
+void add_point_cloud(const Topology& topology, Input& input) {
   const Node values = topology.coordset.required("values");
   std::vector<Leaf> axes;
   for (const char* axis : kAxes) {
@@ -181,7 +181,7 @@ void add_particles(const Topology& topology, Input& input) {
     ghosts.resize(piece.count);
     for (std::int64_t i = 0; i < piece.count; ++i) {
       ghosts[i] |=
-          particle_flags(flags.get()[on_points && places ? (*places)[i] : i], field.centering);
+          flags_of_point(flags.get()[on_points && places ? (*places)[i] : i], field.centering);
     }
   }
   piece.apply_flags(ghosts);
@@ -201,7 +201,7 @@ void add_topology(const Topology& topology, const StepRequest& request, Input& i
                        type != "points" && type != "unstructured";
   const bool is_points = coordinates == "explicit" && (type == "points" || shape == "point");
   const bool is_refined = topology.domain["state"]["level"].integer() > 0;
-  if (cartesian && is_points) return add_particles(topology, input);
+  if (cartesian && is_points) return add_point_cloud(topology, input);
   if (cartesian && is_grid && !is_refined) return add_grid(topology, input);
 
   const bool is_wanted =

@@ -73,9 +73,9 @@ std::uint64_t checksum_of(const OutputField& field, const Geometry& geometry, in
   return sum.value();
 }
 
-std::uint64_t checksum_of(const OutputParticleField& field, int rank) {
+std::uint64_t checksum_of(const OutputTableField& field, int rank) {
   Checksum sum(rank);
-  for (const ParticleArray& array : field.arrays) {
+  for (const RowArray& array : field.arrays) {
     const Box all{{}, {array.count, 1, 1}};
     Memory memory;
     if (array.stride) memory.strides = {*array.stride, 0, 0};
@@ -100,8 +100,8 @@ Contents contents_of(const Ranks& ranks, const OutputStep& step, bool with_check
         if (with_checksums) sum = checksum_of(field, grid.geometry, ranks.rank());
       }
     }
-    for (const OutputParticles& set : step.particles) {
-      for (const OutputParticleField& field : set.fields) {
+    for (const OutputTable& set : step.particles) {
+      for (const OutputTableField& field : set.fields) {
         auto& sum = contents[concat("field ", quote(field.name), " of table ", quote(set.name))];
         if (with_checksums) sum = checksum_of(field, ranks.rank());
       }

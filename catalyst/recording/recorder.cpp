@@ -108,7 +108,7 @@ void Recorder::store(const Frame& frame, Moment moment, Channel& channel) {
   channel.was_read = true;
   names_seen_.merge(builder.sent_names());
   report_unstorable(frame.channel, channel);
-  // As before a simulation has made its first particles.
+  // As before a simulation has made its first points.
   if (builder.is_empty() && !builder.has_own_attributes()) return;
   const bool comes_again = channel.last && channel.last->number == moment.step;
   const bool has_data = builder.has_wanted_arrays(request);

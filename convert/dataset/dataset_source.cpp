@@ -33,7 +33,7 @@ std::vector<std::int64_t> listed_steps(const Dataset& dataset, std::array<std::i
 StepContent select_from_step(const Step& step, const Job& job) {
   const Request& request = job.request;
   if (!request.particles && !request.grid && request.fields.empty()) {
-    for (const MeshInfo& mesh : step.info().meshes) mesh.require_readable();
+    require_convertible(step.info());
   }
   const bool only_particles =
       request.particles || (step.info().grids.empty() && !step.info().particles.empty());

@@ -79,7 +79,17 @@ LevelMesh selected_mesh(const std::vector<Field>& fields, const Request& request
                            ruler.info().centering, level);
 }
 
+void require_convertible(const StepInfo& step) {
+  for (const MeshInfo& mesh : step.meshes) {
+    mesh.require_readable();
+    if (mesh.kind == kGridKind || mesh.kind == kParticleKind) continue;
+    fail(ErrorKind::unsupported, "the mesh ", quote(mesh.name), " is of the kind ",
+         quote(mesh.kind), ", which cannot be converted");
+  }
+}
+
 std::vector<GridSelection> select_grids(const Step& step, const Request& request) {
+  if (!request.grid && request.fields.empty()) require_convertible(step.info());
   std::map<const GridInfo*, std::vector<Field>> by_grid;
   for (const Field& field : selected_fields(step, request)) by_grid[&field.grid()].push_back(field);
 

@@ -14,6 +14,9 @@ Box selected_box(const Field& field, const Request& request);
 detail::LevelMesh selected_mesh(const std::vector<Field>& fields, const Request& request,
                                 int level);
 
+/// For a step that is taken whole: throws if it has a mesh that a conversion would leave out.
+void require_convertible(const StepInfo& step);
+
 struct GridSelection {
   detail::LevelMesh mesh;
   /// Not empty.

@@ -32,7 +32,7 @@ std::string RequestBuilder::input_help() const {
 }
 
 std::string RequestBuilder::output_help() const {
-  return concat("A new ", list_extensions(false));
+  return concat("A new ", list_extensions(false), ", or with --particles a folder");
 }
 
 void RequestBuilder::set(const std::string& name, const std::string& text) {

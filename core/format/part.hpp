@@ -60,7 +60,7 @@ struct TableNouns {
 struct Table {
   /// Its name and attributes come from its mesh.
   TableInfo info{};
-  /// Beside `info.files`.
+  /// One for each of `info.files`.
   std::vector<FileRecord> files{};
   TableNouns nouns{};
 

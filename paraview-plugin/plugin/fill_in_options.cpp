@@ -43,7 +43,7 @@ std::string domain_of(const NamedOption& option) {
 
 /// ParaView shows no label beside a list of numbers, so a list gets a group of its own.
 std::string mention_of(const NamedOption& option) {
-  const std::string property = concat(R"(<Property name=")", capitalised(option.name), R"("/>)");
+  std::string property = concat(R"(<Property name=")", capitalised(option.name), R"("/>)");
   if (!is_list(option)) return property;
   return concat(R"(<PropertyGroup label=")", capitalised(option.name, " "), R"(">)", property,
                 "</PropertyGroup>");

@@ -12,7 +12,7 @@ class StoredStep {
 
   [[nodiscard]] const StepRecord& record() const { return record_; }
   [[nodiscard]] const StepMetadata& metadata() const { return metadata_; }
-  /// Its meshes are beside those of the metadata.
+  /// It has the meshes in the same order as the metadata.
   [[nodiscard]] const StepInfo& info() const { return info_; }
   [[nodiscard]] const std::shared_ptr<const StoredPart>& own() const { return own_; }
   [[nodiscard]] const std::shared_ptr<const StoredPart>& shared(

@@ -235,13 +235,6 @@ void vtkWavePatchReader::ListContents() {
       this->ListArrays(grid);
     }
   }
-  for (const Step& step : ends) {
-    for (const MeshInfo& mesh : step.info().meshes) {
-      if (mesh.is_readable || !this->State->unreadable_meshes.insert(mesh.name).second) continue;
-      vtkWarningMacro(<< concat("the mesh ", quote(mesh.name), " is of the kind ", quote(mesh.kind),
-                                ", which needs a newer plugin"));
-    }
-  }
   this->ParticleSetNames->Initialize();
   for (const Step& step : ends) {
     for (const ParticleSetInfo& set : step.info().particles) {
@@ -324,6 +317,11 @@ Selected vtkWavePatchReader::Select(double time) {
                     .read_before = state.timeline->dataset().statistics().bytes_read};
   const Step& step = state.timeline->step_at(selected.time);
   const StepInfo& info = step.info();
+  for (const MeshInfo& mesh : info.meshes) {
+    if (mesh.is_readable || !state.unreadable_meshes.insert(mesh.name).second) continue;
+    vtkWarningMacro(<< concat("the mesh ", quote(mesh.name), " is of the kind ", quote(mesh.kind),
+                              ", which needs a newer plugin"));
+  }
   selected.step = info.step;
   selected.token = step.token();
   if (!state.has_mesh(info, this->GridName)) {

@@ -110,3 +110,10 @@ def test_a_series_that_would_fail_half_way_does_not_start():
         "none of the steps was written"
         in wavepatch("convert", "series.wvp", "new.wvp", status=FAILED).stderr
     )
+
+
+@pytest.mark.parametrize("login", ["user:secret", "user:123/secret", "user:a/secret"])
+def test_a_usage_error_repeats_no_password(login):
+    words = ["info", "a.wvp", f"https://{login}@localhost/b.wvp?key=secret"]
+    message = wavepatch(*words, status=2).stderr
+    assert "localhost/b.wvp" in message and "secret" not in message

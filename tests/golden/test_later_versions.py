@@ -1,5 +1,6 @@
 """Golden datasets, changed as a later wavepatch might write them."""
 
+import itertools
 import json
 import re
 import shutil
@@ -9,6 +10,7 @@ import digests
 import numpy as np
 import pytest
 import wavepatch
+import xarray
 from generate import FOLDER
 from independent.primitives import Cursor, checksum
 from programs import snapshot
@@ -164,12 +166,17 @@ def test_a_mesh_of_an_unknown_kind_costs_only_itself_and_is_never_dropped_in_sil
     assert list(dataset[0].grids) == ["plain"] and dataset[0]["p"][...].sum() == 6
     for attempt in (
         lambda: dataset[0]["T"],
+        lambda: dataset[0].grids["later"],
+        lambda: xarray.open_dataset(ROOT, engine="wavepatch"),
+        lambda: wavepatch.write(ROOT, dataset[0]["p"], step=0, mode="append", repeat="replace"),
         lambda: wavepatch.write("copy.wvp", dataset),
         lambda: wavepatch.write("copy.wvp", dataset[0]),
     ):
         with pytest.raises(wavepatch.UnsupportedError, match=cause):
             attempt()
-    for words in ["convert", "copy.wvp"], ["convert", "copy.vti"], ["extract", "b.wvp"], ["verify"]:
+    names = itertools.product(["convert", "extract"], ["b.wvp", "b.vti", "b.npy"])
+    for words in [*names, ["verify"]]:
         assert re.search(cause, command(words[0], ROOT, *words[1:], status=1).stderr)
     assert "'honeycomb' needs a newer" in command("info", ROOT).stdout
+    assert list(xarray.open_dataset(ROOT, engine="wavepatch", grid="plain")) == ["p"]
     command("convert", ROOT, "copy.wvp", "--grid", "plain")

@@ -1,4 +1,4 @@
-"""Datasets of format 1 in this version, and those of format 2 in the release that wrote format 1."""
+"""Datasets of format 1 in this version, and those of format 2 in the first release."""
 
 import json
 import shutil
@@ -46,9 +46,8 @@ def test_appending_to_format_1_changes_none_of_its_steps(name):
 
 def test_a_dataset_stays_in_format_1_until_it_gets_a_step():
     shutil.copytree(FOLDER / "particles.wvp", "a.wvp")
-    with wavepatch.Writer("a.wvp", mode="append") as writer:
-        with pytest.raises(wavepatch.ExistsError):
-            writer.write({"T": np.ones((2, 2))}, step=0)
+    with wavepatch.Writer("a.wvp", mode="append") as writer, pytest.raises(wavepatch.ExistsError):
+        writer.write({"T": np.ones((2, 2))}, step=0)
     assert version_of("a.wvp") == 1
     Path("a.wvp/manifest.json").unlink()
     command("repair", "a.wvp")

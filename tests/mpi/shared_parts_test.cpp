@@ -26,6 +26,16 @@ TEST_F(AsyncAndSharedParts, AChangeOnOneRankIsNoticedByAll) {
   }
 }
 
+TEST_F(AsyncAndSharedParts, LongAxesAreFoundAgainByAnotherNumberOfRanks) {
+  OutputStep step;
+  std::vector<double>& x = step.add_grid({.points = {5000, 1, 1}}).geometry.coordinates[0];
+  for (int i = 0; i < 5000; ++i) x.push_back(i);
+  if (rank == 0) Writer(path).write(step);
+  step.step = 1;
+  Writer(MPI_COMM_WORLD, path, {.mode = Mode::append}).write(step);
+  EXPECT_EQ(shared_folders(path).size(), 1);
+}
+
 TEST_F(AsyncAndSharedParts, RanksMustAgreeOnLongAxesToo) {
   if (ranks == 1) return;
   Geometry geometry{.points = {5000, 1, 1}};

@@ -144,6 +144,32 @@ TEST_F(SharedParts, SurviveARepair) {
   expect_stored({{0, 1}, {1, 1}, {2, 2}}, 2);
 }
 
+TEST_F(SharedParts, ThatOnlyADamagedStepUsedLeaveWithItInARepair) {
+  write_shapes(path, {{0, 1}, {1, 2}});
+  for (const auto& step : fs::directory_iterator(fs::path(path) / "steps")) {
+    if (step.path().filename().string().starts_with("000001"))
+      fs::remove(step.path() / kStepMetadataName);
+  }
+  const Repair repair(path);
+  expect_stored({{0, 1}}, 1);
+  EXPECT_EQ(shared_folders(repair.kept_in).size(), 1);
+}
+
+TEST_F(SharedParts, OfALinkedCopysOriginalAreNotUsedForItsNewSteps) {
+  write_shapes(path, {{0, 1}});
+  const fs::path copy = scratch_ / "copy.wvp";
+  for (const auto& entry : fs::recursive_directory_iterator(path)) {
+    const fs::path to = copy / entry.path().lexically_relative(path);
+    fs::create_directories(entry.is_directory() ? to : to.parent_path());
+    if (!entry.is_directory()) fs::create_symlink(entry.path(), to);
+  }
+  write_shapes(copy, {{1, 1}});
+  write_shapes(path, {{0, 2}}, terrain_options(Mode::overwrite));
+  const auto context = std::make_shared<ReadContext>(copy, ReadOptions{});
+  const Catalogue catalogue = read_catalogue(context->storage.source());
+  EXPECT_EQ(StoredTerrain(context, catalogue.log.at(1)).checked_shape(), 1);
+}
+
 TEST_F(SharedParts, AreStaleOnceReplacedAndDamagedOnceLost) {
   write_shapes(path, {{0, 1}, {1, 2}});
   const auto context = std::make_shared<ReadContext>(path, ReadOptions{});

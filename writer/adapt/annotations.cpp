@@ -54,8 +54,8 @@ Bytes Annotations::packed() const {
     put(bytes, bound.size());
     for (const double error : bound) put(bytes, error);
   }
-  put(bytes, particle_arrays.size());
-  for (const auto& [set, arrays] : particle_arrays) {
+  put(bytes, point_arrays.size());
+  for (const auto& [set, arrays] : point_arrays) {
     put_text(bytes, set);
     put(bytes, arrays.size());
     for (const ArrayShape& array : arrays) put_array(bytes, array);
@@ -83,7 +83,7 @@ void Annotations::add(ByteSpan bytes) {
     add_error_bound(field, bound);
   }
   for (auto left = in.get<std::size_t>(); left > 0; --left) {
-    std::set<ArrayShape>& arrays = particle_arrays[get_text(in)];
+    std::set<ArrayShape>& arrays = point_arrays[get_text(in)];
     for (auto count = in.get<std::size_t>(); count > 0; --count) arrays.insert(get_array(in));
   }
   while (!in.done()) warnings.insert(get_text(in));

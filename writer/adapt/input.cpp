@@ -14,7 +14,7 @@ std::uint8_t hidden_flags(Centering centering) {
   return centering == Centering::point ? kHiddenPoint : kHiddenCell | kRefinedCell;
 }
 
-std::uint8_t particle_flags(std::uint8_t flags, Centering centering) {
+std::uint8_t flags_of_point(std::uint8_t flags, Centering centering) {
   return (flags & kDuplicate) | ((flags & hidden_flags(centering)) != 0 ? kHiddenPoint : 0);
 }
 
@@ -83,7 +83,7 @@ void Input::add(GridPiece piece) {
 }
 
 void Input::add(PointPiece piece) {
-  std::set<ArrayShape>& arrays = annotations.particle_arrays[piece.set];
+  std::set<ArrayShape>& arrays = annotations.point_arrays[piece.set];
   if (piece.count == 0) return;
   for (const auto& entry : piece.arrays) arrays.insert(entry.first);
   points.push_back(std::move(piece));

@@ -111,13 +111,13 @@ void StepBuilder::take(const Ranks& ranks, const Collect& collect, const StepReq
   ranks.all_do([&] {
     const ArrayShape mask = mask_array(Centering::point);
     for (PointPiece& piece : input_.points) {
-      const bool needs_mask = annotations_.particle_arrays.at(piece.set).contains(mask);
+      const bool needs_mask = annotations_.point_arrays.at(piece.set).contains(mask);
       if (needs_mask && !piece.arrays.contains(mask)) piece.add_mask({});
     }
   });
   // Some simulations send nothing at all once their particles are gone.
   if (is_empty() && unstorable().empty()) {
-    for (const auto& entry : previous.particle_arrays) annotations_.particle_arrays[entry.first];
+    for (const auto& entry : previous.point_arrays) annotations_.point_arrays[entry.first];
   }
 }
 
@@ -165,9 +165,9 @@ OutputStep StepBuilder::build(const StepRequest& request,
                step.add_grid(grid.geometry, grids().size() == 1 ? request.grid_name : grid.name));
     has_fields = has_fields || !step.grids.back().fields.empty();
   }
-  for (const auto& entry : annotations_.particle_arrays) {
-    const std::string& name = entry.first.empty() ? request.particles_name : entry.first;
-    add_particles(entry.first, request, step.add_particles(name));
+  for (const auto& entry : annotations_.point_arrays) {
+    const std::string& name = entry.first.empty() ? request.points_name : entry.first;
+    add_points(entry.first, request, step.add_particles(name));
   }
   if (has_fields || !step.particles.empty()) return step;
   if (step.grids.empty()) reject("the input is empty");
@@ -178,7 +178,7 @@ OutputStep StepBuilder::build(const StepRequest& request,
 std::set<ArrayShape> StepBuilder::arrays() const {
   std::set<ArrayShape> all;
   for (const AssembledGrid& grid : grids()) all.insert(grid.arrays.begin(), grid.arrays.end());
-  for (const auto& [set, arrays] : annotations_.particle_arrays) {
+  for (const auto& [set, arrays] : annotations_.point_arrays) {
     all.insert(arrays.begin(), arrays.end());
   }
   return all;
@@ -192,14 +192,14 @@ std::set<std::string> StepBuilder::sent_names() const {
 }
 
 bool StepBuilder::has_wanted_arrays(const StepRequest& request) const {
-  return !annotations_.particle_arrays.empty() ||
+  return !annotations_.point_arrays.empty() ||
          std::any_of(grids().begin(), grids().end(), [&](const AssembledGrid& grid) {
            return !wanted_arrays(grid, request).empty();
          });
 }
 
 bool StepBuilder::has_empty_set() const {
-  return std::any_of(annotations_.particle_arrays.begin(), annotations_.particle_arrays.end(),
+  return std::any_of(annotations_.point_arrays.begin(), annotations_.point_arrays.end(),
                      [](const auto& entry) { return entry.second.empty(); });
 }
 
@@ -246,15 +246,15 @@ void StepBuilder::add_fields(std::size_t which, const StepRequest& request, Outp
   }
 }
 
-void StepBuilder::add_particles(const std::string& set, const StepRequest& request,
-                                OutputParticles& output) const {
-  for (const ArrayShape& array : annotations_.particle_arrays.at(set)) {
+void StepBuilder::add_points(const std::string& set, const StepRequest& request,
+                             OutputTable& output) const {
+  for (const ArrayShape& array : annotations_.point_arrays.at(set)) {
     const bool is_position = array.name == kPosition;
     const bool is_flags = array == mask_array(Centering::point);
     if (!is_position && !is_flags && !request.wants(array.name)) continue;
     FieldOptions options = completed(request.settings.options_for(array.name, is_position), array);
     options.allow_gaps = false;
-    OutputParticleField& field = output.add_field(array.name, array.type, options);
+    OutputTableField& field = output.add_field(array.name, array.type, options);
     for (const PointPiece& piece : input_.points) {
       if (piece.set != set) continue;
       const auto samples = piece.arrays.find(array);

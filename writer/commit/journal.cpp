@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "writer/commit/flaws.hpp"
 #include "writer/commit/folder.hpp"
 #include "writer/commit/shared_folders.hpp"
 #include "writer/commit/side_files.hpp"
@@ -27,14 +28,23 @@ bool unless_stuck(IfStuck if_stuck, const Work& work) {
   }
 }
 
-/// Deletes the shared parts that only the `unused` steps, and those in the `folders`, have used.
+/// Deletes the shared parts that only the `unused` steps have used, and the steps that have `moved`
+/// to the dataset `aside`.
 void release_shared_parts(const fs::path& dataset, const std::vector<StepRecord>& unused,
-                          std::vector<fs::path> folders, const std::vector<StepRecord>& kept) {
+                          const fs::path& aside, std::span<const StepRecord> moved,
+                          const std::vector<StepRecord>& kept) {
   if (!path_exists(dataset / kSharedDirectory)) return;
   std::set<std::string> parts = shared_folders_begun_by(dataset, unused);
-  for (const StepRecord& record : unused) folders.push_back(dataset / record.directory());
-  for (const fs::path& folder : folders) {
-    for (const SharedReference& shared : shared_parts_of(folder)) parts.insert(shared.folder);
+  for (const StepRecord& record : unused) {
+    for (const SharedReference& shared : shared_parts_of(dataset / record.directory()))
+      parts.insert(shared.folder);
+  }
+  for (const StepRecord& record : moved) {
+    for (const SharedReference& shared : shared_parts_of(aside / record.directory())) {
+      // If it could not be copied, this is the only one.
+      if (!parts.contains(shared.folder) && flaw_in_shared_part(aside, shared).empty())
+        parts.insert(shared.folder);
+    }
   }
   delete_unused_shared_folders(dataset, std::move(parts), kept);
 }
@@ -109,16 +119,17 @@ void settle_journal(const WriterLock& lock, const fs::path& dataset, const fs::p
     lock.confirm();
     // Its writer may have been stopped before the commit was on the disk.
     if (happened && sync) sync_directory(dataset);
-    std::vector<fs::path> moved;
-    if (happened && !journal->rewound.empty()) {
-      set_aside(lock, dataset, journal->aside(), journal->rewound,
-                {journal->old_log, 0, manifest.attributes}, sync, if_stuck);
-      for (const StepRecord& record : journal->rewound)
-        moved.push_back(dataset / journal->aside() / record.directory());
+    const std::span moved =
+        std::span(journal->rewound).first(happened ? journal->rewound.size() : 0);
+    const fs::path aside = moved.empty() ? fs::path() : journal->aside();
+    if (!moved.empty()) {
+      set_aside(lock, dataset, aside, journal->rewound, {journal->old_log, 0, manifest.attributes},
+                sync, if_stuck);
     }
     if (!has_linked_steps(dataset) || (!happened && staging == lock.staging_folder())) {
       // Before the steps go, since only their metadata tells which parts they used.
-      unless_stuck(if_stuck, [&] { release_shared_parts(dataset, unused, moved, kept); });
+      unless_stuck(if_stuck,
+                   [&] { release_shared_parts(dataset, unused, dataset / aside, moved, kept); });
       for (const StepRecord& record : unused) {
         unless_stuck(if_stuck, [&] { delete_step(dataset / record.directory()); });
       }
@@ -149,8 +160,11 @@ void set_aside(const WriterLock& lock, const fs::path& dataset, const fs::path& 
   for (const StepRecord& record : records) {
     // A step that has been moved already got its parts before that.
     if (has_shared_parts) {
-      for (const SharedReference& shared : shared_parts_of(dataset / record.directory()))
-        copy_shared_part(dataset, shared, target, sync);
+      unless_stuck(if_stuck, [&] {
+        for (const SharedReference& shared : shared_parts_of(dataset / record.directory())) {
+          copy_shared_part(dataset, shared, target, sync);
+        }
+      });
     }
     if (!unless_stuck(if_stuck, [&] { move_step(dataset, record.directory(), target); })) {
       link_step(dataset / record.directory(), target / record.directory());

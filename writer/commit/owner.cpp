@@ -20,12 +20,12 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto kBeat = 2s;
-/// Counted by the one who waits, so clocks need not agree.
+/// The waiting writer counts this time, so the nodes' clocks need not agree.
 constexpr auto kLease = 30s;
 constexpr auto kLook = 250ms;
 
-/// A record has a line for each. `kNode` tells apart namesakes, reboots and containers, and
-/// `kInode` a copy of the dataset from the one that is being written.
+/// A record has a line for each. `kNode` is the boot ID and the PID namespace, since host names are
+/// not unique. `kInode` is that of the staging folder, which differs in a copy of the dataset.
 enum Line { kBeats, kHost, kNode, kProcess, kStarted, kInode, kLines };
 using Lines = std::array<std::string, kLines>;
 

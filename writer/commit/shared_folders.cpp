@@ -28,6 +28,15 @@ void link_or_copy(const fs::path& from, const fs::path& to, bool sync) {
   rename_file(unfinished, to);
 }
 
+/// As after `cp -s`. The dataset that a link leads to may delete the files at any time.
+bool lies_behind_a_link(const fs::path& dataset, const SharedReference& shared) {
+  const auto is_link = [](const fs::path& path) { return type_at(path) == fs::file_type::symlink; };
+  const fs::path folder = dataset / shared.directory();
+  return has_linked_steps(dataset) || is_link(folder.parent_path()) || is_link(folder) ||
+         std::ranges::any_of(names_in(folder),
+                             [&](const std::string& name) { return is_link(folder / name); });
+}
+
 }  // namespace
 
 void RecentSharedParts::add(const std::vector<SharedReference>& references, bool are_examined) {
@@ -46,6 +55,7 @@ std::optional<StoredSharedPart> RecentSharedParts::find(const fs::path& dataset,
       std::ranges::find(entries_, key, [](const Entry& one) { return one.reference.key; });
   if (entry == entries_.end()) return std::nullopt;
   const SharedReference& reference = entry->reference;
+  if (!entry->is_examined && lies_behind_a_link(dataset, reference)) return std::nullopt;
   StoredSharedPart stored{reference.folder, {}};
   std::string flaw = flaw_of(kPartMetadataName, [&] {
     stored.metadata = read_file(dataset / reference.metadata_file(), kMostMetadataBytes);
@@ -109,6 +119,23 @@ void delete_unused_shared_folders(const fs::path& dataset, std::set<std::string>
     delete_step(shared / name);
   }
   if (names_in(shared).empty()) remove_file(shared);
+}
+
+void move_unused_shared_folders(const fs::path& dataset, std::span<const StepRecord> kept,
+                                const fs::path& target) {
+  const fs::path shared = dataset / kSharedDirectory;
+  if (has_linked_steps(dataset) || type_at(shared) != fs::file_type::directory) return;
+  std::set<std::string> folders;
+  for (const std::string& name : names_in(shared)) {
+    if (first_user_of(name)) folders.insert(name);
+  }
+  erase_used_folders(folders, kept, [&](const std::string& name) {
+    return read_file(dataset / name, kMostMetadataBytes);
+  });
+  for (const std::string& name : folders) {
+    make_directories(target / kSharedDirectory);
+    rename_file(shared / name, target / kSharedDirectory / name);
+  }
 }
 
 void copy_shared_part(const fs::path& dataset, const SharedReference& shared,

@@ -21,7 +21,7 @@ class RecentSharedParts {
  public:
   /// Those of a step that another writer has left are examined before they are used again.
   void add(const std::vector<SharedReference>& references, bool are_examined);
-  /// Nothing if the part is unknown, or is no longer whole.
+  /// Nothing if the part is unknown, is no longer whole, or may belong to another dataset.
   std::optional<StoredSharedPart> find(const fs::path& dataset, std::uint64_t key);
 
  private:
@@ -48,6 +48,10 @@ std::set<std::string> shared_folders_begun_by(const fs::path& dataset,
 /// it may use any, so all stay.
 void delete_unused_shared_folders(const fs::path& dataset, std::set<std::string> folders,
                                   std::span<const StepRecord> kept);
+
+/// For `repair`, which deletes nothing: moves all folders that none of the steps `kept` uses.
+void move_unused_shared_folders(const fs::path& dataset, std::span<const StepRecord> kept,
+                                const fs::path& target);
 
 /// Gives the dataset `target` the part too, unless it has it. It can be interrupted and run again.
 void copy_shared_part(const fs::path& dataset, const SharedReference& shared,

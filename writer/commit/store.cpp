@@ -18,7 +18,7 @@ bool is_shared(const fs::path& log) {
   return (!error && links > 1) || type_at(log) == fs::file_type::symlink;
 }
 
-/// No other step can have come to use the shared parts that they began.
+/// Also deletes the shared parts that these steps began, since only committed steps pass parts on.
 void delete_uncommitted(const fs::path& dataset, std::span<const StepRecord> steps) {
   delete_unused_shared_folders(dataset, shared_folders_begun_by(dataset, steps), {});
   for (const StepRecord& record : steps) delete_step(dataset / record.directory());

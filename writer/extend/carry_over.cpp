@@ -61,7 +61,8 @@ bool have_same_chunks(const Ranks& ranks, const FieldWork& first, const FieldWor
 bool have_same_points(const MeshRecord& first, const Part& first_part, const MeshRecord& second,
                       const Part& second_part) {
   const auto same_size = [&](int a, int b) {
-    return first_part.arrays[a].grid.geometry.points == second_part.arrays[b].grid.geometry.points;
+    return first_part.arrays.at(a).grid.geometry.points ==
+           second_part.arrays[b].grid.geometry.points;
   };
   return first.kind == second.kind && *first.description == *second.description &&
          std::ranges::equal(first.arrays, second.arrays, same_size) &&
@@ -185,6 +186,11 @@ void carry_over_arrays(const Ranks& ranks, const WrittenStep& earlier, StepWork&
   joined.part->arrays = earlier.metadata.own->arrays;
   ranks.all_do([&] { joined.fields = read_stored_fields(earlier, ranks.rank(), ranks.size()); });
   std::vector<MeshRecord> meshes = earlier.metadata.meshes;
+  for (const MeshRecord& mesh : meshes) {
+    if (!has_tables(mesh) || mesh.arrays.empty()) continue;
+    fail(ErrorKind::unsupported, "step ", step.step, " cannot be added to, since its mesh ",
+         quote(mesh.name), " has both arrays and tables");
+  }
   std::erase_if(meshes, has_tables);
   std::vector<int> places(added.part->arrays.size());
   for (const MeshRecord& mesh : step.meshes) {
@@ -217,7 +223,9 @@ void carry_over_tables(const Ranks& ranks, const WrittenStep& earlier, StepWork&
       const MeshTables old{mesh, *earlier.metadata.own};
       const MeshTables added{*namesake, *work.metadata.own};
       const bool same_fields = old.match(added, have_same_field_names);
-      if (old.are_empty() || (same_fields && old.match(added, have_same_files))) continue;
+      if (old.are_empty() || (same_fields && old.match(added, have_same_files) &&
+                              have_same_points(mesh, old.part, *namesake, added.part)))
+        continue;
       if (added.are_empty()) {
         copy_tables(ranks, earlier, mesh, namesake->tables, work.own(), buffer_bytes);
         *namesake = std::move(mesh);

@@ -1,6 +1,7 @@
 #include "writer/repair/repair.hpp"
 
 #include "writer/commit/folder.hpp"
+#include "writer/commit/shared_folders.hpp"
 #include "writer/commit/side_files.hpp"
 
 namespace wavepatch::detail {
@@ -81,6 +82,7 @@ void carry_out(const WriterLock& lock, const fs::path& dataset, const RepairPlan
   publish_manifest(lock, dataset, manifest, true);
   settle_journal(lock, dataset, lock.staging_folder(), true, IfStuck::leave);
   for (const std::string& name : attribute_copies) remove_file(dataset / name);
+  move_unused_shared_folders(dataset, plan.steps, kept);
   mark_closed(dataset, manifest, true);
   lock.remove_fenced_folders();
 }

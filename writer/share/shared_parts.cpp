@@ -9,17 +9,19 @@
 namespace wavepatch::detail {
 namespace {
 
-/// Of what this rank has, and of where it has it.
+/// A hash of this rank's boxes, samples and rows. It is 0 if the rank has none, so that a part that
+/// is only a description has the same key on any number of ranks.
 std::uint64_t hash_samples(const PartWork& work, int rank) {
-  std::uint64_t hash = rank;
+  std::uint64_t hash = 0;
   const auto include = [&](const auto& value) {
     hash = checksum(std::as_bytes(std::span(&value, 1)), hash);
   };
   Buffer buffer;
   for (const FieldWork& field : work.fields) {
     const PatchGrid patches = work.patches(field);
-    include(field.boxes.size());
+
     for (std::int32_t b = 0; b < std::ssize(field.boxes); ++b) {
+      include(std::array{rank, field.array, field.field});
       include(field.boxes[b].box);
       for (const std::int64_t patch : patches.patches_in(field.boxes[b].box)) {
         check_interruption();
@@ -31,8 +33,8 @@ std::uint64_t hash_samples(const PartWork& work, int rank) {
     }
   }
   for (const TableWork& table : work.tables) {
-    include(table.local_count());
     for (const Segment& segment : table.segments) {
+      include(std::array{rank, table.number});
       check_interruption();
       for (std::size_t c = 0; c < table.columns.size(); ++c) {
         hash = checksum(

@@ -47,7 +47,7 @@ struct PartWork {
   std::shared_ptr<Part> part = std::make_shared<Part>();
   /// Of all arrays, in their order.
   std::vector<FieldWork> fields{};
-  /// Beside the part's tables.
+  /// One for each of the part's tables.
   std::vector<TableWork> tables{};
   /// Once the part has a folder.
   std::optional<StepFiles> files{};

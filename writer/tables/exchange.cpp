@@ -168,6 +168,7 @@ std::optional<int> RowExchange::run(int wave) {
   Messages messages(ranks_);
   Arrivals arrivals(messages, piece_ * work_.record_bytes);
   std::byte* own_place = nullptr;
+  // Counts are received from any rank, so no rank may send rows until all have left this call.
   ranks_.all_do([&] {
     free_slots_ = {0, 1, 2, 3};
     slots_.reserve(kSlots * piece_ * work_.record_bytes);

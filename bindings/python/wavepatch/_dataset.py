@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from . import _reader
 from ._errors import InvalidArgumentError, NotFoundError, StaleError, StorageError, UnsupportedError
 from ._field import Field, Grid
-from ._info import Attributes, Named
+from ._info import Attributes, Named, T
 from ._locations import as_text, is_url, remember_secrets, with_remembered_secrets, without_secrets
 from ._overwriting import note_reading
 from ._particles import ParticleSet
@@ -27,6 +27,18 @@ class ReadStatistics(NamedTuple):
     files_opened: int
     chunks_decoded: int
     cached_bytes: int
+
+
+class _Meshes(Named[T]):
+    """It also says if a mesh that is asked for is there, but of an unknown kind."""
+
+    def __init__(self, step: "Step", meshes: Mapping[str, T]) -> None:
+        super().__init__(meshes)
+        self._step = step
+
+    def __missing__(self, name: str) -> T:
+        self._step._refuse_unreadable(mesh=name)
+        return super().__missing__(name)
 
 
 class Step(Mapping[str, Field]):
@@ -45,12 +57,14 @@ class Step(Mapping[str, Field]):
     @property
     def grids(self) -> Mapping[str, Grid]:
         """By name. A step's only grid usually has the name ""."""
-        return Named({raw["name"]: Grid(self, raw) for raw in self._raw["grids"]})
+        return _Meshes(self, {raw["name"]: Grid(self, raw) for raw in self._raw["grids"]})
 
     @property
     def particles(self) -> Mapping[str, ParticleSet]:
         """The particle sets by name."""
-        return Named({raw["name"]: ParticleSet(self, raw) for raw in self._raw["particles"]})
+        return _Meshes(
+            self, {raw["name"]: ParticleSet(self, raw) for raw in self._raw["particles"]}
+        )
 
     def verify(self) -> list[str]:
         """Reads, checks and decodes everything. Returns a message for each damaged thing."""
@@ -70,13 +84,13 @@ class Step(Mapping[str, Field]):
             )
         return holders[0][name]
 
-    def _refuse_unreadable(self, field: str | None = None) -> None:
-        """Raises if a mesh, or one with that field, is of a kind that a later version has added."""
-        for mesh in self._raw["unreadable"]:
-            if field is None or any(one["name"] == field for one in mesh["fields"]):
+    def _refuse_unreadable(self, field: str | None = None, mesh: str | None = None) -> None:
+        """Raises if any mesh of an unknown kind has that field and that name, as far as given."""
+        for one in self._raw["unreadable"]:
+            if mesh in (None, one["name"]) and field in (None, *(f["name"] for f in one["fields"])):
                 raise UnsupportedError(
-                    f"the mesh {mesh['name']!r} of step {self.number} is of the kind "
-                    f"{mesh['kind']!r}, which needs a newer wavepatch"
+                    f"the mesh {one['name']!r} of step {self.number} is of the kind "
+                    f"{one['kind']!r}, which needs a newer wavepatch"
                 )
 
     def _names(self) -> dict[str, None]:
@@ -104,9 +118,11 @@ class Step(Mapping[str, Field]):
         return self._stored.token()
 
     def __repr__(self) -> str:
+        unreadable = [mesh["name"] for mesh in self._raw["unreadable"]]
+        more = f", unreadable meshes {unreadable}" if unreadable else ""
         return (
             f"<wavepatch.Step {self.number} at time {self.time:g}: "
-            f"fields {list(self)}, particles {list(self.particles)}>"
+            f"fields {list(self)}, particles {list(self.particles)}{more}>"
         )
 
 

@@ -64,6 +64,7 @@ def contents(step: PlannedStep) -> list[str]:
 
 def with_rest_of(old: Step, step: PlannedStep, given: Collection[str]) -> PlannedStep:
     """`given` are the contents() of all ranks."""
+    old._refuse_unreadable()
     grids = list(step.grids)
     for stored in old.grids.values():
         rest: dict[str, Any] = {

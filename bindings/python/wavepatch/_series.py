@@ -179,6 +179,7 @@ class GridSeries:
 
     def _grid_of(self, step: Step) -> Grid | None:
         grids = step.grids
+        step._refuse_unreadable(mesh=self._name if self._chosen else None)
         if self._name is None:
             self._name = next(iter(grids), None)
         if not self._chosen and (names := sorted({*grids, self._name or ""} if grids else ()))[1:]:

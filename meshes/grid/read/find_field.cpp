@@ -26,10 +26,12 @@ Field Step::field(std::string_view name, std::string_view grid) const {
       if (name.empty() || name == all.back().name) matches.push_back({grids[g].name, f});
     }
   }
+  // Such a mesh may have the field that is meant, even if a grid has one too.
+  stored_->refuse_unreadable([&](const MeshInfo& mesh) {
+    return grid.empty() &&
+           (name.empty() || std::ranges::count(mesh.fields, name, &FieldInfo::name) > 0);
+  });
   if (matches.empty()) {
-    stored_->refuse_unreadable([&](const MeshInfo& mesh) {
-      return name.empty() || std::ranges::count(mesh.fields, name, &FieldInfo::name) > 0;
-    });
     fail(ErrorKind::not_found, "step ", info().step, " has no field",
          name.empty() ? "s" : concat(' ', quote(name), "; its fields: ", list_names(all)));
   }

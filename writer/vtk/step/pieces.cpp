@@ -24,13 +24,13 @@ struct Place {
   std::vector<unsigned> block;
   std::string block_name;
   /// Only the names that were given, since simulations often make a nameless block per rank.
-  std::string particle_set;
+  std::string point_set;
 
   [[nodiscard]] Place child(unsigned index, const char* name) const {
     Place place = *this;
     const bool named = name != nullptr && *name != 0;
     place.block_name += concat(block.empty() ? "" : "/", named ? name : concat("Block", index));
-    if (named) place.particle_set += concat(particle_set.empty() ? "" : "/", name);
+    if (named) place.point_set += concat(point_set.empty() ? "" : "/", name);
     place.block.push_back(index);
     return place;
   }
@@ -44,9 +44,9 @@ struct Place {
 };
 
 void add_piece(vtkDataObject* data, const Place& place, Input& input) {
-  if (vtkPointSet* particles = as_particles(data)) {
-    PointPiece piece = particles_of(particles, input.annotations);
-    piece.set = place.particle_set;
+  if (vtkPointSet* points = as_point_cloud(data)) {
+    PointPiece piece = points_of(points, input.annotations);
+    piece.set = place.point_set;
     input.add(std::move(piece));
     return;
   }

@@ -59,13 +59,13 @@ void add_cell_arrays(vtkPointSet* mesh, PointPiece& piece, std::vector<std::uint
   if (!cells.ghosts) return;
   flags.resize(piece.count);
   for (std::int64_t i = 0; i < piece.count; ++i) {
-    flags[i] |= particle_flags(cells.ghosts.get()[(*owners)[i]], Centering::cell);
+    flags[i] |= flags_of_point(cells.ghosts.get()[(*owners)[i]], Centering::cell);
   }
 }
 
 }  // namespace
 
-vtkPointSet* as_particles(vtkDataObject* data) {
+vtkPointSet* as_point_cloud(vtkDataObject* data) {
   auto* mesh = vtkPointSet::SafeDownCast(data);
   if (auto* poly = vtkPolyData::SafeDownCast(data)) {
     return poly->GetNumberOfVerts() == poly->GetNumberOfCells() ? mesh : nullptr;
@@ -78,7 +78,7 @@ vtkPointSet* as_particles(vtkDataObject* data) {
   return mesh;
 }
 
-PointPiece particles_of(vtkPointSet* mesh, Annotations& annotations) {
+PointPiece points_of(vtkPointSet* mesh, Annotations& annotations) {
   PointPiece piece{{}, mesh->GetNumberOfPoints()};
   if (piece.count == 0) return piece;
   const Index3 size{piece.count, 1, 1};

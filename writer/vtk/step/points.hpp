@@ -8,9 +8,9 @@ class vtkPointSet;
 namespace wavepatch::vtkio {
 
 /// `data`, if it is a point set that has no cells but vertices; otherwise null.
-vtkPointSet* as_particles(vtkDataObject* data);
+vtkPointSet* as_point_cloud(vtkDataObject* data);
 
 /// Every point that is no ghost. The piece's set is left unnamed.
-adapt::PointPiece particles_of(vtkPointSet* mesh, adapt::Annotations& annotations);
+adapt::PointPiece points_of(vtkPointSet* mesh, adapt::Annotations& annotations);
 
 }  // namespace wavepatch::vtkio

@@ -39,7 +39,7 @@ void check_level(const GridInfo& grid, int level);
 void check_request(const GridInfo& grid, const FieldInfo& field, const Box& box, int level);
 
 /// Of one row with all its fields.
-std::size_t record_bytes(const TableInfo& table);
+std::size_t record_bytes(const TableInfo& info);
 
 /// Such as "field 'T'", with the grid if it has a name.
 std::string describe_field(std::string_view grid, std::string_view field);

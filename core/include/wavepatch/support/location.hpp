@@ -73,18 +73,18 @@ inline std::string shown_location(std::string_view location) {
   return concat(parts.start, parts.host, parts.path);
 }
 
-/// Takes what shown_location() hides of a URL in `word` out of a message that may repeat the word.
-/// The URL may follow other text, as in "--in=https://...", and may have lost a slash.
+/// Takes the credentials and the query of a URL in `word` out of a message that may repeat the
+/// word. The URL may follow other text, as in "--in=https://...", and may have lost a slash.
 inline void erase_secrets(std::string_view word, std::string& message) {
   const std::size_t scheme = lower_case(word).find("http");
   if (scheme == std::string::npos || word.find(":/", scheme) > scheme + 5) return;
   const std::string_view rest =
       word.substr(std::min(word.find_first_not_of(":/", word.find(":/", scheme)), word.size()));
-  const std::string start = "http://";
-  const std::size_t kept = rest.find(shown_location(concat(start, rest)).substr(start.size()),
-                                     rest.substr(0, rest.find('/')).rfind('@') + 1);
+  // A password may hold a slash that was not encoded, even after digits that look like a port.
+  const std::size_t end = rest.find(':') < rest.find('/') ? rest.size() : rest.find('/');
+  const std::size_t login = rest.substr(0, end).rfind('@');
   for (const std::string_view secret :
-       {rest.substr(0, kept), rest.substr(std::min(rest.find('?'), rest.size()))}) {
+       {rest.substr(0, login + 1), rest.substr(std::min(rest.find('?'), rest.size()))}) {
     while (secret.size() > 1 && message.find(secret) != std::string::npos)
       message.erase(message.find(secret), secret.size());
   }

@@ -29,8 +29,8 @@ struct Annotations {
   std::set<std::string> varying;
   /// By field and component, the error that samples from a lossy dataset already have.
   std::map<std::string, std::vector<double>> error_bounds;
-  /// By particle set, the arrays of the pieces that have particles.
-  std::map<std::string, std::set<ArrayShape>> particle_arrays;
+  /// By point set, the arrays of the pieces that have points.
+  std::map<std::string, std::set<ArrayShape>> point_arrays;
   /// Of fields that the input has, although they may be in no piece, as when they are not chosen.
   std::set<std::string> sent_names;
   std::set<Unstorable> unstorable;

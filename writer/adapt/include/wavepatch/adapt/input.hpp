@@ -18,21 +18,21 @@ constexpr std::uint8_t kHiddenCell = 32;
 
 /// The flags that blank a sample, as opposed to marking a copy of another piece's.
 std::uint8_t hidden_flags(Centering centering);
-/// What the flags of a particle's point or cell mean, as those of a point.
-std::uint8_t particle_flags(std::uint8_t flags, Centering centering);
+/// The flags of a point, from its own or from those of its vertex cell.
+std::uint8_t flags_of_point(std::uint8_t flags, Centering centering);
 /// Blanking is kept as a field of VTK's own name, so that it applies again when that is read.
 ArrayShape mask_array(Centering centering);
 
 struct Samples {
   /// One for each component.
   std::vector<const void*> pointers;
-  /// In bytes. Particles have only the first.
+  /// In bytes. Points have only the first.
   Index3 strides{};
   /// Keeps a copy alive, where the samples could not be read in place.
   std::shared_ptr<const void> owner{};
 };
 
-/// A copy of the particles' values at `places`.
+/// A copy of the points' values at `places`.
 Samples gathered(const Samples& samples, Type type, std::span<const std::int64_t> places);
 
 struct GridPiece {
@@ -50,9 +50,9 @@ struct PointPiece {
 
   /// Renames an array whose name is taken, so the position is added first.
   void add_array(ArrayShape array, Samples samples, Annotations& annotations);
-  /// Leaves the particles at `places`, in that order.
+  /// Leaves the points at `places`, in that order.
   void keep(std::span<const std::int64_t> places);
-  /// Drops the particles that are flagged as copies, and adds a mask if others are hidden. There is
+  /// Drops the points that are flagged as copies, and adds a mask if others are hidden. There is
   /// a flag for each, or none at all.
   void apply_flags(std::span<const std::uint8_t> flags);
   void add_mask(std::span<const std::uint8_t> flags);
@@ -73,7 +73,7 @@ struct Input {
 
   /// Completes the shape, of which the block and the geometry are set.
   void add(GridPiece piece);
-  /// A piece without particles only says that its set exists.
+  /// A piece without points only says that its set exists.
   void add(PointPiece piece);
 };
 

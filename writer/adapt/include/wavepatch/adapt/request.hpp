@@ -21,8 +21,8 @@ struct StepRequest {
   std::vector<std::string> fields{};
   /// For a step that has a single grid.
   std::string grid_name{};
-  /// For particles that are in no named block.
-  std::string particles_name = "particles";
+  /// For points that are in no named block.
+  std::string points_name = "particles";
 
   [[nodiscard]] bool wants(const std::string& array) const;
 

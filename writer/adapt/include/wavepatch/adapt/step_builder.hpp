@@ -24,18 +24,18 @@ class StepBuilder {
   void release() { input_ = {}; }
 
   [[nodiscard]] const std::vector<AssembledGrid>& grids() const { return layout_.grids(); }
-  /// The arrays of all grids and particle sets.
+  /// The arrays of all grids and point sets.
   [[nodiscard]] std::set<ArrayShape> arrays() const;
   /// Of all arrays and field data, chosen or not.
   [[nodiscard]] std::set<std::string> sent_names() const;
   [[nodiscard]] Attributes attributes() const;
   [[nodiscard]] bool has_own_attributes() const { return annotations_.has_own_attributes; }
   [[nodiscard]] bool is_empty() const {
-    return grids().empty() && annotations_.particle_arrays.empty();
+    return grids().empty() && annotations_.point_arrays.empty();
   }
-  /// There is a particle set, or a grid with an array that the request asks for.
+  /// There is a point set, or a grid with an array that the request asks for.
   [[nodiscard]] bool has_wanted_arrays(const StepRequest& request) const;
-  /// Some particle set is empty, so that its arrays are unknown.
+  /// Some point set is empty, so that its arrays are unknown.
   [[nodiscard]] bool has_empty_set() const;
   /// What the request asks for and build() leaves out. The same on every rank.
   [[nodiscard]] const std::set<Unstorable>& unstorable() const { return annotations_.unstorable; }
@@ -45,8 +45,7 @@ class StepBuilder {
  private:
   void settle_ghosts(const detail::Ranks& ranks, const StepRequest& request);
   void add_fields(std::size_t which, const StepRequest& request, OutputGrid& output);
-  void add_particles(const std::string& set, const StepRequest& request,
-                     OutputParticles& output) const;
+  void add_points(const std::string& set, const StepRequest& request, OutputTable& output) const;
   [[nodiscard]] FieldOptions completed(FieldOptions options, const ArrayShape& array) const;
 
   Input input_;
