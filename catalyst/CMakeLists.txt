@@ -20,7 +20,6 @@ add_library(wavepatch_catalyst MODULE
   implementation/meshes.cpp)
 target_link_libraries(wavepatch_catalyst PRIVATE
   wavepatch::recording wavepatch_internals ${CMAKE_DL_LIBS})
-target_compile_definitions(wavepatch_catalyst PRIVATE WAVEPATCH_VERSION="${PROJECT_VERSION}")
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/implementation/exports.map)
 target_link_options(wavepatch_catalyst PRIVATE
   LINKER:--version-script=${exports} LINKER:--no-undefined

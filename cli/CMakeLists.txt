@@ -1,12 +1,20 @@
 # A library, since the experiments and the tests use parts of it too.
-wavepatch_library(commands arguments.cpp info.cpp program.cpp repair.cpp run.cpp verify.cpp)
+wavepatch_library(commands arguments.cpp info.cpp repair.cpp run.cpp verify.cpp)
 target_link_libraries(wavepatch_commands PUBLIC wavepatch::convert CLI11::CLI11)
-set_source_files_properties(arguments.cpp PROPERTIES
-  COMPILE_DEFINITIONS WAVEPATCH_VERSION="${PROJECT_VERSION}")
+if(WAVEPATCH_MPI)
+  target_sources(wavepatch_commands PRIVATE with_mpi.cpp)
+else()
+  target_sources(wavepatch_commands PRIVATE without_mpi.cpp)
+endif()
 
 wavepatch_program(wavepatch_cli SOURCES main.cpp LINK wavepatch::commands wavepatch_internals)
-set_target_properties(wavepatch_cli PROPERTIES
-  OUTPUT_NAME wavepatch
-  BUILD_RPATH ${origin}/../lib/wavepatch
-  INSTALL_RPATH ${origin}/../lib/wavepatch)
-install(TARGETS wavepatch_cli)
+set_target_properties(wavepatch_cli PROPERTIES OUTPUT_NAME wavepatch)
+if(WAVEPATCH_MPI AND (WAVEPATCH_VTK OR WAVEPATCH_PARAVIEW))
+  set_target_properties(wavepatch_cli PROPERTIES
+    BUILD_RPATH ${origin}/../lib/wavepatch
+    INSTALL_RPATH ${origin}/../lib/wavepatch)
+endif()
+if(WIN32)
+  target_sources(wavepatch_cli PRIVATE windows.rc)
+endif()
+install(TARGETS wavepatch_cli COMPONENT command)

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "wavepatch/communicator.hpp"
-
 #include <functional>
+
+#include "wavepatch/communicator.hpp"
 #include "wavepatch/convert/console.hpp"
 
 // How the programs `wavepatch` and `wavepatch-bench` start and end.
@@ -12,6 +12,9 @@ namespace wavepatch::cli {
 /// without MPI. Returns the exit status that `work` returns.
 int with_mpi_if_launched(int& argc, char**& argv,
                          const std::function<int(const CommunicatorPtr&)>& work);
+
+/// Replaces this process with the program of the experiments, which lies beside this one.
+[[noreturn]] void start_bench(char** argv);
 
 /// Runs `work`, unless the ranks' command lines differ, and returns the exit status. Rank 0 prints
 /// any error, and is the only one for which `speak` is set. Collective.

@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "wavepatch/support/location.hpp"
+#include "wavepatch/support/path.hpp"
 
 namespace wavepatch::cli {
 namespace {
@@ -39,7 +40,7 @@ void print_json(const Repair& repair, bool dry_run) {
 
 void print_text(const Repair& repair, bool dry_run) {
   const auto say = [](const auto&... parts) { std::cerr << concat(parts..., '\n'); };
-  const std::string dataset = quote(repair.dataset.string());
+  const std::string dataset = quote_path(repair.dataset);
   const std::string steps = counted(std::ssize(repair.steps), "whole step");
   if (repair.faults.empty()) {
     for (const std::int64_t step : repair.unlisted_steps) {
@@ -50,7 +51,7 @@ void print_text(const Repair& repair, bool dry_run) {
   }
   for (const std::string& fault : repair.faults) say("Found: ", fault);
   for (const Repair::SetAside& unused : repair.set_aside) {
-    say(dry_run ? "Would move " : "Moved ", unused.folder, " to ", quote(unused.moved_to.string()),
+    say(dry_run ? "Would move " : "Moved ", unused.folder, " to ", quote_path(unused.moved_to),
         ": ", unused.reason);
   }
   for (const std::int64_t step : repair.lost_steps) say("Not recovered: step ", step);
@@ -60,7 +61,7 @@ void print_text(const Repair& repair, bool dry_run) {
   if (repair.attributes_lost) say("Not recovered: the dataset's attributes, if it had any");
   say(dry_run ? "Would repair " : "Repaired ", dataset, ": ", steps, ", from ",
       repair.steps.front().step, " to ", repair.steps.back().step,
-      ". What is left of the old manifest and log is kept in ", quote(repair.kept_in.string()));
+      ". What is left of the old manifest and log is kept in ", quote_path(repair.kept_in));
 }
 
 }  // namespace

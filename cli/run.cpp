@@ -2,7 +2,15 @@
 #include "cli/program.hpp"
 #include "wavepatch/convert.hpp"
 
+#include <algorithm>
+
 namespace wavepatch::cli {
+
+int exit_status_of(int argc, const char* const* argv, const CommunicatorPtr& communicator,
+                   const std::function<void(bool speak)>& work) {
+  return convert::exit_status_of(std::span(argv, argc).subspan(std::min(argc, 1)), communicator,
+                                 work);
+}
 
 int run(int argc, const char* const* argv, const CommunicatorPtr& communicator) {
   return exit_status_of(argc, argv, communicator, [&](bool speak) {

@@ -20,6 +20,9 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
   target_compile_options(wavepatch_internals INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math;-ffp-contract=off;-fno-trapping-math;-fno-strict-aliasing>")
 endif()
+if(WIN32)
+  target_compile_definitions(wavepatch_internals INTERFACE NOMINMAX WIN32_LEAN_AND_MEAN)
+endif()
 
 # The library wavepatch::<name>, whose public headers are in include/ beside the caller.
 function(wavepatch_library name)

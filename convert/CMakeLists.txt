@@ -42,9 +42,13 @@ wavepatch_library(convert
   vtk/formats.cpp
   vtk/vtk_elements.cpp
   vtk/vtk_sink.cpp
-  vtk/vtk_source.cpp
   vtk/vtk_xml.cpp
   vtk/vtp_sink.cpp)
+if(WAVEPATCH_MPI AND (WAVEPATCH_VTK OR WAVEPATCH_PARAVIEW))
+  target_sources(wavepatch_convert PRIVATE vtk/vtk_source.cpp)
+else()
+  target_sources(wavepatch_convert PRIVATE vtk/without_vtk.cpp)
+endif()
 target_link_libraries(wavepatch_convert
   PUBLIC wavepatch::idx wavepatch::reader wavepatch::steps nlohmann_json::nlohmann_json
   PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})

@@ -45,7 +45,7 @@ Summary run_through_dataset(const Job& job, const FileFormat& input) {
                               : fs::path(request.output).parent_path();
   job.ranks.first_does([&] {
     if (output.has_parent_path() && !path_exists(output.parent_path())) {
-      fail(ErrorKind::not_found, "the folder ", quote(output.parent_path().string()),
+      fail(ErrorKind::not_found, "the folder ", quote_path(output.parent_path()),
            " does not exist");
     }
     if (request.write.mode != Mode::create || !fs::is_regular_file(output)) return;
@@ -55,7 +55,7 @@ Summary run_through_dataset(const Job& job, const FileFormat& input) {
   const TemporaryFolder folder(job.ranks, concat(output.string(), ".input-"));
 
   Request storing = request;
-  storing.output = folder.path() / "input.wvp";
+  storing.output = path_text(folder.path() / "input.wvp");
   storing.write.mode = Mode::create;
   storing.write.sync = false;
   const Summary stored =

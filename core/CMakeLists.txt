@@ -1,3 +1,8 @@
+if(WIN32)
+  set(system system/windows)
+else()
+  set(system system/posix)
+endif()
 wavepatch_library(core
   codec/destination.cpp
   codec/entropy/packer.cpp
@@ -49,7 +54,9 @@ wavepatch_library(core
   support/names.cpp
   support/parallel.cpp
   support/sample.cpp
-  support/text.cpp)
+  support/text.cpp
+  ${system}/file.cpp
+  ${system}/process.cpp)
 target_link_libraries(wavepatch_core PRIVATE
   wavepatch_zfp wavepatch_hwy nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(wavepatch_core SYSTEM PRIVATE ${utfcpp_INCLUDE_DIR})
@@ -58,9 +65,16 @@ target_include_directories(wavepatch_core SYSTEM PRIVATE ${utfcpp_INCLUDE_DIR})
 set_source_files_properties(
   codec/entropy/rans_simd.cpp codec/exact_kernels.cpp codec/interp_kernels.cpp codec/scan.cpp
   codec/word_kernels.cpp geometry/rows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# <windows.h> has macros with ordinary names.
+set_source_files_properties(system/windows/file.cpp system/windows/process.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # The kernels keep vectors in arrays, which needs a width that is known when compiling.
 target_compile_definitions(wavepatch_core PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+# Every 64-bit Arm has NEON, and Clang refuses such arrays for the variants of it.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  target_compile_definitions(wavepatch_core PRIVATE HWY_COMPILE_ONLY_STATIC)
+endif()
 
 include(CheckSymbolExists)
 set(CMAKE_REQUIRED_LIBRARIES wavepatch_xxhash)

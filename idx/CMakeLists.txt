@@ -16,8 +16,12 @@ wavepatch_library(idx
   write/replacement.cpp
   write/block_files.cpp
   write/step_folders.cpp
-  write/store.cpp
-  write/window.cpp)
+  write/store.cpp)
+if(WAVEPATCH_MPI)
+  target_sources(wavepatch_idx PRIVATE with_mpi.cpp)
+else()
+  target_sources(wavepatch_idx PRIVATE without_mpi.cpp)
+endif()
 target_link_libraries(wavepatch_idx
   PUBLIC wavepatch::writer
   PRIVATE ZLIB::ZLIB nlohmann_json::nlohmann_json)

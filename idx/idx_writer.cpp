@@ -114,9 +114,6 @@ std::unique_ptr<IdxWriterState> open_dataset(IdxWriterState state) {
 
 }  // namespace
 
-IdxWriter::IdxWriter(MPI_Comm communicator, const std::filesystem::path& path, IdxOptions options)
-    : IdxWriter(mpi_communicator(communicator), path, std::move(options)) {}
-
 IdxWriter::IdxWriter(const CommunicatorPtr& communicator, const std::filesystem::path& path,
                      IdxOptions options)
     : state_(open_dataset({communicator, path, std::move(options)})) {}

@@ -45,7 +45,7 @@ void copy_row_major(const Lattice& lattice, const std::byte* samples, std::size_
 Reader::Reader(const fs::path& path) : folder_(path.parent_path()), header_(read_header(path)) {
   if (header_.steps.empty()) find_steps();
   if (header_.steps.empty()) {
-    fail(ErrorKind::not_found, quote(path.string()), " lists no steps, and none is on disk");
+    fail(ErrorKind::not_found, quote_path(path), " lists no steps, and none is on disk");
   }
 }
 
@@ -82,7 +82,7 @@ std::uint32_t Reader::load_block(std::int64_t step, int field, std::int64_t bloc
   const fs::path path = folder_ / block_file_name(header_, step, block);
   const auto describe = [&] {
     return concat("block ", block, " of ", describe_field("", header_.names[field]), " in ",
-                  quote(path.string()));
+                  quote_path(path));
   };
   return in_context(describe, [&] {
     std::array<std::byte, kEntryBytes> stored{};

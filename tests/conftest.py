@@ -1,10 +1,13 @@
 import os
+import shutil
 import signal
 from pathlib import Path
 
 import hot_cell
 import numpy as np
 import pytest
+from packages import newest_package, require_path
+from pages import BUILD
 from programs import run, wavepatch
 
 
@@ -62,3 +65,34 @@ def hot(_hot):
 def without_questions(monkeypatch):
     """ParaView's window would ask before a plot over time or a volume, which may be slow."""
     monkeypatch.setenv("DASHBOARD_TEST_FROM_CTEST", "1")
+
+
+@pytest.fixture(scope="session")
+def _unzipped_plugin(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("Téléchargements & co")
+    shutil.unpack_archive(newest_package("wavepatch-paraview-*.zip"), directory)
+    return directory / "wavepatch_plugin.py"
+
+
+PORTABLE_PLUGINS = ["portable", pytest.param("portable in ParaView 6", marks=pytest.mark.slow)]
+
+
+def _use_portable_plugin(request, monkeypatch):
+    plugin = request.getfixturevalue("_unzipped_plugin")
+    monkeypatch.setenv("PORTABLE_PLUGIN", str(plugin))
+    if request.param != "portable":
+        programs = require_path(BUILD / "paraview-6/launch", "ParaView 6")
+        monkeypatch.setenv("OTHER_PARAVIEW", str(programs))
+    return plugin
+
+
+@pytest.fixture(params=PORTABLE_PLUGINS)
+def portable_plugin(request, monkeypatch):
+    """ParaView then has nothing of the build on its paths, and pvpython() loads this plugin."""
+    return _use_portable_plugin(request, monkeypatch)
+
+
+@pytest.fixture(params=["compiled", *PORTABLE_PLUGINS])
+def either_plugin(request, monkeypatch):
+    if request.param != "compiled":
+        _use_portable_plugin(request, monkeypatch)

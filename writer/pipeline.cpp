@@ -137,9 +137,9 @@ void WritePipeline::prepare(const Ranks& ranks, const OutputStep& step, bool buf
 
   std::string directory;
   const Repeat repeat = pending_->extends ? Repeat::replace : options_.repeat;
-  ranks.first_does([&] { directory = store_->begin_step(step.step, repeat); });
+  ranks.first_does([&] { directory = path_text(store_->begin_step(step.step, repeat)); });
   ranks.broadcast(directory);
-  pending_->written.directory = directory;
+  pending_->written.directory = to_path(directory);
   find_or_place_shared_parts(ranks, store_, work);
 
   const auto open_files = [&](PartWork& part, const fs::path& folder) {
@@ -159,7 +159,7 @@ void WritePipeline::prepare(const Ranks& ranks, const OutputStep& step, bool buf
     Planner().plan(ranks, *part, options_.distribution);
     open_files(*part++, dataset / shared.directory());
   });
-  open_files(work.own(), directory);
+  open_files(work.own(), pending_->written.directory);
   statistics.seconds.plan = stopwatch.lap();
 }
 

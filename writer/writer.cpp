@@ -15,11 +15,6 @@ Writer::Writer(const CommunicatorPtr& communicator, const std::filesystem::path&
 Writer::Writer(const std::filesystem::path& path, WriteOptions options)
     : Writer(CommunicatorPtr(), path, std::move(options)) {}
 
-#ifndef WAVEPATCH_WITHOUT_MPI
-Writer::Writer(MPI_Comm communicator, const std::filesystem::path& path, WriteOptions options)
-    : Writer(mpi_communicator(communicator), path, std::move(options)) {}
-#endif
-
 Writer::~Writer() = default;
 Writer::Writer(Writer&& other) noexcept = default;
 Writer& Writer::operator=(Writer&& other) noexcept = default;

@@ -26,6 +26,5 @@ wavepatch_program(wavepatch_bench
     workload.cpp
   LINK wavepatch::commands wavepatch_internals CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(wavepatch_bench PROPERTIES OUTPUT_NAME wavepatch-bench)
-target_compile_definitions(wavepatch_bench PRIVATE WAVEPATCH_VERSION="${PROJECT_VERSION}")
 add_dependencies(wavepatch_cli wavepatch_bench)
 install(TARGETS wavepatch_bench)

@@ -48,12 +48,14 @@ void store(const StepStatistics& from, wavepatch_statistics* to) {
 
 }  // namespace
 
+#ifdef WAVEPATCH_WITH_MPI
 wavepatch_status wavepatch_writer_open(MPI_Comm communicator, const char* path, wavepatch_mode mode,
                                        const wavepatch_options* options,
                                        wavepatch_writer** writer) {
   if (writer != nullptr) *writer = nullptr;
   return guarded([&] { open_writer(mpi_communicator(communicator), path, mode, options, writer); });
 }
+#endif
 
 wavepatch_status wavepatch_writer_open_serial(const char* path, wavepatch_mode mode,
                                               const wavepatch_options* options,

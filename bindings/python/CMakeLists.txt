@@ -1,19 +1,16 @@
-# The tests run with the Python that Debian's ParaView and NumPy belong to, as ./run chooses it.
-if(WAVEPATCH_TESTS AND NOT DEFINED Python_EXECUTABLE)
-  if(DEFINED ENV{WAVEPATCH_PYTHON})
-    set(Python_EXECUTABLE $ENV{WAVEPATCH_PYTHON})
-  elseif(EXISTS /usr/bin/python3)
-    set(Python_EXECUTABLE /usr/bin/python3)
-  endif()
-endif()
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
-set(PYBIND11_NOPYTHON ON)
-find_package(pybind11 2.10 CONFIG REQUIRED)
-
 set(site ${PROJECT_BINARY_DIR}/python)
 if(SKBUILD)
   set(WAVEPATCH_PYTHON_INSTALL_DIR .)
-else()
+elseif(NOT DEFINED WAVEPATCH_PYTHON_INSTALL_DIR)
+  # The tests run with the Python that Debian's ParaView and NumPy belong to, as ./run chooses it.
+  if(WAVEPATCH_TESTS AND NOT DEFINED Python_EXECUTABLE)
+    if(DEFINED ENV{WAVEPATCH_PYTHON})
+      set(Python_EXECUTABLE $ENV{WAVEPATCH_PYTHON})
+    elseif(EXISTS /usr/bin/python3)
+      set(Python_EXECUTABLE /usr/bin/python3)
+    endif()
+  endif()
+  find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
   set(default lib/python${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}/site-packages)
   if(Python_STDLIB MATCHES "^/usr/lib/" AND EXISTS /etc/debian_version)
     set(default lib/python3/dist-packages)
@@ -23,7 +20,7 @@ else()
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-     wavepatch/*.py wavepatch/*.pyi wavepatch/py.typed)
+     wavepatch/*.py wavepatch/py.typed)
 set(copies)
 foreach(source ${sources})
   add_custom_command(OUTPUT ${site}/${source} DEPENDS ${source} VERBATIM
@@ -43,24 +40,4 @@ if(NOT SKBUILD)
   install(DIRECTORY ${metadata} DESTINATION ${WAVEPATCH_PYTHON_INSTALL_DIR} COMPONENT python)
 endif()
 
-# Reading and writing are separate extensions, so that reading never loads MPI.
-function(wavepatch_extension name)
-  set(target wavepatch_python_${name})
-  Python_add_library(${target} MODULE WITH_SOABI ${name}.cpp ${ARGN})
-  target_link_libraries(${target} PRIVATE wavepatch::${name} wavepatch_internals pybind11::headers)
-  target_compile_definitions(${target} PRIVATE WAVEPATCH_VERSION="${PROJECT_VERSION}")
-  set_target_properties(${target} PROPERTIES
-    OUTPUT_NAME _${name}
-    LIBRARY_OUTPUT_DIRECTORY ${site}/wavepatch
-    CXX_VISIBILITY_PRESET hidden)
-  wavepatch_compile_settings(${target})
-  add_dependencies(wavepatch_python ${target})
-  install(TARGETS ${target} DESTINATION ${WAVEPATCH_PYTHON_INSTALL_DIR}/wavepatch COMPONENT python)
-endfunction()
-
-wavepatch_extension(reader)
-
-if(WAVEPATCH_MPI OR (SKBUILD AND MPI_CXX_FOUND))
-  wavepatch_extension(writer open_writer.cpp)
-  target_link_libraries(wavepatch_python_writer PRIVATE wavepatch::steps)
-endif()
+add_subdirectory(library)

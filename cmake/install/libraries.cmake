@@ -54,21 +54,23 @@ endfunction()
 
 wavepatch_shared(reader MAP cxx OBJECTS reader core
                  DESCRIPTION "Reads wavepatch datasets from C++20")
+wavepatch_shared(c_reader MAP bindings OBJECTS c_reader
+                 DESCRIPTION "Reads wavepatch datasets from C")
 if(WAVEPATCH_MPI)
   wavepatch_shared(writer MAP cxx OBJECTS writer core INTERFACE MPI::MPI_CXX
                    DESCRIPTION "Writes wavepatch datasets from C++20; compile with mpicxx")
+  wavepatch_shared(c MAP bindings OBJECTS c ABOVE c_reader CFLAGS -DWAVEPATCH_WITH_MPI
+                   DESCRIPTION "Writes and reads wavepatch datasets from C; compile with mpicc")
+  target_compile_definitions(wavepatch_c_shared INTERFACE WAVEPATCH_WITH_MPI)
 else()
   wavepatch_shared(writer MAP cxx OBJECTS writer core CFLAGS -DWAVEPATCH_WITHOUT_MPI
                    DESCRIPTION "Writes wavepatch datasets from C++20, in one process")
   target_compile_definitions(wavepatch_writer_shared INTERFACE WAVEPATCH_WITHOUT_MPI)
+  wavepatch_shared(c MAP bindings OBJECTS c ABOVE c_reader
+                   DESCRIPTION "Writes and reads wavepatch datasets from C, in one process")
 endif()
 wavepatch_shared(idx MAP cxx OBJECTS idx ABOVE writer
-                 DESCRIPTION "Writes IDX datasets from C++20; compile with mpicxx")
-wavepatch_shared(c_reader MAP bindings OBJECTS c_reader
-                 DESCRIPTION "Reads wavepatch datasets from C")
-wavepatch_shared(c MAP bindings OBJECTS c ABOVE c_reader
-                 CFLAGS -DWAVEPATCH_WITH_MPI
-                 DESCRIPTION "Writes and reads wavepatch datasets from C; compile with mpicc")
+                 DESCRIPTION "Writes IDX datasets from C++20")
 wavepatch_shared(fortran_reader MAP bindings OBJECTS fortran_reader ABOVE c_reader
                  CFLAGS [[-I${includedir}/wavepatch/fortran]]
                  DESCRIPTION "Reads wavepatch datasets from Fortran")
@@ -79,9 +81,6 @@ wavepatch_shared(catalyst_pipeline MAP pipeline OBJECTS catalyst_pipeline
                  INTERFACE ParaView::Catalyst)
 
 set(headers core/include/ reader/include/ writer/include/ bindings/c/include/)
-if(TARGET wavepatch_c)
-  target_compile_definitions(wavepatch_c_shared INTERFACE WAVEPATCH_WITH_MPI)
-endif()
 if(TARGET wavepatch_idx)
   list(APPEND headers idx/include/)
 endif()

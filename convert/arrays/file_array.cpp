@@ -1,7 +1,5 @@
 #include "convert/arrays/file_array.hpp"
 
-#include <unistd.h>
-
 #include <cstdlib>
 
 namespace wavepatch::convert {
@@ -10,15 +8,12 @@ namespace {
 using namespace detail;
 
 fs::path scratch_folder(const fs::path& output) {
-  const auto is_writable = [](const fs::path& folder) {
-    return ::access((folder / "").c_str(), W_OK) == 0;
-  };
   // NOLINTNEXTLINE(concurrency-mt-unsafe): the command never changes its environment.
   const char* chosen = std::getenv("TMPDIR");
-  if (chosen != nullptr && is_writable(chosen) && *chosen != 0) return chosen;
+  if (chosen != nullptr && *chosen != 0 && may_write_into(chosen)) return chosen;
   fs::path folder = (fs::absolute(output) / "").parent_path().parent_path();
   while (!path_exists(folder)) folder = folder.parent_path();
-  return is_writable(folder) ? folder : "/tmp";
+  return may_write_into(folder) ? folder : "/tmp";
 }
 
 }  // namespace
@@ -39,8 +34,7 @@ FileArray ScratchFile::unpack(const ArrayLayout& layout, const Box& rows,
                               const std::function<void(const ByteSink&)>& decode) {
   if (!file_) {
     const fs::path path = scratch_folder(output_) / (".wavepatch-scratch-" + hex(random_token()));
-    file_ = std::make_shared<File>(path, File::Access::create);
-    remove_file(path);
+    file_ = std::make_shared<File>(path, File::Access::scratch);
   }
   FileArray part{file_, layout, rows.lo};
   part.layout.size = rows.size();

@@ -33,7 +33,7 @@ struct ColumnFile {
 ColumnFile open_column(const fs::path& path, bool is_position) {
   const File file(path, File::Access::read);
   const std::uint64_t size = file.size();
-  return in_context([&] { return concat("cannot read ", quote(path.string())); },
+  return in_context([&] { return concat("cannot read ", quote_path(path)); },
                     [&] {
                       const ArrayLayout layout = read_npy_column_header(file, is_position);
                       check_data_size(layout, size);
@@ -69,7 +69,7 @@ std::map<std::string, fs::path> list_columns(const std::string& folder,
     const auto [other, is_new] =
         paths.emplace(recorded.empty() ? field_name_of(path) : recorded, path);
     if (is_new) continue;
-    reject(quote(other->second.string()), " and ", quote(path.string()), " name the same field");
+    reject(quote_path(other->second), " and ", quote_path(path), " name the same field");
   }
   if (!paths.contains(kPosition)) {
     fail(ErrorKind::not_found, quote(folder), " has no ", kPositionFile,
@@ -122,13 +122,13 @@ StepContent describe_particle_folder(const Job& job) {
         columns.emplace_back(open_column(paths.at(field.name), columns.empty()));
     const std::int64_t count = column.layout.size[0];
     if (count != columns[0].layout.size[0]) {
-      reject(quote(column.path.string()), " has ", count, " rows, but there are ",
+      reject(quote_path(column.path), " has ", count, " rows, but there are ",
              columns[0].layout.size[0], " positions; name the other fields with --field to leave ",
              "it out");
     }
     if (request.fields.empty() && record.field_of(column.path).empty() &&
         record.is_unchanged(column.path)) {
-      reject(quote(column.path.string()), " is older than the particles beside it, so its rows ",
+      reject(quote_path(column.path), " is older than the particles beside it, so its rows ",
              "may be in another order; name the fields to take with --field");
     }
     field.type = column.layout.type;

@@ -33,7 +33,7 @@ FolderRecord FolderRecord::read(const fs::path& folder) {
                               entry.at("field").get<std::string>()};
     }
   } catch (const std::exception&) {
-    fail(ErrorKind::damaged, quote(path.string()),
+    fail(ErrorKind::damaged, quote_path(path),
          " is damaged; remove it, and all .npy files there count as your own");
   }
   return record;

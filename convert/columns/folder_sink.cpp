@@ -25,7 +25,7 @@ std::string fitting_file_name(const std::string& field) {
 }
 
 void check_folder(const fs::path& folder, Mode mode) {
-  if (!fs::is_directory(folder)) fail(ErrorKind::exists, quote(folder.string()), " is no folder");
+  if (!fs::is_directory(folder)) fail(ErrorKind::exists, quote_path(folder), " is no folder");
   const std::vector<fs::path> files = npy_files_in(folder);
   if (files.empty()) return remove_file(folder / FolderRecord::kFileName);
   FolderRecord::read(folder);  // Refuses a damaged one before any work.
@@ -35,8 +35,7 @@ void check_folder(const fs::path& folder, Mode mode) {
          " would pass for an attribute; write the particles to a folder of their own");
   }
   if (mode != Mode::overwrite) {
-    fail(ErrorKind::exists, quote(folder.string()),
-         " has particles; give --overwrite to replace them");
+    fail(ErrorKind::exists, quote_path(folder), " has particles; give --overwrite to replace them");
   }
 }
 

@@ -1,11 +1,10 @@
 #include "wavepatch/convert/progress_line.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <iostream>
 
 #include "convert/pipeline/signal_watch.hpp"
+#include "wavepatch/support/process.hpp"
 #include "wavepatch/support/text.hpp"
 
 namespace wavepatch::convert {
@@ -14,7 +13,7 @@ using namespace std::chrono_literals;
 
 ProgressLine::ProgressLine(std::string activity, bool speak, bool forced)
     : activity_(std::move(activity)),
-      enabled_(speak && (forced || isatty(STDERR_FILENO) != 0)),
+      enabled_(speak && (forced || detail::standard_error_is_terminal())),
       next_(std::chrono::steady_clock::now() + (forced ? 0ms : 400ms)) {}
 
 ProgressLine::~ProgressLine() {

@@ -2,9 +2,12 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <csignal>
 #include <cstdlib>
 #include <mutex>
 #include <tuple>
+
+#include "wavepatch/support/process.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -61,22 +64,11 @@ void watch_for_signals() {
 SignalWatch::SignalWatch() : interruptible_(take_notice_of_signal) {
   the_watch().work_has_ended = false;
   watcher_ = std::thread(watch_for_signals);
-  struct sigaction action {};
-  action.sa_handler = note_signal;
-  action.sa_flags = SA_RESTART;
-  // Batch systems announce the end of a job with the last three.
-  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXCPU, SIGUSR1, SIGUSR2}) {
-    struct sigaction earlier {};
-    sigaction(number, nullptr, &earlier);
-    // ParaView's handlers for the first two would not tidy up. Any other has its own purpose.
-    const bool ends_process = number == SIGINT || number == SIGTERM ? earlier.sa_handler != SIG_IGN
-                                                                    : earlier.sa_handler == SIG_DFL;
-    if (ends_process) sigaction(number, &action, &earlier_actions_[number]);
-  }
+  caught_ = detail::catch_ending_signals(note_signal);
 }
 
 SignalWatch::~SignalWatch() {
-  for (const auto& [number, action] : earlier_actions_) sigaction(number, &action, nullptr);
+  caught_.reset();
   {
     const std::lock_guard lock(the_watch().mutex);
     the_watch().work_has_ended = true;

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <csignal>
 #include <functional>
 #include <list>
-#include <map>
+#include <memory>
 #include <thread>
 
 #include "wavepatch/support/interruption.hpp"
@@ -21,7 +20,7 @@ class SignalWatch {
   SignalWatch& operator=(const SignalWatch&) = delete;
 
  private:
-  std::map<int, struct sigaction> earlier_actions_;
+  std::shared_ptr<void> caught_;
   detail::Interruptible interruptible_;
   std::thread watcher_;
 };

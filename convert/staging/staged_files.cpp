@@ -151,7 +151,7 @@ void StagedFiles::replace_files(const std::vector<fs::path>& obsolete) const {
   } catch (const Error& error) {
     if (!undo(moves)) {
       fail(error.kind(), error.what(), "; files that were to be replaced are in ",
-           quote((whole / kOldFiles).string()));
+           quote_path(whole / kOldFiles));
     }
     discard_folder(whole);
     throw;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/path.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -18,7 +19,7 @@ std::uint64_t sample_bytes_of(const Volume& volume) {
 }
 
 [[noreturn]] void reject_count(const Volume& volume, double values, std::string_view advice = {}) {
-  reject(quote(volume.data_file.string()), " has ",
+  reject(quote_path(volume.data_file), " has ",
          values == std::trunc(values) ? concat(static_cast<std::uint64_t>(values)) : concat(values),
          " values of ", volume.layout.type, ", but the header describes ", value_count(volume),
          advice);
@@ -121,7 +122,7 @@ void check_volume_fits(const Volume& volume) {
                              ? present + kShortText < value_count(volume)
                              : present < sample_bytes_of(volume) / kMostInflation;
   if (!too_short) return;
-  reject(quote(volume.data_file.string()), " has ", present, " bytes of data, too few for the ",
+  reject(quote_path(volume.data_file), " has ", present, " bytes of data, too few for the ",
          value_count(volume), " values that the header describes");
 }
 

@@ -1,6 +1,5 @@
 #include "core/codec/zfp_band.hpp"
 
-#include <dlfcn.h>
 #include <zfp.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <memory>
 
 #include "wavepatch/support/checksum.hpp"
+#include "wavepatch/support/process.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -18,10 +18,7 @@ namespace {
 // which would call the others, give way to loops over blocks.
 template <class Function>
 Function* zfp_own(const char* name, Function* linked) {
-  Dl_info zfp{};
-  if (dladdr(reinterpret_cast<void*>(&zfp_stream_open), &zfp) == 0) return linked;
-  void* library = dlopen(zfp.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
-  void* own = library != nullptr ? dlsym(library, name) : nullptr;
+  void* own = function_beside(reinterpret_cast<void*>(&zfp_stream_open), name);
   return own != nullptr ? reinterpret_cast<Function*>(own) : linked;
 }
 

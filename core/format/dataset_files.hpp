@@ -1,9 +1,5 @@
 #pragma once
 
-#include <sys/stat.h>
-
-#include <cerrno>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,14 +12,6 @@ namespace wavepatch::detail {
 constexpr const char* kWritersName = "writers";
 /// On a staging folder, it names the steps whose commit is under way.
 constexpr const char* kJournalName = "pending.txt";
-
-/// A folder keeps its inode number when it is renamed, and a copy gets another.
-inline std::optional<std::uint64_t> inode_of(const std::filesystem::path& folder) {
-  struct stat status {};
-  int result = ::stat(folder.c_str(), &status);
-  while (result != 0 && errno == EINTR) result = ::stat(folder.c_str(), &status);
-  return result == 0 ? std::optional<std::uint64_t>(status.st_ino) : std::nullopt;
-}
 
 /// What readers and writers need of a dataset's files, by their names inside it, to list its steps.
 /// A missing file is ErrorKind::not_found, and one that ends too soon is damaged.

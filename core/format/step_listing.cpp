@@ -5,6 +5,7 @@
 #include "core/format/log_file.hpp"
 #include "core/format/step_metadata.hpp"
 #include "wavepatch/support/checksum.hpp"
+#include "wavepatch/support/file.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -203,10 +204,9 @@ StepListing list_steps_quickly(DatasetFiles& files, const Manifest& manifest) {
 bool was_copied_while_growing(const DatasetFiles& files, const Manifest& manifest) {
   // It allows for a slow copy, and for clocks that differ.
   constexpr std::int64_t kMostSeconds = 60;
-  struct stat status {};
-  return manifest.written && files.inode() &&
-         ::stat(files.locate(kManifestName).c_str(), &status) == 0 &&
-         static_cast<std::uint64_t>(status.st_ctime - kMostSeconds) <= *manifest.written;
+  if (!manifest.written || !files.inode()) return false;
+  const std::optional<std::int64_t> changed = last_change_of(to_path(files.locate(kManifestName)));
+  return changed && static_cast<std::uint64_t>(*changed - kMostSeconds) <= *manifest.written;
 }
 
 }  // namespace wavepatch::detail

@@ -13,9 +13,9 @@
 #include <thread>
 #include <vector>
 
-#include <sys/resource.h>
 #include "wavepatch/support/float_environment.hpp"
 #include "wavepatch/support/interruption.hpp"
+#include "wavepatch/support/process.hpp"
 
 namespace wavepatch::detail {
 
@@ -31,11 +31,11 @@ int available_cores() {
 /// Batch systems may limit the address space, and each thread reserves up to
 /// 140 MB of it for its stack and its heap, however little it uses.
 int threads_within_limits() {
-  constexpr rlim_t kBytesPerThread = 256 << 20;
-  rlimit limit{};
-  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return 0;
+  constexpr std::uint64_t kBytesPerThread = 256 << 20;
+  const std::optional<std::uint64_t> limit = address_space_limit();
+  if (!limit) return 0;
   return static_cast<int>(
-      std::clamp<rlim_t>(limit.rlim_cur / kBytesPerThread, 1, available_cores()));
+      std::clamp<std::uint64_t>(*limit / kBytesPerThread, 1, available_cores()));
 }
 
 void parallel_for(std::size_t count, int threads,

@@ -9,10 +9,10 @@ namespace {
 /// The length of the UTF-8 character that starts `text`, or 0 if it is not valid.
 std::size_t character_length(std::string_view text) {
   const std::string_view start = text.substr(0, 4);
-  const auto* const valid_end = utf8::find_invalid(start.begin(), start.end());
-  const auto* next = start.begin();
+  const char* const valid_end = utf8::find_invalid(start.data(), start.data() + start.size());
+  const char* next = start.data();
   if (next != valid_end) utf8::unchecked::next(next);
-  return next - start.begin();
+  return next - start.data();
 }
 
 }  // namespace
@@ -81,8 +81,9 @@ std::string significant(double value, int digits) {
   // Whole numbers of ordinary size read better than 1.2e+03.
   const bool whole = std::abs(value) >= std::pow(10.0, digits) - 0.5 && std::abs(value) < 1e9;
   const auto format = whole ? std::chars_format::fixed : std::chars_format::general;
-  return {text.data(),
-          std::to_chars(text.begin(), text.end(), value, format, whole ? 0 : digits).ptr};
+  return {
+      text.data(),
+      std::to_chars(text.data(), text.data() + text.size(), value, format, whole ? 0 : digits).ptr};
 }
 
 std::string byte_size(double bytes) {

@@ -189,7 +189,7 @@ Header parse_header(std::string_view text) {
 
 Header read_header(const fs::path& path) {
   const Bytes text = read_file(path, kMostMetadataBytes);
-  return in_context([&] { return concat("cannot read ", quote(path.string())); },
+  return in_context([&] { return concat("cannot read ", quote_path(path)); },
                     [&] { return parse_header(text_of(text)); });
 }
 

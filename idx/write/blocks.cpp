@@ -82,7 +82,7 @@ void encode_round(const BlockWork& work, const Round& round, std::byte* window,
 void run_round(const BlockWork& work, const Round& round, const Window& window) {
   Stopwatch stopwatch;
   std::vector<Parcel> parcels;
-  work.ranks.all_do([&] { encode_round(work, round, window.data(), parcels); });
+  work.ranks.all_do([&] { encode_round(work, round, window.data, parcels); });
   work.seconds.encode += stopwatch.lap();
 
   window.deliver(parcels, round.aggregators);
@@ -96,8 +96,8 @@ void run_round(const BlockWork& work, const Round& round, const Window& window) 
   work.ranks.all_do([&] {
     if (round.own == nullptr) return;
     sizes = raw_sizes(work.header, *round.own);
-    if (work.header.zip) zipped = zip_blocks(window.data(), sizes, work.options.threads);
-    payload = work.header.zip ? ByteSpan(zipped) : ByteSpan(window.data(), round.own->bytes);
+    if (work.header.zip) zipped = zip_blocks(window.data, sizes, work.options.threads);
+    payload = work.header.zip ? ByteSpan(zipped) : ByteSpan(window.data, round.own->bytes);
     places[round.own - round.portions.data()] = payload.size();
   });
   work.seconds.encode += stopwatch.lap();
@@ -126,7 +126,7 @@ void write_aggregated(const BlockWork& work) {
     if (own != nullptr) largest = std::max(largest, own->bytes);
   }
   Stopwatch stopwatch;
-  Window::with(work.ranks, largest, [&](const Window& window) {
+  with_window(work.ranks, largest, [&](const Window& window) {
     work.seconds.aggregate += stopwatch.lap();
     for (std::size_t first = 0; first < count; first += work.ranks.size()) {
       run_round(work, round_from(work, first), window);

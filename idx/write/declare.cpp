@@ -6,6 +6,7 @@
 #include "meshes/describe.hpp"
 #include "meshes/kinds.hpp"
 #include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/path.hpp"
 #include "writer/options/checks.hpp"
 
 namespace wavepatch::idx {
@@ -14,7 +15,7 @@ namespace {
 using namespace detail;
 
 void check_idx_options(const std::filesystem::path& path, const IdxOptions& options) {
-  if (path.extension() != ".idx") reject("the name ", quote(path.string()), " must end in .idx");
+  if (path.extension() != ".idx") reject("the name ", quote_path(path), " must end in .idx");
   if (options.samples_per_block < 2 ||
       !std::has_single_bit(static_cast<std::uint64_t>(options.samples_per_block))) {
     reject("the samples per block are a power of two from 2 up, not ", options.samples_per_block);

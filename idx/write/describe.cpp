@@ -100,7 +100,7 @@ Header next_header(const std::optional<Header>& earlier, const StepInfo& step,
   Header header = earlier ? *earlier : first_header(step.grids[0], path, options);
   merge_grid(step.grids[0], header);
   if (header.steps.contains(step.step) && options.repeat == Repeat::refuse) {
-    fail(ErrorKind::exists, quote(path.string()), " already has step ", step.step);
+    fail(ErrorKind::exists, quote_path(path), " already has step ", step.step);
   }
   header.steps[step.step] = {step.time, step.attributes};
   if (std::ssize(header.steps) > kMostSteps) {

@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "idx/write/block_plan.hpp"
-#include "wavepatch/mpi.hpp"
 #include "wavepatch/support/buffer.hpp"
 #include "wavepatch/support/ranks.hpp"
 #include "writer/step/step_work.hpp"
@@ -14,7 +13,7 @@ namespace wavepatch::idx {
 struct Parcel {
   detail::Buffer samples;
   std::int64_t bytes = 0;
-  std::vector<MPI_Aint> offsets;
+  std::vector<std::ptrdiff_t> offsets;
   std::vector<int> lengths;
 };
 

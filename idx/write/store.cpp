@@ -20,7 +20,7 @@ constexpr std::string_view kAbandoned = "abandoned-";
 std::optional<Header> existing_header(const fs::path& path, Mode mode) {
   if (!path_exists(path)) return std::nullopt;
   if (mode == Mode::create) {
-    fail(ErrorKind::exists, quote(path.string()), " exists; append to it or overwrite it");
+    fail(ErrorKind::exists, quote_path(path), " exists; append to it or overwrite it");
   }
   Header header = read_header(path);
   const std::string folder = concat("./", folder_name(path), "/%0");
@@ -28,7 +28,7 @@ std::optional<Header> existing_header(const fs::path& path, Mode mode) {
   if (!header.has_notes || header.time_template != kTimeTemplate || header.interleave != 1 ||
       header.box.lo != Index3{} || !files.starts_with(folder) ||
       files.substr(std::min(folder.size() + 1, files.size())) != "x.bin") {
-    fail(ErrorKind::exists, quote(path.string()),
+    fail(ErrorKind::exists, quote_path(path),
          " was written by another program or under another name, so it is left as it is");
   }
   return header;
@@ -77,7 +77,7 @@ void PendingChange::clear_staging_folder(const fs::path& staging) const {
 void PendingChange::take_dataset() {
   for (fs::path up = folder_; !path_exists(up); up = up.parent_path()) made_.push_back(up);
   make_directories(folder_);
-  lock_.emplace(folder_, quote(path_.string()));
+  lock_.emplace(folder_, quote_path(path_));
   earlier_ = existing_header(path_, options_.mode);
   for (const fs::path& fenced : lock_->fenced_folders()) clear_staging_folder(fenced);
   lock_->remove_fenced_folders();
@@ -92,7 +92,7 @@ void PendingChange::take_dataset() {
 
 void PendingChange::refuse_stranger(const fs::path& folder) const {
   if (options_.mode == Mode::overwrite) return;
-  fail(ErrorKind::exists, quote(folder.string()),
+  fail(ErrorKind::exists, quote_path(folder),
        " exists, and may belong to an .idx file that was renamed; overwrite it or move it away");
 }
 
@@ -101,7 +101,7 @@ void PendingChange::check_target(const fs::path& target) const {
   if (!earlier_ || !earlier_->steps.contains(step_)) refuse_stranger(target);
   for (const std::string& name : names_in(target)) {
     if (holds_blocks(name)) continue;
-    fail(ErrorKind::exists, quote((target / name).string()), " is in the way of the step");
+    fail(ErrorKind::exists, quote_path(target / name), " is in the way of the step");
   }
 }
 

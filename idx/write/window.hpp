@@ -8,24 +8,22 @@
 namespace wavepatch::idx {
 
 /// An aggregator's buffer, which other ranks fill with one-sided MPI.
-class Window {
- public:
-  /// Runs `work`, which throws on every rank or on none, with `bytes` of memory on this rank. The
-  /// window is made and freed inside the call, so that no destructor is collective.
-  static void with(const detail::Ranks& ranks, std::int64_t bytes,
-                   const std::function<void(Window&)>& work);
-
-  [[nodiscard]] std::byte* data() const { return data_; }
-
-  /// Puts each parcel into the window of its rank, with one indexed datatype. Collective.
-  void deliver(std::span<const Parcel> parcels, std::span<const int> targets) const;
-
- private:
-  explicit Window(const detail::Ranks& ranks) : ranks_(ranks) {}
-
-  const detail::Ranks& ranks_;
-  MPI_Win window_ = MPI_WIN_NULL;
-  std::byte* data_ = nullptr;
+struct Window {
+  std::byte* data = nullptr;
+  /// Puts each parcel into the window of its rank. Collective.
+  std::function<void(std::span<const Parcel> parcels, std::span<const int> targets)> deliver;
 };
+
+/// Runs `work`, which throws on every rank or on none, with `bytes` of memory on this rank. The
+/// window is made and freed inside the call, so that no destructor is collective.
+void with_shared_window(const detail::Ranks& ranks, std::int64_t bytes,
+                        const std::function<void(const Window&)>& work);
+
+inline void with_window(const detail::Ranks& ranks, std::int64_t bytes,
+                        const std::function<void(const Window&)>& work) {
+  if (ranks.size() > 1) return with_shared_window(ranks, bytes, work);
+  detail::Buffer buffer;
+  work({buffer.reserve(bytes), [](auto /*parcels*/, auto /*targets*/) {}});
+}
 
 }  // namespace wavepatch::idx

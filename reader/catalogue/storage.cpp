@@ -10,7 +10,8 @@ namespace {
 
 std::unique_ptr<Source> open_source(const std::string& location, const ReadOptions& options) {
   if (is_web_url(location)) return open_url(location, options);
-  if (const std::string scheme = scheme_of(location); !scheme.empty() && !path_exists(location)) {
+  if (const std::string scheme = scheme_of(location);
+      !scheme.empty() && !path_exists(to_path(location))) {
     fail(ErrorKind::unsupported, "a dataset is read from a path or an http(s) URL, not from ",
          scheme, "://");
   }

@@ -1,15 +1,15 @@
 #include "reader/http/connection.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <exception>
+#include <filesystem>
 
 #include "wavepatch/support/interruption.hpp"
 #include "wavepatch/support/location.hpp"
+#include "wavepatch/support/process.hpp"
 
 namespace wavepatch::detail::http {
 namespace {
@@ -107,11 +107,11 @@ Headers headers_for(const Request& request, const Credentials& credentials) {
 }  // namespace
 
 void Connection::Close::operator()(CURL* handle) const {
-  if (process == ::getpid()) curl_easy_cleanup(handle);
+  if (process == process_id()) curl_easy_cleanup(handle);
 }
 
 void Connection::ClosePool::operator()(CURLM* pool) const {
-  if (process == ::getpid()) curl_multi_cleanup(pool);
+  if (process == process_id()) curl_multi_cleanup(pool);
 }
 
 Connection::Connection(double timeout_seconds) : timeout_seconds_(timeout_seconds) {}
@@ -125,8 +125,8 @@ void Connection::set(CURLoption option, Value value) {
 
 void Connection::open() {
   static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
-  pool_ = {started == CURLE_OK ? curl_multi_init() : nullptr, ClosePool{::getpid()}};
-  handle_ = {pool_ ? curl_easy_init() : nullptr, Close{::getpid()}};
+  pool_ = {started == CURLE_OK ? curl_multi_init() : nullptr, ClosePool{process_id()}};
+  handle_ = {pool_ ? curl_easy_init() : nullptr, Close{process_id()}};
   if (!handle_) fail(ErrorKind::io, "cannot start libcurl");
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_USERAGENT, "wavepatch");
@@ -137,6 +137,16 @@ void Connection::open() {
   set(CURLOPT_WRITEFUNCTION, &Transfer::call<&Transfer::on_body>);
   set(CURLOPT_XFERINFOFUNCTION, &Transfer::has_stalled);
   set(CURLOPT_NOPROGRESS, 0L);
+#ifdef WAVEPATCH_FIND_CERTIFICATES
+  // A libcurl that was built for any system cannot know where this one keeps them.
+  for (const char* bundle :
+       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
+        "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
+    if (std::error_code ignored; !std::filesystem::exists(bundle, ignored)) continue;
+    set(CURLOPT_CAINFO, bundle);
+    break;
+  }
+#endif
   // The curl program reads these, but its library does not. The last one that is set counts.
   for (const auto& [name, option] :
        {std::pair("SSL_CERT_DIR", CURLOPT_CAPATH), std::pair("SSL_CERT_FILE", CURLOPT_CAINFO),
@@ -164,7 +174,7 @@ CURLcode Connection::perform() {
 
 Reply Connection::get(const Request& request, const Credentials& credentials,
                       const Receiver& receive) {
-  if (!handle_ || handle_.get_deleter().process != ::getpid()) open();
+  if (!handle_ || handle_.get_deleter().process != process_id()) open();
   Transfer transfer{receive, timeout_seconds_};
   const Headers headers = headers_for(request, credentials);
   const std::string& login = credentials.user_and_password;

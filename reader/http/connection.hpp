@@ -63,11 +63,11 @@ class Connection {
  private:
   struct Close {
     /// A forked child must not say goodbye on its parent's sockets.
-    long process;
+    std::int64_t process;
     void operator()(CURL* handle) const;
   };
   struct ClosePool {
-    long process;
+    std::int64_t process;
     void operator()(CURLM* pool) const;
   };
 

@@ -1,10 +1,6 @@
 #include "reader/http/local_copy.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
 
 namespace wavepatch::detail::http {
 namespace {
@@ -18,18 +14,15 @@ constexpr std::uint64_t kAll = UINT64_MAX;
 
 LocalCopy::LocalCopy(WebFiles& files, Outages& outages, std::string name)
     : files_(files), outages_(outages), original_{std::move(name)} {
-  std::error_code error;
-  std::string path = (fs::temp_directory_path(error) / "wavepatch-XXXXXX").string();
-  // Unlike File, this makes it for our eyes only.
-  const int descriptor = error ? -1 : ::mkstemp(path.data());
-  if (descriptor < 0) {
+  try {
+    std::error_code error;
+    const fs::path folder = fs::temp_directory_path(error);
+    if (error) fail(ErrorKind::io, error.message());
+    copy_.emplace(folder / concat("wavepatch-", hex(random_token())), File::Access::scratch);
+  } catch (const Error& error) {
     fail(ErrorKind::io, "the server sends no parts of ", quote(files.url().shown(original_.name)),
-         ", and a copy cannot be kept in TMPDIR: ",
-         error ? error.message() : std::generic_category().message(errno));
+         ", and a copy cannot be kept in TMPDIR: ", error.what());
   }
-  ::close(descriptor);
-  copy_.emplace(path, File::Access::update);
-  remove_file(path);
 }
 
 std::uint64_t LocalCopy::extend_to(std::uint64_t wanted) {

@@ -1,7 +1,10 @@
 #include "reader/http/url.hpp"
 
-#include <arpa/inet.h>
 #include <curl/curl.h>
+// On Windows, the header above has inet_pton.
+#ifndef _WIN32
+#include <arpa/inet.h>
+#endif
 
 #include <array>
 #include <memory>

@@ -19,22 +19,21 @@ bool holds_a_step(const fs::path& root) {
 
 class DirectorySource final : public Source {
  public:
-  explicit DirectorySource(const std::string& location) : shown_root_(location) {
+  explicit DirectorySource(const std::string& location) : shown_root_(to_path(location)) {
     if (!path_exists(shown_root_)) fail(ErrorKind::not_found, quote(location), " does not exist");
     // Some file dialogs can pick only files.
     if (shown_root_.filename() == kManifestName) shown_root_ = shown_root_.parent_path();
     root_ = fs::absolute(shown_root_.empty() ? "." : shown_root_);
     if (fs::is_directory(root_) && path_exists(root_ / kManifestName)) return;
     if (holds_a_step(root_)) {
-      fail(ErrorKind::damaged, quote((shown_root_ / kManifestName).string()), " is missing",
-           kRepairHint);
+      fail(ErrorKind::damaged, quote_path(shown_root_ / kManifestName), " is missing", kRepairHint);
     }
     fail(ErrorKind::not_found, quote(location),
          " is not a wavepatch dataset, which is a directory with a ", kManifestName);
   }
 
   [[nodiscard]] std::string locate(const std::string& name) const override {
-    return (name.empty() ? shown_root_ : shown_root_ / name).string();
+    return path_text(name.empty() ? shown_root_ : shown_root_ / name);
   }
   [[nodiscard]] ReadTuning tuning() const override { return {}; }
   [[nodiscard]] std::optional<std::uint64_t> inode() const override { return inode_of(root_); }
@@ -67,16 +66,7 @@ class DirectorySource final : public Source {
     }
   }
 
-  std::vector<std::string> step_folders() override {
-    std::vector<std::string> names;
-    std::error_code error;
-    for (fs::directory_iterator entry(root_ / "steps", error), end; !error && entry != end;
-         entry.increment(error)) {
-      names.push_back(entry->path().filename().string());
-    }
-    if (error != std::errc::no_such_file_or_directory) check(error, "list", root_ / "steps");
-    return names;
-  }
+  std::vector<std::string> step_folders() override { return names_in(root_ / "steps"); }
 
   bool may_be_pending(const StepRecord& record) override {
     std::error_code error;

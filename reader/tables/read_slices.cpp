@@ -211,7 +211,7 @@ void deliver_all(std::span<ChunkBatch> batches, std::span<const int> fields, int
     prefer_huge_pages(column.bytes.data(), bytes);
   }
   for (std::size_t first = 0, end = 0; first < batches.size(); first = end) {
-    const std::size_t room = std::max(starts[first] * each, kFirstWaveBytes);
+    const std::size_t room = std::max<std::size_t>(starts[first] * each, kFirstWaveBytes);
     while (end < batches.size() && (starts[end] - starts[first]) * each < room) ++end;
     resize(rows, starts[end]);
     parallel_for(end - first, threads, [&](std::size_t i, int /*worker*/) {

@@ -2,44 +2,10 @@
 
 #include <vtkStreamingDemandDrivenPipeline.h>
 
-#include "core/geometry/level_mesh.hpp"
 #include "reader/vtk/block_data.hpp"
-#include "reader/vtk/ranks.hpp"
 #include "reader/vtk/requests.hpp"
-#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::vtkio {
-namespace {
-
-using namespace detail;
-
-[[noreturn]] void refuse_size(const ViewSession& session, const view::Measurement& part,
-                              double bytes, const MemoryLimit& limit) {
-  const std::string sizes =
-      concat(byte_size(bytes), " of memory, and ", byte_size(limit.bytes), " are available; ",
-             limit.is_progressive ? "turn Progressive off and " : "");
-  const char* why =
-      limit.is_progressive ? "what is measured or saved has full resolution, but " : "";
-  if (session.grid() == nullptr) {
-    fail(ErrorKind::out_of_memory, why, "the particles need ", sizes,
-         "choose a smaller Fraction or fewer arrays, or use more ranks");
-  }
-  // With Progressive off the whole level is read, and one that only just fits is no help.
-  const std::optional<int> level =
-      limit.is_progressive
-          ? session.finest_level_within(limit.bytes, {.level = 1, .piece = piece_of_this_process()})
-          : session.finest_level_within(limit.bytes / 2, {part.level + 1, part.region});
-  fail(ErrorKind::out_of_memory, why, "level ", part.level, " needs ", sizes,
-       level ? concat("set Level to ", *level, ", ") : "",
-       "choose a smaller Region or fewer arrays, or use more ranks");
-}
-
-}  // namespace
-
-void require_memory(const ViewSession& session, const view::Measurement& part, double bytes,
-                    const MemoryLimit& limit) {
-  if (bytes > limit.bytes) refuse_size(session, part, bytes, limit);
-}
 
 double read_plain(const Selected& selected, view::Measurement part, bool rectilinear,
                   const MemoryLimit& limit, vtkInformation* output) {
@@ -47,14 +13,11 @@ double read_plain(const Selected& selected, view::Measurement part, bool rectili
   set_meshes(data, {}, selected.time, rectilinear);
   if (!selected.session) return 0;
   const ViewSession& session = *selected.session;
-  if (session.grid() == nullptr) {
-    part.piece = requested_piece(output);
-  } else {
-    const Box wanted = from_extent(output->Get(vtkStreamingDemandDrivenPipeline::UPDATE_EXTENT()));
-    const Box points = session.extent_of(part).at_level(part.level).intersection(wanted);
-    if (points.empty()) return 0;
-    part = {part.level, at_level_zero(points, part.level)};
-  }
+  const int* extent = output->Get(vtkStreamingDemandDrivenPipeline::UPDATE_EXTENT());
+  const auto requested = requested_part(
+      session, part, extent != nullptr ? from_extent(extent) : Box(), requested_piece(output));
+  if (!requested) return 0;
+  part = *requested;
   const double bytes = session.bytes_of(part);
   require_memory(session, part, bytes, limit);
   try {

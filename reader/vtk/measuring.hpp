@@ -2,7 +2,7 @@
 
 #include <vtkInformation.h>
 
-#include "wavepatch/view.hpp"
+#include "wavepatch/support/measuring.hpp"
 
 // Outputs that do not depend on the view, for the reader and its side outputs alike.
 namespace wavepatch::vtkio {
@@ -18,17 +18,6 @@ struct Selected {
   /// Null if the step lacks the mesh.
   std::shared_ptr<ViewSession> session{};
 };
-
-/// What one process may take.
-struct MemoryLimit {
-  double bytes = 0;
-  /// Levels and regions are then to be had only by turning it off.
-  bool is_progressive = false;
-};
-
-/// Throws, offering a level or fraction that fits, if `bytes` do not.
-void require_memory(const ViewSession& session, const view::Measurement& part, double bytes,
-                    const MemoryLimit& limit);
 
 /// Fills an output that is one data set with its requested extent or piece of `part`. Returns the
 /// bytes that it takes.

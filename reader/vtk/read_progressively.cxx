@@ -91,9 +91,9 @@ void vtkWavePatchReader::ReadPicture(vtkInformation* output) {
   this->PreparePicture(requested_time(output), piece.index, piece.count);
   Meshes meshes;
   if (const view::Picture* picture = state.picture()) {
-    meshes = picture_meshes(*state.current.session, picture->blocks, state.rectilinear);
+    meshes = picture_meshes(*state.current.session, picture->blocks, state.mesh.rectilinear);
   }
-  set_meshes(vtkDataObject::GetData(output), meshes, state.current.time, state.rectilinear);
+  set_meshes(vtkDataObject::GetData(output), meshes, state.current.time, state.mesh.rectilinear);
 }
 
 void vtkWavePatchReader::RefineFor(double seconds) {

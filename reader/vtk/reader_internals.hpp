@@ -4,15 +4,16 @@
 #include <vtkTimeStamp.h>
 
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 
-#include <set>
 #include "reader/vtk/measuring.hpp"
 #include "reader/vtk/ranks.hpp"
 #include "reader/vtk/requests.hpp"
-#include "reader/vtk/timeline.hpp"
 #include "vtkWavePatchReader.h"
+#include "wavepatch/support/mesh_choice.hpp"
+#include "wavepatch/support/timeline.hpp"
 
 struct vtkWavePatchReader::Internals {
   std::optional<wavepatch::vtkio::Timeline> timeline;
@@ -20,9 +21,7 @@ struct vtkWavePatchReader::Internals {
   /// For point, cell and particle arrays: some were named before any was listed, so only those are
   /// wanted.
   std::optional<std::array<bool, 3>> chosen_early;
-  bool rectilinear = false;
-  /// Empty where a grid is read.
-  std::string set_name;
+  wavepatch::vtkio::MeshChoice mesh;
   /// Progressive is on, and the data is not small.
   bool is_picture = false;
   /// So that one cause is not reported for every stage.
@@ -58,12 +57,10 @@ struct vtkWavePatchReader::Internals {
   std::uint64_t read_before_step = 0;
   std::string status;
 
-  [[nodiscard]] bool has_mesh(const wavepatch::StepInfo& step, const std::string& grid) const;
-
   [[nodiscard]] int output_type(bool partitioned) const {
-    if (!set_name.empty()) return VTK_POLY_DATA;
+    if (!mesh.particles.empty()) return VTK_POLY_DATA;
     if (partitioned) return VTK_PARTITIONED_DATA_SET;
-    return rectilinear ? VTK_RECTILINEAR_GRID : VTK_IMAGE_DATA;
+    return mesh.rectilinear ? VTK_RECTILINEAR_GRID : VTK_IMAGE_DATA;
   }
 
   /// Null if none has been read.

@@ -7,13 +7,12 @@
 
 #include <cmath>
 
-#include "core/geometry/level_mesh.hpp"
 #include "reader/vtk/block_data.hpp"
 #include "reader/vtk/ranks.hpp"
+#include "wavepatch/support/measuring.hpp"
 
 namespace wavepatch::vtkio {
 
-using namespace detail;
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 double requested_time(vtkInformation* output) {
@@ -50,11 +49,10 @@ void WholeExtents::describe(const ViewSession* session, const view::Measurement&
                             vtkInformation* output) {
   Box points;
   if (session != nullptr) {
-    points = session->extent_of({part.level, part.region}).at_level(part.level);
-    const Geometry& grid = session->grid()->geometry;
-    output->Set(vtkDataObject::ORIGIN(), grid.origin.data(), 3);
-    output->Set(vtkDataObject::SPACING(),
-                LevelMesh{part.level, points}.geometry(grid).spacing.data(), 3);
+    const LevelExtent level = level_extent(*session, part);
+    points = level.points;
+    output->Set(vtkDataObject::ORIGIN(), session->grid()->geometry.origin.data(), 3);
+    output->Set(vtkDataObject::SPACING(), level.spacing.data(), 3);
   }
   if (std::ranges::count(announced_, points) == 0) announced_.push_back(points);
   output->Set(Pipeline::WHOLE_EXTENT(), to_extent(points).data(), 6);

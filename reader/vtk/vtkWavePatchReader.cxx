@@ -25,30 +25,14 @@ using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 namespace {
 
-const GridInfo* find_grid(const StepInfo& step, const std::string& name) {
-  for (const GridInfo& grid : step.grids) {
-    if (grid.name == name) return &grid;
-  }
-  return name.empty() && !step.grids.empty() ? step.grids.data() : nullptr;
-}
-
-bool is_among(vtkStringArray* names, const std::string& name) {
-  for (vtkIdType i = 0; i < names->GetNumberOfValues(); ++i) {
-    if (names->GetValue(i) == name) return true;
-  }
-  return false;
-}
-
 void add_once(vtkStringArray* names, const std::string& name) {
-  if (!is_among(names, name)) names->InsertNextValue(name);
+  for (vtkIdType i = 0; i < names->GetNumberOfValues(); ++i) {
+    if (names->GetValue(i) == name) return;
+  }
+  names->InsertNextValue(name);
 }
 
 }  // namespace
-
-bool vtkWavePatchReader::Internals::has_mesh(const StepInfo& step, const std::string& grid) const {
-  if (set_name.empty()) return find_grid(step, grid) != nullptr;
-  return std::ranges::count(step.particles, set_name, &ParticleSetInfo::name) > 0;
-}
 
 vtkStandardNewMacro(vtkWavePatchReader);
 
@@ -167,23 +151,14 @@ vtkTypeBool vtkWavePatchReader::ProcessRequest(vtkInformation* request,
 /// There is an output even if the dataset cannot be opened, since ParaView relies on one.
 void vtkWavePatchReader::CreateOutput(vtkInformation* output) {
   Internals& state = *this->State;
-  state.rectilinear = false;
-  state.set_name = this->ParticleSetName;
+  state.mesh = {this->GridName, this->ParticleSetName};
   state.is_picture = false;
   state.failed = false;
   this->Attempt([&] {
     if (this->FileName.empty()) reject("FileName is not set");
     if (!state.timeline) state.timeline.emplace(this->GetLocation(), ReadOptions{});
     this->ListContents();
-    const std::vector<Step>& ends = state.timeline->ends();
-    for (const Step& step : ends) {
-      const GridInfo* grid = find_grid(step.info(), this->GridName);
-      state.rectilinear = state.rectilinear || (grid != nullptr && grid->geometry.rectilinear());
-      if (this->GridNames->GetNumberOfValues() == 0 && state.set_name.empty() &&
-          !step.info().particles.empty()) {
-        state.set_name = step.info().particles[0].name;
-      }
-    }
+    state.mesh = MeshChoice::of(state.timeline->ends(), this->GridName, this->ParticleSetName);
     if (!this->Progressive || this->AlwaysWhole) return;
     // A mesh that the first and last steps lack may be of any size.
     const auto largest = this->SelectLargest().session;
@@ -198,8 +173,9 @@ bool vtkWavePatchReader::IsPicture() {
   return this->State->is_picture;
 }
 
-/// `kind` is 0 for points, 1 for cells and 2 for particles.
-void vtkWavePatchReader::ListArray(int kind, const std::string& name) {
+/// Returns whether it is to be read.
+bool vtkWavePatchReader::ListArray(ArrayKind of, const std::string& name) {
+  const auto kind = static_cast<std::size_t>(of);
   const std::array all{this->PointArrays.Get(), this->CellArrays.Get(), this->ParticleArrays.Get()};
   auto& chosen_early = this->State->chosen_early;
   if (!chosen_early) {
@@ -211,38 +187,18 @@ void vtkWavePatchReader::ListArray(int kind, const std::string& name) {
   all[kind]->AddArray(name.c_str(), !(*chosen_early)[kind]);
   this->State->listing_arrays = false;
   add_once(this->FieldNames, name);
-}
-
-void vtkWavePatchReader::ListArrays(const GridInfo& grid) {
-  for (const FieldInfo& field : grid.fields) {
-    this->ListArray(field.centering == Centering::point ? 0 : 1, field.name);
-  }
-}
-
-void vtkWavePatchReader::ListArrays(const ParticleSetInfo& set) {
-  for (const FieldInfo& field : set.fields) {
-    if (field.name != kPosition) this->ListArray(2, field.name);
-  }
+  return all[kind]->ArrayIsEnabled(name.c_str()) != 0;
 }
 
 void vtkWavePatchReader::ListContents() {
-  const std::vector<Step>& ends = this->State->timeline->ends();
+  const Contents contents = contents_of(this->State->timeline->ends());
   this->GridNames->Initialize();
-  this->FieldNames->Reset();
-  for (const Step& step : ends) {
-    for (const GridInfo& grid : step.info().grids) {
-      add_once(this->GridNames, grid.name);
-      this->ListArrays(grid);
-    }
-  }
   this->ParticleSetNames->Initialize();
-  for (const Step& step : ends) {
-    for (const ParticleSetInfo& set : step.info().particles) {
-      if (this->GridNames->GetNumberOfValues() > 0) add_once(this->ParticleSetNames, "");
-      add_once(this->ParticleSetNames, set.name);
-      this->ListArrays(set);
-    }
-  }
+  this->FieldNames->Reset();
+  for (const std::string& name : contents.grids) this->GridNames->InsertNextValue(name);
+  for (const std::string& name : contents.particle_sets)
+    this->ParticleSetNames->InsertNextValue(name);
+  for (const auto& [kind, name] : contents.arrays) this->ListArray(kind, name);
 }
 
 void vtkWavePatchReader::DescribeTimes(vtkInformation* output) {
@@ -268,44 +224,16 @@ void vtkWavePatchReader::DescribeStep(const Selected& selected, vtkInformation* 
     this->LevelRange[1] = grid->max_level();
     std::ranges::copy(to_extent(grid->geometry.extent(Centering::point)), this->GridExtent);
   }
-  if (this->State->is_picture || !this->State->set_name.empty()) return describe_pieces(output);
+  if (this->State->is_picture || !this->State->mesh.particles.empty())
+    return describe_pieces(output);
   this->State->extents.describe(selected.session.get(), this->GetChosenPart(), output);
-}
-
-/// It names no mesh if the step lacks the chosen one, as before particles are injected.
-view::Content vtkWavePatchReader::GetContent(const StepInfo& step) {
-  view::Content content{.fill_as_nan = this->FillAsNaN};
-  const auto set = std::ranges::find(step.particles, this->State->set_name, &ParticleSetInfo::name);
-  const GridInfo* grid = this->State->set_name.empty() ? find_grid(step, this->GridName) : nullptr;
-  if (grid != nullptr) {
-    content.mesh = grid->name;
-    this->ListArrays(*grid);
-    for (const FieldInfo& field : grid->fields) {
-      auto& arrays = field.centering == Centering::point ? this->PointArrays : this->CellArrays;
-      if (arrays->ArrayIsEnabled(field.name.c_str()) != 0) content.fields.push_back(field.name);
-    }
-  } else if (set != step.particles.end()) {
-    content.kind = kParticleKind;
-    content.mesh = set->name;
-    this->ListArrays(*set);
-    for (const FieldInfo& field : set->fields) {
-      if (this->ParticleArrays->ArrayIsEnabled(field.name.c_str()) != 0)
-        content.fields.push_back(field.name);
-    }
-  }
-  return content;
 }
 
 /// Of the first and the last step. It has no session if both lack the mesh.
 Selected vtkWavePatchReader::SelectLargest() {
-  Selected largest;
-  for (const Step& step : this->State->timeline->ends()) {
-    if (!this->State->has_mesh(step.info(), this->GridName)) continue;
-    auto session = std::make_shared<ViewSession>(step, this->GetContent(step.info()));
-    if (!largest.session || session->mesh().points > largest.session->mesh().points)
-      largest.session = session;
-  }
-  return largest;
+  return {.session = this->State->mesh.largest(
+              this->State->timeline->ends(), std::bind_front(&vtkWavePatchReader::ListArray, this),
+              this->FillAsNaN)};
 }
 
 /// Opens the step at `time`, with the chosen grid or particles, and fields.
@@ -319,34 +247,19 @@ Selected vtkWavePatchReader::Select(double time) {
   const StepInfo& info = step.info();
   for (const MeshInfo& mesh : info.meshes) {
     if (mesh.is_readable || !state.unreadable_meshes.insert(mesh.name).second) continue;
-    vtkWarningMacro(<< concat("the mesh ", quote(mesh.name), " is of the kind ", quote(mesh.kind),
-                              ", which needs a newer plugin"));
+    vtkWarningMacro(<< needs_newer_plugin(mesh));
   }
   selected.step = info.step;
   selected.token = step.token();
-  if (!state.has_mesh(info, this->GridName)) {
-    if (state.set_name.empty()) {
-      const bool known = this->GridName.empty() ? this->GridNames->GetNumberOfValues() > 0
-                                                : is_among(this->GridNames, this->GridName);
-      if (known) return selected;
-      reject("step ", info.step, " has no grid ", quote(this->GridName),
-             "; its grids: ", list_names(info.grids));
-    }
-    if (is_among(this->ParticleSetNames, state.set_name)) return selected;
-    fail(ErrorKind::not_found, "step ", info.step, " has no particle set ", quote(state.set_name),
-         "; its sets: ", list_names(info.particles));
-  }
-  selected.content = this->GetContent(info);
+  state.mesh.check(info, state.timeline->ends());
+  if (!state.mesh.is_in(info)) return selected;
+  selected.content = state.mesh.content(info, std::bind_front(&vtkWavePatchReader::ListArray, this),
+                                        this->FillAsNaN);
   if (state.current.token == selected.token && state.current.content == selected.content &&
       state.current.session) {
     return state.current;
   }
   selected.session = std::make_shared<ViewSession>(step, selected.content);
-  const GridInfo* grid = selected.session->grid();
-  if (grid != nullptr && grid->geometry.rectilinear() && !state.rectilinear) {
-    reject("the grid is rectilinear in step ", info.step,
-           " and uniform in the first and last; extract that step to a dataset of its own");
-  }
   return selected;
 }
 
@@ -374,6 +287,7 @@ void vtkWavePatchReader::ReadChosenPart(vtkInformation* output) {
   }
   state.timeline->dataset().set_cache_bytes(0);
   const view::Measurement part = this->GetChosenPart();
-  state.part_bytes = read_plain(state.current, part, state.rectilinear, {free_memory()}, output);
+  state.part_bytes =
+      read_plain(state.current, part, state.mesh.rectilinear, {free_memory()}, output);
   state.part_shown = part;
 }

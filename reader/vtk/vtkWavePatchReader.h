@@ -16,18 +16,15 @@
 #include "vtkWavePatchReaderModule.h"
 
 namespace wavepatch {
-struct GridInfo;
-struct StepInfo;
-struct TableInfo;
 namespace view {
-struct Content;
 struct Drawing;
 struct Focus;
 struct Measurement;
 }  // namespace view
 namespace vtkio {
+enum class ArrayKind;
 struct Selected;
-}
+}  // namespace vtkio
 }  // namespace wavepatch
 
 /**
@@ -169,13 +166,10 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   void OnSelectionChanged();
   void CreateOutput(vtkInformation* output);
   void ListContents();
-  void ListArrays(const wavepatch::GridInfo& grid);
-  void ListArrays(const wavepatch::TableInfo& set);
-  void ListArray(int kind, const std::string& name);
+  bool ListArray(wavepatch::vtkio::ArrayKind of, const std::string& name);
   void DescribeTimes(vtkInformation* output);
   void DescribeOutput(vtkInformation* output);
   void DescribeStep(const wavepatch::vtkio::Selected& selected, vtkInformation* output);
-  wavepatch::view::Content GetContent(const wavepatch::StepInfo& step);
   wavepatch::vtkio::Selected Select(double time);
   wavepatch::vtkio::Selected SelectLargest();
   void MakeCurrent(const wavepatch::vtkio::Selected& selected);

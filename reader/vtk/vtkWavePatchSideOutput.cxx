@@ -38,7 +38,7 @@ vtkWavePatchSideOutput::~vtkWavePatchSideOutput() = default;
 Need vtkWavePatchSideOutput::Simplify(vtkWavePatchReader* reader, Need need) {
   using Kind = Need::Kind;
   const bool is_picture = reader->IsPicture();
-  if (!reader->State->set_name.empty()) {
+  if (!reader->State->mesh.particles.empty()) {
     if (!is_picture || need.kind == Kind::outline || need.kind == Kind::picture) return {};
     return {need.is_only_picture() ? Kind::picture_for_filter : Kind::exact_blocks};
   }
@@ -69,7 +69,8 @@ void vtkWavePatchSideOutput::SetNeed(vtkWavePatchReader* reader, const Need& nee
   // Where the writer looks for the datasets that feed it.
   this->GetInformation()->CopyEntry(reader->GetInformation(), vtkDataObject::FIELD_NAME());
   // The consumer needs memory too.
-  this->State->limit = {free_memory_for_each(piece_of_this_process()) / 2, reader->Progressive};
+  this->State->limit = {free_memory_for_each(piece_of_this_process()) / 2, reader->Progressive,
+                        piece_of_this_process()};
   this->Reader = reader;
   this->State->need = need;
   this->Modified();
@@ -151,7 +152,7 @@ void vtkWavePatchSideOutput::ReadOnAllRanks(vtkInformation* output) {
     fail_together(requested_piece(output), [&] { this->Read(output); });
   } catch (const std::exception&) {
     set_meshes(vtkDataObject::GetData(output), {}, requested_time(output),
-               this->Reader->State->rectilinear);
+               this->Reader->State->mesh.rectilinear);
     throw;
   }
   pad_partitions(output);
@@ -160,7 +161,7 @@ void vtkWavePatchSideOutput::ReadOnAllRanks(vtkInformation* output) {
 void vtkWavePatchSideOutput::Read(vtkInformation* output) {
   const Need::Kind kind = this->State->need.kind;
   if (this->State->need.is_only_picture()) return this->ReadPicture(output);
-  const bool rectilinear = this->Reader->State->rectilinear;
+  const bool rectilinear = this->Reader->State->mesh.rectilinear;
   const Selected selected = this->Reader->Select(requested_time(output));
   // Without a picture, the status describes the step that was measured last.
   if (this->Reader->State->picture() == nullptr) {
@@ -202,7 +203,7 @@ void vtkWavePatchSideOutput::ReadPicture(vtkInformation* output) {
                          [&](const view::Block& block) {
                            return !need.places || is_cut_by(block, need.places->planes);
                          });
-    meshes = picture_meshes(*reader.current.session, blocks, reader.rectilinear);
+    meshes = picture_meshes(*reader.current.session, blocks, reader.mesh.rectilinear);
     if (need.kind == Need::Kind::picture_with_seams && !picture->seams.points.empty()) {
       meshes.push_back(seam_mesh(*reader.current.session, picture->seams));
     }
@@ -210,13 +211,13 @@ void vtkWavePatchSideOutput::ReadPicture(vtkInformation* output) {
   // If a filter finds nothing in the picture but its field data, ParaView's writers and spreadsheet
   // choose to show only that.
   for (vtkDataSet* mesh : meshes) mesh->GetFieldData()->Initialize();
-  set_meshes(vtkDataObject::GetData(output), meshes, reader.current.time, reader.rectilinear);
+  set_meshes(vtkDataObject::GetData(output), meshes, reader.current.time, reader.mesh.rectilinear);
 }
 
 void vtkWavePatchSideOutput::ReadPieces(const Selected& selected, vtkInformation* output) {
   vtkWavePatchReader::Internals& reader = *this->Reader->State;
   vtkDataObject* data = vtkDataObject::GetData(output);
-  set_meshes(data, {}, selected.time, reader.rectilinear);
+  set_meshes(data, {}, selected.time, reader.mesh.rectilinear);
   if (!selected.session) return;
   const ViewSession& session = *selected.session;
   view::Measurement part = this->GetPart(selected);
@@ -233,13 +234,13 @@ void vtkWavePatchSideOutput::ReadPieces(const Selected& selected, vtkInformation
   Meshes meshes;
   if (in_picture) {
     meshes = picture_meshes(session, session.picture_exact_at(*part.places, focus, part.piece),
-                            reader.rectilinear);
+                            reader.mesh.rectilinear);
   } else if (this->State->need.kind == Need::Kind::exact_cells) {
     meshes = {cells_at(session, session.measure(part), *part.places, [&](double more) {
       require_memory(session, part, bytes + more, this->State->limit);
     })};
   } else {
-    meshes = measured_meshes(session, session.measure(part), reader.rectilinear);
+    meshes = measured_meshes(session, session.measure(part), reader.mesh.rectilinear);
   }
-  set_meshes(data, meshes, selected.time, reader.rectilinear);
+  set_meshes(data, meshes, selected.time, reader.mesh.rectilinear);
 }

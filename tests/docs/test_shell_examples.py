@@ -15,7 +15,9 @@ PAGES += ["idx", "particles"]
 COMPILES = "prefix="
 # They build or install, which tests/install does; wait for a user, whom tests/paraview plays; or
 # measure, which tests/bench does at a tiny size.
-LEFT_OUT = re.compile(r"^(\./run (demo|test|exec paraview)|cmake |.*wavepatch bench ).*$", re.M)
+LEFT_OUT = re.compile(
+    r"^(\./run (demo|test|package|exec paraview)|cmake |.*wavepatch bench ).*$", re.M
+)
 # The input and the output of a command.
 TRANSFER = re.compile(r"(?:convert|extract|extract_region\.py) (\S+) (\S+)")
 

@@ -47,7 +47,8 @@ SURVEY = """
 """
 
 
-@pytest.mark.parametrize("ranks", [3, 4])
+@pytest.mark.parametrize("ranks", [3, pytest.param(4, marks=pytest.mark.slow)])
+@pytest.mark.usefixtures("either_plugin")
 def test_contours_and_gradients_have_no_seams(ranks):
     np.save("r.npy", np.sqrt(((np.mgrid[:33, :33, :33] - 16.0) ** 2).sum(axis=0)))
     wavepatch("convert", "r.npy", "sphere.wvp", "--tolerance", 0.05, "--patch", 8)

@@ -29,6 +29,7 @@ def _galaxies(_in_empty_directory, tmp_path, _simulated):
     (tmp_path / "galaxies.wvp").symlink_to(_simulated)
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_fractions_arrays_and_steps():
     pvpython(f"""{OPEN}
     assert output(OpenDataFile("galaxies.wvp")).IsA("vtkImageData")
@@ -52,7 +53,7 @@ def test_fractions_arrays_and_steps():
     """)
 
 
-@pytest.mark.usefixtures("datasets")
+@pytest.mark.usefixtures("datasets", "either_plugin")
 def test_a_particle_stays_at_the_centre_of_its_hot_cell_as_the_grid_moves():
     pvpython("""
     hot = Threshold(OpenDataFile("moving.wvp"), Scalars=["CELLS", "heat"], LowerThreshold=0.5)
@@ -67,7 +68,7 @@ def test_a_particle_stays_at_the_centre_of_its_hot_cell_as_the_grid_moves():
     """)
 
 
-@pytest.mark.usefixtures("datasets")
+@pytest.mark.usefixtures("datasets", "either_plugin")
 def test_a_dataset_without_a_grid_opens_as_its_particles():
     pvpython("""
     reader = OpenDataFile("alone.wvp")
@@ -77,6 +78,7 @@ def test_a_dataset_without_a_grid_opens_as_its_particles():
     """)
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_bad_settings_are_named():
     said = pvpython(
         f"""{OPEN}
@@ -91,15 +93,19 @@ def test_bad_settings_are_named():
     assert "no particle set 'planets'; its sets: 'stars'" in said
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_pieces_have_each_particle_once():
     pvpython(
         f"""{OPEN}
     from paraview.servermanager import Fetch
+    # ParaView 6 has renamed the filter and its array.
+    ranked = (ProcessIds if "ProcessIds" in globals() else ProcessIdScalars)(stars)
     for fraction in (1, 0.25):
         stars.Fraction = fraction
-        data = Fetch(ProcessIdScalars(stars)).GetPointData()
+        data = Fetch(ranked).GetPointData()
         assert len(np.unique(data.GetArray("id"))) == len(vtk_to_numpy(data.GetArray("id")))
-        np.save(f"{{fraction}}.npy", np.bincount(data.GetArray("ProcessId")))
+        ranks = data.GetArray("ProcessId") or data.GetArray("PointProcessIds")
+        np.save(f"{{fraction}}.npy", np.bincount(vtk_to_numpy(ranks)))
     """,
         ranks=3,
     )

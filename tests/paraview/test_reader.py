@@ -11,6 +11,7 @@ from wavepatch import OutputGrid, Writer
 pytestmark = pytest.mark.usefixtures("datasets")
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_every_level_is_a_valid_mesh_with_each_value_at_its_place():
     pvpython("""
         reader = OpenDataFile("small.wvp")
@@ -39,6 +40,7 @@ def test_every_level_is_a_valid_mesh_with_each_value_at_its_place():
     """)
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_steps_arrays_regions_and_fill():
     pvpython("""
         reader = OpenDataFile("series.wvp/manifest.json", PointArrays=["index"])
@@ -67,6 +69,7 @@ def test_steps_arrays_regions_and_fill():
     """)
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_values_equal_the_librarys_for_every_type():
     types = ["i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8"]
     for name in types:
@@ -86,6 +89,7 @@ def test_values_equal_the_librarys_for_every_type():
     """)
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_errors_name_the_cause():
     errors = pvpython(
         """
@@ -103,6 +107,7 @@ def test_errors_name_the_cause():
         assert cause in errors
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_a_level_that_cannot_fit_suggests_one_that_does():
     with Path("zeros_1024x1024x1024_float32.raw").open("wb") as sparse:
         sparse.truncate(4 << 30)
@@ -131,6 +136,7 @@ def test_saving_keeps_the_fill_value_and_refuses_to_replace_the_input():
 
 
 @pytest.mark.parametrize(("dtype", "fill"), [("f4", 1e20), ("i2", -9999), ("i8", -(2**62))])
+@pytest.mark.usefixtures("either_plugin")
 def test_a_declared_fill_value_is_nan(dtype, fill):
     values = np.full((4, 5, 6), 280, dtype)
     values[1] = fill
@@ -171,6 +177,7 @@ def test_a_script_fails_if_its_data_is_not_saved(ranks):
     assert snapshot("there.wvp") == before and Path("elsewhere.wvp").exists()
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_a_step_that_lacks_the_grid_is_empty():
     with Writer("two.wvp") as writer:
         for step, grid in enumerate("aba"):

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from programs import run, wavepatch
 from reader_session import Session, everything, failing, write_step
-from web_servers import Mock, nginx
+from web_servers import Mock, certificate, nginx
 
 
 def test_an_overview_of_512_cubed_takes_30_requests_and_2_percent():
@@ -190,17 +190,6 @@ def test_what_is_no_dataset():
         everything(f"{server.url}/other.wvp")
     with nginx(FRONT_PAGE) as server, failing("io", "error or login page"):
         everything(f"{server.url}/other.wvp")
-
-
-def certificate(name, address):
-    run(
-        *["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"],
-        *["-nodes", "-subj", f"/CN={name}", "-addext", f"subjectAltName={address}"],
-        *["-keyout", f"{name}.key", "-out", f"{name}.pem"],
-    )
-    return (
-        f'ssl_certificate "{Path.cwd()}/{name}.pem"; ssl_certificate_key "{Path.cwd()}/{name}.key";'
-    )
 
 
 @pytest.mark.parametrize("listen", ["ssl", "ssl http2"])

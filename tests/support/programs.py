@@ -69,13 +69,35 @@ def info(dataset):
     return json.loads(wavepatch("info", dataset, "--json").stdout)
 
 
+def without_the_build():
+    """The environment of someone who has only the system's programs."""
+    ours = "PV_PLUGIN_PATH", "PYTHONPATH", "CATALYST_IMPLEMENTATION_PATHS"
+    return {name: os.environ[name] for name in os.environ if name not in ours} | {
+        "PATH": "/usr/bin:/bin"
+    }
+
+
+def paraview_environment():
+    """The fixtures of the portable plugin set these variables."""
+    if "PORTABLE_PLUGIN" not in os.environ:
+        return None
+    environment = without_the_build()
+    if "OTHER_PARAVIEW" in os.environ:
+        return environment | {"PATH": f"{os.environ['OTHER_PARAVIEW']}:{environment['PATH']}"}
+    fix = Path(os.environ["PORTABLE_PLUGIN"]).parent / "wavepatch_paraview/fix-5.11"
+    return environment | {"PYTHONPATH": str(fix)}
+
+
 def pvpython(script, ranks=None, errors=False, **options):
     """Runs a script after `from paraview.simple import *`, under pvbatch if ranks is given.
 
     ParaView reports errors without failing, so they fail the test here unless they are expected.
     """
-    Path("script.py").write_text(PRELUDE + textwrap.dedent(script))
-    result = run("pvbatch" if ranks else "pvpython", "script.py", ranks=ranks, **options)
+    plugin = os.environ.get("PORTABLE_PLUGIN")
+    loading = f"LoadPlugin({plugin!r}, ns=globals())\n" if plugin else ""
+    Path("script.py").write_text(PRELUDE + loading + textwrap.dedent(script))
+    program = "pvbatch" if ranks else "pvpython"
+    result = run(program, "script.py", ranks=ranks, env=paraview_environment(), **options)
     assert errors or ("ERR|" not in result.stderr and "WARN|" not in result.stderr), result.stderr
     return result
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree
 
-from programs import ROOT, XVFB, require, run, started
+from programs import ROOT, XVFB, paraview_environment, require, run, started
 
 WINDOW = "pqClientMainWindow"
 PANEL = f"{WINDOW}/pqWavePatchPanel/scroller/qt_scrollarea_viewport/contents"
@@ -122,6 +122,7 @@ def play(events, *options, errors=False, timeout=240):
         *options,
         display=True,
         timeout=timeout,
+        env=paraview_environment(),
     )
     assert errors or ("ERR|" not in result.stderr and "Traceback" not in result.stderr), (
         result.stderr
@@ -140,7 +141,7 @@ def parallel_server():
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [*XVFB, "mpiexec", "-n", "3", "pvserver", f"--server-port={port}"]
-    with started(command, stdout=subprocess.PIPE, text=True) as server:
+    with started(command, stdout=subprocess.PIPE, text=True, env=paraview_environment()) as server:
         assert any("Accepting connection" in line for line in server.stdout)
         yield f"cs://127.0.0.1:{port}"
         server.wait(60)

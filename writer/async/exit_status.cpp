@@ -1,7 +1,5 @@
 #include "wavepatch/support/exit_status.hpp"
 
-#include <unistd.h>
-
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -9,13 +7,15 @@
 #include <tuple>
 #include <utility>
 
+#include "wavepatch/support/process.hpp"
+
 namespace wavepatch::detail {
 namespace {
 
 struct ExitActions {
   std::mutex mutex;
   /// With the process that each belongs to, since a forked child has none of its threads.
-  std::map<const ExitHook*, std::pair<pid_t, std::function<void()>>> by_hook;
+  std::map<const ExitHook*, std::pair<std::int64_t, std::function<void()>>> by_hook;
 };
 
 void run_exit_actions();
@@ -34,7 +34,7 @@ void run_exit_actions() {
   const auto due = std::exchange(exit_actions().by_hook, {});
   lock.unlock();
   for (const auto& [hook, action] : due) {
-    if (action.first == getpid()) action.second();
+    if (action.first == process_id()) action.second();
   }
 }
 
@@ -46,17 +46,17 @@ std::atomic<bool>& exit_will_fail() {
 }
 
 void fail_at_exit() {
-  static const pid_t process = getpid();
+  static const std::int64_t process = process_id();
   if (exit_will_fail().exchange(true)) return;
 #ifdef __GLIBC__
   // glibc lets a handler call exit(), and still runs the other handlers and flushes all files.
   const auto change_status = [](int status, void* /*argument*/) {
-    if (status == 0 && exit_will_fail() && getpid() == process) std::exit(EXIT_FAILURE);
+    if (status == 0 && exit_will_fail() && process_id() == process) std::exit(EXIT_FAILURE);
   };
   on_exit(change_status, nullptr);
 #else
   std::atexit([] {
-    if (!exit_will_fail() || getpid() != process) return;
+    if (!exit_will_fail() || process_id() != process) return;
     std::fflush(nullptr);
     std::_Exit(EXIT_FAILURE);
   });
@@ -65,7 +65,7 @@ void fail_at_exit() {
 
 ExitHook::ExitHook(std::function<void()> action) {
   const std::lock_guard lock(exit_actions().mutex);
-  exit_actions().by_hook[this] = {getpid(), std::move(action)};
+  exit_actions().by_hook[this] = {process_id(), std::move(action)};
 }
 
 ExitHook::~ExitHook() {

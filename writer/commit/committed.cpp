@@ -36,7 +36,7 @@ std::vector<StepRecord> last_steps_of(const fs::path& dataset, const Manifest& m
 Manifest read_manifest_of(const fs::path& dataset) {
   const fs::path path = dataset / kManifestName;
   const Bytes text = read_file(path, kMostMetadataBytes);
-  return in_context([&] { return concat("cannot use ", quote(path.string())); },
+  return in_context([&] { return concat("cannot use ", quote_path(path)); },
                     [&] { return parse_manifest(text); });
 }
 
@@ -50,7 +50,7 @@ Committed::Committed(const fs::path& dataset) {
     manifest_ = read_manifest_of(dataset);
     if (manifest_.steps == 0) return;
     const fs::path log = dataset / log_name(manifest_.log);
-    log_ = {log.string(), manifest_.steps,
+    log_ = {path_text(log), manifest_.steps,
             [file = std::make_shared<File>(log, File::Access::read)](
                 std::uint64_t offset, std::span<std::byte> out) { file->read(offset, out); }};
     last_ = log_.at(manifest_.steps - 1);

@@ -1,36 +1,9 @@
 #include "writer/commit/folder.hpp"
 
-#include <dirent.h>
-
-#include <algorithm>
-#include <cerrno>
-#include <memory>
-
 #include "core/format/step_metadata.hpp"
 #include "writer/files/step_files.hpp"
 
 namespace wavepatch::detail {
-
-// Not with fs::directory_iterator, which gives up on EINTR and terminates if memory runs out.
-std::vector<std::string> names_in(const fs::path& folder) {
-  const auto close = [](DIR* open) { ::closedir(open); };
-  std::unique_ptr<DIR, decltype(close)> stream;
-  do {
-    stream.reset(::opendir(folder.c_str()));
-  } while (!stream && errno == EINTR);
-  std::vector<std::string> names;
-  if (!stream && errno == ENOENT) return names;
-  while (stream) {
-    errno = 0;
-    const dirent* entry = ::readdir(stream.get());  // NOLINT(concurrency-mt-unsafe): own stream.
-    if (entry == nullptr) break;
-    const std::string_view name = entry->d_name;
-    if (name != "." && name != "..") names.emplace_back(name);
-  }
-  check({errno, std::generic_category()}, "list", folder);
-  std::sort(names.begin(), names.end());
-  return names;
-}
 
 fs::file_type type_at(const fs::path& path) {
   for (std::error_code error;;) {

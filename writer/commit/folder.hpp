@@ -2,15 +2,12 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "wavepatch/support/file.hpp"
 
 // What is in a dataset's folders, and which of it is the dataset's.
 namespace wavepatch::detail {
 
-/// Sorted. Empty if the folder is missing.
-std::vector<std::string> names_in(const fs::path& folder);
 /// Of a link itself, not of where it leads.
 fs::file_type type_at(const fs::path& path);
 

@@ -10,7 +10,7 @@
 namespace wavepatch::detail {
 
 std::string LocalFiles::locate(const std::string& name) const {
-  return (dataset_ / name).string();
+  return path_text(dataset_ / name);
 }
 
 std::optional<std::uint64_t> LocalFiles::inode() const {

@@ -1,12 +1,11 @@
 #include "writer/commit/lock.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <map>
 #include <thread>
 
 #include "wavepatch/support/interruption.hpp"
+#include "wavepatch/support/process.hpp"
 #include "writer/commit/folder.hpp"
 
 namespace wavepatch::detail {
@@ -47,7 +46,7 @@ void remove_if_empty(const fs::path& folder) {
 }  // namespace
 
 WriterLock::StagingFolder::~StagingFolder() {
-  if (process != ::getpid()) return;
+  if (process != process_id()) return;
   heartbeat.reset();
   try {
     disown(path);
@@ -104,7 +103,7 @@ bool WriterLock::try_to_take() {
     if (owner_lives(other, record)) refuse(record);
   }
   // Each announces itself before it looks again, so of two at least one sees the other.
-  folder_.emplace(new_staging_folder(dataset_, kOwned)).process = ::getpid();
+  folder_.emplace(new_staging_folder(dataset_, kOwned)).process = process_id();
   make_directories(staging_folder());
   try {
     folder_->heartbeat.emplace(staging_folder());
@@ -124,7 +123,7 @@ bool WriterLock::try_to_take() {
 }
 
 bool WriterLock::held() const {
-  return folder_->process == ::getpid() && !read_owner(staging_folder()).empty();
+  return folder_->process == process_id() && !read_owner(staging_folder()).empty();
 }
 
 void WriterLock::confirm() const {

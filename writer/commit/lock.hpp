@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <optional>
 #include <string>
 #include <vector>
@@ -41,7 +39,7 @@ class WriterLock {
     StagingFolder& operator=(const StagingFolder&) = delete;
 
     fs::path path;
-    pid_t process = 0;
+    std::int64_t process = 0;
     std::optional<Heartbeat> heartbeat;
   };
 

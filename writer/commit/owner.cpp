@@ -1,18 +1,14 @@
 #include "writer/commit/owner.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <array>
 #include <condition_variable>
-#include <csignal>
-#include <fstream>
 #include <mutex>
 #include <optional>
 #include <sstream>
 #include <thread>
 
 #include "wavepatch/support/interruption.hpp"
+#include "wavepatch/support/process.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -24,8 +20,8 @@ constexpr auto kBeat = 2s;
 constexpr auto kLease = 30s;
 constexpr auto kLook = 250ms;
 
-/// A record has a line for each. `kNode` is the boot ID and the PID namespace, since host names are
-/// not unique. `kInode` is that of the staging folder, which differs in a copy of the dataset.
+/// A record has a line for each. `kInode` is that of the staging folder, which differs in a copy of
+/// the dataset.
 enum Line { kBeats, kHost, kNode, kProcess, kStarted, kInode, kLines };
 using Lines = std::array<std::string, kLines>;
 
@@ -36,59 +32,29 @@ std::optional<Lines> parse(const std::string& record) {
   return text.good() ? std::optional(lines) : std::nullopt;
 }
 
-std::string first_line(const std::string& path) {
-  std::string line;
-  std::ifstream file(path);
-  std::getline(file, line);
-  return line;
-}
-
-/// In ticks since the boot, "ended" for one that is ending too, and empty where the system does not
-/// tell.
-std::string start_of(pid_t process) {
-  // As proc(5) numbers them. The second is the program's name, which may hold anything.
-  enum Field { kState = 3, kFlags = 9, kStart = 22, kPendingSignals = 31 };
-  constexpr std::uint64_t kExitingOrSignalled = 0x404;
-  const std::string status = first_line(concat("/proc/", process, "/stat"));
-  std::istringstream text(status.substr(status.rfind(')') + 1));
-  std::array<std::string, kPendingSignals + 1> fields;
-  for (int i = kState; i <= kPendingSignals; ++i) text >> fields[i];
-  const auto has = [&](Field field, std::uint64_t bits) {
-    return (parse_number<std::uint64_t>(fields[field]).value_or(0) & bits) != 0;
-  };
-  const bool ended = fields[kState] == "Z" || has(kFlags, kExitingOrSignalled) ||
-                     has(kPendingSignals, 1U << (SIGKILL - 1));
-  return ended ? "ended" : fields[kStart];
-}
-
 Lines own_lines(const fs::path& folder) {
-  std::array<char, 256> host{};
-  ::gethostname(host.data(), host.size() - 1);
-  std::error_code ignored;
-  const std::string node = first_line("/proc/sys/kernel/random/boot_id") +
-                           fs::read_symlink("/proc/self/ns/pid", ignored).string();
-  struct stat status {};
+  const std::optional<std::uint64_t> inode = inode_of(folder);
   return {hex(0),
-          host.data(),
-          node,
-          concat(::getpid()),
-          start_of(::getpid()),
-          ::stat(folder.c_str(), &status) == 0 ? concat(status.st_ino) : ""};
+          host_name(),
+          process_namespace(),
+          concat(process_id()),
+          start_of_process(process_id()),
+          inode ? concat(*inode) : ""};
 }
 
 /// Nothing if this node cannot tell.
 std::optional<bool> looks_alive_here(const Lines& theirs, const Lines& mine) {
-  const pid_t process = parse_number<pid_t>(theirs[kProcess]).value_or(0);
+  const std::int64_t process = parse_number<std::int64_t>(theirs[kProcess]).value_or(0);
   if (theirs[kHost] != mine[kHost] || theirs[kNode] != mine[kNode] || process <= 0) return {};
   if (theirs[kInode] != mine[kInode] && !theirs[kInode].empty() && !mine[kInode].empty()) {
     return false;
   }
-  if (::kill(process, 0) != 0 && errno == ESRCH) return false;
-  const std::string started = start_of(process);
+  const std::string started = start_of_process(process);
+  if (started == kProcessEnded) return false;
   if (started.empty() || theirs[kStarted].empty()) return {};
   if (started != theirs[kStarted]) return false;
   // A writer of this very process may have closed and failed to say so.
-  return process == ::getpid() ? std::nullopt : std::optional(true);
+  return process == process_id() ? std::nullopt : std::optional(true);
 }
 
 /// Looks twice, since nothing marks a process that has taken its fatal signal and not yet acted on
@@ -103,17 +69,14 @@ std::optional<bool> lives_here(const Lines& theirs, const Lines& mine) {
 
 struct Heartbeat::Pulse {
   fs::path path;
-  pid_t process = ::getpid();
+  std::int64_t process = process_id();
   std::mutex mutex;
   std::condition_variable changed;
   bool stopping = false;
   std::thread thread;
 
   void run() {
-    // The caller's handlers expect the caller's threads.
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, nullptr);
+    block_signals_on_this_thread();
     std::unique_lock lock(mutex);
     for (std::uint64_t beats = 1; !changed.wait_for(lock, kBeat, [&] { return stopping; });) {
       try {
@@ -135,7 +98,7 @@ Heartbeat::Heartbeat(const fs::path& folder) : pulse_(std::make_unique<Pulse>())
 }
 
 Heartbeat::~Heartbeat() {
-  if (pulse_->process != ::getpid()) {
+  if (pulse_->process != process_id()) {
     std::ignore = pulse_.release();  // A forked child would wait for a thread that it has not got.
     return;
   }
@@ -178,7 +141,7 @@ bool owner_has_died_here(const fs::path& folder) {
 
 std::string describe_owner(const std::string& record) {
   const Lines lines = parse(record).value_or(Lines());
-  const std::optional<pid_t> process = parse_number<pid_t>(lines[kProcess]);
+  const std::optional<std::int64_t> process = parse_number<std::int64_t>(lines[kProcess]);
   return process ? concat("process ", *process, " on ", quote(lines[kHost])) : "it is unnamed";
 }
 

@@ -22,7 +22,7 @@ void link_or_copy(const fs::path& from, const fs::path& to, bool sync) {
   std::error_code no_link;
   fs::create_hard_link(fs::weakly_canonical(from, no_link), to, no_link);
   if (!no_link) return;
-  const fs::path unfinished = concat(to.string(), kPartSuffix);
+  const fs::path unfinished = fs::path(to) += kPartSuffix;
   remove_file(unfinished);
   copy_to_new_file(from, unfinished, sync);
   rename_file(unfinished, to);

@@ -27,7 +27,7 @@ void delete_uncommitted(const fs::path& dataset, std::span<const StepRecord> ste
 }  // namespace
 
 Store::Store(const fs::path& path, const WriteOptions& options)
-    : path_(fs::absolute(path)), shown_path_(quote(path.string())), options_(options) {
+    : path_(fs::absolute(path)), shown_path_(quote_path(path)), options_(options) {
   try {
     std::ignore = examine();
   } catch (const Error& error) {

@@ -67,8 +67,8 @@ void take_over(const WriterLock& lock, const fs::path& dataset, bool sync) {
   const Manifest manifest = read_manifest_of(dataset);
   const StepListing listing = list_steps(files, manifest);
   if (listing.steps < manifest.steps && !was_copied_while_growing(files, manifest)) {
-    fail(ErrorKind::damaged, quote(dataset.string()), " is an unfinished copy, with ",
-         listing.steps, " of its ", manifest.steps,
+    fail(ErrorKind::damaged, quote_path(dataset), " is an unfinished copy, with ", listing.steps,
+         " of its ", manifest.steps,
          " steps; copy the rest, or run `wavepatch repair` to go on without them");
   }
   const bool renews_first =

@@ -8,6 +8,7 @@
 #include "wavepatch/options.hpp"
 #include "wavepatch/support/checksum.hpp"
 #include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/path.hpp"
 #include "writer/declare/declaration.hpp"
 #include "writer/declare/declare_array.hpp"
 #include "writer/declare/declare_table.hpp"
@@ -147,8 +148,8 @@ void declare_options(const Ranks& ranks, const std::filesystem::path& path,
   ranks.all_do([&] {
     check_options(options);
     if (path.empty()) reject("the dataset's path is empty");
-    if (path.string().find('\0') != std::string::npos) reject("the path has a null character");
-    Json json{{"path", quote(path.string())},
+    if (path_text(path).find('\0') != std::string::npos) reject("the path has a null character");
+    Json json{{"path", quote_path(path)},
               {"mode", name_of(options.mode)},
               {"dataset attributes", attributes_to_json(options.attributes)}};
     for (const NamedOption& option : NamedOption::all()) {

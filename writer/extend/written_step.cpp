@@ -78,7 +78,7 @@ std::vector<FieldWork> read_stored_fields(const WrittenStep& step, int rank, int
         std::vector<EncodedPatch> patches;
         if (owner == rank) {
           const fs::path path = step.directory / data_file_name(file);
-          patches = in_context([&] { return quote(path.string()); },
+          patches = in_context([&] { return quote_path(path); },
                                [&] {
                                  return StoredFile(path, record)
                                      .patches(first_section(part, record, a, f), run->count,

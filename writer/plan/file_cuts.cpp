@@ -67,7 +67,7 @@ std::vector<std::int64_t> cut_into_files(std::span<const std::uint64_t> sizes, i
   const std::uint64_t limit =
       smallest_limit(sums, files, *std::max_element(sizes.begin(), sizes.end()));
   const std::vector<std::int64_t> earliest = earliest_starts(sums, files, limit);
-  const auto last_within = [&](std::uint64_t sum) {
+  const auto last_within = [&](std::uint64_t sum) -> std::int64_t {
     return std::upper_bound(sums.begin(), sums.end(), sum) - sums.begin() - 1;
   };
   // Many cuts meet the limit; take the ones that also keep the smaller files even.

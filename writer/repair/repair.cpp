@@ -14,7 +14,7 @@ RepairPlan make_plan(const fs::path& dataset, bool adopt) {
   }
   RepairPlan plan = plan_repair(survey_dataset(dataset), kept, adopt);
   if (!plan.faults.empty() && plan.steps.empty()) {
-    fail(ErrorKind::damaged, quote(dataset.string()), " has no whole step, so it is left alone (",
+    fail(ErrorKind::damaged, quote_path(dataset), " has no whole step, so it is left alone (",
          plan.faults.back(), ")");
   }
   return plan;
@@ -66,7 +66,7 @@ void carry_out(const WriterLock& lock, const fs::path& dataset, const RepairPlan
   for (const fs::path& staging : lock.fenced_folders()) {
     if (!path_exists(staging / kJournalName)) continue;
     rename_file(staging / kJournalName,
-                kept / concat(staging.filename().string(), '-', kJournalName));
+                kept / concat(path_text(staging.filename()), '-', kJournalName));
   }
   for (const fs::path& folder : {kept, kept.parent_path(), dataset / "steps"}) {
     sync_directory(folder);
@@ -90,7 +90,7 @@ void carry_out(const WriterLock& lock, const fs::path& dataset, const RepairPlan
 }  // namespace
 
 RepairPlan repair_dataset(const fs::path& dataset, const RepairOptions& options) {
-  const std::string shown_path = quote(dataset.string());
+  const std::string shown_path = quote_path(dataset);
   if (!path_exists(dataset)) fail(ErrorKind::not_found, shown_path, " does not exist");
   if (!path_exists(dataset / kManifestName) && !path_exists(dataset / "steps")) {
     fail(ErrorKind::not_found, shown_path, " is not a wavepatch dataset");

@@ -13,7 +13,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The writer is declared if <mpi.h> came first or this is defined. Reading needs neither. */
+#include "wavepatch/version.h"
+
+/* wavepatch_writer_open() is declared if <mpi.h> came first or this is defined. */
 #ifdef WAVEPATCH_WITH_MPI
 #include <mpi.h>
 #endif
@@ -287,8 +289,6 @@ wavepatch_status wavepatch_particle_values(const wavepatch_particles* particles,
                                            int* components);
 void wavepatch_particles_free(wavepatch_particles* particles);
 
-#ifdef MPI_VERSION
-
 /* ---- Describing options and steps ----
  *
  * These calls are local, and their status need not be checked: options and outputs remember their
@@ -375,9 +375,11 @@ typedef struct wavepatch_statistics {
   uint64_t reserved[16];
 } wavepatch_statistics;
 
+#ifdef MPI_VERSION
 /** `communicator` must be valid during each collective call. `options` may be NULL. */
 wavepatch_status wavepatch_writer_open(MPI_Comm communicator, const char* path, wavepatch_mode mode,
                                        const wavepatch_options* options, wavepatch_writer** writer);
+#endif
 /** For one process. MPI need not be initialised. */
 wavepatch_status wavepatch_writer_open_serial(const char* path, wavepatch_mode mode,
                                               const wavepatch_options* options,
@@ -394,8 +396,6 @@ wavepatch_status wavepatch_wait(wavepatch_writer* writer, wavepatch_statistics* 
 int64_t wavepatch_last_step(const wavepatch_writer* writer);
 /** It is local. It waits for a step that is under way, and prints its failure to stderr. */
 void wavepatch_writer_close(wavepatch_writer* writer);
-
-#endif /* MPI_VERSION */
 
 #ifdef __cplusplus
 }

@@ -21,12 +21,12 @@ from ._errors import (
 )
 from ._field import Field, Grid
 from ._info import FieldInfo
+from ._library import serial as _serial
 from ._output import OutputField, OutputGrid, OutputParticles
 from ._particles import ParticleSet
-from ._reader import version as _version
 from ._writing import Writer, WriteStatistics, write
 
-__version__: str = _version
+__version__: str = _serial().call("version").result
 __all__ = [
     "BusyError",
     "DamagedError",

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, SupportsIndex, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _reader
 from ._errors import InvalidArgumentError, NotFoundError, StaleError, StorageError, UnsupportedError
 from ._field import Field, Grid
 from ._info import Attributes, Named, T
+from ._library import Reply, serial
 from ._locations import as_text, is_url, remember_secrets, with_remembered_secrets, without_secrets
 from ._overwriting import note_reading
 from ._particles import ParticleSet
@@ -44,10 +44,11 @@ class _Meshes(Named[T]):
 class Step(Mapping[str, Field]):
     """A committed step: the fields of its grids by name, and its particles."""
 
-    def __init__(self, dataset: "Dataset", stored: _reader.Step) -> None:
-        raw = stored.describe()
+    def __init__(self, dataset: "Dataset", stored: Reply) -> None:
+        raw = stored.call("describe_step").result
         self._dataset = dataset
         self._stored = stored
+        self._token: int = stored.result
         self.number: int = raw["step"]
         self.time: float = raw["time"]
         self.attributes: Attributes = raw["attributes"]
@@ -68,7 +69,7 @@ class Step(Mapping[str, Field]):
 
     def verify(self) -> list[str]:
         """Reads, checks and decodes everything. Returns a message for each damaged thing."""
-        return self._stored.verify()
+        return list(self._stored.call("verify_step").result)
 
     def __getitem__(self, name: str) -> Field:
         holders = [grid for grid in self.grids.values() if name in grid]
@@ -106,16 +107,16 @@ class Step(Mapping[str, Field]):
         return len(self._names())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._dataset._same_step, (self.number, self._stored.token())
+        return self._dataset._same_step, (self.number, self._token)
 
     def __bool__(self) -> bool:
         return True
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Step) and other._stored.token() == self._stored.token()
+        return isinstance(other, Step) and other._token == self._token
 
     def __hash__(self) -> int:
-        return self._stored.token()
+        return self._token
 
     def __repr__(self) -> str:
         unreadable = [mesh["name"] for mesh in self._raw["unreadable"]]
@@ -137,34 +138,44 @@ class Dataset(Sequence[Step]):
         self, path: str, threads: int, cache_bytes: int, bearer_token: str, timeout_seconds: float
     ) -> None:
         self._arguments = (path, threads, cache_bytes, bearer_token, timeout_seconds)
-        self._stored = _reader.Dataset(os.fsencode(path), *self._arguments[1:])
+        self._stored = serial().call(
+            "open_dataset",
+            path=os.fsencode(path),
+            threads=threads,
+            cache_bytes=cache_bytes,
+            bearer_token=bearer_token,
+            timeout_seconds=timeout_seconds,
+        )
         remember_secrets(path)
 
     @property
     def attributes(self) -> Attributes:
-        return self._stored.attributes()
+        return dict(self._stored.call("dataset_attributes").result)
 
     @property
     def numbers(self) -> NDArray[np.int64]:
         """Each step's number."""
-        return np.array([number for number, _ in self._stored.steps()], np.int64)
+        return np.array([number for number, _ in self._entries()], np.int64)
 
     @property
     def times(self) -> NDArray[np.float64]:
         """Each step's time."""
-        return np.array([time for _, time in self._stored.steps()], np.float64)
+        return np.array([time for _, time in self._entries()], np.float64)
+
+    def _entries(self) -> list[tuple[int, float]]:
+        return list(self._stored.call("dataset_steps").result)
 
     @property
     def statistics(self) -> ReadStatistics:
-        return ReadStatistics(*self._stored.statistics())
+        return ReadStatistics(*self._stored.call("read_statistics").result)
 
     def step(self, number: SupportsIndex) -> Step:
         """The step of that number, whereas dataset[i] goes by place."""
-        return Step(self, self._stored.step(operator.index(number)))
+        return Step(self, self._stored.call("open_step", number=operator.index(number)))
 
     def _same_step(self, number: int, token: int) -> Step:
         step = self.step(number)
-        if step._stored.token() != token:
+        if step._token != token:
             raise StaleError(f"step {number} has been replaced; open the dataset again")
         return step
 
@@ -173,10 +184,13 @@ class Dataset(Sequence[Step]):
 
     def refresh(self) -> bool:
         """Looks for what a writer has committed since. True if the steps have changed."""
-        return self._stored.refresh()
+        refreshed = self._stored.call("refreshed_dataset")
+        if refreshed.result is not None:
+            self._stored = refreshed
+        return refreshed.result is not None
 
     def __len__(self) -> int:
-        return self._stored.step_count()
+        return int(self._stored.result)
 
     @overload
     def __getitem__(self, index: SupportsIndex) -> Step: ...
@@ -191,7 +205,7 @@ class Dataset(Sequence[Step]):
         place = operator.index(index)
         if not -count <= place < count:
             raise IndexError(f"the dataset has {count} steps, and none at index {place}")
-        return Step(self, self._stored.step_at(place % count))
+        return Step(self, self._stored.call("open_step_at", index=place % count))
 
     def __reduce__(self) -> tuple[Any, ...]:
         location, threads, cache_bytes, _, timeout_seconds = self._arguments
@@ -245,7 +259,6 @@ def open(
     place = as_text(path)
     if place and not is_url(place):
         place = str(Path(place).absolute())
-    # The extension would refuse these with a message that shows all arguments, secrets included.
     if not isinstance(bearer_token, str | None) or not (bearer_token or "").isascii():
         raise InvalidArgumentError("bearer_token is ASCII text")
     if not abs(int(threads)) < 2**31:

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +14,7 @@ from ._output import OutputField, OutputGrid, OutputParticles
 from ._placement import Axis, Placement
 from ._sources import Source
 from ._values import as_attributes, as_samples, as_settings, in_context, with_defaults
-
-if TYPE_CHECKING:
-    from ._writer import Output
+from ._writer import Output
 
 
 @dataclass
@@ -135,7 +133,7 @@ def _placement(grid: OutputGrid, fields: list[_Prepared]) -> Placement:
 
 
 def _add_field(
-    output: "Output", field: _Prepared, default_start: Sequence[int], dimensions: int
+    output: Output, field: _Prepared, default_start: Sequence[int], dimensions: int
 ) -> None:
     boxes = []
     for array, start in field.boxes:
@@ -151,30 +149,30 @@ def _add_field(
         raise InvalidArgumentError(f"its boxes differ in type or components: {sorted(kinds)}")
     type_name, components = kinds.pop()
     output.add_field(
-        field.name,
-        type_name,
-        components,
-        field.given.centering,
-        field.settings,
-        field.errors(components),
-        as_attributes(field.given.attributes),
-        boxes,
+        name=field.name,
+        type=type_name,
+        components=components,
+        centering=field.given.centering,
+        settings=field.settings,
+        inherited_error=field.errors(components),
+        attributes=as_attributes(field.given.attributes),
+        boxes=boxes,
     )
 
 
-def add_grid(output: "Output", grid: OutputGrid, defaults: Mapping[str, Any]) -> None:
+def add_grid(output: Output, grid: OutputGrid, defaults: Mapping[str, Any]) -> None:
     fields = _prepare(grid.fields, defaults)
     if not fields and not isinstance(grid, CopiedGrid):
         return
     placement = _placement(grid, fields)
     axes, dimensions = placement.axes, placement.dimensions
     output.add_grid(
-        grid.name,
-        dimensions,
-        [axis.count for axis in axes],
-        [axis.origin for axis in axes],
-        [axis.spacing for axis in axes],
-        [axis.coordinates for axis in axes],
+        name=grid.name,
+        dimensions=dimensions,
+        points=[axis.count for axis in axes],
+        origin=[axis.origin for axis in axes],
+        spacing=[axis.spacing for axis in axes],
+        coordinates=[axis.coordinates for axis in axes],
     )
     start = [0] * dimensions if grid.start is None else grid.start
     for field in fields:
@@ -183,7 +181,7 @@ def add_grid(output: "Output", grid: OutputGrid, defaults: Mapping[str, Any]) ->
 
 
 def add_particles(
-    output: "Output",
+    output: Output,
     name: str,
     particles: OutputParticles,
     defaults: Mapping[str, Any],
@@ -196,10 +194,9 @@ def add_particles(
             if more or start is not None or array.ndim not in (1, 2):
                 raise InvalidArgumentError("it is one array, with a row per particle")
             output.add_particle_field(
-                field.name,
-                array.dtype.name,
-                field.settings,
-                field.errors(array.shape[1] if array.ndim == 2 else 1),
-                as_attributes(field.given.attributes),
-                array[:, None] if array.ndim == 1 else array,
+                name=field.name,
+                settings=field.settings,
+                inherited_error=field.errors(array.shape[1] if array.ndim == 2 else 1),
+                attributes=as_attributes(field.given.attributes),
+                values=array[:, None] if array.ndim == 1 else array,
             )

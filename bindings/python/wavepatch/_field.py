@@ -41,7 +41,7 @@ class Field(FieldInfo):
         self.shape: tuple[int, ...] = (*(-(-n >> level) for n in self._full_shape), *components)
         filtered = self.codec == "zfp" and any(self.tolerance)
         self._samples = Samples(
-            stored=grid._step._stored.field(name, grid.name),
+            stored=grid._step._stored.call("open_field", name=name, grid=grid.name),
             dtype=self.dtype,
             shape=self.shape,
             patch=(*(max(edge >> level, 1) for edge in grid.patch), *components),
@@ -76,14 +76,17 @@ class Field(FieldInfo):
 
         It reads no samples. A patch without values has inf and -inf.
         """
-        ranges = self._samples.stored.patch_ranges(component_number(component))
-        return np.array(ranges).reshape(*self._patch_counts(), 2)
+        ranges = np.empty((*self._patch_counts(), 2))
+        self._samples.stored.call("patch_ranges", component=component_number(component), out=ranges)
+        return ranges
 
     def patches_meeting(
         self, low: float, high: float, component: Component = 0
     ) -> list[tuple[slice, ...]]:
         """An index for each patch that a threshold or isosurface in that interval may need."""
-        numbers = self._samples.stored.patches_meeting(low, high, component_number(component))
+        numbers = self._samples.stored.call(
+            "patches_meeting", low=low, high=high, component=component_number(component)
+        ).result
         places = np.unravel_index(np.array(numbers, np.intp), self._patch_counts())
         edges = self._samples.patch
         return [

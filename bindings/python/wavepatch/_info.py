@@ -23,7 +23,7 @@ class FieldInfo:
         self.tolerance: tuple[float, ...] = tuple(raw["tolerance"])
         """Per component, the largest error. 0 is exact."""
         self._coarse_error: tuple[float, ...] = tuple(raw["coarse_error"])
-        self.range: tuple[tuple[float, float], ...] = tuple(raw["range"])
+        self.range: tuple[tuple[float, float], ...] = tuple(map(tuple, raw["range"]))
         """Per component, the lowest and highest finite value, without the fill value."""
         self.fill: int | float | None = raw["fill"]
         self.stored_bytes: int = raw["stored_bytes"]

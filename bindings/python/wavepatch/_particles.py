@@ -42,11 +42,14 @@ class ParticleSet:
         self.fields: Mapping[str, FieldInfo] = Named(
             {field["name"]: FieldInfo(field) for field in raw["fields"]}
         )
-        self._stored = step._stored.particles(self.name)
+        self._stored = step._stored.call("open_particles", name=self.name)
 
     def level(self, level: int, readers: int, per_reader: int, scale: float = 2) -> range:
         """A level's places: level 0 has readers * per_reader, each next `scale` times as many."""
-        return range(*self._stored.level(level, readers, per_reader, scale))
+        places = self._stored.call(
+            "places_of_level", level=level, readers=readers, per_reader=per_reader, scale=scale
+        )
+        return range(*places.result)
 
     def read(
         self,
@@ -70,8 +73,10 @@ class ParticleSet:
         """
         if fraction is not None and places is not None:
             raise InvalidArgumentError("give a fraction or places, not both")
-        if places is None:
-            places = range(self.count if fraction is None else self._stored.fraction(fraction))
+        if fraction is not None:
+            places = range(self._stored.call("count_of_fraction", fraction=fraction).result)
+        elif places is None:
+            places = range(self.count)
         if not isinstance(places, range) or places.step != 1:
             raise InvalidArgumentError(f"places are a range with step 1, not {places!r}")
         if len(bounds) > 3:
@@ -83,19 +88,22 @@ class ParticleSet:
             return {}
         box = [_limits(limits, "a bound") for limits in [*bounds, *[(None, None)] * 3][:3]]
         self._step._dataset._note_reading()
-        columns = self._stored.read(
-            names,
-            (places.start, places.stop),
-            [low for low, _ in box],
-            [high for _, high in box],
-            [self._filter(key, limits) for key, limits in (where or {}).items()],
-            part,
-            parts,
+        columns = self._stored.call(
+            "read_particles",
+            fields=names,
+            first=places.start,
+            end=places.stop,
+            lo=[low for low, _ in box],
+            hi=[high for _, high in box],
+            filters=[self._filter(key, limits) for key, limits in (where or {}).items()],
+            part=part,
+            parts=parts,
         )
         arrays = {}
-        for column in columns:
-            info = self.fields[column.name]
-            values = np.frombuffer(memoryview(column), info.dtype)
+        for index, name in enumerate(columns.result):
+            info = self.fields[name]
+            column = columns.call("take_column", index=index)
+            values = column.memory(*column.result).view(info.dtype)
             arrays[info.name] = (
                 values.reshape(-1, info.components) if info.components > 1 else values
             )

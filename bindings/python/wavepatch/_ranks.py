@@ -5,6 +5,7 @@ import json
 from typing import Any, Protocol
 
 from ._errors import BY_KIND, Error, InvalidArgumentError, OutOfMemoryError, StorageError
+from ._library import parallel, serial
 
 
 class Communicator(Protocol):
@@ -17,13 +18,11 @@ class Ranks:
     """The ranks of `comm`, or this process alone."""
 
     def __init__(self, comm: Communicator | None) -> None:
-        from . import _writer
-
         if comm is not None and not hasattr(comm, "py2f"):
             raise InvalidArgumentError(f"comm is an mpi4py communicator, not {comm!r}")
-        self._extension = _writer
+        self.library = serial() if comm is None else parallel()
         self._comm = comm
-        self.rank, self.size = _writer.rank_and_size(self.handle)
+        self.rank, self.size = self.library.call("rank_and_size", communicator=self.handle).result
 
     @property
     def handle(self) -> int | None:
@@ -47,21 +46,32 @@ class Together:
         return self
 
     def __exit__(self, _kind: object, failure: BaseException | None, _trace: object) -> None:
-        extension, handle = self._ranks._extension, self._ranks.handle
         if failure is None:
             mine = "".join(f"{json.dumps(note)}\n" for note in self.notes)
-            self.notes = [*map(json.loads, extension.agree(handle, None, mine).splitlines())]
+            self.notes = [*map(json.loads, self._agree(note=mine).splitlines())]
         elif isinstance(failure, Exception):
-            mistake = BY_KIND.index(_class_of(failure)), str(failure).encode(errors="replace")
+            message = str(failure).encode(errors="replace").decode()
             try:
-                extension.agree(handle, mistake, "")
+                self._agree(mistake=(BY_KIND.index(_class_of(failure)), message))
             except Error as agreed:
                 raise agreed from (None if isinstance(failure, Error) else failure)
         else:
             # Such as Ctrl-C. This rank goes on with its own exception.
-            mistake = BY_KIND.index(StorageError), extension.interrupted.encode()
             with contextlib.suppress(Error, KeyboardInterrupt):
-                extension.agree(handle, mistake, "")
+                self._agree(interrupted=True)
+
+    def _agree(
+        self, note: str = "", mistake: tuple[int, str] | None = None, interrupted: bool = False
+    ) -> str:
+        """Raises one rank's mistake on all. Without any, it returns all ranks' notes."""
+        reply = self._ranks.library.call(
+            "agree",
+            communicator=self._ranks.handle,
+            note=note,
+            mistake=mistake,
+            interrupted=interrupted,
+        )
+        return str(reply.result)
 
 
 def _class_of(failure: Exception) -> type[Error]:

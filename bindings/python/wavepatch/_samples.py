@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _reader
 from ._indexing import Indices
+from ._library import Reply
 
 # For samples that are read only because they lie between those that are wanted.
 SCRATCH_BYTES = 64 << 20
@@ -32,7 +32,7 @@ def _span(picks: Indices) -> int:
 class Samples:
     """One level of a field. Tuples go by array axis, and so end with the components, if any."""
 
-    stored: _reader.Field
+    stored: Reply
     dtype: np.dtype[Any]
     shape: tuple[int, ...]
     patch: tuple[int, ...]
@@ -93,4 +93,4 @@ class Samples:
             lo = [int(along[0]) << level for along in reversed(picks)]
             hi = [(int(along[-1]) << level) + 1 for along in reversed(picks)]
             boxes.append(([*lo, 0][:3], [*hi, 1][:3], out))
-        self.stored.read(level, boxes)
+        self.stored.call("read_boxes", level=level, boxes=boxes)

@@ -43,7 +43,7 @@ class FieldSeries:
                 f"field {field.name!r} changes its shape or centering in step {number}; "
                 "choose steps=[...] in which it is the same"
             )
-        self._steps[place] = (number, field.grid._step._stored.token())
+        self._steps[place] = (number, field.grid._step._token)
         self._stored_dtype = np.promote_types(self._stored_dtype, field.dtype)
         self._has_fill |= field.fill is not None
         self.attributes = common(self.attributes, field.attributes)

@@ -30,7 +30,7 @@ class Shares:
             if (source := _whole_source(grid, field))
         }
         self._particles = {
-            name: repr((name, stored.name, stored._step._stored.token()))
+            name: repr((name, stored.name, stored._step._token))
             for name, given in step.particles.items()
             if (stored := particle_set_of(given)) is not None
         }

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ._errors import InvalidArgumentError
 from ._info import Attributes
+from ._writer import inherits
 
 
 @contextlib.contextmanager
@@ -58,8 +59,6 @@ def with_defaults(
     options: Mapping[str, Any], defaults: Mapping[str, Any], is_position: bool = False
 ) -> dict[str, Any]:
     """A field's own options, and those of the writer's defaults that hold for it."""
-    from ._writer import inherits
-
     own = list(options)
     return {name: defaults[name] for name in defaults if inherits(name, own, is_position)} | {
         **options

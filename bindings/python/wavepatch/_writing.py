@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ._copying import as_outputs, as_particles
 from ._dataset import Step, open
 from ._describing import add_grid, add_particles
-from ._errors import BusyError, InvalidArgumentError, UnsupportedError
+from ._errors import BusyError, InvalidArgumentError
 from ._field import Field, Grid
 from ._keeping import (
     KeptParticles,
@@ -31,11 +31,10 @@ from ._planning import GEOMETRY, Plan, own_attributes
 from ._ranks import Communicator, Ranks
 from ._sharing import Shares
 from ._values import as_attributes, as_settings, in_context, with_defaults
+from ._writer import OpenWriter, Output, is_field_option
 
 if TYPE_CHECKING:
     import xarray
-
-    from ._writer import Output
 
     Labelled = xarray.Dataset | xarray.DataArray
 
@@ -82,9 +81,7 @@ class Writer:
         attributes: Mapping[str, Any] | None = None,
         **options: Any,
     ) -> None:
-        self._ranks = _ranks_of(comm)
-        from . import _writer
-
+        self._ranks = Ranks(comm)
         self._lock = threading.RLock()
         self._in_call = False
         with self._ranks.together():
@@ -99,14 +96,16 @@ class Writer:
             self._was_given_attributes = attributes is not None
             position_tolerance = options.pop("position_tolerance", None)
             settings = as_settings(options)
-            of_fields = [name for name in settings if _writer.check_option(name, settings[name])]
+            of_fields = [name for name in settings if is_field_option(name, settings[name])]
             self._defaults = {name: options[name] for name in of_fields}
             self._of_positions = with_defaults(
                 {"tolerance": position_tolerance}, self._defaults, is_position=True
             )
             own = {name: text for name, text in settings.items() if name not in of_fields}
-            chosen = _writer.Options(mode, own, self._attributes)
-        self._writer = _writer.Writer(self._ranks.handle, os.fsencode(path), chosen)
+            chosen = self._ranks.library.call(
+                "make_options", mode=mode, settings=own, attributes=self._attributes
+            )
+        self._writer = OpenWriter(chosen, self._ranks.handle, os.fsencode(path))
         self._overwrite = Overwrite(as_text(path)) if mode == "overwrite" else None
 
     @property
@@ -214,7 +213,7 @@ class Writer:
     def _write_steps(self, plan: Plan, count: int, may_return_early: bool) -> WriteStatistics:
         overwriting = self._is_overwriting()
 
-        def describe(index: int) -> "Output":
+        def describe(index: int) -> Output:
             return self._describe_step(plan, index, overwriting, in_series=count > 1)
 
         return WriteStatistics(*self._writer.write_steps(count, describe, may_return_early))
@@ -225,9 +224,7 @@ class Writer:
 
     def _describe_step(
         self, plan: Plan, index: int, overwriting: bool, in_series: bool = False
-    ) -> "Output":
-        from ._writer import Output
-
+    ) -> Output:
         ranks = self._ranks
         with ranks.together() as loading:
             step = plan.step(index)
@@ -250,7 +247,7 @@ class Writer:
         with ranks.together():
             shares.divide(ranks.rank, [(rank, keys) for rank, keys, _ in sharing.notes])
             time = _first_known([step.time, *(note[2] for note in sharing.notes)])
-            output = Output(number, time, as_attributes(step.attributes))
+            output = Output(ranks.library, number, time, as_attributes(step.attributes))
             for grid in step.grids:
                 add_grid(output, shares.of_grid(grid), self._defaults)
             for name, given in step.particles.items():
@@ -285,16 +282,6 @@ class Writer:
             )
 
 
-def _ranks_of(comm: Communicator | None) -> Ranks:
-    try:
-        return Ranks(comm)
-    except ImportError as error:
-        raise UnsupportedError(
-            "writing needs an MPI library, even in one process, and wavepatch must have been "
-            f"installed after it ({error})"
-        ) from error
-
-
 def _first_known(values: Sequence[Any]) -> Any:
     return next((value for value in values if value is not None), None)
 
@@ -313,7 +300,7 @@ def write(
 ) -> WriteStatistics:
     """One call of a Writer's write(). It takes what both take; attributes are the dataset's."""
     geometry = {name: options.pop(name) for name in GEOMETRY if name in options}
-    with _ranks_of(comm).together() as ranks:
+    with Ranks(comm).together() as ranks:
         # A dataset that is added to keeps its attributes. Those that differ go to the new steps.
         exists = mode == "append" and Path(as_text(path), "manifest.json").exists()
         if not exists and (brought := own_attributes(fields)):

@@ -3,6 +3,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "wavepatch/version.h"
+
 namespace wavepatch {
 
 /// Sorted by what the user has to do about it.

@@ -8,9 +8,13 @@
 #include <optional>
 #include <string>
 
+#include "wavepatch/communicator.hpp"
 #include "wavepatch/error.hpp"
-#include "wavepatch/mpi.hpp"
 #include "wavepatch/output_step.hpp"
+
+#ifndef WAVEPATCH_WITHOUT_MPI
+#include "wavepatch/mpi.hpp"
+#endif
 
 namespace wavepatch {
 
@@ -73,9 +77,11 @@ struct IdxStatistics {
 /// The constructor and write() are collective, and throw the same Error on every rank or on none.
 class IdxWriter {
  public:
-  /// `path` ends in .idx; the blocks go into a folder beside it. `communicator` must be valid
-  /// during each call. No message is sent on it.
+#ifndef WAVEPATCH_WITHOUT_MPI
+  /// `communicator` must be valid during each call. No message is sent on it.
   IdxWriter(MPI_Comm communicator, const std::filesystem::path& path, IdxOptions options = {});
+#endif
+  /// `path` ends in .idx; the blocks go into a folder beside it.
   IdxWriter(const CommunicatorPtr& communicator, const std::filesystem::path& path,
             IdxOptions options = {});
   /// For one process. MPI need not be initialised.

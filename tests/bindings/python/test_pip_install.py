@@ -3,17 +3,19 @@ import shutil
 import sys
 from pathlib import Path
 
-import numpy as np
 import pytest
-import wavepatch
 from programs import ROOT, run
 
+WRITE = """if True:
+    import numpy, wavepatch
+    wavepatch.write("run.wvp", {"f": numpy.arange(24).reshape(2, 3, 4)})
+"""
 READ = """if True:
     import importlib.metadata, importlib.resources, sys, wavepatch, xarray
     assert wavepatch.__file__.startswith(sys.prefix)
     assert wavepatch.__version__ == importlib.metadata.version("wavepatch")
     files = {file.name for file in importlib.resources.files("wavepatch").iterdir()}
-    assert {"py.typed", "_reader.pyi"} <= files
+    assert "py.typed" in files
     assert "libmpi" not in open("/proc/self/maps").read()
     print(wavepatch.open("run.wvp")[-1]["f"][1, 2, 3], int(xarray.open_dataset("run.wvp").f.sum()))
 """
@@ -28,6 +30,7 @@ def python(monkeypatch):
     return Path("environment/bin/python").absolute()
 
 
+@pytest.mark.slow
 def test_from_a_git_url_without_mpi_or_curl(python, monkeypatch):
     names = run("git", "ls-files", "-z", "-co", "--exclude-standard", cwd=ROOT).stdout.split("\0")
     for name in filter(lambda name: (ROOT / name).is_file(), names):
@@ -43,17 +46,15 @@ def test_from_a_git_url_without_mpi_or_curl(python, monkeypatch):
     url = f"git+{Path('origin').absolute().as_uri()}"
     run(python, "-m", "pip", "install", url, "xarray", timeout=3000)
 
-    wavepatch.write("run.wvp", {"f": np.arange(24).reshape(2, 3, 4)})
+    run(python, "-c", WRITE)
     assert run(python, "-c", READ).stdout == "23 276\n"
-    refused = run(python, "-c", "import wavepatch; wavepatch.Writer('new.wvp')", status=1)
-    assert "writing needs an MPI library" in refused.stderr
 
 
 @pytest.mark.slow
 def test_from_the_checkout_with_mpi(python):
     for_tests = "pytest", "mpi4py", "netCDF4"
     run(python, "-m", "pip", "install", f"{ROOT}[xarray]", *for_tests, timeout=3000)
-    wavepatch.write("run.wvp", {"f": np.arange(24).reshape(2, 3, 4)})
+    run(python, "-c", WRITE)
     assert run(python, "-c", READ).stdout == "23 276\n"
     here = Path(__file__).parent
     others = sorted(here.glob("test_python_*.py"))

@@ -156,19 +156,19 @@ def test_a_server_in_this_process_answers_while_the_reader_waits(monkeypatch):
     assert tokens == {"Bearer sesame"}
 
 
-def test_reading_needs_no_mpi():
-    wavepatch.write("run.wvp", {"f": LABELS})
-    (reader,) = Path(wavepatch.__file__).parent.glob("_reader*.so")
-    assert "libmpi" not in run("ldd", reader).stdout
-    shutil.copytree(reader.parent, "wavepatch", ignore=shutil.ignore_patterns("_writer*.so"))
+def test_only_a_communicator_needs_mpi():
+    package = Path(wavepatch.__file__).parent
+    assert "libmpi" not in run("ldd", package / "libwavepatch.so").stdout
+    shutil.copytree(package, "wavepatch", ignore=shutil.ignore_patterns("libwavepatch_mpi.so"))
     script = """if True:
-        import wavepatch
-        print(wavepatch.open("run.wvp")[0]["f"][1, 2, 3])
-        wavepatch.write("other.wvp", {"f": [[1]]})
+        import types, wavepatch
+        wavepatch.write("run.wvp", {"f": [[1, 2], [3, 4]]})
+        print(wavepatch.open("run.wvp")[0]["f"][1, 0])
+        wavepatch.Writer("other.wvp", comm=types.SimpleNamespace(py2f=int))
     """
     result = run(sys.executable, "-c", script, status=1)
-    assert result.stdout == "10203.0\n"
-    assert "UnsupportedError: writing needs an MPI library" in result.stderr
+    assert result.stdout == "3\n"
+    assert "UnsupportedError: writing with a communicator needs" in result.stderr
 
 
 def test_the_sample_plots_three_levels():

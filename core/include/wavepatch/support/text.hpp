@@ -24,7 +24,8 @@ void append(std::string& text, const T& part) {
     text += to_string(part);
   } else if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, char>) {
     std::array<char, 32> digits{};
-    text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), part).ptr);
+    text.append(digits.data(),
+                std::to_chars(digits.data(), digits.data() + digits.size(), part).ptr);
   } else {
     text += part;
   }

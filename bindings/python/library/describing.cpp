@@ -1,0 +1,133 @@
+// The calls that describe options and steps. They are local.
+
+#include "bindings/python/library/calls.hpp"
+#include "wavepatch/options.hpp"
+#include "wavepatch/output_step.hpp"
+#include "wavepatch/support/names.hpp"
+#include "wavepatch/support/option_names.hpp"
+
+namespace wavepatch::python {
+namespace {
+
+using namespace detail;
+
+/// Returns whether it is an option of fields, whose mistakes would otherwise show only at a step.
+Json check_option(Call& call) {
+  FieldOptions trial;
+  const NamedOption& option = NamedOption::find(call.get<std::string>("name"));
+  if (option.of_field) option.apply(call.get<std::string>("value"), trial);
+  return option.of_field;
+}
+
+Json option_is_inherited(Call& call) {
+  return WriteSettings::inherits(call.get<std::string>("general"),
+                                 call.get<std::vector<std::string>>("own"),
+                                 call.get<bool>("is_position"));
+}
+
+template <class Options>
+Options with_settings(const Call& call, Options options) {
+  for (const auto& [name, value] : call.get<std::map<std::string, std::string>>("settings")) {
+    NamedOption::find(name).apply(value, options);
+  }
+  options.attributes = call.get<Attributes>("attributes");
+  return options;
+}
+
+Json make_options(Call& call) {
+  auto& options = call.make<WriteOptions>(with_settings(call, WriteOptions()));
+  const auto mode = call.get<std::string>("mode");
+  options.mode = in_context([] { return "mode"; }, [&] { return parse_enum<Mode>(mode); });
+  return {};
+}
+
+Json make_output(Call& call) {
+  call.make<OutputStep>(OutputStep{call.get<std::int64_t>("step"),
+                                   call.get<std::optional<double>>("time"),
+                                   call.get<Attributes>("attributes")});
+  return {};
+}
+
+/// Inherited errors come apart from the settings, which have one value for all components.
+FieldOptions field_options(const Call& call) {
+  return with_settings(
+      call, FieldOptions{.components = call.get<int>("components"),
+                         .inherited_error = call.get<std::vector<double>>("inherited_error")});
+}
+
+/// Its last axis is the components.
+std::vector<const void*> components_of(const Array& array, std::size_t dimensions, Type type) {
+  if (array.shape.size() != dimensions || array.type != to_string(type)) {
+    reject("the array does not have ", dimensions, " dimensions of ", type);
+  }
+  std::vector<const void*> pointers;
+  pointers.reserve(array.shape.back());
+  for (std::int64_t c = 0; c < array.shape.back(); ++c) {
+    pointers.push_back(array.data + c * array.strides.back());
+  }
+  return pointers;
+}
+
+Json add_grid(Call& call) {
+  using Vector = std::array<double, 3>;
+  Geometry geometry{.points = call.get<Index3>("points"),
+                    .origin = call.get<Vector>("origin"),
+                    .spacing = call.get<Vector>("spacing"),
+                    .dimensions = call.get<int>("dimensions")};
+  const auto axes = call.get<std::array<Array, 3>>("coordinates");
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::int64_t count = axes[axis].shape.at(0);
+    const auto* first = static_cast<const double*>(axes[axis].packed(Type::float64, count));
+    geometry.coordinates[axis].assign(first, first + count);
+  }
+  call.self<OutputStep>().add_grid(std::move(geometry), call.get<std::string>("name"));
+  return {};
+}
+
+/// To the last grid. Each array is [z, y, x, component], and starts at its x, y, z.
+Json add_field(Call& call) {
+  auto& grids = call.self<OutputStep>().grids;
+  if (grids.empty()) reject("there is no grid");
+  OutputField& field =
+      grids.back().add_field(call.get<std::string>("name"),
+                             parse_enum<Type>(call.get<std::string>("type")), field_options(call));
+  field.options.centering = parse_enum<Centering>(call.get<std::string>("centering"));
+  for (const auto& [lo, array] : call.get<std::vector<std::pair<Index3, Array>>>("boxes")) {
+    std::vector<const void*> components = components_of(array, 4, field.type);
+    const Box box{lo, {lo[0] + array.shape[2], lo[1] + array.shape[1], lo[2] + array.shape[0]}};
+    const Memory memory{.strides = {{array.strides[2], array.strides[1], array.strides[0]}}};
+    field.boxes.push_back({box, field.type, std::move(components), memory});
+  }
+  return {};
+}
+
+Json add_particles(Call& call) {
+  call.self<OutputStep>().add_particles(call.get<std::string>("name")).attributes =
+      call.get<Attributes>("attributes");
+  return {};
+}
+
+/// To the last set. The array is [particle, component].
+Json add_particle_field(Call& call) {
+  auto& sets = call.self<OutputStep>().particles;
+  if (sets.empty()) reject("there is no particle set");
+  const auto array = call.get<Array>("values");
+  OutputParticleField& field = sets.back().add_field(
+      call.get<std::string>("name"), parse_enum<Type>(array.type), field_options(call));
+  std::vector<const void*> components = components_of(array, 2, field.type);
+  if (array.shape[0] > 0 && !components.empty()) {
+    field.arrays.push_back({array.shape[0], field.type, std::move(components), array.strides[0]});
+  }
+  return {};
+}
+
+}  // namespace
+
+Calls describing_calls() {
+  return {{"check_option", check_option},   {"option_is_inherited", option_is_inherited},
+          {"make_options", make_options},   {"make_output", make_output},
+          {"add_grid", add_grid},           {"add_field", add_field},
+          {"add_particles", add_particles}, {"add_particle_field", add_particle_field}};
+}
+
+}  // namespace wavepatch::python

@@ -1,0 +1,126 @@
+#include "bindings/python/library/values.hpp"
+
+#include <cmath>
+
+namespace wavepatch::python {
+
+using namespace detail;
+
+void* Array::packed(Type samples, std::int64_t count) const {
+  auto bytes = static_cast<std::int64_t>(size_of(samples));
+  bool fits = type == to_string(samples);
+  for (std::size_t axis = shape.size(); axis-- > 0; bytes *= shape[axis]) {
+    fits = fits && (count == 0 || shape[axis] == 1 || strides[axis] == bytes);
+  }
+  if (!fits || std::cmp_not_equal(bytes, count * size_of(samples))) {
+    reject("the array is not ", count, " packed samples of ", samples);
+  }
+  return data;
+}
+
+void reject_value(const Json& json, const char* expected) {
+  // Text is not shown, since it may be a secret.
+  reject(json.is_number() ? json.dump() : "the value", " is not ", expected);
+}
+
+void read(const Json& json, bool& value) {
+  if (!json.is_boolean()) reject_value(json, "True or False");
+  value = json.get<bool>();
+}
+
+void read(const Json& json, double& value) {
+  const std::optional<double> real = json.is_number() ? json.get<double>()
+                                     : json.contains("real")
+                                         ? parse_number<double>(as<std::string>(json.at("real")))
+                                         : std::nullopt;
+  if (!real) reject_value(json, "a number");
+  value = *real;
+}
+
+void read(const Json& json, std::string& value) {
+  if (!json.is_string()) reject_value(json, "text");
+  value = json.get<std::string>();
+}
+
+void read(const Json& json, Number& value) {
+  if (json.is_number_unsigned() && json.get<std::uint64_t>() > INT64_MAX) {
+    value = json.get<std::uint64_t>();
+  } else if (json.is_number_integer()) {
+    value = json.get<std::int64_t>();
+  } else {
+    value = as<double>(json);
+  }
+}
+
+void read(const Json& json, Attribute& value) {
+  if (json.is_string()) {
+    value = as<std::string>(json);
+  } else if (json.is_number_integer()) {
+    value = as<std::int64_t>(json);
+  } else {
+    value = as<double>(json);
+  }
+}
+
+void read(const Json& json, Array& value) {
+  if (!json.contains("address")) reject_value(json, "an array");
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how Python names memory.
+  value.data = reinterpret_cast<std::byte*>(as<std::uintptr_t>(json.at("address")));
+  read(json.at("type"), value.type);
+  read(json.at("shape"), value.shape);
+  read(json.at("strides"), value.strides);
+}
+
+void read(const Json& json, ByteString& value) {
+  const auto bytes = as<std::vector<std::uint8_t>>(json);
+  value.bytes.assign(bytes.begin(), bytes.end());
+}
+
+Json plain(double value) {
+  if (std::isfinite(value)) return value;
+  return {{"real", concat(std::signbit(value) ? "-" : "", std::isnan(value) ? "nan" : "inf")}};
+}
+
+Json plain(const Number& value) {
+  if (const auto* real = std::get_if<double>(&value)) return plain(*real);
+  return std::visit([](auto integer) { return Json(integer); }, value);
+}
+
+Json plain(const Interval& interval) {
+  return Json::array({plain(interval.min), plain(interval.max)});
+}
+
+Json plain(const Attributes& attributes) {
+  Json pairs = Json::array();
+  for (const auto& [name, value] : attributes) {
+    const auto* real = std::get_if<double>(&value);
+    const auto as_it_is = [](const auto& held) { return Json(held); };
+    pairs.push_back(
+        Json::array({name, real != nullptr ? plain(*real) : std::visit(as_it_is, value)}));
+  }
+  return pairs;
+}
+
+Json plain(const FieldInfo& field) {
+  return {{"name", field.name},
+          {"type", to_string(field.type)},
+          {"components", field.components},
+          {"centering", to_string(field.centering)},
+          {"codec", to_string(field.codec)},
+          {"tolerance", plain_list(field.tolerance)},
+          {"coarse_error", plain_list(field.error_at(1))},
+          {"fill", field.fill ? plain(*field.fill) : Json()},
+          {"range", plain_list(field.range)},
+          {"stored_bytes", field.stored_bytes},
+          {"attributes", plain(field.attributes)}};
+}
+
+Json plain(const Geometry& geometry) {
+  return {{"dimensions", geometry.dimensions},
+          {"points", geometry.points},
+          {"origin", geometry.origin},
+          {"spacing", geometry.spacing},
+          {"coordinates", geometry.coordinates}};
+}
+
+}  // namespace wavepatch::python

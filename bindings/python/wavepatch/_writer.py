@@ -1,0 +1,78 @@
+"""The library's options, steps and writer. Each belongs to the library that has made it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._info import Attributes
+from ._library import Library, Reply, serial
+
+
+def is_field_option(name: str, value: str) -> bool:
+    """It raises if there is no such option, or if a field cannot have the value."""
+    return bool(serial().call("check_option", name=name, value=value).result)
+
+
+def inherits(general: str, own: list[str], is_position: bool) -> bool:
+    """Whether an option for all fields holds for one that has the options `own`."""
+    call = serial().call("option_is_inherited", general=general, own=own, is_position=is_position)
+    return bool(call.result)
+
+
+class Output:
+    """A step that holds on to its arrays. A field goes to the grid or set that came last."""
+
+    def __init__(
+        self, library: Library, number: int, time: float | None, attributes: Attributes
+    ) -> None:
+        self.made = library.call("make_output", step=number, time=time, attributes=attributes)
+        self._arrays: list[Any] = []
+
+    def add_grid(self, coordinates: Sequence[Sequence[float]], **geometry: Any) -> None:
+        axes = [np.array(along, np.float64) for along in coordinates]
+        self.made.call("add_grid", coordinates=axes, **geometry)
+
+    def add_field(self, boxes: Sequence[tuple[Sequence[int], NDArray[Any]]], **field: Any) -> None:
+        self._arrays.append(boxes)
+        self.made.call("add_field", boxes=boxes, **field)
+
+    def add_particles(self, name: str, attributes: Attributes) -> None:
+        self.made.call("add_particles", name=name, attributes=attributes)
+
+    def add_particle_field(self, values: NDArray[Any], **field: Any) -> None:
+        self._arrays.append(values)
+        self.made.call("add_particle_field", values=values, components=values.shape[1], **field)
+
+
+class OpenWriter:
+    def __init__(self, options: Reply, communicator: int | None, path: bytes) -> None:
+        self._made = options.call("open_writer", communicator=communicator, path=path)
+
+    def write_steps(
+        self, count: int, describe: Callable[[int], Output], may_return_early: bool
+    ) -> list[Any]:
+        current: list[Output] = []
+
+        def next_output(index: int) -> int | None:
+            current.clear()  # So that only one step is in memory.
+            current.append(describe(index))
+            return current[0].made.value
+
+        made = self._made
+        reply = made.library.call(
+            "write_steps", made, next_output, count=count, may_return_early=may_return_early
+        )
+        return list(reply.result)
+
+    def wait(self) -> list[Any] | None:
+        summary: list[Any] | None = self._made.call("wait_for_step").result
+        return summary
+
+    def last_step(self) -> int | None:
+        number: int | None = self._made.call("last_step").result
+        return number
+
+    def close(self) -> None:
+        self._made.call("close_writer")

@@ -1,0 +1,10 @@
+/* The version of the headers, for C and C++. */
+#ifndef WAVEPATCH_VERSION_H
+#define WAVEPATCH_VERSION_H
+
+#define WAVEPATCH_VERSION_MAJOR 0
+#define WAVEPATCH_VERSION_MINOR 1
+#define WAVEPATCH_VERSION_PATCH 0
+#define WAVEPATCH_VERSION "0.1.0"
+
+#endif /* WAVEPATCH_VERSION_H */

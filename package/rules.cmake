@@ -1,0 +1,4 @@
+if(APPLE)
+  set(CMAKE_SHARED_MODULE_CREATE_C_FLAGS -shared)
+  set(CMAKE_SHARED_MODULE_CREATE_CXX_FLAGS -shared)
+endif()

@@ -1,0 +1,3 @@
+repo:
+  namespace: wavepatch
+  api: v2.0

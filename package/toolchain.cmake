@@ -1,0 +1,23 @@
+# For both the dependencies and wavepatch. cross_build.py names the tools and the platform.
+set(CMAKE_BUILD_TYPE Release CACHE STRING "")
+# Without optimisation, zig would first build a second set of its run-time libraries.
+set(CMAKE_TRY_COMPILE_CONFIGURATION Release)
+
+# Nothing may come from the machine that builds.
+foreach(kind LIBRARY INCLUDE PACKAGE)
+  set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
+endforeach()
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_PREFIX_PATH /)
+set(PKG_CONFIG_EXECUTABLE false CACHE FILEPATH "")
+
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_SKIP_RPATH ON)
+foreach(language C CXX)
+  set(CMAKE_${language}_FLAGS_INIT "-g0 -fvisibility=hidden -ffunction-sections -fdata-sections")
+endforeach()
+foreach(kind EXE MODULE)
+  set(CMAKE_${kind}_LINKER_FLAGS_INIT -s)
+endforeach()
+# zig's linker for macOS makes dynamic libraries, which load just as bundles do.
+set(CMAKE_USER_MAKE_RULES_OVERRIDE ${CMAKE_CURRENT_LIST_DIR}/rules.cmake)

@@ -1,0 +1,1 @@
+../../../bindings/python/wavepatch/_errors.py
