@@ -14,12 +14,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 SUITE = "trixie"
+DEBIAN_SUITES = {"bookworm", SUITE, "forky", "sid", "oldstable", "stable", "testing", "unstable"}
 
 
 class Source(NamedTuple):
     name: str
     archive: str
-    sha256: str
+    """It may be a pattern."""
+    sha256: str | None
     licences: tuple[str, ...] = ("LICENSE",)
 
 
@@ -47,11 +49,9 @@ SOURCES = [
         "0d8ef5af7f9794e3263480193c491549b2ba6cc74bb018906202ada498a79406",
         ("LICENSE.MIT",),
     ),
-    Source(
-        "mbedtls",
-        "mbedtls_3.6.6.orig.tar.bz2",
-        "8fb65fae8dcae5840f793c0a334860a411f884cc537ea290ce1c52bb64ca007a",
-    ),
+    # Debian replaces this archive with each security release, so only its series is pinned. apt-get
+    # checks it against Debian's signed index.
+    Source("mbedtls", "mbedtls_3.6.*.orig.tar.bz2", None),
     Source(
         "utfcpp",
         "utfcpp_4.0.5.orig.tar.gz",
@@ -83,9 +83,11 @@ SOURCES = [
 
 def debian_mirror() -> str:
     """The one that this machine is set up to use."""
-    targets = ["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian"]
-    mirrors = subprocess.check_output(targets, text=True).split() if shutil.which("apt-get") else []
-    return mirrors[0] if mirrors else ""
+    if not shutil.which("apt-get"):
+        return ""
+    targets = ["apt-get", "indextargets", "--no-release-info", "--format", "$(RELEASE) $(REPO_URI)"]
+    lines = map(str.split, subprocess.check_output(targets, text=True).splitlines())
+    return next((words[1] for words in lines if words[0] in DEBIAN_SUITES), "")
 
 
 def _download(missing: list[Source], folder: Path) -> None:
@@ -111,16 +113,20 @@ def unpack_sources(folder: Path) -> None:
     """Makes a folder in `folder` for each, by its name."""
     archives = folder / "archives"
     archives.mkdir(parents=True, exist_ok=True)
-    missing = [source for source in SOURCES if not (archives / source.archive).exists()]
+    missing = [source for source in SOURCES if not any(archives.glob(source.archive))]
     if missing and debian_mirror():
         _download(missing, archives)
     for source in SOURCES:
-        archive, unpacked = archives / source.archive, folder / source.name
-        if not archive.exists():
-            raise SystemExit(f"{source.archive} was not downloaded; put it into {archives}")
-        if hashlib.sha256(archive.read_bytes()).hexdigest() != source.sha256:
+        archive, unpacked = max(archives.glob(source.archive), default=None), folder / source.name
+        if archive is None:
+            raise SystemExit(
+                f"apt-get could not fetch {source.archive} from the sources of Debian 13; "
+                f"put it into {archives}"
+            )
+        checksum = hashlib.sha256(archive.read_bytes()).hexdigest()
+        if source.sha256 not in (None, checksum):
             raise SystemExit(f"{archive} does not have the checksum {source.sha256}; delete it")
-        stamp = unpacked / source.sha256
+        stamp = unpacked / checksum
         if not stamp.exists():
             shutil.rmtree(unpacked, ignore_errors=True)
             unpacked.mkdir()

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <vtksys/SystemInformation.hxx>
 
+#include "wavepatch/support/process.hpp"
+
 namespace wavepatch::vtkio {
 namespace {
 
@@ -50,7 +52,11 @@ void fail_together(const view::Piece& piece, const std::function<void()>& work) 
 
 double free_memory() {
   vtksys::SystemInformation system;
-  return 1024 * static_cast<double>(system.GetProcMemoryAvailable() - system.GetProcMemoryUsed());
+  // VTK knows this process's limits, but not what other processes use.
+  const double within_limits =
+      1024 * static_cast<double>(system.GetProcMemoryAvailable() - system.GetProcMemoryUsed());
+  return std::min(within_limits,
+                  static_cast<double>(detail::available_memory().value_or(UINT64_MAX)));
 }
 
 double free_memory_for_each(const view::Piece& piece) {

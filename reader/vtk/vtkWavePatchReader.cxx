@@ -140,7 +140,13 @@ vtkTypeBool vtkWavePatchReader::ProcessRequest(vtkInformation* request,
     return this->Superclass::ProcessRequest(request, inputs, outputs);
   }
   this->State->on_other_ranks = {};
-  if (!this->State->is_picture) return this->Attempt([&] { this->ReadChosenPart(output); });
+  if (!this->State->is_picture) {
+    // In symmetric mode, a script may update the reader on some ranks alone.
+    const view::Piece together = this->AlwaysWhole ? view::Piece() : requested_piece(output);
+    const double free_bytes = free_memory_for_each(together);
+    return this->Attempt(
+        [&] { fail_together(together, [&] { this->ReadChosenPart(free_bytes, output); }); });
+  }
   this->State->failed = !this->Attempt(
       [&] { fail_together(requested_piece(output), [&] { this->ReadPicture(output); }); });
   pad_partitions(output);
@@ -277,7 +283,7 @@ view::Measurement vtkWavePatchReader::GetChosenPart() const {
   return part;
 }
 
-void vtkWavePatchReader::ReadChosenPart(vtkInformation* output) {
+void vtkWavePatchReader::ReadChosenPart(double free_bytes, vtkInformation* output) {
   Internals& state = *this->State;
   state.part_shown.reset();
   this->MakeCurrent(this->Select(requested_time(output)));
@@ -287,7 +293,6 @@ void vtkWavePatchReader::ReadChosenPart(vtkInformation* output) {
   }
   state.timeline->dataset().set_cache_bytes(0);
   const view::Measurement part = this->GetChosenPart();
-  state.part_bytes =
-      read_plain(state.current, part, state.mesh.rectilinear, {free_memory()}, output);
+  state.part_bytes = read_plain(state.current, part, state.mesh.rectilinear, {free_bytes}, output);
   state.part_shown = part;
 }

@@ -174,7 +174,7 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   wavepatch::vtkio::Selected SelectLargest();
   void MakeCurrent(const wavepatch::vtkio::Selected& selected);
   wavepatch::view::Measurement GetChosenPart() const;
-  void ReadChosenPart(vtkInformation* output);
+  void ReadChosenPart(double free_bytes, vtkInformation* output);
   double GetBudgetBytes() const;
   wavepatch::view::Focus GetFocus() const;
   void PreparePicture(double time, int piece, int pieces);

@@ -81,6 +81,14 @@ def test_states_of_either_plugin_open_in_the_other(monkeypatch):
         pvpython(loading.format("portable"))
 
 
+@pytest.mark.usefixtures("portable_plugin")
+def test_memory_that_others_use_is_not_taken_for_free():
+    script = "from wavepatch_paraview.system import free_memory; print(free_memory())"
+    total = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    held = np.ones(1 << 30, "u1")
+    assert 0 < float(pvpython(script).stdout) < total - held.size
+
+
 def test_against_a_parallel_server(portable_plugin):
     with parallel_server() as address:
         Path("client.py").write_text(f"""if True:

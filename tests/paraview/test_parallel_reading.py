@@ -68,6 +68,21 @@ def test_contours_and_gradients_have_no_seams(ranks):
     assert areas[1] == pytest.approx([4 * np.pi * 11.3**2] * 3, rel=0.06)
 
 
+@pytest.mark.usefixtures("either_plugin")
+def test_damage_in_one_piece_fails_all_ranks():
+    np.save("T.npy", np.random.default_rng(0).random((64, 64, 64)))
+    wavepatch("convert", "T.npy", "run.wvp", "--patch", 8, "--files", 1, "--layout", "patch")
+    (path,) = Path("run.wvp").rglob("data-*.bin")
+    path.write_bytes(path.read_bytes()[:-100] + bytes(100))
+    script = """
+        total = IntegrateVariables(OpenDataFile("run.wvp"))
+        total.UpdatePipeline()
+        assert total.GetDataInformation().GetNumberOfPoints() == 0
+    """
+    said = pvpython(script, ranks=3, errors=True, timeout=90).stderr
+    assert "checksum" in said and "another rank could not read its piece" in said
+
+
 def test_pieces_share_faces_and_have_ghost_layers_on_request():
     pvpython(
         """

@@ -104,7 +104,7 @@ def test_pieces_have_each_particle_once():
         stars.Fraction = fraction
         data = Fetch(ranked).GetPointData()
         assert len(np.unique(data.GetArray("id"))) == len(vtk_to_numpy(data.GetArray("id")))
-        ranks = data.GetArray("ProcessId") or data.GetArray("PointProcessIds")
+        ranks = data.GetArray("ProcessId") or data.GetProcessIds()
         np.save(f"{{fraction}}.npy", np.bincount(vtk_to_numpy(ranks)))
     """,
         ranks=3,

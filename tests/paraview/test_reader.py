@@ -83,7 +83,9 @@ def test_values_equal_the_librarys_for_every_type():
         wavepatch("convert", f"{name}.npy", f"{name}.wvp")
     pvpython(f"""
         for name in {types}:
-            read = vtk_to_numpy(output(OpenDataFile(name + ".wvp")).GetPointData().GetArray(name))
+            array = output(OpenDataFile(name + ".wvp")).GetPointData().GetArray(name)
+            assert not array.IsA("vtkCharArray")
+            read = vtk_to_numpy(array)
             assert read.dtype == np.dtype(name)
             assert read.tobytes() == np.load(name + ".npy").tobytes()
     """)
@@ -187,4 +189,22 @@ def test_a_step_that_lacks_the_grid_is_empty():
             reader = WavePatchReader(FileName="two.wvp", Grid="a", Progressive=progressive)
             counts = [output(reader, time).GetNumberOfPoints() for time in (0.0, 1.0, 2.0)]
             assert counts == [512, 0, 512]
+    """)
+
+
+@pytest.mark.usefixtures("either_plugin")
+def test_deleted_readers_give_their_memory_back():
+    with Writer("big.wvp") as writer:
+        writer.write({"T": np.ones((256, 256, 256), "f4")})
+    pvpython("""
+        import gc, resource
+        peaks = []
+        for _ in range(8):
+            reader = OpenDataFile("big.wvp")
+            reader.UpdatePipeline()
+            Delete(reader)
+            del reader
+            gc.collect()
+            peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10)
+        assert peaks[-1] - peaks[2] < 64, peaks
     """)

@@ -36,6 +36,7 @@ class Call {
   /// The argument of that name.
   template <class T>
   [[nodiscard]] T get(const char* name) const {
+    if (!arguments_.contains(name)) detail::reject("the call needs the argument ", name);
     return detail::in_context([&] { return name; }, [&] { return as<T>(arguments_.at(name)); });
   }
 

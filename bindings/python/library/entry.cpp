@@ -50,6 +50,8 @@ Json current_failure() {
     Json reply = failure(error.kind(), error.what());
     if (detail::was_interruption(error)) reply["interrupted"] = true;
     return reply;
+  } catch (const Json::out_of_range&) {
+    return failure(ErrorKind::invalid_argument, "a number is too large");
   } catch (const std::bad_alloc&) {
     return failure(ErrorKind::out_of_memory, "out of memory");
   } catch (const std::exception& error) {

@@ -6,6 +6,7 @@
 #include "wavepatch/support/mask.hpp"
 #include "wavepatch/support/measuring.hpp"
 #include "wavepatch/support/mesh_choice.hpp"
+#include "wavepatch/support/process.hpp"
 #include "wavepatch/support/timeline.hpp"
 
 namespace wavepatch::python {
@@ -157,6 +158,10 @@ Json timeline_bytes_read(Call& call) {
   return call.self<Timeline>().dataset().statistics().bytes_read;
 }
 
+Json available_memory(Call& /*call*/) {
+  return detail::available_memory().value_or(UINT64_MAX);
+}
+
 }  // namespace
 
 Calls viewing_calls() {
@@ -166,7 +171,8 @@ Calls viewing_calls() {
           {"output_type", output_type},
           {"open_mesh", open_mesh},
           {"read_mesh", read_mesh},
-          {"take_array", take_array}};
+          {"take_array", take_array},
+          {"available_memory", available_memory}};
 }
 
 }  // namespace wavepatch::python

@@ -69,6 +69,15 @@ std::optional<std::uint64_t> address_space_limit() {
   return limit.rlim_cur;
 }
 
+std::optional<std::uint64_t> available_memory() {
+  std::ifstream file("/proc/meminfo");
+  for (std::string word; file >> word;) {
+    if (word != "MemAvailable:" || !(file >> word)) continue;
+    if (const auto kibibytes = parse_number<std::uint64_t>(word)) return *kibibytes << 10;
+  }
+  return std::nullopt;
+}
+
 bool standard_error_is_terminal() {
   return isatty(STDERR_FILENO) != 0;
 }

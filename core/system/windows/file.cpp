@@ -10,7 +10,8 @@
 namespace wavepatch::detail {
 namespace {
 
-/// As on POSIX, an open file keeps nobody from writing, renaming or deleting it.
+/// An open file keeps nobody from writing, renaming or deleting it. It still cannot be replaced,
+/// nor its folder renamed, but readers hold the manifest only for a moment.
 constexpr DWORD kShareAll = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
 
 std::error_code last_error() {

@@ -43,6 +43,12 @@ std::optional<std::uint64_t> address_space_limit() {
   return std::nullopt;
 }
 
+std::optional<std::uint64_t> available_memory() {
+  MEMORYSTATUSEX status{};
+  status.dwLength = sizeof status;
+  return GlobalMemoryStatusEx(&status) != 0 ? std::optional(status.ullAvailPhys) : std::nullopt;
+}
+
 bool standard_error_is_terminal() {
   return _isatty(_fileno(stderr)) != 0;
 }

@@ -7,7 +7,12 @@ from typing import Any
 
 import numpy as np
 from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
-from vtkmodules.vtkCommonCore import vtkPoints, vtkTypeInt32Array, vtkTypeInt64Array
+from vtkmodules.vtkCommonCore import (
+    VTK_SIGNED_CHAR,
+    vtkPoints,
+    vtkTypeInt32Array,
+    vtkTypeInt64Array,
+)
 from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkDataSetAttributes
 
 from ._library import Reply
@@ -15,7 +20,9 @@ from ._library import Reply
 
 def _array(name: str, values: Any) -> Any:
     """A copy, since VTK's filters may share an array's memory for longer than the array lives."""
-    array = numpy_to_vtk(values, deep=True)
+    # ParaView 5.11 would choose char, which has no sign on Arm.
+    array_type = VTK_SIGNED_CHAR if values.dtype == np.int8 else None
+    array = numpy_to_vtk(values, deep=True, array_type=array_type)
     if array.GetNumberOfTuples() != len(values):
         raise MemoryError
     array.SetName(name)

@@ -10,15 +10,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from vtkmodules import vtkCommonDataModel
 from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
 from vtkmodules.vtkCommonCore import vtkOutputWindow, vtkStringArray
-from vtkmodules.vtkCommonDataModel import vtkDataObject, vtkDataObjectTypes
+from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
 from ._errors import Error, InvalidArgumentError
 from ._library import Reply
 from .arrays import ArrayLists
 from .meshes import fill_grid, fill_particles
+from .ranks import failing_together, ranks_on_this_node
 from .system import free_memory, library
 
 NO_EXTENT = [0, -1, 0, -1, 0, -1]
@@ -159,7 +161,8 @@ class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
     def _set_output_type(output: Any, name: str, only_if_missing: bool = False) -> None:
         current = vtkDataObject.GetData(output)
         if current is None or not (only_if_missing or current.IsA(name)):
-            output.Set(vtkDataObject.DATA_OBJECT(), vtkDataObjectTypes.NewDataObject(name))
+            # In ParaView 5.11, what vtkDataObjectTypes makes is never freed.
+            output.Set(vtkDataObject.DATA_OBJECT(), getattr(vtkCommonDataModel, name)())
 
     def _mesh_names(self) -> dict[str, str]:
         return {name: self._settings[name] or "" for name in ("grid", "particles")}
@@ -239,6 +242,17 @@ class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
             output.Set(Pipeline.UPDATE_EXTENT(), whole, 6)
 
     def _read(self, output: Any) -> None:
+        pieces = max(Pipeline.GetUpdateNumberOfPieces(output), 1)
+        # Each array is copied.
+        most_bytes = free_memory() / ranks_on_this_node(pieces) / 2
+        try:
+            with failing_together(pieces):
+                self._read_piece(pieces, most_bytes, output)
+        except BaseException:
+            vtkDataObject.GetData(output).Initialize()
+            raise
+
+    def _read_piece(self, pieces: int, most_bytes: float, output: Any) -> None:
         data = vtkDataObject.GetData(output)
         data.Initialize()
         mesh = self._open_mesh(_requested_time(output))
@@ -246,13 +260,9 @@ class Reader(VTKPythonAlgorithmBase):  # type: ignore[misc]
         block = mesh.call(
             "read_mesh",
             extent=output.Get(Pipeline.UPDATE_EXTENT()) or NO_EXTENT,
-            piece=(
-                Pipeline.GetUpdatePiece(output),
-                max(Pipeline.GetUpdateNumberOfPieces(output), 1),
-            ),
+            piece=(Pipeline.GetUpdatePiece(output), pieces),
             with_coordinates=bool(data.IsA("vtkRectilinearGrid")),
-            # Each array is copied.
-            most_bytes=free_memory() / 2,
+            most_bytes=most_bytes,
             is_progressive=bool(self._settings["progressive"]),
         )
         self._status = {"step": mesh.result["step"]}

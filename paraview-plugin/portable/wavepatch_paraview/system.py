@@ -26,4 +26,6 @@ def free_memory() -> float:
     system, use = vtkPVSystemConfigInformation(), vtkPVMemoryUseInformation()
     system.CopyFromObject(None)
     use.CopyFromObject(None)
-    return 1024 * float(system.GetProcMemoryAvailable(0) - use.GetProcMemoryUse(0))
+    # ParaView does not know what other processes use.
+    within_limits = 1024 * (system.GetProcMemoryAvailable(0) - use.GetProcMemoryUse(0))
+    return float(min(within_limits, library().call("available_memory").result))

@@ -20,6 +20,8 @@ std::string start_of_process(std::int64_t process);
 
 /// In bytes, as batch systems may set it.
 std::optional<std::uint64_t> address_space_limit();
+/// The bytes that the machine can give without swapping. Nothing where the system does not tell.
+std::optional<std::uint64_t> available_memory();
 bool standard_error_is_terminal();
 
 /// The function `name` of the shared library that holds `known`, or null.
