@@ -95,6 +95,9 @@ def _download(missing: list[Source], folder: Path) -> None:
     with tempfile.TemporaryDirectory() as state:
         Path(state, "lists/partial").mkdir(parents=True)
         Path(state, "sources.list").write_text(f"deb-src {debian_mirror()} {SUITE} main\n")
+        # The machine's hooks may empty its own cache, in the middle of another installation.
+        hooks = "Pre-Invoke", "Post-Invoke", "Post-Invoke-Success"
+        Path(state, "apt.conf").write_text("".join(f"#clear APT::Update::{h};\n" for h in hooks))
         settings = {
             "Dir::Etc::SourceList": f"{state}/sources.list",
             "Dir::Etc::SourceParts": "-",
@@ -103,7 +106,8 @@ def _download(missing: list[Source], folder: Path) -> None:
             # Its own user could not reach these folders.
             "APT::Sandbox::User": getpass.getuser(),
         }
-        apt = ["apt-get", "-qq", *(f"--option={key}={value}" for key, value in settings.items())]
+        apt = ["apt-get", "-qq", f"--config-file={state}/apt.conf"]
+        apt += [f"--option={key}={value}" for key, value in settings.items()]
         subprocess.run([*apt, "update"], check=True)
         packages = [source.archive.split("_")[0] for source in missing]
         subprocess.run([*apt, "source", "--download-only", *packages], cwd=folder, check=True)

@@ -98,14 +98,17 @@ def test_pieces_have_each_particle_once():
     pvpython(
         f"""{OPEN}
     from paraview.servermanager import Fetch
-    # ParaView 6 has renamed the filter and its array.
-    ranked = (ProcessIds if "ProcessIds" in globals() else ProcessIdScalars)(stars)
+    ranked = ProgrammableFilter(stars, CopyArrays=1)
+    ranked.Script = '''if True:
+        from vtkmodules.vtkParallelCore import vtkMultiProcessController as Ranks
+        rank = Ranks.GetGlobalController().GetLocalProcessId()
+        output.PointData.append(inputs[0].PointData["id"] * 0 + rank, "rank")
+    '''
     for fraction in (1, 0.25):
         stars.Fraction = fraction
         data = Fetch(ranked).GetPointData()
         assert len(np.unique(data.GetArray("id"))) == len(vtk_to_numpy(data.GetArray("id")))
-        ranks = data.GetArray("ProcessId") or data.GetProcessIds()
-        np.save(f"{{fraction}}.npy", np.bincount(vtk_to_numpy(ranks)))
+        np.save(f"{{fraction}}.npy", np.bincount(vtk_to_numpy(data.GetArray("rank")).astype(int)))
     """,
         ranks=3,
     )
