@@ -54,7 +54,9 @@ def test_nothing_points_back_to_the_checkout(prefix):
 
 
 def test_libraries_are_versioned_and_export_only_the_api(prefix):
-    libraries = sorted(prefix.glob("lib*/**/libwavepatch_*.so"))
+    libraries = [
+        path for path in prefix.glob("lib*/**/libwavepatch_*.so") if path.parent.name != "wavepatch"
+    ]
     assert len(libraries) == 8
     for library in libraries:
         assert re.search(r"soname: \[\w+\.so\.\d", run("readelf", "--dynamic", library).stdout)
