@@ -1,6 +1,5 @@
 #include "cli/commands.hpp"
 #include "cli/program.hpp"
-#include "wavepatch/support/path.hpp"
 #include "wavepatch/support/process.hpp"
 
 namespace wavepatch::cli {

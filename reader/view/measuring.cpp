@@ -28,6 +28,20 @@ void refuse_size(const ViewSession& session, const view::Measurement& part, doub
        "choose a smaller Region or fewer arrays, or use more ranks");
 }
 
+std::array<int, 6> to_extent(const Box& box) {
+  std::array<int, 6> extent{0, -1, 0, -1, 0, -1};
+  for (std::size_t axis = 0; axis < 3 && !box.empty(); ++axis) {
+    extent[2 * axis] = static_cast<int>(box.lo[axis]);
+    extent[2 * axis + 1] = static_cast<int>(box.hi[axis] - 1);
+  }
+  return extent;
+}
+
+Box from_extent(const int* extent) {
+  return {{extent[0], extent[2], extent[4]},
+          {std::int64_t{extent[1]} + 1, std::int64_t{extent[3]} + 1, std::int64_t{extent[5]} + 1}};
+}
+
 LevelExtent level_extent(const ViewSession& session, const view::Measurement& part) {
   const Box points = session.extent_of({part.level, part.region}).at_level(part.level);
   return {points, LevelMesh{part.level, points}.geometry(session.grid()->geometry).spacing};

@@ -143,20 +143,6 @@ vtkSmartPointer<vtkDataSet> picture_grid(const ViewSession& session, const view:
 
 }  // namespace
 
-std::array<int, 6> to_extent(const Box& box) {
-  std::array<int, 6> extent{0, -1, 0, -1, 0, -1};
-  for (std::size_t axis = 0; axis < 3 && !box.empty(); ++axis) {
-    extent[2 * axis] = static_cast<int>(box.lo[axis]);
-    extent[2 * axis + 1] = static_cast<int>(box.hi[axis] - 1);
-  }
-  return extent;
-}
-
-Box from_extent(const int* extent) {
-  return {{extent[0], extent[2], extent[4]},
-          {std::int64_t{extent[1]} + 1, std::int64_t{extent[3]} + 1, std::int64_t{extent[5]} + 1}};
-}
-
 Meshes measured_meshes(const ViewSession& session, std::span<const view::Block> blocks,
                        bool rectilinear) {
   Meshes meshes;

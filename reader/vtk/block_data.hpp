@@ -6,14 +6,11 @@
 #include <array>
 #include <span>
 
+#include "wavepatch/support/measuring.hpp"
 #include "wavepatch/view.hpp"
 
 // A session's blocks as VTK's data sets, which share their arrays.
 namespace wavepatch::vtkio {
-
-/// VTK's extents include their ends.
-std::array<int, 6> to_extent(const Box& box);
-Box from_extent(const int* extent);
 
 using Meshes = std::vector<vtkSmartPointer<vtkDataSet>>;
 

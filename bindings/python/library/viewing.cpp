@@ -21,15 +21,6 @@ struct OpenMesh {
   view::Measurement part;
 };
 
-Box box_from_extent(const std::array<std::int64_t, 6>& extent) {
-  return {{extent[0], extent[2], extent[4]}, {extent[1] + 1, extent[3] + 1, extent[5] + 1}};
-}
-
-Json extent_of_box(const Box& box) {
-  if (box.empty()) return {0, -1, 0, -1, 0, -1};
-  return {box.lo[0], box.hi[0] - 1, box.lo[1], box.hi[1] - 1, box.lo[2], box.hi[2] - 1};
-}
-
 Json open_timeline(Call& call) {
   const std::string path = call.get<ByteString>("path").bytes;
   // ParaView would keep them in its state files and traces.
@@ -76,8 +67,8 @@ Json open_mesh(Call& call) {
 
   auto& open = call.make<OpenMesh>();
   open.part = {.level = call.get<int>("level"), .fraction = call.get<double>("fraction")};
-  if (const auto region = call.get<std::optional<std::array<std::int64_t, 6>>>("region")) {
-    open.part.region = box_from_extent(*region);
+  if (const auto region = call.get<std::optional<std::array<int, 6>>>("region")) {
+    open.part.region = from_extent(region->data());
   }
   const auto time = call.get<std::optional<double>>("time");
   if (!time) open.session = choice.largest(timeline.ends(), is_wanted, fill_as_nan);
@@ -97,8 +88,8 @@ Json open_mesh(Call& call) {
   if (const GridInfo* grid = open.session->grid()) {
     const LevelExtent level = level_extent(*open.session, open.part);
     mesh.update({{"max_level", grid->max_level()},
-                 {"grid_extent", extent_of_box(grid->geometry.extent(Centering::point))},
-                 {"extent", extent_of_box(level.points)},
+                 {"grid_extent", to_extent(grid->geometry.extent(Centering::point))},
+                 {"extent", to_extent(level.points)},
                  {"origin", grid->geometry.origin},
                  {"spacing", level.spacing}});
   }
@@ -120,7 +111,7 @@ Json describe_array(const FieldInfo& field, const view::Block& block, bool on_gr
 Json read_mesh(Call& call) {
   const auto& [session, whole] = call.self<OpenMesh>();
   const auto [index, count] = call.get<std::pair<int, int>>("piece");
-  const Box points = box_from_extent(call.get<std::array<std::int64_t, 6>>("extent"));
+  const Box points = from_extent(call.get<std::array<int, 6>>("extent").data());
   const auto part =
       session ? requested_part(*session, whole, points, {index, count}) : std::nullopt;
   if (!part) return {};
@@ -135,7 +126,7 @@ Json read_mesh(Call& call) {
         describe_array(session->fields()[f], block, session->grid() != nullptr));
   }
   if (session->grid() == nullptr) return mesh;
-  mesh.update({{"extent", extent_of_box(block.extent.at_level(block.level))},
+  mesh.update({{"extent", to_extent(block.extent.at_level(block.level))},
                {"origin", session->grid()->geometry.origin},
                {"spacing", block.geometry.spacing}});
   for (int axis = 0; axis < 3 && call.get<bool>("with_coordinates"); ++axis) {

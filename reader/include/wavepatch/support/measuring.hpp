@@ -23,6 +23,10 @@ inline void require_memory(const ViewSession& session, const view::Measurement& 
   if (bytes > limit.bytes) refuse_size(session, part, bytes, limit);
 }
 
+/// VTK's extents include their ends.
+std::array<int, 6> to_extent(const Box& box);
+Box from_extent(const int* extent);
+
 /// The points of a grid's `part` in the indices of its level, and their spacing.
 struct LevelExtent {
   Box points;
