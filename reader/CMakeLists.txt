@@ -20,9 +20,6 @@ wavepatch_library(reader
   verify/verify_dataset.cpp
   view/samples.cpp
   view/session.cpp
-  view/visibility.cpp
-  view/measuring.cpp
-  view/mesh_choice.cpp
-  view/timeline.cpp)
+  view/visibility.cpp)
 target_link_libraries(wavepatch_reader PUBLIC wavepatch::core)
 add_subdirectory(http)

@@ -74,25 +74,29 @@ def _unzipped_plugin(tmp_path_factory):
     return directory / "wavepatch_plugin.py"
 
 
-PORTABLE_PLUGINS = ["portable", pytest.param("portable in ParaView 6", marks=pytest.mark.slow)]
+def _use_plugin(request, monkeypatch):
+    if request.param.endswith("in ParaView 6"):
+        monkeypatch.setenv("OTHER_PARAVIEW", str(require_path(BUILD / "paraview-6/launch", "ParaView 6")))
+    if request.param.startswith("portable"):
+        monkeypatch.setenv("PORTABLE_PLUGIN", str(request.getfixturevalue("_unzipped_plugin")))
 
 
-def _use_portable_plugin(request, monkeypatch):
-    plugin = request.getfixturevalue("_unzipped_plugin")
-    monkeypatch.setenv("PORTABLE_PLUGIN", str(plugin))
-    if request.param != "portable":
-        programs = require_path(BUILD / "paraview-6/launch", "ParaView 6")
-        monkeypatch.setenv("OTHER_PARAVIEW", str(programs))
-    return plugin
+def _in_both_versions(plugin):
+    return [plugin, pytest.param(f"{plugin} in ParaView 6", marks=pytest.mark.slow)]
 
 
-@pytest.fixture(params=PORTABLE_PLUGINS)
-def portable_plugin(request, monkeypatch):
-    """ParaView then has nothing of the build on its paths, and pvpython() loads this plugin."""
-    return _use_portable_plugin(request, monkeypatch)
+@pytest.fixture(params=_in_both_versions("compiled"))
+def compiled_plugin(request, monkeypatch):
+    _use_plugin(request, monkeypatch)
 
 
-@pytest.fixture(params=["compiled", *PORTABLE_PLUGINS])
+@pytest.fixture(params=_in_both_versions("portable"))
+def portable_plugin(request, monkeypatch, _unzipped_plugin):
+    """ParaView then has nothing of the build on its paths, and loads this plugin."""
+    _use_plugin(request, monkeypatch)
+    return _unzipped_plugin
+
+
+@pytest.fixture(params=[*_in_both_versions("compiled"), *_in_both_versions("portable")])
 def either_plugin(request, monkeypatch):
-    if request.param != "compiled":
-        _use_portable_plugin(request, monkeypatch)
+    _use_plugin(request, monkeypatch)

@@ -16,61 +16,32 @@
 #include <QMenu>
 #include <QScopedValueRollback>
 #include <QUrl>
-#include <algorithm>
 
 #include "pqWavePatchController.h"
 #include "vtkSMWavePatchReaderProxy.h"
+#include "wavepatch/proxy/reader_proxy.hpp"
 
 namespace wavepatch::pv {
 namespace {
 
-/// A grid or a particle set: the reader's property that chooses it, and its name.
-using Mesh = std::pair<const char*, QByteArray>;
-
-std::vector<Mesh> meshes_of(vtkSMProxy* reader) {
-  std::vector<Mesh> meshes;
-  for (const auto& [property, list] :
-       {std::pair("Grid", "GridNames"), std::pair("Particles", "ParticleSetNames")}) {
-    const vtkSMPropertyHelper names(reader, list);
-    for (unsigned i = 0; i < names.GetNumberOfElements(); ++i) {
-      const QByteArray name = names.GetAsString(i);
-      // Among the sets, the empty name stands for the grids.
-      if (!name.isEmpty() || property == std::string_view("Grid"))
-        meshes.emplace_back(property, name);
-    }
-  }
-  return meshes;
-}
-
-/// Each grid and particle set gets a reader of its own, and so its own colours and filters.
 void add_readers_of_other_meshes(pqPipelineSource* first, const QStringList& files) {
-  constexpr std::size_t kMostReaders = 100;
   static bool adding = false;
   if (adding) return;
   const QScopedValueRollback<bool> guard(adding, true);
   const QString dataset = first->getSMName();
-  const std::vector<Mesh> meshes = meshes_of(first->getProxy());
-  if (meshes.size() > kMostReaders) {
-    qCritical().noquote()
-        << QString(
-               "Only the first %1 of the %2 grids and particle sets of %3 are shown. "
-               "Choose others in the Grid or Particles property of a reader.")
-               .arg(kMostReaders)
-               .arg(meshes.size())
-               .arg(dataset);
-  }
-  const bool has_one_grid =
-      vtkSMPropertyHelper(first->getProxy(), "GridNames").GetNumberOfElements() == 1;
-  for (std::size_t i = has_one_grid ? 1 : 0; i < std::min(meshes.size(), kMostReaders); ++i) {
+  const auto [meshes, warning] =
+      pqWavePatchController::readerOf(first)->GetReaderProxy().meshes_to_open();
+  if (!warning.empty()) qCritical().noquote() << QString::fromStdString(warning);
+  for (std::size_t i = 0; i < meshes.size(); ++i) {
     const auto& [property, name] = meshes[i];
     pqPipelineSource* source =
         i == 0 ? first
                : pqApplicationCore::instance()->getObjectBuilder()->createReader(
                      "sources", "WavePatchReader", files, first->getServer());
-    if (source == nullptr) continue;
-    vtkSMPropertyHelper(source->getProxy(), property).Set(name.constData());
+    if (source == nullptr || name.empty()) continue;
+    vtkSMPropertyHelper(source->getProxy(), property.c_str()).Set(name.c_str());
     source->getProxy()->UpdateVTKObjects();
-    if (!name.isEmpty()) source->rename(dataset + ": " + QString::fromUtf8(name));
+    source->rename(dataset + ": " + QString::fromStdString(name));
   }
 }
 
@@ -88,7 +59,6 @@ void on_file_opened(pqPipelineSource* source, const QStringList& files) {
   QObject::connect(source, &pqPipelineSource::representationAdded, source,
                    [reader](pqPipelineSource* /*source*/, pqDataRepresentation* shown) {
                      reader->ShowAsPicture(shown->getProxy());
-                     reader->PlaceRegionBox();
                    });
   add_readers_of_other_meshes(source, files);
 }

@@ -20,6 +20,7 @@
 
 #include "opening.hpp"
 #include "vtkSMWavePatchReaderProxy.h"
+#include "wavepatch/proxy/reader_proxy.hpp"
 
 namespace {
 
@@ -29,8 +30,6 @@ constexpr int kFollowMilliseconds = 1000;
 constexpr int kIdleMilliseconds = 100;
 /// Long enough for a pending render and for input to be handled between two passes.
 constexpr int kBusyMilliseconds = 15;
-/// How long the window waits for a pass, before it leaves it to the background.
-constexpr double kWaitSeconds = 0.05;
 
 pqServerManagerModel* model() {
   return pqApplicationCore::instance()->getServerManagerModel();
@@ -136,13 +135,13 @@ void pqWavePatchController::tick() {
     vtkSMWavePatchReaderProxy* reader = readerOf(source);
     reachable = reachable && !source->getServer()->session()->GetPendingProgress();
     const pqScopedUndoExclude not_an_edit;
-    if (is_busy(source) || this->Playing || reader->ViewsAreMoving() || this->Paused ||
-        !reader->NeedsRefinement())
-      continue;
-    if (reader->Refine(kWaitSeconds)) {
+    if (is_busy(source) || this->Playing) continue;
+    using Turn = wavepatch::pv::ReaderProxy::Turn;
+    const Turn turn = reader->GetReaderProxy().take_turn(this->Paused);
+    if (turn == Turn::needs_render) {
       for (pqView* view : model()->findItems<pqView*>(source->getServer())) view->forceRender();
     }
-    refined = true;
+    refined = refined || turn == Turn::reading || turn == Turn::needs_render;
   }
   if (reachable) Q_EMIT this->updated();
   if (!sources.isEmpty()) this->Timer.start(refined ? kBusyMilliseconds : kIdleMilliseconds);

@@ -12,7 +12,9 @@
 #include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QJsonDocument>
+#include <QJsonObject>
 #include <QLabel>
+#include <QLocale>
 #include <QMainWindow>
 #include <QProgressBar>
 #include <QPushButton>
@@ -20,10 +22,7 @@
 #include <QStatusBar>
 
 #include "pqWavePatchController.h"
-#include "status_text.hpp"
 #include "vtkSMWavePatchReaderProxy.h"
-
-using namespace wavepatch::pv;
 
 namespace {
 
@@ -47,6 +46,23 @@ QLabel* plain_label(const char* name) {
 QJsonObject status_of(pqPipelineSource* source) {
   vtkSMWavePatchReaderProxy* reader = pqWavePatchController::readerOf(source);
   return reader != nullptr ? QJsonDocument::fromJson(reader->GetStatus()).object() : QJsonObject();
+}
+
+QString in_words(const QJsonObject& status, const char* topic) {
+  return status["text"][topic].toString();
+}
+
+QString size_in(const QJsonObject& status, const char* key) {
+  return QLocale::c().formattedDataSize(static_cast<qint64>(status[key].toDouble()), 1);
+}
+
+bool is_of_particles(const QJsonObject& status) {
+  return status.contains("particles");
+}
+
+/// True if the picture is coarser than the screen can show.
+bool is_blurred(const QJsonObject& status) {
+  return !status["sharp"].toBool(true);
 }
 
 template <class SpinBox, class Value>
@@ -167,8 +183,9 @@ void pqWavePatchPanel::showStatus() {
   this->followActiveSource();
   this->warnInStatusBar();
   const QJsonObject status = status_of(this->Source);
-  const bool loaded = is_loaded(status);
-  const bool open = is_open(status);
+  const bool loaded = status.contains("sharp");
+  // It may have been opened only to be measured.
+  const bool open = status.contains("fields");
   const bool progressive = status["progressive"].toBool();
   this->widget()->setEnabled(!this->Source.isNull());
   this->FixLevel->setEnabled(open);
@@ -176,16 +193,20 @@ void pqWavePatchPanel::showStatus() {
   this->Step->setText(open ? QString::number(status["step"].toDouble(), 'f', 0) : "");
   this->Name->setText(this->Source.isNull() ? "No wavepatch dataset is open"
                                             : this->Source->getSMName());
-  this->Resolution->setText(describe_resolution(status));
+  this->Resolution->setText(in_words(status, "resolution"));
   const char* style = is_blurred(status) ? kWarningStyle : kCalmStyle;
   if (this->Resolution->styleSheet() != style) this->Resolution->setStyleSheet(style);
-  this->Progress->setFormat(loaded ? describe_activity(status, this->Pause->isChecked()) : "");
+  const bool paused =
+      this->Pause->isChecked() && status["picture"].toBool() && !status["failed"].toBool();
+  this->Progress->setFormat(loaded && paused ? "Paused" : in_words(status, "activity"));
   this->Progress->setValue(
       static_cast<int>(100 * status["fraction_done"].toDouble(loaded ? 1 : 0)));
-  this->Levels->setText(describe_levels(status));
-  this->Reading->setText(open ? describe_reading(status) : "");
-  this->Memory->setText(open ? describe_memory(status) : "");
-  this->Tolerances->setText(describe_tolerances(status));
+  this->Levels->setText(in_words(status, "levels"));
+  this->Reading->setText(open ? size_in(status, "step_bytes_read") + " (" +
+                                    size_in(status, "stored_bytes") + " on disk)"
+                              : "");
+  this->Memory->setText(open ? size_in(status, "memory_bytes") : "");
+  this->Tolerances->setText(in_words(status, "tolerances"));
   this->Pause->setEnabled(progressive);
   this->Detail->setEnabled(progressive);
   this->Resume->setEnabled(!progressive);
@@ -211,7 +232,7 @@ void pqWavePatchPanel::warnInStatusBar() {
   for (pqPipelineSource* source : pqWavePatchController::readers()) {
     const QJsonObject status = status_of(source);
     if (is_blurred(status)) {
-      warnings.append(source->getSMName() + " - " + describe_resolution(status));
+      warnings.append(source->getSMName() + " - " + in_words(status, "resolution"));
     }
   }
   auto* window = qobject_cast<QMainWindow*>(pqCoreUtilities::mainWidget());

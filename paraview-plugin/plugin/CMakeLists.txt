@@ -10,7 +10,7 @@ if(PARAVIEW_USE_QT)
   set(panel ${PROJECT_SOURCE_DIR}/paraview-plugin/panel)
   set(panel_sources ${panel}/pqWavePatchController.cxx ${panel}/pqWavePatchController.h
                     ${panel}/pqWavePatchPanel.cxx ${panel}/pqWavePatchPanel.h
-                    ${panel}/opening.cpp ${panel}/status_text.cpp)
+                    ${panel}/opening.cpp)
   paraview_plugin_add_dock_window(CLASS_NAME pqWavePatchPanel DOCK_AREA Right
                                   INTERFACES interfaces SOURCES interface_sources)
 endif()
@@ -32,7 +32,7 @@ endif()
 
 if(PARAVIEW_USE_QT)
   target_include_directories(WavePatch PRIVATE ${panel})
-  target_link_libraries(WavePatch PRIVATE WavePatch::Proxies ParaView::pqComponents)
+  target_link_libraries(WavePatch PRIVATE WavePatch::Proxies ParaView::pqComponents wavepatch::proxy)
   set_source_files_properties(${panel_sources} PROPERTIES COMPILE_OPTIONS
                               "-Wall;-Wextra;$<$<BOOL:${WAVEPATCH_WERROR}>:-Werror>")
 endif()

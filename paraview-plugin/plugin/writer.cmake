@@ -7,7 +7,7 @@ list(APPEND module_files
   ${PROJECT_SOURCE_DIR}/catalyst/extractor/vtk.module)
 
 wavepatch_program(wavepatch_fill_in_options SOURCES fill_in_options.cpp
-                  LINK wavepatch::writer wavepatch_internals)
+                  LINK wavepatch::adapt wavepatch_internals)
 set_target_properties(wavepatch_fill_in_options PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 foreach(name writer.xml extractor.xml)

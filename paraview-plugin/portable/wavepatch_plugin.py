@@ -31,11 +31,11 @@ def _import_beside(package: str, module: str) -> ModuleType:
     return importlib.import_module(f"{package}.{module}")
 
 
-_proxies = _import_beside("wavepatch_paraview", "proxies")
+_definitions = _import_beside("wavepatch_paraview", "definitions")
 paraview_plugin_name = "WavePatchPortable"
-paraview_plugin_version = _proxies.library().call("version").result
+paraview_plugin_version = _definitions.library().call("version").result
 
-# It has the same proxies, and does more with them.
+# It has the same proxies, and a panel for them.
 if not _compiled_plugin_is_loaded():
-    WavePatchReader = _proxies.reader_proxy(f"{__name__}.WavePatchReader")
-    WavePatchEverywhere = _proxies.region_proxy()
+    globals().update(_definitions.define_proxies(__name__))
+    _definitions.watch_sessions()

@@ -12,9 +12,6 @@
 namespace wavepatch::pv {
 namespace {
 
-/// The position, the distance, and 1 if it was found.
-using Found = std::array<double, 5>;
-
 vtkDataSet* block_of(vtkDataObject* data, std::int64_t flat_index) {
   auto* blocks = vtkCompositeDataSet::SafeDownCast(data);
   return vtkDataSet::SafeDownCast(blocks != nullptr ? blocks->GetDataSet(flat_index) : data);
@@ -49,21 +46,15 @@ Found find(vtkDataSet* mesh, vtkIdType id, bool is_cell) {
 
 }  // namespace
 
-Located locate_picked(vtkDataObject* data, const std::vector<Picked>& picked, bool are_cells) {
+Found locate_picked(vtkDataObject* data, const Picked& picked, bool is_cell) {
   vtkMultiProcessController* ranks = vtkMultiProcessController::GetGlobalController();
-  Located located;
-  for (const Picked& one : picked) {
-    const bool is_here = std::max<std::int64_t>(one.process, 0) == ranks->GetLocalProcessId();
-    const Found mine = is_here ? find(block_of(data, one.block), one.id, are_cells) : Found{};
-    Found found = mine;
-    if (ranks->GetNumberOfProcesses() > 1) {
-      ranks->AllReduce(mine.data(), found.data(), found.size(), vtkCommunicator::SUM_OP);
-    }
-    if (found[4] == 0) continue;
-    located.positions.push_back({found[0], found[1], found[2]});
-    located.distance = std::max(located.distance, found[3]);
+  const bool is_here = picked.process == ranks->GetLocalProcessId();
+  const Found mine = is_here ? find(block_of(data, picked.block), picked.id, is_cell) : Found{};
+  Found found = mine;
+  if (ranks->GetNumberOfProcesses() > 1) {
+    ranks->AllReduce(mine.data(), found.data(), found.size(), vtkCommunicator::SUM_OP);
   }
-  return located;
+  return found;
 }
 
 }  // namespace wavepatch::pv

@@ -1,12 +1,15 @@
 #pragma once
 
-#include "paraview-plugin/proxy/messages.hpp"
+#include "wavepatch/proxy/client.hpp"
 
 class vtkDataObject;
 
 namespace wavepatch::pv {
 
-/// Where points, or the centres of cells, are in this rank's or another's data. Collective.
-Located locate_picked(vtkDataObject* data, const std::vector<Picked>& picked, bool are_cells);
+/// The position, the distance of Located, and 1 if it was found.
+using Found = std::array<double, 5>;
+
+/// A point, or the centre of a cell, in this rank's or another's data. Collective.
+Found locate_picked(vtkDataObject* data, const Picked& picked, bool is_cell);
 
 }  // namespace wavepatch::pv

@@ -5,7 +5,7 @@
 #include <vtkSMSession.h>
 #include <vtkSMSourceProxy.h>
 
-#include "paraview-plugin/proxy/filters.hpp"
+#include <string_view>
 
 namespace wavepatch::pv {
 namespace {
@@ -14,6 +14,12 @@ namespace {
 bool is_filter_or_writer(vtkSMProxy* proxy) {
   return proxy != nullptr && proxy->IsA("vtkSMSourceProxy") != 0 &&
          proxy->IsA("vtkSMRepresentationProxy") == 0;
+}
+
+/// That behind Save Geometry, which takes its data from representations.
+bool is_geometry_writer(vtkSMProxy* proxy) {
+  return proxy != nullptr && proxy->GetXMLName() != nullptr &&
+         std::string_view(proxy->GetXMLName()) == "XMLPVAnimationWriter";
 }
 
 }  // namespace

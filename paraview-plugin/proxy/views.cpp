@@ -1,7 +1,7 @@
 #include "paraview-plugin/proxy/views.hpp"
 
 #include <vtkCommand.h>
-#include <vtkNew.h>
+#include <vtkMatrix4x4.h>
 #include <vtkPVView.h>
 #include <vtkRenderWindow.h>
 #include <vtkSMPropertyHelper.h>
@@ -16,12 +16,12 @@ struct ViewWithCaptureFlag : vtkPVView {
   using vtkPVView::GetInCaptureScreenshot;
 };
 
-}  // namespace
-
 bool is_being_captured(vtkSMRenderViewProxy* view) {
   auto* local = vtkPVView::SafeDownCast(view->GetClientSideObject());
   return local != nullptr && (local->*&ViewWithCaptureFlag::GetInCaptureScreenshot)();
 }
+
+}  // namespace
 
 Views::~Views() {
   for (const Watched& entry : watched_) {
@@ -50,7 +50,7 @@ void Views::on_render(vtkObject* caller, unsigned long /*event*/, void* /*intera
   before_render_();
 }
 
-view::Camera Views::camera_of(vtkSMRenderViewProxy* view, vtkMatrix4x4* to_world) {
+RenderView Views::watch_and_describe(vtkSMRenderViewProxy* view) {
   std::array<int, 2> tiles{1, 1};
   if (vtkRenderWindow* window = view->GetRenderWindow()) window->GetTileScale(tiles.data());
   vtkCamera* whole = watch(view).camera;
@@ -60,19 +60,13 @@ view::Camera Views::camera_of(vtkSMRenderViewProxy* view, vtkMatrix4x4* to_world
   const vtkSMPropertyHelper size(view, "ViewSize");
   view::Camera camera{.width = std::max(size.GetAsDouble(0) * tiles[0], 1.0),
                       .height = std::max(size.GetAsDouble(1) * tiles[1], 1.0)};
-  vtkMatrix4x4::Multiply4x4(
-      whole->GetCompositeProjectionTransformMatrix(camera.width / camera.height, -1, 1)->GetData(),
-      to_world->GetData(), camera.matrix.data());
-  // Depth follows the clipping range, which changes with every pass and must not ask for another.
-  std::fill_n(&camera.matrix[8], 4, 0.0);
+  vtkMatrix4x4::DeepCopy(camera.matrix.data(), whole->GetCompositeProjectionTransformMatrix(
+                                                   camera.width / camera.height, -1, 1));
 
   const bool parallel = whole->GetParallelProjection() != 0;
   parallel ? whole->GetViewPlaneNormal(camera.eye.data()) : whole->GetPosition(camera.eye.data());
   camera.eye[3] = parallel ? 0 : 1;
-  const vtkNew<vtkMatrix4x4> to_mesh;
-  vtkMatrix4x4::Invert(to_world, to_mesh);
-  to_mesh->MultiplyPoint(camera.eye.data(), camera.eye.data());
-  return camera;
+  return {camera, is_being_captured(view), view == exported_ || view == exported_in_every_frame_};
 }
 
 }  // namespace wavepatch::pv

@@ -1,22 +1,18 @@
 #pragma once
 
 #include <vtkCamera.h>
-#include <vtkMatrix4x4.h>
 #include <vtkSmartPointer.h>
 #include <vtkWeakPointer.h>
 
 #include <functional>
 #include <vector>
 
-#include "wavepatch/view.hpp"
+#include "wavepatch/proxy/client.hpp"
 
 class vtkSMProxy;
 class vtkSMRenderViewProxy;
 
 namespace wavepatch::pv {
-
-/// A screenshot, a frame of an animation or an extractor's image is being taken.
-bool is_being_captured(vtkSMRenderViewProxy* view);
 
 /// Keeps track of the render views that show one reader.
 class Views {
@@ -27,12 +23,7 @@ class Views {
   Views(const Views&) = delete;
   Views& operator=(const Views&) = delete;
 
-  /// It also starts to watch the view. `to_world` places the reader's mesh in it.
-  view::Camera camera_of(vtkSMRenderViewProxy* view, vtkMatrix4x4* to_world);
-  /// Its geometry is being written to a file, as by Export Scene.
-  [[nodiscard]] bool is_being_exported(const vtkSMProxy* view) const {
-    return view != nullptr && (view == exported_ || view == exported_in_every_frame_);
-  }
+  RenderView watch_and_describe(vtkSMRenderViewProxy* view);
   void end_export() { exported_ = nullptr; }
   /// Null ends the export.
   void export_in_every_frame(vtkSMProxy* view) { exported_in_every_frame_ = view; }

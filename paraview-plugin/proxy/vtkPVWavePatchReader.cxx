@@ -2,14 +2,18 @@
 
 #include <vtkAlgorithmOutput.h>
 #include <vtkCompositeRepresentation.h>
+#include <vtkInformation.h>
+#include <vtkInformationDoubleKey.h>
 #include <vtkObjectFactory.h>
 #include <vtkPVPostFilter.h>
 #include <vtkSISourceProxy.h>
+#include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <map>
 
 #include "paraview-plugin/proxy/picked_cells.hpp"
 #include "vtkWavePatchSideOutput.h"
+#include "wavepatch/proxy/messages.hpp"
 
 using namespace wavepatch::pv;
 using wavepatch::vtkio::Need;
@@ -25,7 +29,7 @@ struct vtkPVWavePatchReader::Routes {
   };
   /// Consumers with the same need share the data.
   std::map<std::string, Output> by_need;
-  std::string answer;
+  Found found{};
 };
 
 namespace {
@@ -37,6 +41,11 @@ vtkAlgorithm* active_part_of(vtkAlgorithm* representation) {
   return active != nullptr ? active : representation;
 }
 
+vtkInformation* requests_of(vtkObject* source_proxy) {
+  vtkAlgorithmOutput* port = vtkSISourceProxy::SafeDownCast(source_proxy)->GetOutputPort(0);
+  return port->GetProducer()->GetOutputInformation(port->GetIndex());
+}
+
 }  // namespace
 
 vtkStandardNewMacro(vtkPVWavePatchReader);
@@ -46,27 +55,14 @@ vtkPVWavePatchReader::vtkPVWavePatchReader() : Routing(std::make_unique<Routes>(
 vtkPVWavePatchReader::~vtkPVWavePatchReader() = default;
 
 void vtkPVWavePatchReader::SetScene(const char* text) {
-  Scene scene;
-  try {
-    scene = Value::parse(text).get<Scene>();
-  } catch (const Value::exception&) {
-    // JSON has no NaN, which a degenerate camera gives. Such a view shows nothing.
-  }
-  this->SetBudgetShare(scene.budget_share);
-  this->SetDrawings(scene.drawings, scene.time, scene.saving);
+  this->GetPipelineReader().set_scene(parse_scene(text));
 }
 
 vtkAlgorithmOutput* vtkPVWavePatchReader::GetOutputFor(const char* text) {
   Routes::Output& output = this->Routing->by_need[text];
   output.is_named = true;
   if (output.decided_at != this->GetPropertiesMTime()) {
-    Need need{Need::Kind::exact};
-    try {
-      need = Value::parse(text).get<Need>();
-    } catch (const Value::exception&) {
-      // A place that is not finite: all of the data gives what any reader would.
-    }
-    need = vtkWavePatchSideOutput::Simplify(this, need);
+    const Need need = this->GetPipelineReader().simplify(parse_need(text));
     output.decided_at = this->GetPropertiesMTime();
     output.is_needed = need.kind != Need::Kind::picture;
     output.data->SetNeed(this, need);
@@ -127,15 +123,23 @@ void vtkPVWavePatchReader::Route(vtkObject* own, vtkObject* consumer, int port, 
   }
 }
 
-void vtkPVWavePatchReader::EndRoutes() {
+void vtkPVWavePatchReader::EndRoutes(vtkObject* own) {
   std::erase_if(this->Routing->by_need, [](const auto& entry) { return !entry.second.is_named; });
-  for (auto& [need, output] : this->Routing->by_need) output.is_named = false;
+  for (auto& [need, output] : this->Routing->by_need) {
+    output.is_named = false;
+    output.converter->GetOutputInformation(0)->CopyEntry(
+        requests_of(own), vtkStreamingDemandDrivenPipeline::UPDATE_TIME_STEP());
+  }
 }
 
-const char* vtkPVWavePatchReader::Locate(vtkObject* representation, const char* picked,
-                                         bool are_cells) {
+void vtkPVWavePatchReader::SetRequestedTime(vtkObject* own, double time) {
+  requests_of(own)->Set(vtkStreamingDemandDrivenPipeline::UPDATE_TIME_STEP(), time);
+}
+
+double* vtkPVWavePatchReader::Locate(vtkObject* representation, int block, int process,
+                                     vtkIdType id, bool is_cell) {
   vtkDataObject* data =
       active_part_of(vtkAlgorithm::SafeDownCast(representation))->GetInputDataObject(0, 0);
-  this->Routing->answer = to_text(locate_picked(data, Value::parse(picked), are_cells));
-  return this->Routing->answer.c_str();
+  this->Routing->found = locate_picked(data, {block, process, id}, is_cell);
+  return this->Routing->found.data();
 }

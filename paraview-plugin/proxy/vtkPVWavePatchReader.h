@@ -12,7 +12,7 @@
  *
  * ParaView connects every consumer to the reader's one output. Route() moves a consumer's input to
  * a side output that meets its need, and back. The proxies, and so the pipeline browser and state
- * files, know nothing of that. Texts are the JSON of messages.hpp.
+ * files, know nothing of that. Texts are those of wavepatch/proxy/messages.hpp.
  */
 class VTKWAVEPATCHPROXIES_EXPORT vtkPVWavePatchReader : public vtkWavePatchReader {
  public:
@@ -24,10 +24,13 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkPVWavePatchReader : public vtkWavePatchReade
   void SetScene(const char* text);
   /// Both objects are vtkSIProxy: the reader's own, and the consumer's.
   void Route(vtkObject* own, vtkObject* consumer, int port, const char* need);
-  /// Lets go of the side outputs that Route() has not named since the last call.
-  void EndRoutes();
-  /// Where points or cells are in the input of a representation.
-  const char* Locate(vtkObject* representation, const char* picked, bool are_cells);
+  /// Lets go of the side outputs that Route() has not named since the last call. The others
+  /// take the time that its own was last asked for.
+  void EndRoutes(vtkObject* own);
+  void SetRequestedTime(vtkObject* own, double time);
+  /// Where a point or cell is in the input of a representation, as locate_picked() gives it.
+  double* Locate(vtkObject* representation, int block, int process, vtkIdType id, bool is_cell)
+      VTK_SIZEHINT(5);
 
  protected:
   vtkPVWavePatchReader();

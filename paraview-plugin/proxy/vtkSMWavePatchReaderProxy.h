@@ -12,18 +12,13 @@
 
 #ifndef __VTK_WRAP__
 namespace wavepatch::pv {
-struct Branch;
-struct Demands;
-}  // namespace wavepatch::pv
+class ReaderProxy;
+}
 #endif
 
 /**
  * @class vtkSMWavePatchReaderProxy
- * @brief Tells the reader what is made of its data. It has no Qt in it.
- *
- * Before every update it looks at the pipeline downstream, gives exact data to each branch that
- * measures or saves, and refines the picture if a view is being captured. Otherwise the panel calls
- * Refine(), and a script invokes the property of that name.
+ * @brief Connects a wavepatch::pv::ReaderProxy to ParaView's events. It has no Qt in it.
  *
  * State files and traces save every property. So a URL's password and query are taken out of
  * FileName as soon as it is set, and reach the reader by a call.
@@ -35,30 +30,21 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkSMWavePatchReaderProxy : public vtkSMSourceP
   vtkSMWavePatchReaderProxy(const vtkSMWavePatchReaderProxy&) = delete;
   void operator=(const vtkSMWavePatchReaderProxy&) = delete;
 
-  /// One pass, for the views that show this reader or anything made from it. It also sizes
-  /// particles by their fraction. A pass that takes longer than `seconds` goes on in the
-  /// background, for a later call. True if the views need rendering.
-  bool Refine(double seconds);
-  /// True if Refine() may have something to do.
-  bool NeedsRefinement();
   /// True if the command Reload would change the steps.
   bool HasNewSteps();
-  /// True if the views have changed since the last call, which cancels a pass in the background.
-  bool ViewsAreMoving();
   /// The reader's GetStatus(). It asks the server only if the data has been updated since.
   const char* GetStatus();
-  /// Turns the outline that ParaView starts a volume with into a surface, coloured by a field.
+  /// For a new representation after File > Open.
   void ShowAsPicture(vtkSMProxy* representation);
   /// Gives exact data to all that `view` shows, until it is called with null.
   void ExportInEveryFrame(vtkSMProxy* view);
-  /// Puts RefineRegion's box, unless it is in use, in the middle of the grid.
-  void PlaceRegionBox();
 
   void UpdatePipeline() override;
   using Superclass::UpdatePipeline;
 #ifndef __VTK_WRAP__
-  /// This one first. Those that are shown progressively share their memory budget.
-  std::vector<vtkSMWavePatchReaderProxy*> GetReadersOfDataset();
+  wavepatch::pv::ReaderProxy& GetReaderProxy();
+  /// This one first.
+  std::vector<vtkSMProxy*> GetReadersOfDataset();
   /// Has `create` make readers of `url`, without showing it the password or the query.
   static void WithBareUrl(const std::string& url,
                           const std::function<void(const std::string&)>& create);
@@ -79,19 +65,7 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkSMWavePatchReaderProxy : public vtkSMSourceP
   void ReportGridExtent(vtkObject* information, unsigned long event, void* unused);
   void TakeSecretsFromFileName();
   void SendSecrets();
-  bool IsProgressive();
   void OnUpdateStarted();
-  void BeforeUpdate();
-  wavepatch::pv::Demands Synchronize(bool before_update);
-  void AdjustNewRepresentations(const wavepatch::pv::Demands& demands);
-  bool SelectByPosition(const wavepatch::pv::Demands& demands);
-  void SendRoutes(const wavepatch::pv::Demands& demands, bool even_if_unchanged);
-  void SendScene(const wavepatch::pv::Demands& demands);
-  void MarkDirtyFromHere(const wavepatch::pv::Branch& branch);
-  void MarkPictureDirty(const wavepatch::pv::Demands& demands);
-  bool ReadPass(const wavepatch::pv::Demands& demands, double seconds);
-  double GetBudgetShare();
-  double GetPointScale();
 
   std::unique_ptr<Internals> State;
 };

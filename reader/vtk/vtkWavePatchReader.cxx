@@ -1,27 +1,25 @@
-// Properties, and the pipeline's requests for what the dataset holds.
 #include "vtkWavePatchReader.h"
 
+#include <vtkAbstractTransform.h>
+#include <vtkBox.h>
 #include <vtkCommand.h>
+#include <vtkDataObject.h>
+#include <vtkErrorCode.h>
 #include <vtkInformation.h>
-#include <vtkInformationVector.h>
+#include <vtkMultiProcessController.h>
 #include <vtkObjectFactory.h>
-#include <vtkStreamingDemandDrivenPipeline.h>
 
-#include <cmath>
 #include <filesystem>
 #include <fstream>
+#include <vtksys/SystemInformation.hxx>
 
 #include "core/format/manifest.hpp"
-#include "core/geometry/patch_grid.hpp"
-#include "reader/vtk/block_data.hpp"
-#include "reader/vtk/reader_internals.hpp"
+#include "reader/vtk/port.hpp"
 #include "wavepatch/support/location.hpp"
-#include "wavepatch/support/text.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::detail;
 using namespace wavepatch::vtkio;
-using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 namespace {
 
@@ -32,11 +30,120 @@ void add_once(vtkStringArray* names, const std::string& name) {
   names->InsertNextValue(name);
 }
 
+/// Around the box, which its widget may have turned.
+std::optional<view::Hull> bounds_of(vtkImplicitFunction* function) {
+  vtkBox* box = vtkBox::SafeDownCast(function);
+  if (box == nullptr) return std::nullopt;
+  std::array<double, 6> own{};
+  box->GetBounds(own.data());
+  view::Hull bounds;
+  for (int corner = 0; corner < 8; ++corner) {
+    std::array point{own[corner & 1], own[2 + (corner >> 1 & 1)], own[4 + (corner >> 2)]};
+    if (vtkAbstractTransform* transform = box->GetTransform()) {
+      transform->GetInverse()->TransformPoint(point.data(), point.data());
+    }
+    for (int axis = 0; axis < 3; ++axis) bounds[axis].include({point[axis], point[axis]});
+  }
+  return bounds;
+}
+
 }  // namespace
+
+class vtkWavePatchReader::Internals final : public Host {
+ public:
+  explicit Internals(vtkWavePatchReader& algorithm) : algorithm_(algorithm) {}
+
+  ReaderSettings settings() override {
+    const vtkWavePatchReader& own = algorithm_;
+    const bool has_secrets = shown_location(own.UrlWithSecrets) == own.FileName;
+    ReaderSettings settings{.location = has_secrets ? own.UrlWithSecrets : own.FileName,
+                            .grid = own.GridName,
+                            .particles = own.ParticleSetName,
+                            .level = own.Level,
+                            .fraction = own.Fraction,
+                            .fill_as_nan = own.FillAsNaN,
+                            .progressive = own.Progressive,
+                            .always_whole = own.AlwaysWhole,
+                            .memory_budget = own.MemoryBudget,
+                            .pixels_per_cell = own.PixelsPerCell,
+                            .refine_region = bounds_of(own.RefineRegion)};
+    if (own.UseRegion) settings.region = from_extent(own.Region);
+    if (own.ConfineToValues) {
+      const auto [low, high] = std::minmax(own.ValueInterval[0], own.ValueInterval[1]);
+      settings.refine_values = {own.ValueField, {low, high}};
+    }
+    return settings;
+  }
+
+  void list_meshes(const Contents& contents) override {
+    algorithm_.GridNames->Initialize();
+    algorithm_.ParticleSetNames->Initialize();
+    algorithm_.FieldNames->Reset();
+    for (const std::string& name : contents.grids) algorithm_.GridNames->InsertNextValue(name);
+    for (const std::string& name : contents.particle_sets)
+      algorithm_.ParticleSetNames->InsertNextValue(name);
+  }
+
+  bool list_array(ArrayKind of, const std::string& name) override {
+    const auto kind = static_cast<std::size_t>(of);
+    const std::array all{algorithm_.PointArrays.Get(), algorithm_.CellArrays.Get(),
+                         algorithm_.ParticleArrays.Get()};
+    if (!chosen_early) {
+      std::ranges::transform(
+          all, chosen_early.emplace().begin(),
+          [](vtkDataArraySelection* arrays) { return arrays->GetNumberOfArraysEnabled() > 0; });
+    }
+    is_listing_arrays = true;
+    all[kind]->AddArray(name.c_str(), !(*chosen_early)[kind]);
+    is_listing_arrays = false;
+    add_once(algorithm_.FieldNames, name);
+    return all[kind]->ArrayIsEnabled(name.c_str()) != 0;
+  }
+
+  void update_data_object() override { algorithm_.UpdateDataObject(); }
+  void picture_has_changed() override { picture_changed_at.Modified(); }
+  void report_error(const std::string& message) override {
+    vtkErrorWithObjectMacro(&algorithm_, << message);
+  }
+  void warn(const std::string& message) override {
+    vtkWarningWithObjectMacro(&algorithm_, << message);
+  }
+
+  view::Piece piece_of_this_process() override {
+    vtkMultiProcessController* ranks = vtkMultiProcessController::GetGlobalController();
+    if (ranks == nullptr) return {};
+    return {ranks->GetLocalProcessId(), ranks->GetNumberOfProcesses()};
+  }
+
+  std::vector<double> gather(const std::vector<double>& mine) override {
+    vtkMultiProcessController* ranks = vtkMultiProcessController::GetGlobalController();
+    std::vector<double> all(mine.size() * ranks->GetNumberOfProcesses());
+    ranks->AllGather(mine.data(), all.data(), std::ssize(mine));
+    return all;
+  }
+
+  double memory_within_limits() override {
+    vtksys::SystemInformation system;
+    return 1024 * static_cast<double>(system.GetProcMemoryAvailable() - system.GetProcMemoryUsed());
+  }
+  [[nodiscard]] bool copies_arrays() const override { return false; }
+
+  PipelineReader reader{*this};
+  OwnOutput output{reader};
+  bool is_listing_arrays = false;
+  /// For point, cell and particle arrays: some were named before any was listed, so only those are
+  /// wanted.
+  std::optional<std::array<bool, 3>> chosen_early;
+  vtkTimeStamp picture_changed_at;
+  std::string status;
+
+ private:
+  vtkWavePatchReader& algorithm_;
+};
 
 vtkStandardNewMacro(vtkWavePatchReader);
 
-vtkWavePatchReader::vtkWavePatchReader() : State(std::make_unique<Internals>()) {
+vtkWavePatchReader::vtkWavePatchReader() : State(std::make_unique<Internals>(*this)) {
   this->SetNumberOfInputPorts(0);
   for (vtkDataArraySelection* arrays :
        {this->PointArrays.Get(), this->CellArrays.Get(), this->ParticleArrays.Get()}) {
@@ -60,9 +167,8 @@ void vtkWavePatchReader::SetText(std::string& member, const char* text) {
 }
 
 void vtkWavePatchReader::SetFileName(const char* path) {
-  if (this->FileName != (path != nullptr ? path : "")) {
-    this->Reload();
-    if (this->State->chosen_early) this->State->chosen_early = {false, false, false};
+  if (this->FileName != (path != nullptr ? path : "") && this->State->chosen_early) {
+    this->State->chosen_early = {false, false, false};
   }
   this->SetText(this->FileName, path);
   // Where the writer, which does not link to this module, looks for the datasets that feed it.
@@ -70,14 +176,7 @@ void vtkWavePatchReader::SetFileName(const char* path) {
 }
 
 void vtkWavePatchReader::SetUrlWithSecrets(const char* url) {
-  const std::string before = this->GetLocation();
-  this->UrlWithSecrets = url != nullptr ? url : "";
-  if (this->GetLocation() != before) this->Reload();
-}
-
-const std::string& vtkWavePatchReader::GetLocation() const {
-  const bool belongs = shown_location(this->UrlWithSecrets) == this->FileName;
-  return belongs ? this->UrlWithSecrets : this->FileName;
+  this->SetText(this->UrlWithSecrets, url);
 }
 
 void vtkWavePatchReader::SetGridName(const char* name) {
@@ -91,18 +190,12 @@ void vtkWavePatchReader::SetValueField(const char* name) {
 }
 
 void vtkWavePatchReader::Reload() {
-  this->State->current = {};
-  this->State->timeline.reset();
+  this->State->reader.reload();
   this->Modified();
 }
 
 int vtkWavePatchReader::GetHasNewSteps() {
-  try {
-    if (!this->State->timeline) return Dataset(this->GetLocation()).step_count() > 0 ? 1 : 0;
-    return Dataset(this->State->timeline->dataset()).refresh() ? 1 : 0;
-  } catch (const Error&) {
-    return 0;  // It is asked again and again, and the steps that are open may still be read.
-  }
+  return this->State->reader.has_new_steps() ? 1 : 0;
 }
 
 int vtkWavePatchReader::CanReadFile(const char* path) {
@@ -116,183 +209,35 @@ int vtkWavePatchReader::CanReadFile(const char* path) {
 }
 
 void vtkWavePatchReader::OnSelectionChanged() {
-  if (!this->State->listing_arrays) this->Modified();
+  if (!this->State->is_listing_arrays) this->Modified();
+}
+
+PipelineReader& vtkWavePatchReader::GetPipelineReader() {
+  return this->State->reader;
+}
+
+void vtkWavePatchReader::RefineFor(double seconds) {
+  this->State->reader.refine_for(seconds);
+}
+
+const char* vtkWavePatchReader::GetStatus() {
+  this->State->status = this->State->reader.status();
+  return this->State->status.c_str();
+}
+
+vtkMTimeType vtkWavePatchReader::GetMTime() {
+  const vtkMTimeType own =
+      std::max(this->Superclass::GetMTime(), this->State->picture_changed_at.GetMTime());
+  return this->RefineRegion != nullptr ? std::max(own, this->RefineRegion->GetMTime()) : own;
 }
 
 vtkTypeBool vtkWavePatchReader::ProcessRequest(vtkInformation* request,
-                                               vtkInformationVector** inputs,
+                                               vtkInformationVector** /*inputs*/,
                                                vtkInformationVector* outputs) {
-  vtkInformation* output = outputs->GetInformationObject(0);
-  if (request->Has(Pipeline::REQUEST_DATA_OBJECT()) != 0) {
-    this->State->last_error.clear();
-    this->SetErrorCode(vtkErrorCode::NoError);
-    this->CreateOutput(output);
-    return 1;
-  }
-  if (request->Has(Pipeline::REQUEST_INFORMATION()) != 0) {
-    return this->Attempt([&] { this->DescribeOutput(output); });
-  }
-  if (request->Has(Pipeline::REQUEST_TIME_DEPENDENT_INFORMATION()) != 0) {
-    return this->Attempt([&] { this->DescribeStep(this->Select(requested_time(output)), output); });
-  }
-  if (request->Has(Pipeline::REQUEST_UPDATE_EXTENT()) != 0) this->State->extents.follow(output);
-  if (request->Has(Pipeline::REQUEST_DATA()) == 0) {
-    return this->Superclass::ProcessRequest(request, inputs, outputs);
-  }
-  this->State->on_other_ranks = {};
-  if (!this->State->is_picture) {
-    // In symmetric mode, a script may update the reader on some ranks alone.
-    const view::Piece together = this->AlwaysWhole ? view::Piece() : requested_piece(output);
-    const double free_bytes = free_memory_for_each(together);
-    return this->Attempt(
-        [&] { fail_together(together, [&] { this->ReadChosenPart(free_bytes, output); }); });
-  }
-  this->State->failed = !this->Attempt(
-      [&] { fail_together(requested_piece(output), [&] { this->ReadPicture(output); }); });
-  pad_partitions(output);
-  this->SumOverRanks();
-  return this->State->failed ? 0 : 1;
-}
-
-/// There is an output even if the dataset cannot be opened, since ParaView relies on one.
-void vtkWavePatchReader::CreateOutput(vtkInformation* output) {
-  Internals& state = *this->State;
-  state.mesh = {this->GridName, this->ParticleSetName};
-  state.is_picture = false;
-  state.failed = false;
-  this->Attempt([&] {
-    if (this->FileName.empty()) reject("FileName is not set");
-    if (!state.timeline) state.timeline.emplace(this->GetLocation(), ReadOptions{});
-    this->ListContents();
-    state.mesh = MeshChoice::of(state.timeline->ends(), this->GridName, this->ParticleSetName);
-    if (!this->Progressive || this->AlwaysWhole) return;
-    // A mesh that the first and last steps lack may be of any size.
-    const auto largest = this->SelectLargest().session;
-    state.is_picture = !largest || !largest->is_small(this->MemoryBudget * (1 << 20) / 2,
-                                                      is_web_url(this->FileName));
-  });
-  set_output_type(output, state.output_type(state.is_picture));
-}
-
-bool vtkWavePatchReader::IsPicture() {
-  this->UpdateDataObject();
-  return this->State->is_picture;
-}
-
-/// Returns whether it is to be read.
-bool vtkWavePatchReader::ListArray(ArrayKind of, const std::string& name) {
-  const auto kind = static_cast<std::size_t>(of);
-  const std::array all{this->PointArrays.Get(), this->CellArrays.Get(), this->ParticleArrays.Get()};
-  auto& chosen_early = this->State->chosen_early;
-  if (!chosen_early) {
-    std::ranges::transform(all, chosen_early.emplace().begin(), [](vtkDataArraySelection* arrays) {
-      return arrays->GetNumberOfArraysEnabled() > 0;
-    });
-  }
-  this->State->listing_arrays = true;
-  all[kind]->AddArray(name.c_str(), !(*chosen_early)[kind]);
-  this->State->listing_arrays = false;
-  add_once(this->FieldNames, name);
-  return all[kind]->ArrayIsEnabled(name.c_str()) != 0;
-}
-
-void vtkWavePatchReader::ListContents() {
-  const Contents contents = contents_of(this->State->timeline->ends());
-  this->GridNames->Initialize();
-  this->ParticleSetNames->Initialize();
-  this->FieldNames->Reset();
-  for (const std::string& name : contents.grids) this->GridNames->InsertNextValue(name);
-  for (const std::string& name : contents.particle_sets)
-    this->ParticleSetNames->InsertNextValue(name);
-  for (const auto& [kind, name] : contents.arrays) this->ListArray(kind, name);
-}
-
-void vtkWavePatchReader::DescribeTimes(vtkInformation* output) {
-  if (!this->State->timeline) throw std::runtime_error(this->State->last_error);
-  const std::vector<double>& times = this->State->timeline->times();
-  output->Set(Pipeline::TIME_STEPS(), times.data(), static_cast<int>(times.size()));
-  output->Set(Pipeline::TIME_RANGE(), std::array{times.front(), times.back()}.data(), 2);
-  output->Set(Pipeline::TIME_DEPENDENT_INFORMATION(), 1);
-}
-
-/// The step that is wanted is not known yet. Some filters crop to the extent that they hear of
-/// now, so it is the larger one.
-void vtkWavePatchReader::DescribeOutput(vtkInformation* output) {
-  this->DescribeTimes(output);
-  this->State->extents = {};
-  const Selected largest = this->SelectLargest();
-  this->DescribeStep(largest.session ? largest : this->Select(requested_time(output)), output);
-}
-
-void vtkWavePatchReader::DescribeStep(const Selected& selected, vtkInformation* output) {
-  const GridInfo* grid = selected.session ? selected.session->grid() : nullptr;
-  if (grid != nullptr) {
-    this->LevelRange[1] = grid->max_level();
-    std::ranges::copy(to_extent(grid->geometry.extent(Centering::point)), this->GridExtent);
-  }
-  if (this->State->is_picture || !this->State->mesh.particles.empty())
-    return describe_pieces(output);
-  this->State->extents.describe(selected.session.get(), this->GetChosenPart(), output);
-}
-
-/// Of the first and the last step. It has no session if both lack the mesh.
-Selected vtkWavePatchReader::SelectLargest() {
-  return {.session = this->State->mesh.largest(
-              this->State->timeline->ends(), std::bind_front(&vtkWavePatchReader::ListArray, this),
-              this->FillAsNaN)};
-}
-
-/// Opens the step at `time`, with the chosen grid or particles, and fields.
-Selected vtkWavePatchReader::Select(double time) {
-  Internals& state = *this->State;
-  if (!state.timeline) throw std::runtime_error(state.last_error);
-  state.timeline->catch_up(time);
-  Selected selected{.time = state.timeline->snap(time),
-                    .read_before = state.timeline->dataset().statistics().bytes_read};
-  const Step& step = state.timeline->step_at(selected.time);
-  const StepInfo& info = step.info();
-  for (const MeshInfo& mesh : info.meshes) {
-    if (mesh.is_readable || !state.unreadable_meshes.insert(mesh.name).second) continue;
-    vtkWarningMacro(<< needs_newer_plugin(mesh));
-  }
-  selected.step = info.step;
-  selected.token = step.token();
-  state.mesh.check(info, state.timeline->ends());
-  if (!state.mesh.is_in(info)) return selected;
-  selected.content = state.mesh.content(info, std::bind_front(&vtkWavePatchReader::ListArray, this),
-                                        this->FillAsNaN);
-  if (state.current.token == selected.token && state.current.content == selected.content &&
-      state.current.session) {
-    return state.current;
-  }
-  selected.session = std::make_shared<ViewSession>(step, selected.content);
-  return selected;
-}
-
-void vtkWavePatchReader::MakeCurrent(const Selected& selected) {
-  Internals& state = *this->State;
-  if (state.current.token != selected.token) state.read_before_step = selected.read_before;
-  if (state.current.session != selected.session) state.failed = false;
-  state.current = selected;
-}
-
-view::Measurement vtkWavePatchReader::GetChosenPart() const {
-  if (this->Progressive) return {};
-  view::Measurement part{.level = this->Level, .fraction = this->Fraction};
-  if (this->UseRegion) part.region = from_extent(this->Region);
-  return part;
-}
-
-void vtkWavePatchReader::ReadChosenPart(double free_bytes, vtkInformation* output) {
-  Internals& state = *this->State;
-  state.part_shown.reset();
-  this->MakeCurrent(this->Select(requested_time(output)));
-  if (state.current.session && state.current.session->shown() != nullptr) {
-    state.current.session.reset();  // To let go of its picture.
-    this->MakeCurrent(this->Select(state.current.time));
-  }
-  state.timeline->dataset().set_cache_bytes(0);
-  const view::Measurement part = this->GetChosenPart();
-  state.part_bytes = read_plain(state.current, part, state.mesh.rectilinear, {free_bytes}, output);
-  state.part_shown = part;
+  const bool answered = answer_request(this->State->output, request, outputs);
+  this->ErrorCode =
+      this->State->output.has_failed() ? vtkErrorCode::FileFormatError : vtkErrorCode::NoError;
+  this->LevelRange[1] = this->State->reader.max_level();
+  std::ranges::copy(to_extent(this->State->reader.grid_points()), this->GridExtent);
+  return answered ? 1 : 0;
 }

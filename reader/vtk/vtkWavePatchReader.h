@@ -9,21 +9,13 @@
 #include <vtkStringArray.h>
 
 #include <memory>
-#include <optional>
 #include <string>
-#include <vector>
 
 #include "vtkWavePatchReaderModule.h"
 
 namespace wavepatch {
-namespace view {
-struct Drawing;
-struct Focus;
-struct Measurement;
-}  // namespace view
 namespace vtkio {
-enum class ArrayKind;
-struct Selected;
+class PipelineReader;
 }  // namespace vtkio
 }  // namespace wavepatch
 
@@ -38,7 +30,7 @@ struct Selected;
  *
  * With Progressive on, the output is a picture: a vtkPartitionedDataSet of such blocks at mixed
  * levels, or a sample of the particles. It starts coarse, and each RefineFor() sharpens it where
- * the drawings look. Whatever measures or saves takes a vtkWavePatchSideOutput instead. A small
+ * the views look. Whatever measures or saves takes a vtkWavePatchSideOutput instead. A small
  * step is read whole, as with Progressive off.
  */
 class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorithm {
@@ -120,15 +112,9 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   vtkStringArray* GetFieldNames() { return this->FieldNames; }
 
 #ifndef __VTK_WRAP__
-  /// How the data is shown, at which time, and whether the picture is about to be saved. The next
-  /// pass follows them. A pass that is under way for other drawings is cancelled.
-  void SetDrawings(const std::vector<wavepatch::view::Drawing>& drawings,
-                   std::optional<double> time, bool saving);
+  /// What does the reading, and takes the scene that the picture is refined for.
+  wavepatch::vtkio::PipelineReader& GetPipelineReader();
 #endif
-  /// This reader's part of MemoryBudget, where several show one dataset.
-  void SetBudgetShare(double share) {
-    this->BudgetShare = share;
-  }
   /// Reads every step whole even with Progressive on, where pictures could end up being measured.
   vtkSetMacro(AlwaysWhole, bool);
 
@@ -136,8 +122,6 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   /// longer goes on in the background, until a later call takes it. All ranks must call it
   /// together.
   void RefineFor(double seconds);
-  /// True if the output is a picture that depends on the view.
-  bool IsPicture();
 
   /// JSON: progress, levels in use, bytes read, memory, and each field's tolerance and ranges.
   const char* GetStatus();
@@ -156,31 +140,10 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   ~vtkWavePatchReader() override;
 
  private:
-  friend class vtkWavePatchSideOutput;
-  struct Internals;
+  class Internals;
 
-  template <class Work>
-  bool Attempt(const Work& work);
   void SetText(std::string& member, const char* text);
-  const std::string& GetLocation() const;
   void OnSelectionChanged();
-  void CreateOutput(vtkInformation* output);
-  void ListContents();
-  bool ListArray(wavepatch::vtkio::ArrayKind of, const std::string& name);
-  void DescribeTimes(vtkInformation* output);
-  void DescribeOutput(vtkInformation* output);
-  void DescribeStep(const wavepatch::vtkio::Selected& selected, vtkInformation* output);
-  wavepatch::vtkio::Selected Select(double time);
-  wavepatch::vtkio::Selected SelectLargest();
-  void MakeCurrent(const wavepatch::vtkio::Selected& selected);
-  wavepatch::view::Measurement GetChosenPart() const;
-  void ReadChosenPart(double free_bytes, vtkInformation* output);
-  double GetBudgetBytes() const;
-  wavepatch::view::Focus GetFocus() const;
-  void PreparePicture(double time, int piece, int pieces);
-  void ReadPicture(vtkInformation* output);
-  void CancelPass();
-  void SumOverRanks();
 
   std::string FileName;
   std::string UrlWithSecrets;
@@ -188,7 +151,6 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   std::string ParticleSetName;
   int Level = 0;
   double Fraction = 1;
-  double BudgetShare = 1;
   std::string ValueField;
   double MemoryBudget = 1024;
   double PixelsPerCell = 1;

@@ -4,19 +4,15 @@
 #include <vtkDataObjectAlgorithm.h>
 #include <vtkWeakPointer.h>
 
-#include <memory>
+#include <optional>
 
 #include "vtkWavePatchReader.h"
 #include "vtkWavePatchReaderModule.h"
-#include "wavepatch/support/need.hpp"
+#include "wavepatch/pipeline/output.hpp"
 
 /**
  * @class vtkWavePatchSideOutput
  * @brief A further output of a reader, made for the need of one consumer.
- *
- * It is an algorithm of its own, so that it has its own time step, and refining the picture does
- * not make it run again. Exact data has the reader's Level and Region if Progressive is off, and
- * full resolution otherwise. It fails if that does not fit in memory.
  */
 class VTKWAVEPATCHREADER_EXPORT vtkWavePatchSideOutput : public vtkDataObjectAlgorithm {
  public:
@@ -25,9 +21,7 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchSideOutput : public vtkDataObjectAlg
   vtkWavePatchSideOutput(const vtkWavePatchSideOutput&) = delete;
   void operator=(const vtkWavePatchSideOutput&) = delete;
 
-  /// The need as this reader best meets it. It is `picture` if the reader's own output will do.
-  /// All ranks call these two together.
-  static wavepatch::vtkio::Need Simplify(vtkWavePatchReader* reader, wavepatch::vtkio::Need need);
+  /// The need is one that the reader has simplified. Collective.
   void SetNeed(vtkWavePatchReader* reader, const wavepatch::vtkio::Need& need);
   vtkWavePatchReader* GetReader() { return this->Reader; }
 
@@ -40,19 +34,9 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchSideOutput : public vtkDataObjectAlg
   ~vtkWavePatchSideOutput() override;
 
  private:
-  struct Internals;
-
-  void Answer(vtkInformation* request, vtkInformation* output);
-  void Describe(const wavepatch::vtkio::Selected& selected, vtkInformation* output);
-  void ReadOnAllRanks(vtkInformation* output);
-  void Read(vtkInformation* output);
-  void PrepareCache(double bytes);
-  void ReadPicture(vtkInformation* output);
-  void ReadPieces(const wavepatch::vtkio::Selected& selected, vtkInformation* output);
-  wavepatch::view::Measurement GetPart(const wavepatch::vtkio::Selected& selected) const;
-
   vtkWeakPointer<vtkWavePatchReader> Reader;
-  std::unique_ptr<Internals> State;
+  bool FollowsPicture = false;
+  std::optional<wavepatch::vtkio::SideOutput> Output;
 };
 
 #endif

@@ -1,7 +1,8 @@
-"""What is particular to the portable plugin. tests/paraview runs its reader's tests on both."""
+"""What is particular to the portable plugin. tests/paraview runs the other tests on both."""
 
 import os
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +10,8 @@ import pytest
 import wavepatch
 from pages import blocks
 from programs import paraview_environment, pvpython, run
-from web_servers import Mock
-from window import APPLY, SETTLE, WINDOW, event, file_menu, parallel_server, play
+from web_servers import Mock, Reply
+from window import (APPLY, OPEN_SHELL, SETTLE, WINDOW, event, file_menu, menu, open_and_apply, parallel_server, play, python)
 
 VALUES = np.arange(2 * 9 * 9 * 9, dtype="f4").reshape(2, 9, 9, 9)
 
@@ -37,7 +38,7 @@ def test_a_url_new_steps_and_hidden_particles():
     wavepatch.write("later.wvp", {"T": -VALUES[0]}, mode="append", time=1)
     with Mock() as server:
         url = f"{server.url}/Größe.wvp"
-        said = pvpython(
+        pvpython(
             f"""
             import shutil
             web = WavePatchReader(FileName={url!r}, Level=1)
@@ -49,12 +50,9 @@ def test_a_url_new_steps_and_hidden_particles():
             shutil.copytree("later.wvp", "Größe.wvp", dirs_exist_ok=True)
             ReloadFiles(web)
             assert list(web.TimestepValues) == [0, 0.5, 1]
-            WavePatchReader(FileName={url!r} + "?key=s3cr3t").UpdatePipeline()
-            """,
-            errors=True,
-        ).stderr
+            """
+        )
     assert np.array_equal(np.load("half.npy"), VALUES[1, ::2, ::2, ::2].ravel())
-    assert "takes no password or query" in said and "s3cr3t" not in said
 
 
 @pytest.mark.usefixtures("portable_plugin")
@@ -75,22 +73,18 @@ def test_states_of_either_plugin_open_in_the_other(monkeypatch):
     pvpython(loading.format("compiled"))
     pvpython(saving.format("portable"))
     pvpython(loading.format("portable"))
-    # ParaView opens no state of a later version.
-    if "OTHER_PARAVIEW" not in os.environ:
-        monkeypatch.delenv("PORTABLE_PLUGIN")
-        pvpython(loading.format("portable"))
+    monkeypatch.delenv("PORTABLE_PLUGIN")
+    pvpython(loading.format("portable"))
 
 
 @pytest.mark.usefixtures("portable_plugin")
-def test_memory_that_others_use_is_not_taken_for_free():
-    script = "from wavepatch_paraview.system import free_memory; print(free_memory())"
-    total = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    held = np.ones(1 << 30, "u1")
-    assert 0 < float(pvpython(script).stdout) < total - held.size
+def test_saving_on_several_ranks_is_refused():
+    said = pvpython('SaveData("out.wvp", Wavelet())', ranks=2, errors=True, status=1).stderr
+    assert "saves from one process" in said and not Path("out.wvp").exists()
 
 
 def test_against_a_parallel_server(portable_plugin):
-    with parallel_server() as address:
+    with parallel_server(loads_plugin=False) as address:
         Path("client.py").write_text(f"""if True:
             from paraview.simple import *
             Connect("127.0.0.1", {address.rpartition(":")[2]})
@@ -125,6 +119,72 @@ def test_with_both_loaded_there_is_one_reader_and_it_is_the_compiled_one(
     assert (said.stdout, said.stderr) == ("1 vtkPVWavePatchReader\n", "")
 
 
+def _waves(name, **more):
+    z, y, x = np.indices((192, 192, 192), sparse=True)
+    values = np.sin(x / 3) * np.cos(y / 5) + z / 100
+    wavepatch.write(name, {"T": values}, tolerance=0.01, patch=32, **more)
+
+
+SHOWN = "[s.GetInput() for s in GetActiveView().GetClientSideObject().GetNonCompositedRenderer()"
+SHOWN += ".GetViewProps() if s.IsA('vtkTextActor') and s.GetVisibility()]"
+
+
+def _expect(levels, *warnings):
+    summary = "reader.GetProperty('Summary').SMProperty.GetElement(0)"
+    return [
+        *SETTLE,
+        python(f"assert status(reader)['patches_by_level'][:2] == {levels}, status(reader)"),
+        python(f"assert 'T: within 0.01' in {summary} and {SHOWN} == {list(warnings)}, {SHOWN}"),
+    ]
+
+
+@pytest.mark.parametrize("server", [nullcontext, pytest.param(parallel_server, marks=pytest.mark.slow)])
+@pytest.mark.usefixtures("portable_plugin")
+def test_the_window_refines_and_warns_only_of_a_blurred_picture(server):
+    _waves("waves.wvp")
+    warning = "waves.wvp - Coarser than the screen: level 1. Refined within the chosen limits"
+    events = [
+        *open_and_apply("waves.wvp"),
+        *OPEN_SHELL,
+        python("reader = GetActiveSource()"),
+        # Only the face that the camera sees is refined.
+        *_expect([36, 180]),
+        python("reader.PixelsPerCell = 500"),
+        *_expect([0, 216], warning),
+        python("yellow = lambda image: (np.abs(image - [255, 214, 94]).max(axis=1) < 3).sum()"),
+        python("assert yellow(picture('saved')) == 0"),
+        python("reader.PixelsPerCell = 1; GetActiveCamera().Azimuth(45); Render()"),
+        *_expect([66, 150]),
+        *file_menu("actionFileSaveServerState", "FileSaveServerStateDialog", "state.pvsm"),
+    ]
+    with server() as url:
+        play(events, *([f"--url={url}"] if url else []))
+    restored = [*SETTLE, *OPEN_SHELL, python("(reader,) = GetSources().values()")]
+    play([*restored, *_expect([66, 150])], "--state=state.pvsm")
+
+
+@pytest.mark.usefixtures("portable_plugin")
+def test_a_url_is_typed_into_a_reader_from_the_sources_menu():
+    _waves("run.wvp", particles={"dust": {"position": np.eye(3)}})
+    panel = f"{WINDOW}/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport"
+    typed = f"{panel}/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/FileName/FileChooser/FileLineEdit"
+    with Mock(lambda request: request.proper() if "s3cr3t" in request.path else Reply(401)) as server:
+        play(
+            [
+                *menu("menuSources/Alphabetical", "WavePatchReader"),
+                event(typed, "set_string", f"{server.url}/run.wvp?key=s3cr3t"),
+                APPLY,
+                *OPEN_SHELL,
+                python("reader, dust = FindSource('run.wvp'), FindSource('run.wvp: dust')"),
+                *_expect([216, 0]),
+                python("assert GetRepresentation(dust).Visibility and output(dust).GetNumberOfPoints() == 3"),
+                *file_menu("actionFileSaveServerState", "FileSaveServerStateDialog", "state.pvsm"),
+            ]
+        )
+    state = Path("state.pvsm").read_text()
+    assert "s3cr3t" not in state and server.url in state
+
+
 def test_the_window_loads_it_and_opens_a_dataset(portable_plugin):
     manager = f"{WINDOW}/PluginManagerDialog"
     play(
@@ -141,6 +201,7 @@ def test_the_window_loads_it_and_opens_a_dataset(portable_plugin):
             event(f"{WINDOW}/WriterSettingsDialog/widget/OKButton", "activate"),
         ],
         timeout=90,
+        loads_plugin=False,
     )
     saved = np.genfromtxt("saved.csv", delimiter=",", names=True)
     assert np.array_equal(saved["T"], VALUES[0].ravel())

@@ -24,6 +24,7 @@ from window import (
     open_and_apply,
     parallel_server,
     play,
+    python,
 )
 
 
@@ -34,6 +35,7 @@ def _waves(_in_empty_directory):
     wavepatch("convert", "T.npy", "waves.wvp", "--tolerance", "0.01", "--patch", "32")
 
 
+@pytest.mark.usefixtures("compiled_plugin")
 def test_open_refine_zoom_and_the_panel():
     play(
         [
@@ -79,6 +81,7 @@ def test_open_refine_zoom_and_the_panel():
     assert info("saved.wvp")["steps"][0]["grids"][0]["points"] == [192, 192, 192]
 
 
+@pytest.mark.usefixtures("compiled_plugin")
 def test_against_a_parallel_server():
     with parallel_server() as url:
         play(
@@ -94,14 +97,14 @@ def test_against_a_parallel_server():
         )
 
 
-@pytest.mark.usefixtures("datasets")
+@pytest.mark.usefixtures("datasets", "either_plugin")
 def test_every_grid_of_a_step_is_shown_and_its_fill_value_is_not():
     shown = "{name: s for (name, _), s in GetSources().items() if GetRepresentation(s).Visibility}"
     play(
         [
             *open_and_apply("small.wvp"),
-            check(f"{PANEL}/progress", "Loaded whole"),
             *OPEN_SHELL,
+            python("assert status(GetActiveSource())['text']['activity'] == 'Loaded whole'"),
             keep("names", f"sorted({shown})"),
             keep(
                 "points",
@@ -117,6 +120,7 @@ def test_every_grid_of_a_step_is_shown_and_its_fill_value_is_not():
     assert 101 not in np.load("index.npy") and np.isnan(np.load("index.npy")).sum() == 1
 
 
+@pytest.mark.usefixtures("compiled_plugin")
 def test_particles_open_beside_their_grid():
     run("galaxies", "galaxies.wvp", 200_000, 1)
     play(
@@ -147,6 +151,7 @@ def test_particles_open_beside_their_grid():
 @pytest.mark.parametrize(
     "server", [nullcontext, pytest.param(parallel_server, marks=pytest.mark.slow)]
 )
+@pytest.mark.usefixtures("compiled_plugin")
 def test_the_panel_follows_a_writer_that_appends_and_rewinds(server):
     def write(step):
         wavepatch("convert", "T.npy", "live.wvp", "--append", "--step", step, "--repeat", "rewind")

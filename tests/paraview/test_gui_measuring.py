@@ -35,6 +35,7 @@ pytestmark = pytest.mark.usefixtures("hot", "without_questions")
 @pytest.mark.parametrize(
     "server", [nullcontext, pytest.param(parallel_server, marks=pytest.mark.slow)]
 )
+@pytest.mark.usefixtures("either_plugin")
 def test_a_probe_its_plot_over_time_and_a_line(server):
     events = [
         *open_and_apply("hot.wvp"),
@@ -68,6 +69,7 @@ def test_a_probe_its_plot_over_time_and_a_line(server):
     assert np.load("after.npy")[0] <= np.load("before.npy")[0] < 100
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_find_data_stops_reading_once_it_is_cleared():
     find = f"{WINDOW}/findDataDock/findDataScrollArea/scrollArea/qt_scrollarea_viewport"
     query = f"{find}/findDataWidget/container/1pqProxyWidget0/QueryString/1QWidget0/1QWidget0"
@@ -89,6 +91,7 @@ def test_find_data_stops_reading_once_it_is_cleared():
     assert read < stored / 2
 
 
+@pytest.mark.usefixtures("compiled_plugin")
 def test_the_panel_of_a_reader_that_is_only_measured():
     pvpython(
         """
@@ -104,10 +107,12 @@ def test_the_panel_of_a_reader_that_is_only_measured():
     play([*SETTLE, *events], "--state=probed.pvsm")
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_an_integral_and_saved_data():
     play(
         [
             *open_and_apply("hot.wvp"),
+            event(f"{WINDOW}/VCRToolbar/actionVCRNextFrame", "activate"),
             *file_menu("actionFileSaveData", "FileSaveDialog", "saved.wvp"),
             event(f"{WINDOW}/WriterSettingsDialog/widget/OKButton", "activate"),
             *add_filter("IntegrateAttributes"),
@@ -118,9 +123,10 @@ def test_an_integral_and_saved_data():
     )
     assert np.load("volume.npy") == np.prod(np.subtract(POINTS, 1))
     wavepatch("extract", "saved.wvp", "saved.npy")
-    assert np.array_equal(np.load("saved.npy"), field(0))
+    assert np.array_equal(np.load("saved.npy"), field(1))
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_screenshots_and_animations_from_the_menu():
     def save(action, file_dialog, dialog, name):
         form = f"{WINDOW}/{dialog}/scrollArea/qt_scrollarea_viewport/Container/ProxyWidget"
@@ -154,9 +160,7 @@ def test_screenshots_and_animations_from_the_menu():
             *SETTLE,
             keep("levels", "status(GetActiveSource())['patches_by_level']"),
             *save_both("progressive"),
-            event(f"{PANEL}/fixLevel", "activate"),
-            *SETTLE,
-            check(f"{PANEL}/resolution", "Full resolution"),
+            python("reader = GetActiveSource(); reader.Progressive = 0; Render()"),
             *save_both("full"),
         ]
     )
@@ -169,6 +173,7 @@ def test_screenshots_and_animations_from_the_menu():
     """)
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_an_exported_animated_scene_has_full_resolution():
     Path("out").mkdir()
     play(

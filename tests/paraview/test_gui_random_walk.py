@@ -9,19 +9,19 @@ from window import (
     APPLY,
     CLOSE_SECOND_VIEW,
     OPEN_SHELL,
-    PANEL,
     SETTLE,
     TURN,
     WINDOW,
     add_filter,
-    check,
     drag,
     event,
+    keep,
     menu,
     open_and_apply,
     play,
     python,
     select,
+    set_reader,
     show_as,
     show_or_hide,
 )
@@ -74,7 +74,7 @@ class Walk:
         return [event(f"{WINDOW}/VCRToolbar/actionVCR{button}", "activate")]
 
     def budget(self):
-        return [event(f"{PANEL}/MemoryBudget", "set_double", str(self.choose.randrange(1, 9)))]
+        return set_reader(MemoryBudget=self.choose.randrange(1, 9))
 
     def undo(self):
         return [*menu("menu_Edit", "actionEditUndo"), TURN, *menu("menu_Edit", "actionEditRedo")]
@@ -83,8 +83,7 @@ class Walk:
         # Extract Subset reports errors whenever its input shrinks, whatever the source.
         if "ExtractGrid" in self.filters:
             return self.budget()
-        fix = [event(f"{PANEL}/level", "set_double", "2"), event(f"{PANEL}/fixLevel", "activate")]
-        return [*fix, TURN, event(f"{PANEL}/resume", "activate")]
+        return [*set_reader(Level=2, Progressive=0), TURN, *set_reader(Progressive=1)]
 
 
 def test_a_false_assertion_in_the_shell_fails_the_test():
@@ -92,7 +91,7 @@ def test_a_false_assertion_in_the_shell_fails_the_test():
         play([*OPEN_SHELL, python("assert False, 'planted'")])
 
 
-@pytest.mark.usefixtures("without_questions")
+@pytest.mark.usefixtures("either_plugin", "without_questions")
 @pytest.mark.parametrize(
     ("seed", "actions"), [(1, 30), pytest.param(2, 300, marks=pytest.mark.slow)]
 )
@@ -102,10 +101,10 @@ def test_there_is_no_crash_and_no_error(seed, actions):
         np.save("T.npy", np.sin(x / 9 + step) * np.cos(y / 7) + z / 40)
         options = "--patch", 16, "--append", "--step", step, "--time", step
         wavepatch("convert", "T.npy", "walk.wvp", *options)
-    events = [*open_and_apply("walk.wvp"), event(f"{PANEL}/MemoryBudget", "set_double", "4")]
-    events += [*SETTLE, *OPEN_SHELL, python("reader = GetActiveSource()")]
+    events = [*open_and_apply("walk.wvp"), *OPEN_SHELL, python("reader = GetActiveSource()")]
+    events += [*set_reader(MemoryBudget=4), *SETTLE]
     walk = Walk(seed)
     for _ in range(actions):
         events += walk.step()
-    said = play([*events, *SETTLE, check(f"{PANEL}/name", "walk.wvp")], timeout=60 + 6 * actions)
-    assert "WARN|" not in said, said
+    said = play([*events, *SETTLE, keep("failed", "status(reader)['failed']")], timeout=60 + 6 * actions)
+    assert "WARN|" not in said and not np.load("failed.npy"), said

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from hot_cell import field
-from programs import pvpython, run, wavepatch
+from programs import info, pvpython, run, skip_unless_it_can_save_on, wavepatch
 
-pytestmark = pytest.mark.usefixtures("hot")
+pytestmark = pytest.mark.usefixtures("hot", "either_plugin")
 
 OPEN = """
         from hot_cell import HOT, POINTS, field
@@ -178,6 +178,7 @@ def test_the_spreadsheet_find_data_and_exports():
 
 @pytest.mark.parametrize("ranks", [None, 3])
 def test_writers_and_extractors(ranks):
+    skip_unless_it_can_save_on(ranks)
     pvpython(
         OPEN
         + """
@@ -202,6 +203,32 @@ def test_writers_and_extractors(ranks):
     assert len(Path("peak.csv").read_text().splitlines()) == 1 + 6
     probed = [np.genfromtxt(f"probe_{step}.csv", delimiter=",", names=True) for step in range(5)]
     assert [table["T"] for table in probed] == [5, 6, 7, 8, 9]
+
+
+def test_what_names_no_time_gets_the_step_that_was_last_asked_for():
+    pvpython(
+        OPEN
+        + """
+        writer = CreateWriter("kept.wvp", reader, Append=1)
+        for step in 3, 1:
+            reader.UpdatePipeline(step)
+            assert fetched(reader, "T").max() == fetched(probe(reader), "T") == 5 + step
+            SaveData(f"{step}.csv", probe(reader))
+            assert np.genfromtxt(f"{step}.csv", delimiter=",", names=True)["T"] == 5 + step
+            writer.UpdatePipeline()
+
+        # Neither of these updates the reader's own output.
+        for step, kind, shown in (2, "RenderView", reader), (4, "SpreadSheetView", probe(reader)):
+            view = CreateView(kind)
+            view.ViewTime = step
+            Show(shown, view)
+            Render(view)
+            writer.UpdatePipeline()
+            Hide(shown, view)
+        """,
+        display=True,
+    )
+    assert [step["time"] for step in info("kept.wvp")["steps"]] == [3, 1, 2, 4]
 
 
 def test_a_fixed_level_is_respected():
@@ -286,14 +313,16 @@ def test_a_point_picked_in_the_picture_is_followed_at_its_place():
 
 
 def test_symmetric_mode_has_no_pictures():
-    Path("script.py").write_text(
-        "from paraview.simple import *\n"
-        "reader = WavePatchReader(FileName='hot.wvp', Progressive=1)\n"
-        "SaveData('copy.wvp', reader)\n"
+    pvpython(
+        """
+        reader = WavePatchReader(FileName="hot.wvp", Progressive=1)
+        reader.UpdatePipeline()
+        assert not status(reader)["picture"] and status(reader)["level"] == 0
+        assert reader.GetClientSideObject().GetOutputDataObject(0).IsA("vtkImageData")
+        """,
+        ranks=2,
+        symmetric=True,
     )
-    run("pvbatch", "--sym", "script.py", ranks=2)
-    wavepatch("extract", "copy.wvp", "copy.npy")
-    assert np.array_equal(np.load("copy.npy"), field(0))
 
 
 def test_all_particles_are_measured():

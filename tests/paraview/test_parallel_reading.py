@@ -83,6 +83,7 @@ def test_damage_in_one_piece_fails_all_ranks():
     assert "checksum" in said and "another rank could not read its piece" in said
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_pieces_share_faces_and_have_ghost_layers_on_request():
     pvpython(
         """

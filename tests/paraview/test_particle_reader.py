@@ -118,6 +118,7 @@ def test_pieces_have_each_particle_once():
         assert np.allclose(counts, STARS * fraction / 3, rtol=0.05)
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_refinement_follows_the_view_and_the_budget():
     pvpython(
         f"""{OPEN}

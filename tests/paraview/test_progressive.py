@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from programs import pvpython, wavepatch
 
-pytestmark = pytest.mark.usefixtures("datasets")
+pytestmark = pytest.mark.usefixtures("datasets", "either_plugin")
 
 SCENE = """
         view = CreateRenderView(ViewSize=[300, 300], OrientationAxesVisibility=0)

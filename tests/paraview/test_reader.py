@@ -1,17 +1,18 @@
 """The reader in scripts: one uniform level."""
 
+import os
+import re
 import resource
 from pathlib import Path
 
 import numpy as np
 import pytest
-from programs import info, pvpython, snapshot, wavepatch
+from programs import info, pvpython, skip_unless_it_can_save_on, snapshot, wavepatch
 from wavepatch import OutputGrid, Writer
 
-pytestmark = pytest.mark.usefixtures("datasets")
+pytestmark = pytest.mark.usefixtures("datasets", "either_plugin")
 
 
-@pytest.mark.usefixtures("either_plugin")
 def test_every_level_is_a_valid_mesh_with_each_value_at_its_place():
     pvpython("""
         reader = OpenDataFile("small.wvp")
@@ -40,7 +41,6 @@ def test_every_level_is_a_valid_mesh_with_each_value_at_its_place():
     """)
 
 
-@pytest.mark.usefixtures("either_plugin")
 def test_steps_arrays_regions_and_fill():
     pvpython("""
         reader = OpenDataFile("series.wvp/manifest.json", PointArrays=["index"])
@@ -69,7 +69,6 @@ def test_steps_arrays_regions_and_fill():
     """)
 
 
-@pytest.mark.usefixtures("either_plugin")
 def test_values_equal_the_librarys_for_every_type():
     types = ["i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f4", "f8"]
     for name in types:
@@ -91,7 +90,6 @@ def test_values_equal_the_librarys_for_every_type():
     """)
 
 
-@pytest.mark.usefixtures("either_plugin")
 def test_errors_name_the_cause():
     errors = pvpython(
         """
@@ -109,7 +107,6 @@ def test_errors_name_the_cause():
         assert cause in errors
 
 
-@pytest.mark.usefixtures("either_plugin")
 def test_a_level_that_cannot_fit_suggests_one_that_does():
     with Path("zeros_1024x1024x1024_float32.raw").open("wb") as sparse:
         sparse.truncate(4 << 30)
@@ -121,6 +118,16 @@ def test_a_level_that_cannot_fit_suggests_one_that_does():
     ).stderr
     assert "level 0 needs 4.29 GB" in errors
     assert "set Level to 1" in errors
+
+
+def test_memory_that_others_use_is_not_taken_for_free():
+    total = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    with Writer("huge.wvp", allow_gaps=True) as writer:
+        writer.write([OutputGrid({"T": np.ones((1, 1, 1))}, shape=(1 << 13,) * 3)])
+    held = np.ones(1 << 30, "u1")
+    said = pvpython("OpenDataFile('huge.wvp').UpdatePipeline()", errors=True).stderr
+    number, unit = re.search(r"and ([\d.]+) (.)B are available", said).groups()
+    assert 0 < float(number) * 1000 ** " kMGT".index(unit) < total - held.size
 
 
 def test_saving_keeps_the_fill_value_and_refuses_to_replace_the_input():
@@ -138,7 +145,6 @@ def test_saving_keeps_the_fill_value_and_refuses_to_replace_the_input():
 
 
 @pytest.mark.parametrize(("dtype", "fill"), [("f4", 1e20), ("i2", -9999), ("i8", -(2**62))])
-@pytest.mark.usefixtures("either_plugin")
 def test_a_declared_fill_value_is_nan(dtype, fill):
     values = np.full((4, 5, 6), 280, dtype)
     values[1] = fill
@@ -158,6 +164,7 @@ def test_a_declared_fill_value_is_nan(dtype, fill):
 
 @pytest.mark.parametrize("ranks", [None, 2])
 def test_a_script_fails_if_its_data_is_not_saved(ranks):
+    skip_unless_it_can_save_on(ranks)
     wavepatch("convert", "small.wvp", "there.wvp", "--grid", "9")
     before = snapshot("there.wvp")
     options = {"ranks": ranks, "errors": True}
@@ -179,7 +186,6 @@ def test_a_script_fails_if_its_data_is_not_saved(ranks):
     assert snapshot("there.wvp") == before and Path("elsewhere.wvp").exists()
 
 
-@pytest.mark.usefixtures("either_plugin")
 def test_a_step_that_lacks_the_grid_is_empty():
     with Writer("two.wvp") as writer:
         for step, grid in enumerate("aba"):
@@ -192,7 +198,6 @@ def test_a_step_that_lacks_the_grid_is_empty():
     """)
 
 
-@pytest.mark.usefixtures("either_plugin")
 def test_deleted_readers_give_their_memory_back():
     with Writer("big.wvp") as writer:
         writer.write({"T": np.ones((256, 256, 256), "f4")})

@@ -7,7 +7,7 @@ import pytest
 from hot_cell import HOT, POINTS, STEPS, field
 from programs import pvpython
 
-pytestmark = pytest.mark.usefixtures("hot")
+pytestmark = pytest.mark.usefixtures("hot", "either_plugin")
 
 
 def scene(progressive):

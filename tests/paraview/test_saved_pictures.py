@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from programs import pvpython, run, wavepatch
 
-pytestmark = pytest.mark.usefixtures("hot")
+pytestmark = pytest.mark.usefixtures("hot", "either_plugin")
 
 SCENE = """
         view = CreateRenderView(ViewSize=[60, 60], OrientationAxesVisibility=0)

@@ -10,6 +10,7 @@ POSITIONS = np.column_stack([IDS / 7, 2 * IDS, -IDS])
 
 
 @pytest.mark.parametrize("ranks", [None, 4])
+@pytest.mark.usefixtures("either_plugin")
 def test_point_sets(ranks):
     messages, said = save(
         """
@@ -29,8 +30,6 @@ def test_point_sets(ranks):
         store("unlike", "partitions(*at, cloud(0, 9), cloud(9, 20, cells=None))")
         store("misspelt", both(""), FieldOptions=["Mass", "tolerance", "1"])
         store("surface", Sphere())
-        CreateExtractor("WavePatch", produce(both(""))).Writer.FileName = "extracted.wvp"
-        SaveExtracts(ExtractsOutputDirectory=".", FrameWindow=[0, 0])
         """,
         ranks,
         errors=True,
@@ -39,7 +38,7 @@ def test_point_sets(ranks):
     assert {name for name, message in messages.items() if message} == set(causes), said
     assert all(cause in messages[name] for name, cause in causes.items())
 
-    for name in "poly", "unstructured", "bare", "extracted":
+    for name in "poly", "unstructured", "bare":
         found = particles(name, "particles")
         np.testing.assert_array_equal(found.pop("id"), IDS + 2**60)
         np.testing.assert_array_equal(found.pop("position"), POSITIONS)
@@ -64,6 +63,22 @@ def test_point_sets(ranks):
     assert np.abs(again["position"] - POSITIONS).max() <= 0.375
 
 
+@pytest.mark.parametrize("ranks", [None, 4])
+@pytest.mark.usefixtures("compiled_plugin")
+def test_the_extractor_takes_point_sets(ranks):
+    save(
+        """
+        clouds = produce("partitions(*at, cloud(0, 100), cloud(100, 300))")
+        CreateExtractor("WavePatch", clouds).Writer.FileName = "extracted.wvp"
+        SaveExtracts(ExtractsOutputDirectory=".", FrameWindow=[0, 0])
+        store("saved", clouds)
+        """,
+        ranks,
+    )
+    np.testing.assert_equal(particles("extracted", "particles"), particles("saved", "particles"))
+
+
+@pytest.mark.usefixtures("either_plugin")
 def test_hidden_particles_stay_hidden():
     save(
         """

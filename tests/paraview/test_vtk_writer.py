@@ -1,6 +1,7 @@
 """Save Data, on one process and on several ranks."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from stored import code, fields, grids, read
 
 
 @pytest.mark.parametrize("ranks", [None, 4])
+@pytest.mark.usefixtures("either_plugin")
 def test_pieces_join_and_keep_their_place(ranks):
     messages, _ = save(
         """
@@ -46,6 +48,7 @@ def test_pieces_join_and_keep_their_place(ranks):
 
 
 @pytest.mark.parametrize("ranks", [None, 4])
+@pytest.mark.usefixtures("either_plugin")
 def test_refusals_name_the_cause_and_leave_nothing(ranks):
     messages, stderr = save(
         """
@@ -92,6 +95,7 @@ def test_refusals_name_the_cause_and_leave_nothing(ranks):
 
 
 @pytest.mark.parametrize("ranks", [None, 2])
+@pytest.mark.usefixtures("either_plugin")
 def test_field_data_is_stored(ranks):
     _, stderr = save(
         """
@@ -109,7 +113,7 @@ def test_field_data_is_stored(ranks):
     assert info("blocks.wvp")["steps"][0]["attributes"] == {"a/note": 1, "b/note": 2.5}
     assert fields("notes")["p"]["tolerance"] == [0.75]
     assert read("notes", "p (cells)").dtype == np.int16
-    assert stderr.count("WARN|") == stderr.count("'p (cells)'") == 1
+    assert len(re.findall("WARN[|]|WavePatchWriter: ", stderr)) == stderr.count("'p (cells)'") == 1
 
 
 def test_convert_refuses_what_save_data_refuses():
@@ -126,6 +130,7 @@ def test_convert_refuses_what_save_data_refuses():
     assert read("out", "T").ravel().tolist() == [1, 2]
 
 
+@pytest.mark.usefixtures("compiled_plugin")
 def test_ordinary_filters_on_several_ranks_need_no_options():
     messages, _ = save(
         """
@@ -153,6 +158,7 @@ def test_ordinary_filters_on_several_ranks_need_no_options():
 
 
 @pytest.mark.parametrize("ranks", [None, 3])
+@pytest.mark.usefixtures("either_plugin")
 def test_hidden_samples_stay_hidden_and_widen_no_tolerance(ranks):
     save(
         """
@@ -181,6 +187,7 @@ def test_hidden_samples_stay_hidden_and_widen_no_tolerance(ranks):
 
 
 @pytest.mark.parametrize("ranks", [None, 3])
+@pytest.mark.usefixtures("either_plugin")
 def test_time_steps_and_options(ranks):
     values = np.random.default_rng(1).random((3, 20, 21, 22), dtype=np.float32)
     for step, time in enumerate([0.5, 1.5, 4]):
@@ -210,6 +217,7 @@ def test_time_steps_and_options(ranks):
     np.testing.assert_array_equal(read("some", "T"), values[1])
 
 
+@pytest.mark.usefixtures("compiled_plugin")
 def test_input_that_fails_on_one_rank_stops_all():
     np.save("T.npy", np.random.default_rng(2).random((64, 16, 16)))
     wavepatch("convert", "T.npy", "in.wvp", "--patch", 16, "--files", 4, "--order", "row")
@@ -222,6 +230,7 @@ def test_input_that_fails_on_one_rank_stops_all():
     assert not Path("out.wvp").exists()
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_time_steps_that_fail_half_way_leave_the_old_dataset():
     np.save("T.npy", np.ones((4, 4, 4)))
     wavepatch("convert", "T.npy", "old.wvp", "--field", "kept")

@@ -1,6 +1,7 @@
 """ParaView opens URLs: in scripts, on several ranks and in its window."""
 
 import select
+import shutil
 import threading
 from pathlib import Path
 
@@ -14,13 +15,16 @@ from web_servers import Mock, Reply, nginx
 NEEDS_TOKEN = 'if ($http_authorization != "Bearer key") { return 401; }'
 
 
+@pytest.mark.usefixtures("either_plugin")
 def test_a_script_reads_a_url_and_reloads_new_steps(expected, monkeypatch):
     monkeypatch.setenv("WAVEPATCH_BEARER_TOKEN", "key")
     write_step("other.wvp", 0)
+    shutil.copytree("run.wvp", "later.wvp")
+    wavepatch("convert", "T.npy", "later.wvp", "--append", "--step", 20)
     with nginx(NEEDS_TOKEN) as server:
         monkeypatch.setenv("WAVEPATCH_BEARER_TOKEN_ORIGIN", server.url)
         pvpython(f"""
-            import subprocess
+            import shutil
             def values(reader, time):
                 return vtk_to_numpy(output(reader, time).GetPointData().GetArray("T"))
 
@@ -32,7 +36,7 @@ def test_a_script_reads_a_url_and_reloads_new_steps(expected, monkeypatch):
                     assert values(web, time).size == 32**3
                     assert np.array_equal(values(web, time), values(disk, time))
 
-            subprocess.run("wavepatch convert T.npy run.wvp --append --step 20".split(), check=True)
+            shutil.copytree("later.wvp", "run.wvp", dirs_exist_ok=True)
             ReloadFiles(web)
             assert list(web.TimestepValues) == [0, 10, 20]
             assert np.array_equal(values(web, 20), np.load("T.npy")[::2, ::2, ::2].ravel())
@@ -40,6 +44,7 @@ def test_a_script_reads_a_url_and_reloads_new_steps(expected, monkeypatch):
 
 
 @pytest.mark.parametrize("ranks", [None, 2])
+@pytest.mark.usefixtures("either_plugin")
 def test_states_and_traces_hold_no_password_or_query(expected, ranks):
     def guarded(request):
         is_allowed = "Authorization" in request.headers and "key=s3cr3t" in request.path
@@ -67,9 +72,10 @@ def test_states_and_traces_hold_no_password_or_query(expected, ranks):
             assert [cells(reader) for reader in GetSources().values()] == [63**3] * 4
         """
         pvpython(script, ranks=ranks)
-    for name in "trace.py", "state.pvsm", "state.py", "printed.txt":
+    for name in "trace.py", "state.pvsm", "state.py":
         text = Path(name).read_text()
         assert "s3cr3t" not in text and bare in text, name
+    assert "s3cr3t" not in Path("printed.txt").read_text()
 
 
 def test_ranks_of_pvbatch_extract_from_a_url(expected):

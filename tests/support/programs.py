@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -13,6 +14,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 XVFB = ["xvfb-run", "-a", "-s", "-screen 0 1400x900x24 -noreset"]
+# As VTK, Python and the portable plugin print them.
+ERRORS = "ERR[|]|Traceback|WavePatch(Reader|Writer): "
 PRELUDE = f"""
 import json, sys
 sys.path.insert(0, {str(ROOT / "tests/support")!r})
@@ -43,7 +46,7 @@ def started(words, **options):
                     os.killpg(process.pid, signal.SIGKILL)
 
 
-def run(*command, ranks=None, display=False, status=0, timeout=240, **options):
+def run(*command, ranks=None, display=False, status=0, timeout=100, **options):
     """Runs a command, under mpiexec if ranks is given, and checks its exit status."""
     words = [str(word) for word in command]
     require(words[0])
@@ -77,18 +80,33 @@ def without_the_build():
     }
 
 
-def paraview_environment():
-    """The fixtures of the portable plugin set these variables."""
-    if "PORTABLE_PLUGIN" not in os.environ:
+def is_portable():
+    """The fixtures of the plugins set this variable, and OTHER_PARAVIEW."""
+    return "PORTABLE_PLUGIN" in os.environ
+
+
+def paraview_environment(loads_portable=False):
+    """With `loads_portable`, ParaView finds that plugin by itself."""
+    other = os.environ.get("OTHER_PARAVIEW")
+    if not other and not is_portable():
         return None
     environment = without_the_build()
-    if "OTHER_PARAVIEW" in os.environ:
-        return environment | {"PATH": f"{os.environ['OTHER_PARAVIEW']}:{environment['PATH']}"}
-    fix = Path(os.environ["PORTABLE_PLUGIN"]).parent / "wavepatch_paraview/fix-5.11"
-    return environment | {"PYTHONPATH": str(fix)}
+    if other:
+        environment["PATH"] = f"{other}:{environment['PATH']}"
+    if not is_portable():
+        return environment | {"PV_PLUGIN_PATH": f"{other}/../build/lib/paraview-plugins"}
+    folder = Path(os.environ["PORTABLE_PLUGIN"]).parent
+    if loads_portable:
+        environment["PV_PLUGIN_PATH"] = str(folder)
+    return environment | ({} if other else {"PYTHONPATH": f"{folder}/wavepatch_paraview/fix-5.11"})
 
 
-def pvpython(script, ranks=None, errors=False, **options):
+def skip_unless_it_can_save_on(ranks):
+    if ranks and is_portable():
+        pytest.skip("the portable plugin saves from one process")
+
+
+def pvpython(script, ranks=None, errors=False, symmetric=False, **options):
     """Runs a script after `from paraview.simple import *`, under pvbatch if ranks is given.
 
     ParaView reports errors without failing, so they fail the test here unless they are expected.
@@ -96,9 +114,9 @@ def pvpython(script, ranks=None, errors=False, **options):
     plugin = os.environ.get("PORTABLE_PLUGIN")
     loading = f"LoadPlugin({plugin!r}, ns=globals())\n" if plugin else ""
     Path("script.py").write_text(PRELUDE + loading + textwrap.dedent(script))
-    program = "pvbatch" if ranks else "pvpython"
-    result = run(program, "script.py", ranks=ranks, env=paraview_environment(), **options)
-    assert errors or ("ERR|" not in result.stderr and "WARN|" not in result.stderr), result.stderr
+    program = ["pvbatch", "--sym"] if symmetric else ["pvbatch" if ranks else "pvpython"]
+    result = run(*program, "script.py", ranks=ranks, env=paraview_environment(), **options)
+    assert errors or not re.search(f"{ERRORS}|WARN[|]", result.stderr), result.stderr
     return result
 
 

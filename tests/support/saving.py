@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from programs import pvpython
+from programs import pvpython, skip_unless_it_can_save_on
 
 # Each rank runs `make(rank, ranks)` from this module, so scripts need not quote their sources.
 MESHES = """
@@ -170,6 +170,7 @@ def store(name, data, **options):
 
 
 def save(script, ranks=None, errors=False):
+    skip_unless_it_can_save_on(ranks)
     Path("meshes.py").write_text(MESHES)
     lines = "\n".join(line.removeprefix(" " * 8) for line in script.splitlines())
     result = pvpython(PRELUDE + lines, ranks=ranks, errors=errors, timeout=90)

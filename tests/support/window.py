@@ -1,12 +1,13 @@
 """The real ParaView window, played by its test recorder's events."""
 
+import re
 import socket
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree
 
-from programs import ROOT, XVFB, paraview_environment, require, run, started
+from programs import ERRORS, ROOT, XVFB, is_portable, paraview_environment, require, run, started
 
 WINDOW = "pqClientMainWindow"
 PANEL = f"{WINDOW}/pqWavePatchPanel/scroller/qt_scrollarea_viewport/contents"
@@ -110,7 +111,20 @@ def levels(*counts):
     return check(f"{PANEL}/levels", "\n".join(lines))
 
 
-def play(events, *options, errors=False, timeout=240):
+def set_reader(**values):
+    """With the panel, or for the portable plugin in the shell, which has to have `reader`."""
+    if is_portable():
+        settings = "; ".join(f"reader.{name} = {value}" for name, value in values.items())
+        return [python(f"{settings}; RenderAllViews()")]
+    clicks = {
+        "Level": lambda level: event(f"{PANEL}/level", "set_double", str(level)),
+        "Progressive": lambda on: event(f"{PANEL}/{'resume' if on else 'fixLevel'}", "activate"),
+        "MemoryBudget": lambda size: event(f"{PANEL}/MemoryBudget", "set_double", str(size)),
+    }
+    return [clicks[name](value) for name, value in values.items()]
+
+
+def play(events, *options, errors=False, timeout=240, loads_plugin=True):
     script = Element("pqevents")
     script.extend(events)
     ElementTree(script).write("gui.xml")
@@ -122,11 +136,9 @@ def play(events, *options, errors=False, timeout=240):
         *options,
         display=True,
         timeout=timeout,
-        env=paraview_environment(),
+        env=paraview_environment(loads_plugin),
     )
-    assert errors or ("ERR|" not in result.stderr and "Traceback" not in result.stderr), (
-        result.stderr
-    )
+    assert errors or not re.search(ERRORS, result.stderr), result.stderr
     return result.stderr
 
 
@@ -135,13 +147,14 @@ def open_and_apply(dataset):
 
 
 @contextmanager
-def parallel_server():
+def parallel_server(loads_plugin=True):
     require("pvserver")
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [*XVFB, "mpiexec", "-n", "3", "pvserver", f"--server-port={port}"]
-    with started(command, stdout=subprocess.PIPE, text=True, env=paraview_environment()) as server:
+    environment = paraview_environment(loads_plugin)
+    with started(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
         assert any("Accepting connection" in line for line in server.stdout)
         yield f"cs://127.0.0.1:{port}"
         server.wait(60)

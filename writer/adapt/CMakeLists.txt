@@ -11,5 +11,12 @@ wavepatch_library(adapt
   overlaps.cpp
   piece_shape.cpp
   request.cpp
-  step_builder.cpp)
+  step_builder.cpp
+  vtk/arrays.cpp
+  vtk/field_data.cpp
+  vtk/grid.cpp
+  vtk/points.cpp
+  vtk/property_xml.cpp
+  vtk/saving.cpp
+  vtk/tree.cpp)
 target_link_libraries(wavepatch_adapt PUBLIC wavepatch::steps)

@@ -11,25 +11,20 @@
 #include <cmath>
 #include <utility>
 
+#include "wavepatch/adapt/saving.hpp"
 #include "wavepatch/steps.hpp"
 #include "wavepatch/support/text.hpp"
 #include "wavepatch/vtk_step/communicator.hpp"
 #include "wavepatch/vtk_step/input_checks.hpp"
 #include "wavepatch/vtk_step/pieces.hpp"
-#include "writer/vtk/step/build_step.hpp"
 
 using namespace wavepatch;
 using namespace wavepatch::detail;
 using namespace wavepatch::vtkio;
+using adapt::StepRequest;
 using Pipeline = vtkStreamingDemandDrivenPipeline;
 
 namespace {
-
-/// Options that count things take no exponent.
-std::string number_text(double value) {
-  const bool whole = std::abs(value) < 0x1p63 && value == std::trunc(value);
-  return whole ? concat(static_cast<std::int64_t>(value)) : concat(value);
-}
 
 /// Rank 0's, since all ranks must write the same steps.
 std::vector<std::optional<double>> times_of(const Ranks& ranks, vtkInformation* input) {
@@ -82,13 +77,13 @@ void vtkWavePatchWriter::SetOption(const char* name, const char* value) {
 }
 
 void vtkWavePatchWriter::SetNumberOption(const char* name, double value) {
-  this->SetOption(name, number_text(value).c_str());
+  this->SetOption(name, adapt::option_text(value).c_str());
 }
 
 void vtkWavePatchWriter::AddToOption(const char* name, double value) {
   if (name == nullptr) return;
   const std::string list = this->Options[name];
-  this->SetOption(name, concat(list, list.empty() ? "" : ",", number_text(value)).c_str());
+  this->SetOption(name, concat(list, list.empty() ? "" : ",", adapt::option_text(value)).c_str());
 }
 
 void vtkWavePatchWriter::ClearOption(const char* name) {
@@ -234,26 +229,20 @@ class vtkWavePatchWriter::InputSteps final : public convert::StepSource {
 
 void vtkWavePatchWriter::WriteSteps(bool update_input) {
   Ranks::with(communicator_of(this->Controller), [&](const Ranks& ranks) {
-    StepRequest request{.fields = this->Fields};
-    WriteSettings& settings = request.settings;
+    StepRequest request;
     std::vector<std::optional<double>> times(1);
     ranks.all_do([&] {
       if (this->GetNumberOfInputConnections(0) == 0) reject("the writer has no input");
-      if (this->Append && this->Overwrite) reject("turn on Append or Overwrite, not both");
       if (reads_from(this, this->FileName)) reject("it is the input; write to another dataset");
-      if (this->Append) settings.write.mode = Mode::append;
-      if (this->Overwrite) settings.write.mode = Mode::overwrite;
-      settings.allow_gaps = this->AllowGaps;
-      for (const auto& [name, text] : this->Options) settings.set(name, text);
-      for (const auto& [field, options] : this->GetAllFieldOptions()) {
-        for (const auto& [name, text] : options) settings.set_for_field(field, name, text);
-      }
+      request = adapt::SaveProperties{this->Append, this->Overwrite, this->AllowGaps,
+                                      this->Fields, this->Options,   this->GetAllFieldOptions()}
+                    .request();
     });
     if (update_input && this->WriteTimeSteps) {
       this->UpdateInformation();
       times = times_of(ranks, this->GetInputInformation());
     }
-    Writer writer(ranks.communicator(), this->FileName, settings.write);
+    Writer writer(ranks.communicator(), this->FileName, request.settings.write);
     convert::DatasetSink sink(writer);
     InputSteps source(*this, ranks, request, times, update_input);
     convert::copy_steps(source, sink, [&](std::size_t done) {

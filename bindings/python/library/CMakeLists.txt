@@ -1,6 +1,7 @@
 wavepatch_library(python_calls
-  describing.cpp open_writer.cpp reading.cpp values.cpp viewing.cpp writing.cpp)
-target_link_libraries(wavepatch_python_calls PUBLIC wavepatch::reader wavepatch::steps)
+  describing.cpp open_writer.cpp reading.cpp values.cpp writing.cpp
+  paraview/proxy.cpp paraview/reader.cpp paraview/saving.cpp)
+target_link_libraries(wavepatch_python_calls PUBLIC wavepatch::adapt wavepatch::proxy)
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 if(NOT WIN32 AND NOT APPLE)

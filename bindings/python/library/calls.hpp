@@ -12,11 +12,14 @@ using Handler = Json (*)(Call&);
 using Calls = std::map<std::string_view, Handler>;
 
 Calls reading_calls();
-Calls viewing_calls();
 Calls describing_calls();
 Calls writing_calls();
+// For the portable plugin.
+Calls reader_calls();
+Calls proxy_calls();
+Calls saving_calls();
 
-inline constexpr std::array kListsOfCalls{reading_calls, viewing_calls, describing_calls,
-                                          writing_calls};
+inline constexpr std::array kListsOfCalls{reading_calls, describing_calls, writing_calls,
+                                          reader_calls,  proxy_calls,      saving_calls};
 
 }  // namespace wavepatch::python

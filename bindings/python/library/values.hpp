@@ -34,6 +34,9 @@ struct ByteString {
 [[noreturn]] void reject_value(const Json& json, const char* expected);
 
 // nlohmann's own conversions would round and wrap numbers without a word.
+inline void read(const Json& json, Json& value) {
+  value = json;
+}
 void read(const Json& json, bool& value);
 void read(const Json& json, double& value);
 void read(const Json& json, std::string& value);

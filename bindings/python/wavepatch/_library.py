@@ -89,7 +89,7 @@ class Library:
         self._call(
             name.encode(),
             on,
-            _encode(arguments),
+            encode(arguments),
             run_signal_handlers,
             function,
             ctypes.byref(reply),
@@ -101,7 +101,7 @@ class Library:
                 raised.clear()  # Or the traceback would keep itself alive.
         if not reply.value:
             raise OutOfMemoryError("out of memory")
-        answer = json.loads(self._text(reply), object_hook=_decode)
+        answer = json.loads(self._text(reply), object_hook=decode)
         if answer.get("interrupted"):
             raise KeyboardInterrupt(answer["message"])  # It was another rank.
         if "error" in answer:
@@ -176,7 +176,7 @@ def _plain(value: Any) -> Any:
     raise InvalidArgumentError(f"a {type(value).__name__} is neither text nor a number")
 
 
-def _encode(arguments: dict[str, Any]) -> bytes:
+def encode(arguments: dict[str, Any]) -> bytes:
     plain = {name: _plain(value) for name, value in arguments.items()}
     try:
         return json.dumps(plain, ensure_ascii=False).encode()
@@ -185,7 +185,7 @@ def _encode(arguments: dict[str, Any]) -> bytes:
         raise InvalidArgumentError(f"text with {character!r} in it is not valid Unicode") from None
 
 
-def _decode(mapping: dict[str, Any]) -> Any:
+def decode(mapping: dict[str, Any]) -> Any:
     if "attributes" in mapping:
         mapping["attributes"] = dict(mapping["attributes"])
     return float(mapping["real"]) if "real" in mapping else mapping

@@ -1,8 +1,8 @@
 #include "convert/vtk/module/xml_input.hpp"
 #include "convert/vtk/vtk_source.hpp"
+#include "wavepatch/adapt/saving.hpp"
 #include "wavepatch/adapt/step_builder.hpp"
 #include "wavepatch/vtk_step/pieces.hpp"
-#include "writer/vtk/step/build_step.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -49,7 +49,7 @@ class XmlSource final : public InputSource {
       for (adapt::GridPiece& piece : input.grids) share_.streamed->add_placeholders(piece);
     };
     OutputStep step =
-        vtkio::build_step(ranks_, builder_, collect, step_request_of(request_), last_written);
+        adapt::build_step(ranks_, builder_, collect, step_request_of(request_), last_written);
     ranks_.all_do([&] {
       if (share_.streamed) share_.streamed->replace_placeholders(step);
     });

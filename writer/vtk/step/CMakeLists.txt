@@ -1,13 +1,8 @@
 # Turns VTK data into steps, for every program that has such data.
 wavepatch_library(vtk_step
-  arrays.cpp
   communicator.cpp
-  field_data.cpp
   input_checks.cpp
-  mesh.cpp
-  pieces.cpp
-  points.cpp
-  build_step.cpp)
+  pieces.cpp)
 target_link_libraries(wavepatch_vtk_step
   PUBLIC wavepatch::adapt VTK::CommonDataModel VTK::CommonExecutionModel VTK::ParallelCore)
 if(TARGET VTK::ParallelMPI)

@@ -1,101 +1,181 @@
 #include "wavepatch/vtk_step/pieces.hpp"
 
+#include <vtkCellArray.h>
 #include <vtkCompositeDataIterator.h>
-#include <vtkDataSet.h>
+#include <vtkDataArray.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkImageData.h>
 #include <vtkInformation.h>
+#include <vtkMatrix3x3.h>
 #include <vtkMultiBlockDataSet.h>
 #include <vtkPartitionedDataSet.h>
 #include <vtkPartitionedDataSetCollection.h>
+#include <vtkPoints.h>
+#include <vtkPolyData.h>
+#include <vtkRectilinearGrid.h>
 #include <vtkSmartPointer.h>
+#include <vtkUnstructuredGrid.h>
 
-#include "writer/vtk/step/arrays.hpp"
-#include "writer/vtk/step/field_data.hpp"
-#include "writer/vtk/step/mesh.hpp"
-#include "writer/vtk/step/points.hpp"
+#include "wavepatch/adapt/field_data.hpp"
+#include "wavepatch/adapt/vtk_data.hpp"
 
 namespace wavepatch::vtkio {
 namespace {
 
-using namespace detail;
 using namespace adapt;
+using Kind = VtkData::Kind;
 
-/// Where in a collection a piece is.
-struct Place {
-  std::vector<unsigned> block;
-  std::string block_name;
-  /// Only the names that were given, since simulations often make a nameless block per rank.
-  std::string point_set;
+static_assert(kDuplicate == vtkDataSetAttributes::DUPLICATEPOINT &&
+              kHiddenPoint == vtkDataSetAttributes::HIDDENPOINT &&
+              kRefinedCell == vtkDataSetAttributes::REFINEDCELL &&
+              kHiddenCell == vtkDataSetAttributes::HIDDENCELL);
 
-  [[nodiscard]] Place child(unsigned index, const char* name) const {
-    Place place = *this;
-    const bool named = name != nullptr && *name != 0;
-    place.block_name += concat(block.empty() ? "" : "/", named ? name : concat("Block", index));
-    if (named) place.point_set += concat(point_set.empty() ? "" : "/", name);
-    place.block.push_back(index);
-    return place;
+Type type_of_array(vtkDataArray* array) {
+  switch (array->GetDataType()) {
+    vtkTemplateMacro(return type_of<VTK_TT>());
+    default:
+      return Type::uint8;  // Bits.
   }
-
-  template <class Tree>
-  [[nodiscard]] Place child(Tree* tree, unsigned index) const {
-    return child(index, tree->HasMetaData(index) != 0
-                            ? tree->GetMetaData(index)->Get(vtkCompositeDataSet::NAME())
-                            : nullptr);
-  }
-};
-
-void add_piece(vtkDataObject* data, const Place& place, Input& input) {
-  if (vtkPointSet* points = as_point_cloud(data)) {
-    PointPiece piece = points_of(points, input.annotations);
-    piece.set = place.point_set;
-    input.add(std::move(piece));
-    return;
-  }
-  auto* mesh = vtkDataSet::SafeDownCast(data);
-  if (mesh != nullptr && mesh->GetNumberOfPoints() == 0) return;
-  GridPiece piece{};
-  piece.shape.block = place.block;
-  piece.shape.block_name = place.block_name;
-  piece.shape.geometry = geometry_of(data);
-  note_precision(data, piece.shape);
-  for (const Centering centering : {Centering::point, Centering::cell}) {
-    MeshArrays found =
-        arrays_of(mesh, centering, piece.shape.geometry.extent(centering).hi, input.annotations);
-    piece.arrays.merge(found.arrays);
-    piece.ghosts[static_cast<int>(centering)] = found.ghosts;
-  }
-  input.add(std::move(piece));
 }
 
-void visit(vtkDataObject* data, const Place& place, Input& input) {
-  if (data == nullptr) return;
-  add_field_data(data->GetFieldData(), place.block_name, input);
-  if (auto* parts = vtkPartitionedDataSet::SafeDownCast(data)) {
+Attribute item_of(const vtkVariant& value) {
+  if (!value.IsNumeric()) return value.ToString();
+  if (value.IsFloat() || value.IsDouble()) return attribute_of(value.ToDouble());
+  if (value.ToDouble() < 0) return static_cast<std::int64_t>(value.ToTypeInt64());
+  return attribute_of(static_cast<std::uint64_t>(value.ToTypeUInt64()));
+}
+
+/// Most arrays of numbers are read in place.
+VtkArray describe(vtkAbstractArray* array, bool with_items = false) {
+  if (array == nullptr) return {};
+  VtkArray described{.name = array->GetName() != nullptr ? array->GetName() : "",
+                     .class_name = array->GetClassName(),
+                     .components = array->GetNumberOfComponents(),
+                     .tuples = array->GetNumberOfTuples()};
+  auto* numbers = vtkDataArray::SafeDownCast(array);
+  if (numbers == nullptr) {
+    for (vtkIdType i = 0; with_items && i < array->GetNumberOfValues(); ++i) {
+      described.items.push_back(item_of(array->GetVariantValue(i)));
+    }
+    return described;
+  }
+  const auto held = std::make_shared<vtkSmartPointer<vtkDataArray>>(numbers);
+  const bool bits = numbers->GetDataType() == VTK_BIT;
+  if (bits || !numbers->HasStandardMemoryLayout()) {
+    held->TakeReference(
+        vtkDataArray::CreateDataArray(bits ? VTK_UNSIGNED_CHAR : numbers->GetDataType()));
+    (*held)->DeepCopy(numbers);
+  }
+  described.type = type_of_array(numbers);
+  described.numbers = (*held)->GetVoidPointer(0);
+  described.owner = held;
+  return described;
+}
+
+bool has_only_vertices(vtkPointSet* mesh) {
+  if (auto* poly = vtkPolyData::SafeDownCast(mesh))
+    return poly->GetNumberOfVerts() == poly->GetNumberOfCells();
+  for (vtkIdType cell = 0, count = mesh->GetNumberOfCells(); cell < count; ++cell) {
+    const int type = mesh->GetCellType(cell);
+    if (type != VTK_VERTEX && type != VTK_POLY_VERTEX) return false;
+  }
+  return true;
+}
+
+void describe_points(vtkPointSet* mesh, VtkData& described) {
+  described.kind = Kind::points;
+  if (described.points == 0) return;
+  described.structure = {describe(mesh->GetPoints()->GetData())};
+  auto* poly = vtkPolyData::SafeDownCast(mesh);
+  auto* grid = vtkUnstructuredGrid::SafeDownCast(mesh);
+  vtkCellArray* cells = poly != nullptr   ? poly->GetVerts()
+                        : grid != nullptr ? grid->GetCells()
+                                          : nullptr;
+  if (cells == nullptr || described.arrays[1].empty()) return;
+  described.structure.push_back(describe(cells->GetOffsetsArray()));
+  described.structure.push_back(describe(cells->GetConnectivityArray()));
+}
+
+void describe_mesh(vtkDataSet* mesh, VtkData& described) {
+  described.points = mesh->GetNumberOfPoints();
+  described.cells = mesh->GetNumberOfCells();
+  auto* points = vtkPointSet::SafeDownCast(mesh);
+  if (auto* image = vtkImageData::SafeDownCast(mesh)) {
+    described.kind = Kind::image;
+    image->GetExtent(described.extent.data());
+    image->GetOrigin(described.origin.data());
+    image->GetSpacing(described.spacing.data());
+    vtkMatrix3x3::DeepCopy(described.direction.data(), image->GetDirectionMatrix());
+  } else if (auto* grid = vtkRectilinearGrid::SafeDownCast(mesh)) {
+    described.kind = Kind::rectilinear;
+    grid->GetExtent(described.extent.data());
+    described.structure = {describe(grid->GetXCoordinates()), describe(grid->GetYCoordinates()),
+                           describe(grid->GetZCoordinates())};
+  } else if (mesh->IsA("vtkStructuredGrid") != 0) {
+    described.kind = Kind::curvilinear;
+  } else if (points != nullptr && has_only_vertices(points)) {
+    describe_points(points, described);
+  } else {
+    described.kind = Kind::unstructured;
+  }
+}
+
+VtkData describe(vtkDataObject* data);
+
+void add_child(vtkDataObject* child, unsigned index, const char* name, VtkData& parent) {
+  if (child == nullptr) return;
+  VtkData& added = parent.children.emplace_back(describe(child));
+  added.index = index;
+  added.name = name != nullptr ? name : "";
+}
+
+template <class Tree>
+const char* name_in(Tree* tree, unsigned index) {
+  return tree->HasMetaData(index) != 0 ? tree->GetMetaData(index)->Get(vtkCompositeDataSet::NAME())
+                                       : nullptr;
+}
+
+void describe_children(vtkCompositeDataSet* tree, VtkData& described) {
+  described.kind = Kind::blocks;
+  if (auto* parts = vtkPartitionedDataSet::SafeDownCast(tree)) {
+    described.kind = Kind::partitions;
     for (unsigned i = 0; i < parts->GetNumberOfPartitions(); ++i) {
-      visit(parts->GetPartitionAsDataObject(i), place, input);
+      add_child(parts->GetPartitionAsDataObject(i), i, nullptr, described);
     }
-  } else if (auto* blocks = vtkMultiBlockDataSet::SafeDownCast(data)) {
+  } else if (auto* blocks = vtkMultiBlockDataSet::SafeDownCast(tree)) {
     for (unsigned i = 0; i < blocks->GetNumberOfBlocks(); ++i) {
-      visit(blocks->GetBlock(i), place.child(blocks, i), input);
+      add_child(blocks->GetBlock(i), i, name_in(blocks, i), described);
     }
-  } else if (auto* sets = vtkPartitionedDataSetCollection::SafeDownCast(data)) {
+  } else if (auto* sets = vtkPartitionedDataSetCollection::SafeDownCast(tree)) {
     for (unsigned i = 0; i < sets->GetNumberOfPartitionedDataSets(); ++i) {
-      visit(sets->GetPartitionedDataSet(i), place.child(sets, i), input);
-    }
-  } else if (auto* other = vtkCompositeDataSet::SafeDownCast(data)) {
-    const auto leaf = vtkSmartPointer<vtkCompositeDataIterator>::Take(other->NewIterator());
-    for (leaf->InitTraversal(); leaf->IsDoneWithTraversal() == 0; leaf->GoToNextItem()) {
-      visit(leaf->GetCurrentDataObject(), place.child(leaf->GetCurrentFlatIndex(), nullptr), input);
+      add_child(sets->GetPartitionedDataSet(i), i, name_in(sets, i), described);
     }
   } else {
-    in_context([&] { return place.block.empty() ? "the input" : quote(place.block_name); },
-               [&] { add_piece(data, place, input); });
+    const auto leaf = vtkSmartPointer<vtkCompositeDataIterator>::Take(tree->NewIterator());
+    for (leaf->InitTraversal(); leaf->IsDoneWithTraversal() == 0; leaf->GoToNextItem()) {
+      add_child(leaf->GetCurrentDataObject(), leaf->GetCurrentFlatIndex(), nullptr, described);
+    }
   }
+}
+
+VtkData describe(vtkDataObject* data) {
+  VtkData described{.class_name = data->GetClassName()};
+  for (int place = 0; place < std::ssize(described.arrays); ++place) {
+    vtkFieldData* arrays = data->GetAttributesAsFieldData(place);
+    for (int i = 0; arrays != nullptr && i < arrays->GetNumberOfArrays(); ++i) {
+      described.arrays[place].push_back(
+          describe(arrays->GetAbstractArray(i), place == vtkDataObject::FIELD));
+    }
+  }
+  if (auto* tree = vtkCompositeDataSet::SafeDownCast(data)) describe_children(tree, described);
+  if (auto* mesh = vtkDataSet::SafeDownCast(data)) describe_mesh(mesh, described);
+  return described;
 }
 
 }  // namespace
 
 void collect_pieces(vtkDataObject* data, Input& input) {
-  visit(data, {}, input);
+  if (data != nullptr) add_vtk_data(describe(data), input);
 }
 
 }  // namespace wavepatch::vtkio

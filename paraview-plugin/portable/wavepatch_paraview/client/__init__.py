@@ -1,0 +1,1 @@
+"""What runs in ParaView's client: the reader's proxy, and the window."""

@@ -1,0 +1,58 @@
+"""A render view that shows something of a reader."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from vtkmodules.vtkCommonCore import VTK_INT_MAX
+from vtkmodules.vtkRenderingCore import vtkCamera
+
+if TYPE_CHECKING:
+    from .session import Session
+
+
+class View:
+    def __init__(self, session: Session, proxy: Any) -> None:
+        self._session = session
+        self._id = proxy.GetGlobalID()
+        # A large image is rendered in tiles, each with a camera of its own. This is the whole's.
+        self._camera = vtkCamera()
+        self.is_exported = False
+        self.is_exported_in_every_frame = False
+        proxy.AddObserver("StartEvent", self._on_render)
+
+    def proxy(self) -> Any:
+        return self._session.find(self._id)
+
+    def is_captured(self) -> bool:
+        """No event says so, but only a capture renders without swapping the buffers."""
+        window = self.proxy().GetRenderWindow()
+        return window is not None and not window.GetSwapBuffers()
+
+    def describe(self) -> tuple[Any, ...]:
+        """As the RenderView of proxy/client.hpp."""
+        proxy, camera = self.proxy(), self._camera
+        tiles = proxy.GetRenderWindow().GetTileScale() if proxy.GetRenderWindow() else (1, 1)
+        if not self.is_captured() or tiles == (1, 1):
+            camera.DeepCopy(proxy.GetActiveCamera())
+        size = proxy.GetProperty("ViewSize")
+        width, height = (max(size.GetElement(axis) * tiles[axis], 1) for axis in range(2))
+        matrix = camera.GetCompositeProjectionTransformMatrix(width / height, -1, 1)
+        is_parallel = camera.GetParallelProjection()
+        return (
+            [matrix.GetElement(*divmod(at, 4)) for at in range(16)],
+            [*camera.GetViewPlaneNormal(), 0] if is_parallel else [*camera.GetPosition(), 1],
+            width,
+            height,
+            self.is_captured(),
+            self.is_exported or self.is_exported_in_every_frame,
+        )
+
+    def _on_render(self, proxy: Any, _event: str) -> None:
+        # Any other render starts an update of its own, which the session hears of.
+        if not proxy.GetSession().GetPendingProgress():
+            return
+        # An exporter sets this for its one render, so that all geometry comes to the client.
+        threshold = proxy.GetProperty("RemoteRenderThreshold")
+        self.is_exported |= threshold is not None and threshold.GetElement(0) == VTK_INT_MAX
+        self._session.before_update()

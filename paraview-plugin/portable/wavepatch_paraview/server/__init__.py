@@ -1,0 +1,1 @@
+"""What runs on every rank of ParaView's server: the VTK algorithms."""

@@ -1,0 +1,113 @@
+"""Describes VTK's data to the library, as adapt/vtk_data.hpp has it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from vtkmodules.util.numpy_support import create_vtk_array, vtk_to_numpy
+from vtkmodules.vtkCommonCore import VTK_BIT, VTK_UNSIGNED_CHAR
+from vtkmodules.vtkCommonDataModel import VTK_POLY_VERTEX, VTK_VERTEX, vtkCompositeDataSet
+
+IMAGE, RECTILINEAR, POINTS, CURVILINEAR, UNSTRUCTURED, PARTITIONS, BLOCKS, OTHER = range(8)
+FIELD_DATA = 2
+
+
+def _item(value: Any) -> Any:
+    if not value.IsNumeric():
+        return value.ToString()
+    return value.ToDouble() if value.IsFloat() or value.IsDouble() else value.ToTypeInt64()
+
+
+def _array(array: Any, with_items: bool = False) -> dict[str, Any]:
+    described = {"name": array.GetName() or "", "class": array.GetClassName(), "items": []}
+    if not array.IsA("vtkDataArray"):
+        count = array.GetNumberOfValues() if with_items else 0
+        items = [_item(array.GetVariantValue(index)) for index in range(count)]
+        return described | {"items": items, "numbers": None}
+    has_bits = array.GetDataType() == VTK_BIT
+    if has_bits or not array.HasStandardMemoryLayout():
+        plain = create_vtk_array(VTK_UNSIGNED_CHAR if has_bits else array.GetDataType())
+        plain.DeepCopy(array)
+        array = plain
+    shape = array.GetNumberOfTuples(), array.GetNumberOfComponents()
+    return described | {"numbers": vtk_to_numpy(array).reshape(shape)}
+
+
+def _has_only_vertices(mesh: Any) -> bool:
+    if mesh.IsA("vtkPolyData"):
+        return bool(mesh.GetNumberOfVerts() == mesh.GetNumberOfCells())
+    if mesh.IsA("vtkUnstructuredGrid") and mesh.GetNumberOfCells():
+        types = vtk_to_numpy(mesh.GetDistinctCellTypesArray())
+        return bool(np.isin(types, [VTK_VERTEX, VTK_POLY_VERTEX]).all())
+    return not mesh.GetNumberOfCells()
+
+
+def _points_and_cells(mesh: Any) -> list[Any]:
+    if not mesh.GetNumberOfPoints():
+        return []
+    if not (mesh.GetNumberOfCells() and mesh.GetCellData().GetNumberOfArrays()):
+        return [mesh.GetPoints().GetData()]
+    cells = mesh.GetVerts() if mesh.IsA("vtkPolyData") else mesh.GetCells()
+    return [mesh.GetPoints().GetData(), cells.GetOffsetsArray(), cells.GetConnectivityArray()]
+
+
+def _mesh(mesh: Any) -> dict[str, Any]:
+    if mesh.IsA("vtkImageData"):
+        place = {"origin": mesh.GetOrigin(), "spacing": mesh.GetSpacing()}
+        direction = [mesh.GetDirectionMatrix().GetElement(*divmod(at, 3)) for at in range(9)]
+        return place | {"kind": IMAGE, "extent": mesh.GetExtent(), "direction": direction}
+    if mesh.IsA("vtkRectilinearGrid"):
+        axes = mesh.GetXCoordinates(), mesh.GetYCoordinates(), mesh.GetZCoordinates()
+        return {"kind": RECTILINEAR, "extent": mesh.GetExtent(), "structure": [*map(_array, axes)]}
+    if mesh.IsA("vtkStructuredGrid"):
+        return {"kind": CURVILINEAR}
+    if mesh.IsA("vtkPointSet") and _has_only_vertices(mesh):
+        return {"kind": POINTS, "structure": [*map(_array, _points_and_cells(mesh))]}
+    return {"kind": UNSTRUCTURED}
+
+
+def _children(tree: Any) -> Iterator[tuple[int, str | None, Any]]:
+    def name(index: int) -> str | None:
+        has_name = tree.HasMetaData(index)
+        return tree.GetMetaData(index).Get(vtkCompositeDataSet.NAME()) if has_name else None
+
+    if tree.IsA("vtkPartitionedDataSet"):
+        for index in range(tree.GetNumberOfPartitions()):
+            yield index, None, tree.GetPartitionAsDataObject(index)
+    elif tree.IsA("vtkMultiBlockDataSet"):
+        for index in range(tree.GetNumberOfBlocks()):
+            yield index, name(index), tree.GetBlock(index)
+    elif tree.IsA("vtkPartitionedDataSetCollection"):
+        for index in range(tree.GetNumberOfPartitionedDataSets()):
+            yield index, name(index), tree.GetPartitionedDataSet(index)
+    else:
+        leaf = tree.NewIterator()
+        leaf.InitTraversal()
+        while not leaf.IsDoneWithTraversal():
+            yield leaf.GetCurrentFlatIndex(), None, leaf.GetCurrentDataObject()
+            leaf.GoToNextItem()
+
+
+def describe(data: Any) -> dict[str, Any]:
+    """It points into the arrays, and keeps them alive."""
+    described: dict[str, Any] = {"kind": OTHER, "class": data.GetClassName()}
+    described |= {"structure": [], "arrays": [], "children": []}
+    for place in range(3):
+        arrays = data.GetAttributesAsFieldData(place)
+        count = 0 if arrays is None else arrays.GetNumberOfArrays()
+        described["arrays"].append(
+            [_array(arrays.GetAbstractArray(index), place == FIELD_DATA) for index in range(count)]
+        )
+    if data.IsA("vtkDataSet"):
+        described |= {"points": data.GetNumberOfPoints(), "cells": data.GetNumberOfCells()}
+        described |= _mesh(data)
+    elif data.IsA("vtkCompositeDataSet"):
+        described["kind"] = PARTITIONS if data.IsA("vtkPartitionedDataSet") else BLOCKS
+        described["children"] = [
+            describe(child) | {"index": index, "name": name or ""}
+            for index, name, child in _children(data)
+            if child is not None
+        ]
+    return described

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "wavepatch/view.hpp"
+
+// VTK's data sets, as plain structures that a front end turns into the real ones.
+namespace wavepatch::vtkio {
+
+enum class DataType { image, rectilinear, poly_data, unstructured, partitioned };
+
+/// Such as "vtkImageData".
+const char* class_name(DataType type);
+
+/// VTK's extents include their ends.
+std::array<int, 6> to_extent(const Box& box);
+Box from_extent(const int* extent);
+
+struct DataArray {
+  enum class Attribute { none, scalars, vectors };
+
+  std::string name;
+  Type type = Type::float64;
+  int components = 1;
+  std::int64_t count = 0;
+  /// They are not to be changed, since other data sets may have them too.
+  std::shared_ptr<std::byte> values{};
+  Attribute attribute = Attribute::none;
+  /// If there are any, the array reports these and not those of its own values.
+  std::vector<Interval> ranges{};
+  Interval magnitude_range{};
+
+  /// VTK's number for its type.
+  [[nodiscard]] int type_in_vtk() const;
+};
+
+struct DataSet {
+  DataType type = DataType::image;
+
+  // Of an image or a rectilinear grid.
+  Box points{};
+  /// The points without the ghost layers, if there are any.
+  std::optional<Box> owned{};
+  /// Where an image has its index 0.
+  view::Vector origin{};
+  view::Vector spacing{1, 1, 1};
+  std::array<DataArray, 3> coordinates{};
+
+  // Of the others. The cells of poly data are vertices.
+  DataArray positions{};
+  DataArray offsets{};
+  DataArray connectivity{};
+  DataArray cell_types{};
+
+  /// Of its points, its cells and its field data, which is how VTK numbers them.
+  std::array<std::vector<DataArray>, 3> arrays{};
+
+  [[nodiscard]] std::vector<DataArray>& field_data() { return arrays[2]; }
+};
+
+using DataSets = std::vector<DataSet>;
+
+}  // namespace wavepatch::vtkio

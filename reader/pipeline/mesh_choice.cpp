@@ -1,0 +1,125 @@
+#include "wavepatch/pipeline/mesh_choice.hpp"
+
+#include <algorithm>
+
+#include "wavepatch/support/text.hpp"
+
+namespace wavepatch::vtkio {
+namespace {
+
+using namespace detail;
+
+const GridInfo* grid_named(const StepInfo& step, const std::string& name) {
+  for (const GridInfo& grid : step.grids) {
+    if (grid.name == name) return &grid;
+  }
+  return name.empty() && !step.grids.empty() ? step.grids.data() : nullptr;
+}
+
+void add_once(std::vector<std::string>& names, const std::string& name) {
+  if (std::ranges::count(names, name) == 0) names.push_back(name);
+}
+
+ArrayKind kind_on_grid(const FieldInfo& field) {
+  return field.centering == Centering::point ? ArrayKind::point : ArrayKind::cell;
+}
+
+}  // namespace
+
+Contents contents_of(std::span<const Step> ends) {
+  Contents contents;
+  for (const Step& step : ends) {
+    for (const GridInfo& grid : step.info().grids) {
+      add_once(contents.grids, grid.name);
+      for (const FieldInfo& field : grid.fields) {
+        contents.arrays.emplace_back(kind_on_grid(field), field.name);
+      }
+    }
+  }
+  for (const Step& step : ends) {
+    for (const ParticleSetInfo& set : step.info().particles) {
+      if (!contents.grids.empty()) add_once(contents.particle_sets, "");
+      add_once(contents.particle_sets, set.name);
+      for (const FieldInfo& field : set.fields) {
+        if (field.name != kPosition) contents.arrays.emplace_back(ArrayKind::particle, field.name);
+      }
+    }
+  }
+  return contents;
+}
+
+MeshChoice MeshChoice::of(std::span<const Step> ends, std::string grid, std::string particles) {
+  MeshChoice choice{std::move(grid), std::move(particles)};
+  choice.rectilinear = std::ranges::any_of(ends, [&](const Step& step) {
+    const GridInfo* found = grid_named(step.info(), choice.grid);
+    return found != nullptr && found->geometry.rectilinear();
+  });
+  const Contents contents = contents_of(ends);
+  if (choice.particles.empty() && contents.grids.empty() && !contents.particle_sets.empty()) {
+    choice.particles = contents.particle_sets[0];
+  }
+  return choice;
+}
+
+bool MeshChoice::is_in(const StepInfo& step) const {
+  if (particles.empty()) return grid_named(step, grid) != nullptr;
+  return std::ranges::count(step.particles, particles, &ParticleSetInfo::name) > 0;
+}
+
+void MeshChoice::check(const StepInfo& step, std::span<const Step> ends) const {
+  if (is_in(step)) {
+    if (!particles.empty() || rectilinear || !grid_named(step, grid)->geometry.rectilinear())
+      return;
+    reject("the grid is rectilinear in step ", step.step,
+           " and uniform in the first and last; extract that step to a dataset of its own");
+  }
+  // It may be yet to come, as particles are before they are injected.
+  if (std::ranges::any_of(ends, [&](const Step& end) { return is_in(end.info()); })) return;
+  if (particles.empty()) {
+    reject("step ", step.step, " has no grid ", quote(grid),
+           "; its grids: ", list_names(step.grids));
+  }
+  fail(ErrorKind::not_found, "step ", step.step, " has no particle set ", quote(particles),
+       "; its sets: ", list_names(step.particles));
+}
+
+view::Content MeshChoice::content(const StepInfo& step, const ArrayVisitor& is_wanted,
+                                  bool fill_as_nan) const {
+  view::Content chosen{.fill_as_nan = fill_as_nan};
+  const auto set = std::ranges::find(step.particles, particles, &ParticleSetInfo::name);
+  if (const GridInfo* found = particles.empty() ? grid_named(step, grid) : nullptr) {
+    chosen.mesh = found->name;
+    for (const FieldInfo& field : found->fields) {
+      if (is_wanted(kind_on_grid(field), field.name)) chosen.fields.push_back(field.name);
+    }
+  } else if (set != step.particles.end()) {
+    chosen.kind = kParticleKind;
+    chosen.mesh = set->name;
+    for (const FieldInfo& field : set->fields) {
+      if (field.name != kPosition && is_wanted(ArrayKind::particle, field.name)) {
+        chosen.fields.push_back(field.name);
+      }
+    }
+  }
+  return chosen;
+}
+
+std::shared_ptr<ViewSession> MeshChoice::largest(std::span<const Step> ends,
+                                                 const ArrayVisitor& is_wanted,
+                                                 bool fill_as_nan) const {
+  std::shared_ptr<ViewSession> found;
+  for (const Step& step : ends) {
+    if (!is_in(step.info())) continue;
+    auto session =
+        std::make_shared<ViewSession>(step, content(step.info(), is_wanted, fill_as_nan));
+    if (!found || session->mesh().points > found->mesh().points) found = session;
+  }
+  return found;
+}
+
+std::string needs_newer_plugin(const MeshInfo& mesh) {
+  return concat("the mesh ", quote(mesh.name), " is of the kind ", quote(mesh.kind),
+                ", which needs a newer plugin");
+}
+
+}  // namespace wavepatch::vtkio

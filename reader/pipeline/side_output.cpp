@@ -1,0 +1,168 @@
+#include <cmath>
+
+#include "reader/pipeline/block_data.hpp"
+#include "reader/pipeline/cut_cells.hpp"
+#include "reader/pipeline/measuring.hpp"
+#include "reader/pipeline/ranks.hpp"
+#include "wavepatch/pipeline/output.hpp"
+
+namespace wavepatch::vtkio {
+
+SideOutput::SideOutput(PipelineReader& reader, Need need)
+    : Output(reader),
+      need_(std::move(need)),
+      // The consumer needs memory too.
+      most_bytes_(free_memory_for_each(reader.host_, reader.host_.piece_of_this_process()) / 2) {}
+
+bool SideOutput::answer(Stage stage, Port& port) {
+  reader_.take_settings();
+  try {
+    run(stage, port);
+    return true;
+  } catch (const std::exception& error) {
+    reader_.host_.report_error(error.what());
+    failed_ = true;
+    return false;
+  }
+}
+
+void SideOutput::run(Stage stage, Port& port) {
+  if (stage == Stage::data_object) {
+    reader_.host_.update_data_object();
+    port.set_type(type());
+  } else if (stage == Stage::information) {
+    port.set_times(reader_.timeline().times());
+    announced_.clear();
+    describe(reader_.select_largest(), port);
+  } else if (stage == Stage::time_dependent_information) {
+    if (is_one_grid()) describe(reader_.select(port.request().time), port);
+  } else if (stage == Stage::update_extent) {
+    follow_whole_extent(port);
+  } else {
+    read_on_all_ranks(port);
+    failed_ = false;
+  }
+}
+
+bool SideOutput::is_one_grid() const {
+  return need_.kind == Need::Kind::exact_grid || need_.kind == Need::Kind::picture_block;
+}
+
+DataType SideOutput::type() const {
+  return need_.kind == Need::Kind::exact_cells ? DataType::unstructured
+                                               : reader_.output_type(!is_one_grid());
+}
+
+void SideOutput::describe(const Selected& selected, Port& port) {
+  OutputLayout layout = is_one_grid() ? layout_of(selected) : OutputLayout();
+  layout.takes_pieces = need_.kind != Need::Kind::exact_grid;
+  port.set_layout(layout);
+}
+
+view::Measurement SideOutput::part_of(const Selected& selected) const {
+  view::Measurement part = reader_.chosen_part();
+  part.places = need_.places;
+  const GridInfo* grid = selected.session->grid();
+  // ParaView shows a flat grid whole, whatever the plane.
+  if (need_.plane && grid != nullptr && std::ranges::min(grid->geometry.points) > 1) {
+    const auto [axis, index] = *need_.plane;
+    Box plane = grid->geometry.extent(Centering::point);
+    plane.lo[axis] = std::clamp<std::int64_t>(index, 0, plane.hi[axis] - 1);
+    plane.hi[axis] = plane.lo[axis] + 1;
+    part.region = plane;
+  }
+  return part;
+}
+
+void SideOutput::read_on_all_ranks(Port& port) {
+  const Request request = port.request();
+  std::size_t count = 0;
+  const auto read = [&] {
+    if (need_.is_only_picture()) {
+      DataSets parts = read_picture(request);
+      count = fill(port, type(), std::move(parts), reader_.current_.time);
+      return;
+    }
+    const Selected selected = reader_.select(request.time);
+    // Without a picture, the status describes the step that was measured last.
+    if (reader_.picture() == nullptr) {
+      reader_.make_current(selected);
+      reader_.part_shown_.reset();
+    }
+    count = fill(port, type(), {}, selected.time);
+    if (selected.session) count = fill(port, type(), read_exact(selected, request), selected.time);
+    if (!reader_.is_picture_) reader_.part_shown_ = reader_.chosen_part();
+  };
+  try {
+    fail_together(reader_.host_, request.piece, read);
+  } catch (const std::exception&) {
+    fill(port, type(), {}, request.time);
+    throw;
+  }
+  if (type() == DataType::partitioned) pad_partitions(port, count);
+}
+
+DataSets SideOutput::read_picture(const Request& request) {
+  reader_.prepare_picture(request.time, request.piece);
+  const view::Picture* picture = reader_.picture();
+  if (picture == nullptr) return {};
+  const ViewSession& session = *reader_.current_.session;
+  std::vector<view::Block> blocks;
+  std::ranges::copy_if(picture->blocks, std::back_inserter(blocks), [&](const view::Block& block) {
+    return !need_.places || is_cut_by(block, need_.places->planes);
+  });
+  DataSets parts = picture_meshes(session, blocks, reader_.mesh_.rectilinear);
+  if (need_.kind == Need::Kind::picture_with_seams && !picture->seams.points.empty()) {
+    parts.push_back(seam_mesh(session, picture->seams));
+  }
+  // If a filter finds nothing in the picture but its field data, ParaView's writers and spreadsheet
+  // choose to show only that.
+  for (DataSet& part : parts) part.field_data().clear();
+  return parts;
+}
+
+DataSets SideOutput::read_exact(const Selected& selected, const Request& request) {
+  const ViewSession& session = *selected.session;
+  if (need_.kind == Need::Kind::outline) {
+    // The other ranks have an empty grid of its type.
+    return {request.piece.index == 0 ? outline_mesh(*session.grid())
+                                     : DataSet{DataType::rectilinear}};
+  }
+  const MemoryLimit limit{most_bytes_, reader_.settings_.progressive,
+                          reader_.host_.piece_of_this_process()};
+  const bool rectilinear = reader_.mesh_.rectilinear;
+  view::Measurement part = part_of(selected);
+  if (need_.kind == Need::Kind::exact_grid) {
+    prepare_cache(need_.places || need_.plane ? 0 : HUGE_VAL);
+    const auto requested = requested_part(session, part, request);
+    return requested ? read_plain(session, *requested, rectilinear, limit) : DataSets();
+  }
+
+  part.piece = request.piece;
+  part.ghost_layers = request.ghost_layers;
+  const bool in_picture = need_.kind == Need::Kind::picture_exact_at_places;
+  const view::Focus focus = reader_.focus();
+  const double bytes = in_picture
+                           ? session.bytes_of_picture_exact_at(*part.places, focus, part.piece)
+                           : session.bytes_of(part);
+  prepare_cache(bytes);
+  require_memory(session, part, bytes, limit);
+  if (in_picture) {
+    return picture_meshes(session, session.picture_exact_at(*part.places, focus, part.piece),
+                          rectilinear);
+  }
+  if (need_.kind != Need::Kind::exact_cells) {
+    return measured_meshes(session, session.measure(part), rectilinear);
+  }
+  return {cells_at(session, session.measure(part), *part.places,
+                   [&](double more) { require_memory(session, part, bytes + more, limit); })};
+}
+
+/// The cache helps a probe or slice that is moved. More than it holds would only pass through it.
+void SideOutput::prepare_cache(double bytes) {
+  const double size = reader_.picture_budget() / reader_.host_.piece_of_this_process().count;
+  reader_.timeline().dataset().set_cache_bytes(
+      reader_.is_picture_ && bytes <= size ? static_cast<std::size_t>(size) : 0);
+}
+
+}  // namespace wavepatch::vtkio

@@ -1,0 +1,145 @@
+// What the reader tells panels and scripts about itself.
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/geometry/patch_grid.hpp"
+#include "reader/pipeline/ranks.hpp"
+#include "reader/pipeline/status_text.hpp"
+#include "wavepatch/pipeline/reader.hpp"
+
+namespace wavepatch::vtkio {
+namespace {
+
+using Json = nlohmann::json;
+
+Json describe(const FieldInfo& field) {
+  Json ranges = Json::array();
+  for (const Interval& range : field.range)
+    ranges.push_back(range.empty() ? Json() : Json{range.min, range.max});
+  const Interval& magnitude = field.magnitude_range;
+  return {{"name", field.name},
+          {"type", to_string(field.type)},
+          {"centering", to_string(field.centering)},
+          {"tolerance", *std::max_element(field.tolerance.begin(), field.tolerance.end())},
+          {"ranges", ranges},
+          {"magnitude_range", magnitude.empty() ? Json() : Json{magnitude.min, magnitude.max}}};
+}
+
+std::array<double, 6> bounds_of(const MeshInfo& mesh) {
+  std::array<double, 6> bounds{};
+  for (std::size_t axis = 0; mesh.points > 0 && axis < 3; ++axis) {
+    bounds[2 * axis] = mesh.bounds[axis].min;
+    bounds[2 * axis + 1] = mesh.bounds[axis].max;
+  }
+  return bounds;
+}
+
+Json describe(const ViewSession& session, double budget) {
+  Json json{{"fields", Json::array()}};
+  std::uint64_t stored_bytes = 0;
+  for (const FieldInfo& field : session.fields()) {
+    json["fields"].push_back(describe(field));
+    stored_bytes += field.stored_bytes;
+  }
+  json["stored_bytes"] = stored_bytes;
+  json["bounds"] = bounds_of(session.mesh());
+  if (const GridInfo* grid = session.grid()) {
+    json["level_in_budget"] = session.finest_level_within(budget).value_or(grid->max_level());
+    json["cells"] = grid->geometry.extent(Centering::cell).volume();
+    json["points"] = grid->geometry.points;
+    json["max_level"] = grid->max_level();
+  } else {
+    json["particles"] = session.mesh().points;
+    // Reading takes twice what stays.
+    json["fraction_in_budget"] = std::min(2 * budget / std::max(session.bytes_of({}), 1.0), 1.0);
+  }
+  return json;
+}
+
+void add_picture(const ViewSession& session, const view::Picture& picture, Json& json) {
+  json["fraction_done"] = picture.fraction_done;
+  json["limited_by_budget"] = picture.limited_by_budget;
+  if (session.grid() != nullptr) {
+    json["patches"] = detail::PatchGrid(*session.grid(), Centering::point).count();
+    json["patches_by_level"] = picture.patches_by_level;
+  } else {
+    json["fraction"] = picture.fraction;
+    json["particles_shown"] = std::llround(picture.points);
+  }
+}
+
+/// A small step, which comes whole, is described like a picture that is done.
+view::Picture whole_picture(const ViewSession& session) {
+  view::Picture picture;
+  picture.fraction_done = 1;
+  if (const GridInfo* grid = session.grid()) {
+    picture.patches_by_level.resize(grid->max_level() + 1);
+    picture.patches_by_level[0] = detail::PatchGrid(*grid, Centering::point).count();
+  } else {
+    picture.points = static_cast<double>(session.mesh().points);
+  }
+  return picture;
+}
+
+void add_part(const ViewSession& session, const view::Measurement& part, Json& json) {
+  if (session.grid() != nullptr) {
+    json["level"] = part.level;
+  } else {
+    json["fraction"] = part.fraction;
+    json["particles_shown"] =
+        std::llround(part.fraction * static_cast<double>(session.mesh().points));
+  }
+}
+
+}  // namespace
+
+PipelineReader::Usage PipelineReader::usage_here() {
+  if (!timeline_) return {};
+  const ReadStatistics read = timeline_->dataset().statistics();
+  const double shown = picture() != nullptr ? picture()->bytes : is_picture_ ? 0 : part_bytes_;
+  const auto real = [](std::uint64_t count) { return static_cast<double>(count); };
+  return {real(read.bytes_read), real(read.bytes_read) - real(read_before_step_),
+          real(read.files_opened), real(read.chunks_decoded), real(read.cached_bytes) + shown};
+}
+
+/// ParaView asks only the first rank for the status.
+void PipelineReader::sum_usage_over_ranks() {
+  const Usage mine = usage_here();
+  const std::vector<double> all = gather_over(host_, piece_, {mine.begin(), mine.end()});
+  std::ranges::transform(mine, usage_elsewhere_.begin(), std::negate<>());
+  for (std::size_t i = 0; i < all.size(); ++i) usage_elsewhere_[i % mine.size()] += all[i];
+}
+
+std::string PipelineReader::status() {
+  take_settings();
+  const ViewSession* session = current_.session.get();
+  Json json =
+      session != nullptr ? describe(*session, settings_.memory_budget * (1 << 20)) : Json::object();
+  const Usage mine = usage_here();
+  const std::array names{"bytes_read", "step_bytes_read", "files_opened", "chunks_decoded",
+                         "memory_bytes"};
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    json[names[i]] = std::llround(mine[i] + usage_elsewhere_[i]);
+  }
+  if (current_.step >= 0) json["step"] = current_.step;
+  json["progressive"] = settings_.progressive;
+  json["picture"] = is_picture_;
+  json["passes"] = changes_;
+  json["failed"] = failed_;
+  json["done"] = true;
+
+  if (const view::Picture* shown = picture()) {
+    add_picture(*session, *shown, json);
+    const bool in_time = timeline_->snap(scene_.time.value_or(current_.time)) == current_.time;
+    json["done"] = failed_ || (in_time && session->is_done(focus()));
+    json["sharp"] = session->is_sharp(focus());
+  } else if (session != nullptr && !is_picture_ && part_shown_) {
+    if (settings_.progressive) add_picture(*session, whole_picture(*session), json);
+    add_part(*session, *part_shown_, json);
+    json["sharp"] = session->is_sharp(focus(), *part_shown_);
+  }
+  json["text"] = status_in_words(json);
+  return json.dump();
+}
+
+}  // namespace wavepatch::vtkio

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <memory>
+
+#include "wavepatch/proxy/client.hpp"
+
+namespace wavepatch::pv {
+
+/// A reader for one of a dataset's meshes, as File > Open makes them.
+struct MeshToOpen {
+  /// The property that chooses it.
+  std::string property;
+  /// Empty for the only grid, which needs no choosing.
+  std::string name;
+};
+
+struct MeshesToOpen {
+  /// The first is for the reader that exists.
+  std::vector<MeshToOpen> meshes;
+  /// Empty unless there are too many.
+  std::string warning;
+};
+
+/// Tells a reader what is made of its data.
+///
+/// Before every update it looks at the pipeline downstream, gives exact data to each branch that
+/// measures or saves, and refines the picture if a view is being captured.
+class ReaderProxy {
+ public:
+  explicit ReaderProxy(Client& client);
+  ~ReaderProxy();
+  ReaderProxy(const ReaderProxy&) = delete;
+  ReaderProxy& operator=(const ReaderProxy&) = delete;
+
+  /// Its own calls start updates too, which before_update() ignores.
+  [[nodiscard]] bool is_working() const;
+  void before_update();
+  /// True if that may have been only the update of a side output.
+  bool after_update();
+
+  /// One pass, for the views that show this reader or anything made from it. It also sizes
+  /// particles by their fraction. A pass that takes longer than `seconds` goes on in the
+  /// background, for a later call. True if the views need rendering.
+  bool refine(double seconds);
+  enum class Turn { idle, moving, reading, needs_render };
+  /// For a window's timer. It refines for a moment, unless the views have changed since the last
+  /// turn. That cancels a pass in the background.
+  Turn take_turn(bool is_paused);
+
+  /// PipelineReader::status(). It asks the server only if the data has been updated since.
+  const std::string& status();
+  /// Of the whole grid, if the reader's own output is a picture. The slider of the Slice
+  /// representation and the box of Extract Subset go by the extent that the proxy reports, and
+  /// both count at full resolution.
+  std::optional<Index3> points_to_report();
+
+  /// The reader itself first. Those that are shown progressively share their memory budget.
+  std::vector<Handle> readers_of_dataset();
+  /// Each gets a reader of its own, and so its own colours and filters.
+  MeshesToOpen meshes_to_open();
+  /// Turns the outline that ParaView starts a volume with into a surface, coloured by a field.
+  void show_as_picture(Handle representation);
+  /// Puts the box of RefineRegion, unless it is in use, in the middle of the grid.
+  void place_region_box(Handle box);
+
+ private:
+  class State;
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace wavepatch::pv

@@ -1,0 +1,126 @@
+#include "reader/vtk/data_sets.hpp"
+
+#include <vtkCellArray.h>
+#include <vtkDataObjectTypes.h>
+#include <vtkDataSetAttributes.h>
+#include <vtkImageData.h>
+#include <vtkInformation.h>
+#include <vtkInformationVector.h>
+#include <vtkNew.h>
+#include <vtkPoints.h>
+#include <vtkPolyData.h>
+#include <vtkRectilinearGrid.h>
+#include <vtkUnsignedCharArray.h>
+#include <vtkUnstructuredGrid.h>
+
+#include <map>
+#include <mutex>
+
+namespace wavepatch::vtkio {
+namespace {
+
+/// VTK frees an array's memory through a plain function, which gets only the address.
+struct SharedValues {
+  std::mutex mutex;
+  std::multimap<void*, std::shared_ptr<std::byte>> by_address;
+
+  static SharedValues& all() {
+    static auto* const instance = new SharedValues;  // Arrays may outlive any static.
+    return *instance;
+  }
+  static void release(void* address) {
+    const std::lock_guard lock(all().mutex);
+    const auto found = all().by_address.find(address);
+    if (found != all().by_address.end()) all().by_address.erase(found);
+  }
+};
+
+void set_range(vtkInformation* information, vtkInformationDoubleVectorKey* key,
+               const Interval& range) {
+  if (!range.empty()) information->Set(key, std::array{range.min, range.max}.data(), 2);
+}
+
+void declare_ranges(const DataArray& described, vtkInformation* information) {
+  set_range(information, vtkDataArray::L2_NORM_RANGE(), described.magnitude_range);
+  set_range(information, vtkDataArray::L2_NORM_FINITE_RANGE(), described.magnitude_range);
+  for (auto* key : {vtkAbstractArray::PER_COMPONENT(), vtkAbstractArray::PER_FINITE_COMPONENT()}) {
+    const vtkNew<vtkInformationVector> components;
+    components->SetNumberOfInformationObjects(described.components);
+    for (int c = 0; c < described.components; ++c) {
+      set_range(components->GetInformationObject(c), vtkDataArray::COMPONENT_RANGE(),
+                described.ranges[c]);
+    }
+    information->Set(key, components);
+  }
+}
+
+vtkSmartPointer<vtkDataArray> to_vtk(const DataArray& described) {
+  auto array =
+      vtkSmartPointer<vtkDataArray>::Take(vtkDataArray::CreateDataArray(described.type_in_vtk()));
+  if (!described.name.empty()) array->SetName(described.name.c_str());
+  array->SetNumberOfComponents(described.components);
+  if (described.count > 0) {
+    {
+      const std::lock_guard lock(SharedValues::all().mutex);
+      SharedValues::all().by_address.emplace(described.values.get(), described.values);
+    }
+    array->SetVoidArray(described.values.get(), described.count * described.components, 0,
+                        vtkAbstractArray::VTK_DATA_ARRAY_USER_DEFINED);
+    array->SetArrayFreeFunction(&SharedValues::release);
+  }
+  if (!described.ranges.empty()) declare_ranges(described, array->GetInformation());
+  return array;
+}
+
+void set_points_and_cells(const DataSet& described, vtkPointSet* mesh) {
+  const vtkNew<vtkPoints> points;
+  points->SetData(to_vtk(described.positions));
+  mesh->SetPoints(points);
+  const vtkNew<vtkCellArray> cells;
+  cells->SetData(to_vtk(described.offsets), to_vtk(described.connectivity));
+  if (auto* grid = vtkUnstructuredGrid::SafeDownCast(mesh)) {
+    grid->SetCells(vtkUnsignedCharArray::SafeDownCast(to_vtk(described.cell_types)), cells);
+  } else {
+    vtkPolyData::SafeDownCast(mesh)->SetVerts(cells);
+  }
+}
+
+void set_structure(const DataSet& described, vtkDataSet* mesh) {
+  if (auto* image = vtkImageData::SafeDownCast(mesh)) {
+    image->SetExtent(to_extent(described.points).data());
+    image->SetOrigin(described.origin.data());
+    image->SetSpacing(described.spacing.data());
+  } else if (auto* grid = vtkRectilinearGrid::SafeDownCast(mesh)) {
+    grid->SetExtent(to_extent(described.points).data());
+    grid->SetXCoordinates(to_vtk(described.coordinates[0]));
+    grid->SetYCoordinates(to_vtk(described.coordinates[1]));
+    grid->SetZCoordinates(to_vtk(described.coordinates[2]));
+  } else {
+    set_points_and_cells(described, vtkPointSet::SafeDownCast(mesh));
+  }
+}
+
+}  // namespace
+
+vtkSmartPointer<vtkDataObject> new_data_object(DataType type) {
+  return vtkSmartPointer<vtkDataObject>::Take(vtkDataObjectTypes::NewDataObject(class_name(type)));
+}
+
+vtkSmartPointer<vtkDataSet> to_vtk(const DataSet& described) {
+  vtkSmartPointer<vtkDataSet> mesh = vtkDataSet::SafeDownCast(new_data_object(described.type));
+  set_structure(described, mesh);
+  for (int place = 0; place < std::ssize(described.arrays); ++place) {
+    for (const DataArray& one : described.arrays[place]) {
+      const vtkSmartPointer<vtkDataArray> array = to_vtk(one);
+      mesh->GetAttributesAsFieldData(place)->AddArray(array);
+      if (one.attribute == DataArray::Attribute::scalars)
+        mesh->GetAttributes(place)->SetScalars(array);
+      if (one.attribute == DataArray::Attribute::vectors)
+        mesh->GetAttributes(place)->SetVectors(array);
+    }
+  }
+  if (described.owned) mesh->GenerateGhostArray(to_extent(*described.owned).data());
+  return mesh;
+}
+
+}  // namespace wavepatch::vtkio
