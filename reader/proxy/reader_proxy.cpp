@@ -55,7 +55,7 @@ std::vector<Proxy> readers_beside(const Proxy& reader) {
   std::vector<Proxy> others;
   for (const Handle handle : reader.client().sources()) {
     const Proxy other(reader.client(), handle);
-    if (other != reader && other.name() == reader.name() &&
+    if (other != reader && other.name().starts_with("WavePatch") &&
         other.text("FileName") == reader.text("FileName"))
       others.push_back(other);
   }

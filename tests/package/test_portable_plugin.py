@@ -147,9 +147,12 @@ def test_the_window_refines_and_warns_only_of_a_blurred_picture(server):
         *open_and_apply("waves.wvp"),
         *OPEN_SHELL,
         python("reader = GetActiveSource()"),
+        # This must not take the plugin's observers along.
+        python("import gc; ring = [GetActiveView().SMProxy, reader.SMProxy]; ring.append(ring)"),
+        python("del ring, reader; gc.collect(); reader = GetActiveSource()"),
         # Only the face that the camera sees is refined.
         *_expect([36, 180]),
-        python("reader.PixelsPerCell = 500"),
+        python("reader.PixelsPerCell = 500; Render()"),
         *_expect([0, 216], warning),
         python("yellow = lambda image: (np.abs(image - [255, 214, 94]).max(axis=1) < 3).sum()"),
         python("assert yellow(picture('saved')) == 0"),
@@ -167,11 +170,11 @@ def test_the_window_refines_and_warns_only_of_a_blurred_picture(server):
 def test_a_url_is_typed_into_a_reader_from_the_sources_menu():
     _waves("run.wvp", particles={"dust": {"position": np.eye(3)}})
     panel = f"{WINDOW}/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport"
-    typed = f"{panel}/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/FileName/FileChooser/FileLineEdit"
+    typed = f"{panel}/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/FileName/FileName"
     with Mock(lambda request: request.proper() if "s3cr3t" in request.path else Reply(401)) as server:
         play(
             [
-                *menu("menuSources/Alphabetical", "WavePatchReader"),
+                *menu("menuSources/Alphabetical", "WavePatchURL"),
                 event(typed, "set_string", f"{server.url}/run.wvp?key=s3cr3t"),
                 APPLY,
                 *OPEN_SHELL,

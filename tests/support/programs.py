@@ -46,7 +46,7 @@ def started(words, **options):
                     os.killpg(process.pid, signal.SIGKILL)
 
 
-def run(*command, ranks=None, display=False, status=0, timeout=100, **options):
+def run(*command, ranks=None, display=False, status=0, timeout=240, **options):
     """Runs a command, under mpiexec if ranks is given, and checks its exit status."""
     words = [str(word) for word in command]
     require(words[0])

@@ -45,9 +45,18 @@ def _find(xml: str, name: str) -> ElementTree.Element:
 def _reader_definition(xml: str) -> ElementTree.Element:
     reader = _find(xml, "WavePatchReader")
     reader.insert(2, ElementTree.fromstring(SUMMARY))
-    # Python cannot add a dialog for URLs, so one is typed into a reader from the Sources menu.
-    reader.findall("*[@name='FileName']")[0].set("panel_visibility", "default")
-    ElementTree.SubElement(reader.findall("Hints")[0], "ShowInMenu")
+    return reader
+
+
+def _url_reader_definition(xml: str) -> ElementTree.Element:
+    """Python cannot add a dialog, so a URL is typed into a reader from the Sources menu. That lists
+    only proxies that File > Open does not know."""
+    reader = _reader_definition(xml)
+    reader.attrib |= {"name": "WavePatchURL", "label": "WavePatch URL"}
+    (file_name,), (hints,) = reader.findall("*[@name='FileName']"), reader.findall("Hints")
+    file_name.set("panel_visibility", "default")
+    file_name[:] = file_name.findall("Documentation")
+    hints[:] = [hint for hint in hints if hint.tag != "ReaderFactory"]
     return reader
 
 
@@ -71,6 +80,7 @@ def define_proxies(module: str) -> dict[str, Any]:
     plain = region.attrib | {"type": "Proxy", "group": "implicit_functions", "si_class": "vtkSIProxy"}
     return {
         "WavePatchReader": _proxy(module, _reader_definition(reading), Reader),
+        "WavePatchURL": _proxy(module, _url_reader_definition(reading), Reader),
         "WavePatchWriter": _proxy(module, writer, Writer, group="writers", type="WriterProxy"),
         "WavePatchMessenger": _proxy(module, messenger, Messenger, group="misc"),
         "WavePatchEverywhere": _proxy(module, region, object, **plain),

@@ -24,6 +24,14 @@ def _is_restored(proxy: Any) -> bool:
     return bool(is_undone or proxy.GetSessionProxyManager().GetInLoadXMLState())
 
 
+def _is_empty_render_view(view: Any) -> bool:
+    listed = view.GetProperty("Representations")
+    shown = (listed.GetProxy(at) for at in range(listed.GetNumberOfProxies()))
+    return view.IsA("vtkSMRenderViewProxy") and not any(
+        one.GetProperty("Input") and one.GetProperty("Visibility").GetElement(0) for one in shown
+    )
+
+
 def _file_name(proxy: Any) -> str:
     return str(proxy.GetProperty("FileName").GetElement(0) or "")
 
@@ -131,6 +139,9 @@ class Opening:
         manager = self._session.own().GetSessionProxyManager()
         view = manager.GetSelectionModel("ActiveView").GetCurrentProxy()
         others, opened.others = opened.others, []
+        # Apply would reset the camera only if it showed the view's first representation.
+        if others and view is not None and _is_empty_render_view(view):
+            view.ResetCamera(opened.reader.proxy().GetDataInformation(0).GetBounds())
         for other in [one for one in self._opened if one.reader in others]:
             proxy = other.reader.proxy()
             if view is None or not manager.GetProxyName("sources", proxy):

@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 
 
 class ReaderProxy:
-    """It knows its proxy by id, since the proxy's observers keep it alive."""
-
     def __init__(self, session: Session, proxy: Any) -> None:
         self.session = session
         self._id = proxy.GetGlobalID()
@@ -31,18 +29,13 @@ class ReaderProxy:
         self._may_be_out_of_date = False
         self._watches_data_information = False
 
-        @calldata_type(VTK_STRING)  # type: ignore[misc]
-        def on_property_pushed(_proxy: Any, _event: str, name: str | None) -> None:
-            self._send_secrets()
-            if name == "Refine":
-                self.call("refine")
-
-        proxy.AddObserver("UpdatePropertyEvent", on_property_pushed)
+        proxy.AddObserver("UpdatePropertyEvent", self._on_property_pushed)
         proxy.AddObserver("UpdateDataEvent", self._on_data_updated)
         proxy.GetProperty("FileName").AddObserver("ModifiedEvent", self._take_secrets)
         self._take_secrets(proxy.GetProperty("FileName"))
-        # Scripts then call this one.
-        proxy.UpdatePipeline = self.update_pipeline
+        # Scripts then call this one. The garbage collector must not clear the attributes either.
+        self._attributes = vars(proxy)
+        self._attributes["UpdatePipeline"] = self.update_pipeline
 
     def proxy(self) -> Any:
         return self.session.find(self._id)
@@ -79,6 +72,12 @@ class ReaderProxy:
             proxy.MarkDirty(proxy)
         type(proxy).UpdatePipeline(proxy, *time)
         self._may_be_out_of_date = False
+
+    @calldata_type(VTK_STRING)  # type: ignore[misc]
+    def _on_property_pushed(self, _proxy: Any, _event: str, name: str | None) -> None:
+        self._send_secrets()
+        if name == "Refine":
+            self.call("refine")
 
     def _take_secrets(self, file_name: Any, *_: Any) -> None:
         """State files and traces save every property. So a URL's password and query are taken out

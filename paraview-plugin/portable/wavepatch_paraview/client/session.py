@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import inspect
+import traceback
 from typing import Any
 
 # Without these, views and scenes lack their methods.
@@ -20,7 +20,7 @@ from .view import View
 from .window import Window
 from .writer_proxy import WriterProxy
 
-_watched: set[int] = set()
+_sessions: dict[int, Session] = {}
 
 
 def _is_filter_or_writer(proxy: Any) -> bool:
@@ -28,31 +28,24 @@ def _is_filter_or_writer(proxy: Any) -> bool:
     return bool(proxy.IsA("vtkSMSourceProxy") and not proxy.IsA("vtkSMRepresentationProxy"))
 
 
-class Session:
-    """It knows ParaView's session by id, since that one's observers keep it alive."""
+def _is_ours(proxy: Any, *kinds: str) -> bool:
+    """The compiled plugin's proxies have the same names. A prototype has no location."""
+    endings = tuple(f".WavePatch{kind}" for kind in kinds)
+    return bool(proxy.GetLocation() and (proxy.GetVTKClassName() or "").endswith(endings))
 
+
+class Session:
     def __init__(self, session_id: int) -> None:
         self._id = session_id
         self.readers: dict[int, ReaderProxy] = {}
         self.views: dict[int, View] = {}
+        self._writers: dict[int, WriterProxy] = {}
         self._window = Window(self)
         self._opening = Opening(self)
 
-        @calldata_type(VTK_INT)  # type: ignore[misc]
-        def on_created(session: Any, _event: str, proxy_id: int) -> None:
-            is_from_script = len(inspect.stack(0)) > 1 if self._is_ours(proxy_id, "Reader") else True
-            self._adopt(session.GetRemoteObject(proxy_id), is_from_script)
-
-        @calldata_type(VTK_INT)  # type: ignore[misc]
-        def on_deleted(_session: Any, _event: str, proxy_id: int) -> None:
-            self.views.pop(proxy_id, None)
-            if proxy_id in self.readers:
-                self.readers.pop(proxy_id).forget()
-                self._window.wake()
-
         session = self.own()
-        session.AddObserver(vtkPVSessionBase.RegisterRemoteObjectEvent, on_created)
-        session.AddObserver(vtkPVSessionBase.UnRegisterRemoteObjectEvent, on_deleted)
+        session.AddObserver(vtkPVSessionBase.RegisterRemoteObjectEvent, self._on_created)
+        session.AddObserver(vtkPVSessionBase.UnRegisterRemoteObjectEvent, self._on_deleted)
         # No event says that the pipeline has changed, but every update starts progress first.
         session.GetProgressHandler().AddObserver("StartEvent", self._on_update_started)
         session.GetProgressHandler().AddObserver("EndEvent", self._on_update_ended)
@@ -85,23 +78,27 @@ class Session:
             if proxy is not None and proxy.GetObjectsCreated():
                 reader.call("before_update")
 
-    def _is_ours(self, proxy_id: int, kind: str) -> bool:
-        """The compiled plugin's proxies have the same names."""
-        proxy = self.find(proxy_id)
-        if proxy is None or not proxy.IsA("vtkSMProxy") or not proxy.GetLocation():
-            return False
-        return bool((proxy.GetVTKClassName() or "").endswith(f".WavePatch{kind}"))
-
-    def _adopt(self, proxy: Any, is_from_script: bool) -> None:
+    @calldata_type(VTK_INT)  # type: ignore[misc]
+    def _on_created(self, session: Any, _event: str, proxy_id: int) -> None:
+        proxy = session.GetRemoteObject(proxy_id)
         if proxy is None or not proxy.IsA("vtkSMProxy"):
             return
         self._watch_changes(proxy)
-        if self._is_ours(proxy.GetGlobalID(), "Writer"):
-            WriterProxy(self, proxy)
-        if self._is_ours(proxy.GetGlobalID(), "Reader"):
-            reader = self.readers[proxy.GetGlobalID()] = ReaderProxy(self, proxy)
+        if _is_ours(proxy, "Writer"):
+            self._writers[proxy_id] = WriterProxy(self, proxy)
+        if _is_ours(proxy, "Reader", "URL"):
+            self.readers[proxy_id] = ReaderProxy(self, proxy)
+            is_from_script = len(traceback.extract_stack(limit=2)) > 1
             if not is_from_script:
-                self._opening.add(reader)
+                self._opening.add(self.readers[proxy_id])
+
+    @calldata_type(VTK_INT)  # type: ignore[misc]
+    def _on_deleted(self, _session: Any, _event: str, proxy_id: int) -> None:
+        self.views.pop(proxy_id, None)
+        self._writers.pop(proxy_id, None)
+        if proxy_id in self.readers:
+            self.readers.pop(proxy_id).forget()
+            self._window.wake()
 
     def _watch_changes(self, proxy: Any) -> None:
         is_drawn = proxy.IsA("vtkSMViewProxy") or proxy.IsA("vtkSMRepresentationProxy")
@@ -136,9 +133,8 @@ def _watch_new_sessions(*_: Any) -> None:
     sessions.InitTraversal()
     while not sessions.IsDoneWithTraversal():
         number = sessions.GetCurrentSessionId()
-        if sessions.GetCurrentSession().IsA("vtkSMSession") and number not in _watched:
-            _watched.add(number)
-            Session(number)
+        if sessions.GetCurrentSession().IsA("vtkSMSession") and number not in _sessions:
+            _sessions[number] = Session(number)
         sessions.GoToNextItem()
 
 

@@ -12,8 +12,8 @@ from paraview.modules.vtkRemotingServerManager import (
     vtkSMParaViewPipelineController,
     vtkSMProxyManager,
 )
-from vtkmodules.vtkRenderingCore import vtkTextActor
 
+from .banner import Banner
 from .view import View
 
 if TYPE_CHECKING:
@@ -37,36 +37,12 @@ def _not_an_edit() -> Iterator[None]:
             undo.SetIgnoreAllChanges(before)
 
 
-def _new_banner(view: View) -> Any:
-    banner = vtkTextActor()
-    banner.SetInput("")
-    banner.PickableOff()
-    banner.GetPositionCoordinate().SetCoordinateSystemToNormalizedViewport()
-    banner.SetPosition(0.01, 0.99)
-    style = banner.GetTextProperty()
-    style.SetVerticalJustificationToTop()
-    style.SetFontSize(14)
-    style.SetColor(0, 0, 0)
-    style.SetBackgroundColor(1, 0.84, 0.37)
-    style.SetBackgroundOpacity(1)
-    view.proxy().GetClientSideObject().GetNonCompositedRenderer().AddViewProp(banner)
-
-    def keep_out_of_saved_files(*_: Any) -> None:
-        is_saved = view.is_captured() or view.is_exported or view.is_exported_in_every_frame
-        banner.SetVisibility(bool(banner.GetInput()) and not is_saved)
-
-    # After the view's own observer, which notices an export.
-    view.proxy().AddObserver("StartEvent", keep_out_of_saved_files, -1.0)
-    keep_out_of_saved_files()
-    return banner
-
-
 class Window:
     """Python has no access to Qt, but a view's interactor has timers in Qt's loop."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._banners: dict[View, Any] = {}
+        self._banners: dict[View, Banner] = {}
         # None while nothing has happened since the pictures were done.
         self._next_turn: float | None = None
         self._is_in_turn = False
@@ -78,7 +54,7 @@ class Window:
         interactor = None if view in self._banners else view.proxy().GetInteractor()
         if interactor is None or not interactor.IsA("QVTKInteractor"):
             return
-        self._banners[view] = _new_banner(view)
+        self._banners[view] = Banner(view)
         interactor.CreateRepeatingTimer(TIMER_MILLISECONDS)
         interactor.AddObserver("TimerEvent", self._on_timer)
         for event in "StartInteractionEvent", "EndInteractionEvent":
@@ -152,12 +128,8 @@ class Window:
     def _show(self, text: str) -> bool:
         """True if that is a change."""
         self._banners = {view: one for view, one in self._banners.items() if view.proxy() is not None}
-        # VTK would take these for mathematics and for columns.
-        text = text.replace("$", "\\$").replace("|", "\\|")
-        changed = [banner for banner in self._banners.values() if banner.GetInput() != text]
-        for banner in changed:
-            banner.SetInput(text)
-        return bool(changed)
+        changed = [banner.show(text) for banner in self._banners.values()]
+        return any(changed)
 
     def _render(self) -> None:
         for view in list(self._banners):

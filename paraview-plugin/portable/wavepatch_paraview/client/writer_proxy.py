@@ -21,9 +21,9 @@ class WriterProxy:
         self._session = session
         self._id = proxy.GetGlobalID()
         self._has_unread_failure = False
-        # Scripts then call these.
-        proxy.UpdatePropertyInformation = self._read_message
-        proxy.UpdatePipeline = self._write
+        # Scripts then call these. The garbage collector must not clear the attributes either.
+        self._attributes = vars(proxy)
+        self._attributes |= {"UpdatePipeline": self._write, "UpdatePropertyInformation": self._read_message}
 
     def _write(self, *time: float) -> None:
         proxy = self._session.find(self._id)
