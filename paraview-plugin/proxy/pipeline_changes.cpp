@@ -2,8 +2,10 @@
 
 #include <vtkCommand.h>
 #include <vtkPVProgressHandler.h>
+#include <vtkSMPropertyHelper.h>
 #include <vtkSMSession.h>
 #include <vtkSMSourceProxy.h>
+#include <vtkSMViewProxy.h>
 
 #include <string_view>
 
@@ -20,6 +22,13 @@ bool is_filter_or_writer(vtkSMProxy* proxy) {
 bool is_geometry_writer(vtkSMProxy* proxy) {
   return proxy != nullptr && proxy->GetXMLName() != nullptr &&
          std::string_view(proxy->GetXMLName()) == "XMLPVAnimationWriter";
+}
+
+void update_views_of(vtkSMProxy* representation) {
+  for (unsigned i = 0; i < representation->GetNumberOfConsumers(); ++i) {
+    if (auto* view = vtkSMViewProxy::SafeDownCast(representation->GetConsumerProxy(i)))
+      view->Update();
+  }
 }
 
 }  // namespace
@@ -84,10 +93,15 @@ void PipelineChanges::on_proxy_created(vtkObject* /*session*/, unsigned long /*e
   }
 }
 
-void PipelineChanges::on_proxy_changed(vtkObject* /*proxy*/, unsigned long /*event*/,
+void PipelineChanges::on_proxy_changed(vtkObject* proxy, unsigned long /*event*/,
                                        void* /*unused*/) {
   watch_downstream_of(reader_);
   on_change_();
+  auto* writer = vtkSMProxy::SafeDownCast(proxy);
+  if (!is_geometry_writer(writer)) return;
+  // In ParaView 6 it takes what the representations have, even if that is out of date.
+  const vtkSMPropertyHelper saved(writer, "Representations");
+  for (unsigned i = 0; i < saved.GetNumberOfElements(); ++i) update_views_of(saved.GetAsProxy(i));
 }
 
 }  // namespace wavepatch::pv

@@ -1,6 +1,7 @@
 #include "paraview-plugin/proxy/views.hpp"
 
 #include <vtkCommand.h>
+#include <vtkCompositeRepresentation.h>
 #include <vtkMatrix4x4.h>
 #include <vtkPVView.h>
 #include <vtkRenderWindow.h>
@@ -21,11 +22,23 @@ bool is_being_captured(vtkSMRenderViewProxy* view) {
   return local != nullptr && (local->*&ViewWithCaptureFlag::GetInCaptureScreenshot)();
 }
 
+bool has_dropped_geometry(vtkSMProxy* view) {
+  const vtkSMPropertyHelper all(view, "Representations");
+  for (unsigned i = 0; i < all.GetNumberOfElements(); ++i) {
+    auto* whole =
+        vtkCompositeRepresentation::SafeDownCast(all.GetAsProxy(i)->GetClientSideObject());
+    vtkPVDataRepresentation* active = whole != nullptr ? whole->GetActiveRepresentation() : nullptr;
+    if (active != nullptr && active->GetVisibility() && active->GetNeedsUpdate()) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Views::~Views() {
   for (const Watched& entry : watched_) {
-    if (entry.view != nullptr) entry.view->RemoveObserver(entry.observer);
+    if (entry.view == nullptr) continue;
+    for (const unsigned long observer : entry.observers) entry.view->RemoveObserver(observer);
   }
 }
 
@@ -35,7 +48,9 @@ Views::Watched& Views::watch(vtkSMRenderViewProxy* view) {
     if (entry.view == view) return entry;
   }
   return watched_.emplace_back(
-      Watched{view, view->AddObserver(vtkCommand::StartEvent, this, &Views::on_render),
+      Watched{view,
+              {view->AddObserver(vtkCommand::StartEvent, this, &Views::on_render),
+               view->AddObserver(vtkCommand::UpdateDataEvent, this, &Views::on_updated)},
               vtkSmartPointer<vtkCamera>::New()});
 }
 
@@ -48,6 +63,17 @@ void Views::on_render(vtkObject* caller, unsigned long /*event*/, void* /*intera
     exported_ = view;
   }
   before_render_();
+}
+
+/// When a representation's input gains or loses its blocks, ParaView 6 resets the choice of blocks
+/// after the update. That drops the geometry, and the view would stay empty.
+void Views::on_updated(vtkObject* caller, unsigned long /*event*/, void* /*unused*/) {
+  auto* view = vtkSMRenderViewProxy::SafeDownCast(caller);
+  if (is_updating_again_ || !has_dropped_geometry(view)) return;
+  is_updating_again_ = true;
+  view->MarkModified(view);
+  view->Update();
+  is_updating_again_ = false;
 }
 
 RenderView Views::watch_and_describe(vtkSMRenderViewProxy* view) {

@@ -31,16 +31,18 @@ class Views {
  private:
   struct Watched {
     vtkWeakPointer<vtkSMRenderViewProxy> view;
-    unsigned long observer;
+    std::array<unsigned long, 2> observers;
     /// A large image is rendered in tiles, each with a camera of its own. This is the whole's.
     vtkSmartPointer<vtkCamera> camera;
   };
 
   Watched& watch(vtkSMRenderViewProxy* view);
   void on_render(vtkObject* caller, unsigned long event, void* interactive);
+  void on_updated(vtkObject* caller, unsigned long event, void* unused);
 
   std::function<void()> before_render_;
   std::vector<Watched> watched_;
+  bool is_updating_again_ = false;
   vtkSMProxy* exported_ = nullptr;
   vtkSMProxy* exported_in_every_frame_ = nullptr;
 };

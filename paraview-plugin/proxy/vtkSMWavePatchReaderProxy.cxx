@@ -2,6 +2,7 @@
 
 #include <vtkCommand.h>
 #include <vtkObjectFactory.h>
+#include <vtkPVArrayInformation.h>
 #include <vtkPVDataInformation.h>
 #include <vtkPVProgressHandler.h>
 #include <vtkProcessModule.h>
@@ -12,6 +13,7 @@
 
 #include "paraview-plugin/proxy/client.hpp"
 #include "paraview-plugin/proxy/pipeline_changes.hpp"
+#include "vtkWavePatchReader.h"
 #include "wavepatch/proxy/reader_proxy.hpp"
 #include "wavepatch/proxy/url_secrets.hpp"
 #include "wavepatch/support/location.hpp"
@@ -115,19 +117,25 @@ void vtkSMWavePatchReaderProxy::PostUpdateData(bool using_cache) {
       this->State->proxy.after_update() || this->State->may_be_out_of_date;
   if (!std::exchange(this->State->watches_data_information, true)) {
     this->GetDataInformation(0)->AddObserver(vtkCommand::ModifiedEvent, this,
-                                             &vtkSMWavePatchReaderProxy::ReportGridExtent);
+                                             &vtkSMWavePatchReaderProxy::ReportWholeMesh);
   }
   this->Superclass::PostUpdateData(using_cache);
 }
 
-void vtkSMWavePatchReaderProxy::ReportGridExtent(vtkObject* information, unsigned long /*event*/,
-                                                 void* /*unused*/) {
-  const std::optional<Index3> points = this->State->proxy.points_to_report();
-  if (!points) return;
-  int* extent = vtkPVDataInformation::SafeDownCast(information)->GetExtent();
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    extent[2 * axis] = 0;
-    extent[2 * axis + 1] = static_cast<int>((*points)[axis] - 1);
+void vtkSMWavePatchReaderProxy::ReportWholeMesh(vtkObject* information, unsigned long /*event*/,
+                                                void* /*unused*/) {
+  const WholeMesh whole = this->State->proxy.whole_mesh();
+  auto* reported = vtkPVDataInformation::SafeDownCast(information);
+  for (std::size_t axis = 0; whole.points && axis < 3; ++axis) {
+    reported->GetExtent()[2 * axis] = 0;
+    reported->GetExtent()[2 * axis + 1] = static_cast<int>((*whole.points)[axis] - 1);
+  }
+  for (int place = 0; place < std::ssize(whole.arrays); ++place) {
+    for (const vtkio::DataArray& array : whole.arrays[place]) {
+      if (vtkPVArrayInformation* found = reported->GetArrayInformation(array.name.c_str(), place)) {
+        found->CopyFromArray(vtkWavePatchReader::MakeArray(array));
+      }
+    }
   }
 }
 

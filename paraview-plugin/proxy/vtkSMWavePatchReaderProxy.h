@@ -62,7 +62,7 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkSMWavePatchReaderProxy : public vtkSMSourceP
   struct Internals;
 
   void OnPropertyUpdated(vtkObject* caller, unsigned long event, void* name);
-  void ReportGridExtent(vtkObject* information, unsigned long event, void* unused);
+  void ReportWholeMesh(vtkObject* information, unsigned long event, void* unused);
   void TakeSecretsFromFileName();
   void SendSecrets();
   void OnUpdateStarted();

@@ -153,13 +153,18 @@ DataSet seam_mesh(const ViewSession& session, const view::Seams& seams) {
 }
 
 DataSet outline_mesh(const GridInfo& grid) {
-  Geometry cell;
-  for (int axis = 0; axis < 3; ++axis) {
-    cell.points[axis] = std::min<std::int64_t>(grid.geometry.points[axis], 2);
-    cell.coordinates[axis] = {grid.geometry.coordinate(axis, 0),
-                              grid.geometry.coordinate(axis, grid.geometry.points[axis] - 1)};
+  const Index3 points = grid.geometry.points;
+  std::vector<double> corners;
+  for (int corner = 0; corner < 8; ++corner) {
+    for (int axis = 0; axis < 3; ++axis) {
+      corners.push_back(grid.geometry.coordinate(axis, (corner >> axis & 1) * (points[axis] - 1)));
+    }
   }
-  return empty_grid(cell, cell.extent(Centering::point), {}, true);
+  return {.type = DataType::unstructured,
+          .positions = array_of(std::move(corners), {}, 3),
+          .offsets = array_of<std::int64_t>({0, 8}),
+          .connectivity = numbers_below<std::int64_t>(8),
+          .cell_types = array_of<std::uint8_t>({kVoxel})};
 }
 
 }  // namespace wavepatch::vtkio

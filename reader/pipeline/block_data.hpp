@@ -29,7 +29,8 @@ DataSets picture_meshes(const ViewSession& session, std::span<const view::Block>
 
 /// An unstructured grid.
 DataSet seam_mesh(const ViewSession& session, const view::Seams& seams);
-/// One cell around the grid, without arrays.
+/// One cell around the grid, without arrays. It is unstructured, since ParaView 6 would outline a
+/// grid by the whole extent of the representation's input before it.
 DataSet outline_mesh(const GridInfo& grid);
 
 }  // namespace wavepatch::vtkio

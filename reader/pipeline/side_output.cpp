@@ -124,9 +124,7 @@ DataSets SideOutput::read_picture(const Request& request) {
 DataSets SideOutput::read_exact(const Selected& selected, const Request& request) {
   const ViewSession& session = *selected.session;
   if (need_.kind == Need::Kind::outline) {
-    // The other ranks have an empty grid of its type.
-    return {request.piece.index == 0 ? outline_mesh(*session.grid())
-                                     : DataSet{DataType::rectilinear}};
+    return request.piece.index == 0 ? DataSets{outline_mesh(*session.grid())} : DataSets();
   }
   const MemoryLimit limit{most_bytes_, reader_.settings_.progressive,
                           reader_.host_.piece_of_this_process()};

@@ -205,9 +205,11 @@ vtkio::Need plane_shown_by(const Proxy& representation) {
           std::pair(axis, static_cast<int>(representation.number("Slice")))};
 }
 
-/// A consumer may have been chosen for the picture's blocks, as Merge Blocks or a writer may be.
+/// A consumer may have been chosen for the picture's blocks, as Merge Blocks or a writer may be,
+/// and as ParaView 6's Fetch chooses how it gathers.
 bool expects_blocks(const Proxy& consumer, const Proxy& producer) {
-  return consumer.client().takes_only_blocks(consumer.handle(), producer.handle()) ||
+  return consumer.proxy("PostGatherHelper").name() == "GroupDataSets" ||
+         consumer.client().takes_only_blocks(consumer.handle(), producer.handle()) ||
          std::ranges::any_of(branches_of(consumer), [&](const Branch& next) {
            return expects_blocks(next.consumer, consumer);
          });

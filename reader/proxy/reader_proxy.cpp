@@ -9,6 +9,7 @@
 #include "reader/proxy/point_size.hpp"
 #include "reader/proxy/selections.hpp"
 #include "wavepatch/proxy/messages.hpp"
+#include "wavepatch/support/names.hpp"
 
 namespace wavepatch::pv {
 namespace {
@@ -49,6 +50,11 @@ bool may_change_blocks(const Scene& before, const Scene& now) {
   return !std::ranges::equal(before.drawings, now.drawings, [](const auto& a, const auto& b) {
     return a.needs_one_block == b.needs_one_block && a.contour == b.contour;
   });
+}
+
+Interval interval_of(const Json& ends) {
+  return ends.is_null() || ends[0].is_null() || ends[1].is_null() ? Interval()
+                                                                  : Interval{ends[0], ends[1]};
 }
 
 std::vector<Proxy> readers_beside(const Proxy& reader) {
@@ -238,9 +244,21 @@ const std::string& ReaderProxy::status() {
   return state_->status_text;
 }
 
-std::optional<Index3> ReaderProxy::points_to_report() {
-  if (!state_->has_picture() || !state_->status().contains("points")) return std::nullopt;
-  return state_->status()["points"].get<Index3>();
+WholeMesh ReaderProxy::whole_mesh() {
+  WholeMesh whole;
+  if (!state_->has_picture() || !state_->status().contains("fields")) return whole;
+  const Json& status = state_->status();
+  if (status.contains("points")) whole.points = status["points"].get<Index3>();
+  whole.bounds = status["bounds"];
+  for (const Json& field : status["fields"]) {
+    vtkio::DataArray& array = whole.arrays[field["centering"] == "cell" ? 1 : 0].emplace_back();
+    array.name = field["name"];
+    array.type = detail::parse_enum<Type>(field["type"].get<std::string>());
+    array.components = static_cast<int>(field["ranges"].size());
+    std::ranges::transform(field["ranges"], std::back_inserter(array.ranges), interval_of);
+    array.magnitude_range = interval_of(field["magnitude_range"]);
+  }
+  return whole;
 }
 
 std::vector<Handle> ReaderProxy::readers_of_dataset() {

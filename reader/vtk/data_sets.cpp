@@ -54,24 +54,6 @@ void declare_ranges(const DataArray& described, vtkInformation* information) {
   }
 }
 
-vtkSmartPointer<vtkDataArray> to_vtk(const DataArray& described) {
-  auto array =
-      vtkSmartPointer<vtkDataArray>::Take(vtkDataArray::CreateDataArray(described.type_in_vtk()));
-  if (!described.name.empty()) array->SetName(described.name.c_str());
-  array->SetNumberOfComponents(described.components);
-  if (described.count > 0) {
-    {
-      const std::lock_guard lock(SharedValues::all().mutex);
-      SharedValues::all().by_address.emplace(described.values.get(), described.values);
-    }
-    array->SetVoidArray(described.values.get(), described.count * described.components, 0,
-                        vtkAbstractArray::VTK_DATA_ARRAY_USER_DEFINED);
-    array->SetArrayFreeFunction(&SharedValues::release);
-  }
-  if (!described.ranges.empty()) declare_ranges(described, array->GetInformation());
-  return array;
-}
-
 void set_points_and_cells(const DataSet& described, vtkPointSet* mesh) {
   const vtkNew<vtkPoints> points;
   points->SetData(to_vtk(described.positions));
@@ -101,6 +83,24 @@ void set_structure(const DataSet& described, vtkDataSet* mesh) {
 }
 
 }  // namespace
+
+vtkSmartPointer<vtkDataArray> to_vtk(const DataArray& described) {
+  auto array =
+      vtkSmartPointer<vtkDataArray>::Take(vtkDataArray::CreateDataArray(described.type_in_vtk()));
+  if (!described.name.empty()) array->SetName(described.name.c_str());
+  array->SetNumberOfComponents(described.components);
+  if (described.count > 0) {
+    {
+      const std::lock_guard lock(SharedValues::all().mutex);
+      SharedValues::all().by_address.emplace(described.values.get(), described.values);
+    }
+    array->SetVoidArray(described.values.get(), described.count * described.components, 0,
+                        vtkAbstractArray::VTK_DATA_ARRAY_USER_DEFINED);
+    array->SetArrayFreeFunction(&SharedValues::release);
+  }
+  if (!described.ranges.empty()) declare_ranges(described, array->GetInformation());
+  return array;
+}
 
 vtkSmartPointer<vtkDataObject> new_data_object(DataType type) {
   return vtkSmartPointer<vtkDataObject>::Take(vtkDataObjectTypes::NewDataObject(class_name(type)));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <vtkDataArray.h>
 #include <vtkDataSet.h>
 #include <vtkSmartPointer.h>
 
@@ -9,7 +10,8 @@ namespace wavepatch::vtkio {
 
 vtkSmartPointer<vtkDataObject> new_data_object(DataType type);
 
-/// It shares the arrays' memory.
+/// They share the arrays' memory.
+vtkSmartPointer<vtkDataArray> to_vtk(const DataArray& described);
 vtkSmartPointer<vtkDataSet> to_vtk(const DataSet& described);
 
 }  // namespace wavepatch::vtkio

@@ -14,6 +14,7 @@
 #include <vtksys/SystemInformation.hxx>
 
 #include "core/format/manifest.hpp"
+#include "reader/vtk/data_sets.hpp"
 #include "reader/vtk/port.hpp"
 #include "wavepatch/support/location.hpp"
 
@@ -214,6 +215,10 @@ void vtkWavePatchReader::OnSelectionChanged() {
 
 PipelineReader& vtkWavePatchReader::GetPipelineReader() {
   return this->State->reader;
+}
+
+vtkSmartPointer<vtkDataArray> vtkWavePatchReader::MakeArray(const DataArray& described) {
+  return to_vtk(described);
 }
 
 void vtkWavePatchReader::RefineFor(double seconds) {

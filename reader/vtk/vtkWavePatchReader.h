@@ -1,6 +1,7 @@
 #ifndef vtkWavePatchReader_h
 #define vtkWavePatchReader_h
 
+#include <vtkDataArray.h>
 #include <vtkDataArraySelection.h>
 #include <vtkDataObjectAlgorithm.h>
 #include <vtkImplicitFunction.h>
@@ -16,6 +17,7 @@
 namespace wavepatch {
 namespace vtkio {
 class PipelineReader;
+struct DataArray;
 }  // namespace vtkio
 }  // namespace wavepatch
 
@@ -114,6 +116,7 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
 #ifndef __VTK_WRAP__
   /// What does the reading, and takes the scene that the picture is refined for.
   wavepatch::vtkio::PipelineReader& GetPipelineReader();
+  static vtkSmartPointer<vtkDataArray> MakeArray(const wavepatch::vtkio::DataArray& described);
 #endif
   /// Reads every step whole even with Progressive on, where pictures could end up being measured.
   vtkSetMacro(AlwaysWhole, bool);

@@ -21,6 +21,7 @@ def _series():
 
 @pytest.mark.usefixtures("_series")
 @pytest.mark.parametrize("ranks", [None, 3])
+@pytest.mark.usefixtures("compiled_plugin")
 def test_save_extracts(ranks):
     said = pvpython(
         """
@@ -54,6 +55,7 @@ def test_save_extracts(ranks):
     assert "unstructured" in said and not Path("out/surface.wvp").exists()
 
 
+@pytest.mark.usefixtures("compiled_plugin")
 def test_a_script_can_see_that_a_step_failed():
     said = pvpython(
         """
@@ -67,6 +69,7 @@ def test_a_script_can_see_that_a_step_failed():
     assert not good and "step 0 was not written" in failed
 
 
+@pytest.mark.usefixtures("compiled_plugin")
 def test_the_failure_of_a_last_asynchronous_step_is_reported():
     said = pvpython(
         """
@@ -83,6 +86,7 @@ def test_the_failure_of_a_last_asynchronous_step_is_reported():
     assert said.count("step 0 was not written") == 1
 
 
+@pytest.mark.usefixtures("compiled_plugin")
 def test_a_deleted_asynchronous_extractor_makes_way_for_the_next():
     pvpython(
         """
@@ -98,9 +102,11 @@ def test_a_deleted_asynchronous_extractor_makes_way_for_the_next():
         """,
         ranks=2,
     )
-    assert numbers("out/a") == [0, 1]
+    # ParaView 6 plays the last frame twice.
+    assert numbers("out/a") in ([0, 1], [0, 1, 2])
 
 
+@pytest.mark.usefixtures("compiled_plugin")
 def test_the_extractors_menu():
     menu = f"{WINDOW}/menubar/menuExtractors"
     apply = event(f"{WINDOW}/propertiesDock/propertiesPanel/Accept", "activate")

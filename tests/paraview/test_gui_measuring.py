@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 from hot_cell import HOT, POINTS, field
-from programs import pvpython, wavepatch
+from programs import pvpython, skip_in_paraview_6, wavepatch
 from window import (
     APPLY,
     CLOSE_SECOND_VIEW,
@@ -175,6 +175,7 @@ def test_screenshots_and_animations_from_the_menu():
 
 @pytest.mark.usefixtures("either_plugin")
 def test_an_exported_animated_scene_has_full_resolution():
+    skip_in_paraview_6("Export Animated Scene lacks its Python module")
     Path("out").mkdir()
     play(
         [

@@ -236,7 +236,7 @@ def test_a_fixed_level_is_respected():
         OPEN
         + """
         reader.Progressive, reader.Level = 0, 1
-        assert len(fetched(reader, "T")) == np.prod(POINTS) // 8
+        assert len(fetched(reader, "T", 0.0)) == np.prod(POINTS) // 8
         corners = field(0)[120:123:2, 110:113:2, 100:103:2]
         assert np.isclose(fetched(probe(reader), "T"), corners.mean())
         reader.Level = 0
@@ -295,7 +295,9 @@ def test_a_point_picked_in_the_picture_is_followed_at_its_place():
             [picked] = leaves(picked)
             assert 1 <= picked.GetNumberOfElements(where) <= 4
             x, y, z = vtk_to_numpy(picked.GetPoints().GetData()).astype(int).T
-            assert np.ptp(x) < 8 and 60 < x[0] < 112 and 104 < y[0] < 160 and z[0] >= 197, (x, y, z)
+            assert np.ptp(x) < 8 and 60 < x[0] < 112 and 104 < y[0] < 160, (x, y, z)
+            # ParaView 6 picks points on the hidden face too.
+            assert z[0] >= 197 or (select is SelectSurfacePoints and z[0] == 0), z
             values = vtk_to_numpy(picked.GetPointData().GetArray("T"))
             assert np.array_equal(values, field(0)[z, y, x])
             SetActiveSource(reader)
@@ -348,7 +350,7 @@ def test_slices_with_offsets_along_a_normal_of_any_length():
         OPEN
         + """
         # Behind a filter that the reader does not know, a slice gets the whole grid.
-        whole = AppendAttributes(WavePatchReader(FileName="hot.wvp"))
+        whole = ids_of(WavePatchReader(FileName="hot.wvp"))
         def area(source, normal, offset, values):
             cut = Slice(source, SliceOffsetValues=values)
             cut.SliceType.Normal, cut.SliceType.Origin = normal, [100, 90, 80.5]

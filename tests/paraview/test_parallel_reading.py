@@ -88,7 +88,7 @@ def test_pieces_share_faces_and_have_ghost_layers_on_request():
     pvpython(
         """
         wavelet = Wavelet(WholeExtent=[0, 8, 0, 8, 0, 8])
-        SaveData("cube.wvp", GenerateIds(wavelet), Patch=4)
+        SaveData("cube.wvp", ids_of(wavelet), Patch=4)
         from vtkmodules.util.numpy_support import vtk_to_numpy
         reader = OpenDataFile("cube.wvp").GetClientSideObject()
         for pieces in 1, 2, 3, 8:

@@ -68,6 +68,9 @@ def test_pictures_start_coarse_and_end_as_the_full_data_looks(grid):
             assert differing(full, full[:1]) > 0.01, name
             assert differing(refined, full) < 0.01, name
             assert np.abs(refined - full).mean() < np.abs(coarse - full).mean() / 3, name
+            if style == "Surface":
+                reader.Progressive = 1
+                assert differing(picture(name + "-again"), full) < 0.01, name
             Hide(shown)
         """,
         display=True,

@@ -86,9 +86,10 @@ def test_saved_geometry_has_full_resolution():
         Render()
         assert cut.PointData["T"].GetRange()[1] < 2
         WriteAnimationGeometry("geometry.pvd", view)
-        for step in range({STEPS}):
-            # The .pvd file of ParaView 5.11 lists only the last frame.
-            [saved] = glob(f"geometry/*{{step}}.vtm")
+        # The .pvd file lists only the last frame, and ParaView 6 leaves that one out.
+        frames = sorted(glob("geometry/*.vt*"))
+        assert len(frames) >= {STEPS - 1}
+        for step, saved in enumerate(frames):
             values = fetched(OpenDataFile(saved), "T")
             assert len(values) >= {POINTS[0] * POINTS[1]} and values.max() == 5 + step, step
         """,

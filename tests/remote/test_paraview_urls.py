@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import window as gui
-from programs import ROOT, pvpython, run, wavepatch
+from programs import ROOT, pvpython, run, skip_in_paraview_6, wavepatch
 from reader_session import write_step
 from web_servers import Mock, Reply, nginx
 
@@ -46,6 +46,9 @@ def test_a_script_reads_a_url_and_reloads_new_steps(expected, monkeypatch):
 @pytest.mark.parametrize("ranks", [None, 2])
 @pytest.mark.usefixtures("either_plugin")
 def test_states_and_traces_hold_no_password_or_query(expected, ranks):
+    if ranks:
+        skip_in_paraview_6("LoadState hangs on several ranks")
+
     def guarded(request):
         is_allowed = "Authorization" in request.headers and "key=s3cr3t" in request.path
         return request.proper() if is_allowed else Reply(401)
@@ -86,6 +89,7 @@ def test_ranks_of_pvbatch_extract_from_a_url(expected):
     assert np.array_equal(np.load("web.npy"), np.load("disk.npy"))
 
 
+@pytest.mark.usefixtures("compiled_plugin")
 def test_the_window_refines_a_url():
     write_step("run.wvp", 0, "--patch", 32, "--tolerance", 0.001, size=192)
     with nginx() as server:
@@ -101,6 +105,7 @@ def test_the_window_refines_a_url():
         )
 
 
+@pytest.mark.usefixtures("compiled_plugin")
 def test_the_window_does_not_wait_for_a_pass_and_the_camera_cancels_it():
     write_step("run.wvp", 0, "--patch", 32, "--tolerance", 0.001, size=192)
     cancelled = threading.Event()
@@ -132,6 +137,7 @@ def test_the_window_does_not_wait_for_a_pass_and_the_camera_cancels_it():
     assert cancelled.is_set()
 
 
+@pytest.mark.usefixtures("compiled_plugin")
 def test_the_file_menu_opens_a_url():
     write_step("run.wvp", 0, "--patch", 32, "--tolerance", 0.001, size=192)
     window, dialog = gui.WINDOW, f"{gui.WINDOW}/wavePatchUrlDialog"

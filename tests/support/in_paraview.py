@@ -7,6 +7,11 @@ from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOImage import vtkPNGReader
 
+# ParaView 6 has renamed them.
+ids_of = getattr(simple, "PointAndCellIds", None) or simple.GenerateIds
+with_ghosts = getattr(simple, "GhostCells", None) or simple.GhostCellsGenerator
+ranks_of = getattr(simple, "ProcessIds", None) or simple.ProcessIdScalars
+
 
 def output(source, time=0.0):
     source.UpdatePipeline(time)

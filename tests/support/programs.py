@@ -101,6 +101,12 @@ def paraview_environment(loads_portable=False):
     return environment | ({} if other else {"PYTHONPATH": f"{folder}/wavepatch_paraview/fix-5.11"})
 
 
+def skip_in_paraview_6(fault):
+    """For what fails there without any plugin."""
+    if "OTHER_PARAVIEW" in os.environ:
+        pytest.skip(f"in Debian's ParaView 6.1, {fault}")
+
+
 def skip_unless_it_can_save_on(ranks):
     if ranks and is_portable():
         pytest.skip("the portable plugin saves from one process")

@@ -1,5 +1,6 @@
 // The portable plugin's proxy in the client: wavepatch_paraview/proxy.py and client.py.
 #include "bindings/python/library/calls.hpp"
+#include "bindings/python/library/paraview/arrays.hpp"
 #include "bindings/python/library/paraview/partner.hpp"
 #include "wavepatch/proxy/reader_proxy.hpp"
 #include "wavepatch/proxy/url_secrets.hpp"
@@ -142,9 +143,14 @@ Json proxy_status(ReaderProxy& proxy, Call& /*call*/) {
   return proxy.status();
 }
 
-Json points_to_report(ReaderProxy& proxy, Call& /*call*/) {
-  const std::optional<Index3> points = proxy.points_to_report();
-  return points ? Json(*points) : Json();
+Json whole_mesh(ReaderProxy& proxy, Call& /*call*/) {
+  const WholeMesh whole = proxy.whole_mesh();
+  Json described{{"points", whole.points ? Json(*whole.points) : Json()}, {"bounds", whole.bounds}};
+  for (const auto& arrays : whole.arrays) {
+    Json& list = described["arrays"].emplace_back(Json::array());
+    std::ranges::transform(arrays, std::back_inserter(list), describe_array);
+  }
+  return described;
 }
 
 Json meshes_to_open(ReaderProxy& proxy, Call& /*call*/) {
@@ -176,7 +182,7 @@ Calls proxy_calls() {
           {"refine", on_proxy<refine>},
           {"take_turn", on_proxy<take_turn>},
           {"proxy_status", on_proxy<proxy_status>},
-          {"points_to_report", on_proxy<points_to_report>},
+          {"whole_mesh", on_proxy<whole_mesh>},
           {"meshes_to_open", on_proxy<meshes_to_open>},
           {"show_as_picture", on_proxy<show_as_picture>},
           {"split_secrets", split_secrets}};

@@ -1,5 +1,6 @@
 // The portable plugin's reader on the server: wavepatch_paraview/reader.py and outputs.py.
 #include "bindings/python/library/calls.hpp"
+#include "bindings/python/library/paraview/arrays.hpp"
 #include "bindings/python/library/paraview/partner.hpp"
 #include "wavepatch/pipeline/output.hpp"
 #include "wavepatch/proxy/messages.hpp"
@@ -117,21 +118,12 @@ class PythonPort final : public Port {
     return box ? Json(to_extent(*box)) : Json();
   }
 
-  Json describe(const DataArray& array) {
-    return {{"name", array.name},
-            {"type", array.type_in_vtk()},
-            {"components", array.components},
-            {"count", array.count},
-            {"address", address_of(array.values.get())},
-            {"key", array.count > 0 ? Json(python_.keys.key_of(array.values)) : Json()},
-            {"attribute", array.attribute},
-            {"ranges", plain_list(array.ranges)},
-            {"magnitude_range", plain(array.magnitude_range)}};
-  }
-
   Json describe(std::span<const DataArray> arrays) {
     Json described = Json::array();
-    for (const DataArray& array : arrays) described.push_back(describe(array));
+    for (const DataArray& array : arrays) {
+      described.push_back(describe_array(array));
+      described.back()["key"] = array.count > 0 ? Json(python_.keys.key_of(array.values)) : Json();
+    }
     return described;
   }
 

@@ -11,6 +11,7 @@ from paraview.modules.vtkRemotingViews import vtkSMParaViewPipelineControllerWit
 from .. import partner
 from .client import consumers_of, new_proxy
 from .reader_proxy import ReaderProxy
+from .view import representations_of
 
 if TYPE_CHECKING:
     from .session import Session
@@ -25,8 +26,7 @@ def _is_restored(proxy: Any) -> bool:
 
 
 def _is_empty_render_view(view: Any) -> bool:
-    listed = view.GetProperty("Representations")
-    shown = (listed.GetProxy(at) for at in range(listed.GetNumberOfProxies()))
+    shown = representations_of(view)
     return view.IsA("vtkSMRenderViewProxy") and not any(
         one.GetProperty("Input") and one.GetProperty("Visibility").GetElement(0) for one in shown
     )

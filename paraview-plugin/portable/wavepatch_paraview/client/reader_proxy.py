@@ -8,14 +8,37 @@ from typing import TYPE_CHECKING, Any
 from paraview.modules.vtkRemotingCore import vtkPVDataInformation
 from vtkmodules.util.misc import calldata_type
 from vtkmodules.util.vtkConstants import VTK_STRING
-from vtkmodules.vtkCommonDataModel import vtkImageData
+from vtkmodules.vtkCommonDataModel import vtkImageData, vtkRectilinearGrid
 
 from .. import partner
 from .._library import Reply
+from ..data_sets import copy_array
 from .client import Client, new_proxy
 
 if TYPE_CHECKING:
     from .session import Session
+
+
+def _extend_to_grid(information: Any, points: list[int], bounds: list[float]) -> None:
+    """Python cannot set the reported extent, but it can add the grid's first and last point."""
+    is_rectilinear = information.GetDataClassName() == "vtkRectilinearGrid"
+    for end, index in enumerate([[0, 0, 0], [count - 1 for count in points]]):
+        extent = information.GetExtent()
+        if list(extent[end::2]) == index and extent[0] <= extent[1]:
+            continue
+        corner = vtkRectilinearGrid() if is_rectilinear else vtkImageData()
+        corner.SetExtent([at for at in index for _ in range(2)])
+        if is_rectilinear:
+            for axis, place in zip("XYZ", bounds[end::2]):
+                getattr(corner, f"Get{axis}Coordinates")().SetTuple1(0, place)
+        else:
+            corner.SetOrigin([place - at for place, at in zip(bounds[end::2], index)])
+        added = vtkPVDataInformation()
+        added.CopyFromObject(corner)
+        # Or the arrays would count as partial.
+        for place in range(3):
+            added.GetAttributeInformation(place).Initialize()
+        information.AddInformation(added)
 
 
 class ReaderProxy:
@@ -101,24 +124,14 @@ class ReaderProxy:
         if not self._watches_data_information:
             self._watches_data_information = True
             information = proxy.GetDataInformation(0)
-            information.AddObserver("ModifiedEvent", self._report_grid_extent)
-            self._report_grid_extent(information)
+            information.AddObserver("ModifiedEvent", self._report_whole_mesh)
+            self._report_whole_mesh(information)
 
-    def _report_grid_extent(self, information: Any, *_: Any) -> None:
-        """Python cannot set the extent, but it can add the grid's first and last point."""
-        points = self.call("points_to_report")
-        if points is None:
-            return
-        bounds = self.status()["bounds"]
-        for end, index in enumerate([[0, 0, 0], [count - 1 for count in points]]):
-            extent = information.GetExtent()
-            if list(extent[end::2]) == index and extent[0] <= extent[1]:
-                continue
-            corner, added = vtkImageData(), vtkPVDataInformation()
-            corner.SetExtent([at for at in index for _ in range(2)])
-            corner.SetOrigin([place - at for place, at in zip(bounds[end::2], index)])
-            added.CopyFromObject(corner)
-            # Or the arrays would count as partial.
-            for place in range(3):
-                added.GetAttributeInformation(place).Initialize()
-            information.AddInformation(added)
+    def _report_whole_mesh(self, information: Any, *_: Any) -> None:
+        whole = self.call("whole_mesh")
+        if whole["points"]:
+            _extend_to_grid(information, whole["points"], whole["bounds"])
+        for place, arrays in enumerate(whole["arrays"]):
+            for array in arrays:
+                if found := information.GetArrayInformation(array["name"], place):
+                    found.CopyFromArray(copy_array(array))

@@ -12,6 +12,7 @@ from paraview.modules.vtkRemotingCore import vtkProcessModule
 from paraview.modules.vtkRemotingServerManager import vtkPVSessionBase, vtkSMProxyIterator
 from vtkmodules.util.misc import calldata_type
 from vtkmodules.util.vtkConstants import VTK_INT
+from vtkmodules.vtkCommonCore import vtkWeakReference
 
 from .client import consumers_of
 from .opening import Opening
@@ -20,7 +21,7 @@ from .view import View
 from .window import Window
 from .writer_proxy import WriterProxy
 
-_sessions: dict[int, Session] = {}
+_sessions: list[Session] = []
 
 
 def _is_filter_or_writer(proxy: Any) -> bool:
@@ -35,15 +36,15 @@ def _is_ours(proxy: Any, *kinds: str) -> bool:
 
 
 class Session:
-    def __init__(self, session_id: int) -> None:
-        self._id = session_id
+    def __init__(self, session: Any) -> None:
+        self._own = vtkWeakReference()
+        self._own.Set(session)
         self.readers: dict[int, ReaderProxy] = {}
         self.views: dict[int, View] = {}
         self._writers: dict[int, WriterProxy] = {}
         self._window = Window(self)
         self._opening = Opening(self)
 
-        session = self.own()
         session.AddObserver(vtkPVSessionBase.RegisterRemoteObjectEvent, self._on_created)
         session.AddObserver(vtkPVSessionBase.UnRegisterRemoteObjectEvent, self._on_deleted)
         # No event says that the pipeline has changed, but every update starts progress first.
@@ -58,7 +59,7 @@ class Session:
                 existing.Next()
 
     def own(self) -> Any:
-        return vtkProcessModule.GetProcessModule().GetSession(self._id)
+        return self._own.Get()
 
     def find(self, proxy_id: int) -> Any:
         session = self.own()
@@ -113,8 +114,12 @@ class Session:
         self._window.wake()
         # A filter's plane, point or transform is a proxy of its own.
         affected = [proxy, *(consumer for consumer, _ in consumers_of(proxy))]
-        is_announced = not self.own().GetPendingProgress() or not any(map(_is_filter_or_writer, affected))
-        if not is_announced or proxy.GetXMLName() == "XMLPVAnimationWriter":
+        if proxy.GetXMLName() == "XMLPVAnimationWriter":
+            self.before_update()
+            # In ParaView 6 it takes what the representations have, even if that is out of date.
+            for view in list(self.views.values()):
+                view.proxy().Update()
+        elif self.own().GetPendingProgress() and any(map(_is_filter_or_writer, affected)):
             self.before_update()
 
     def _on_update_started(self, *_: Any) -> None:
@@ -132,9 +137,10 @@ def _watch_new_sessions(*_: Any) -> None:
     sessions = vtkProcessModule.GetProcessModule().NewSessionIterator()
     sessions.InitTraversal()
     while not sessions.IsDoneWithTraversal():
-        number = sessions.GetCurrentSessionId()
-        if sessions.GetCurrentSession().IsA("vtkSMSession") and number not in _sessions:
-            _sessions[number] = Session(number)
+        session = sessions.GetCurrentSession()
+        # ParaView 6 announces a session again when it is reset.
+        if session.IsA("vtkSMSession") and all(one.own() is not session for one in _sessions):
+            _sessions.append(Session(session))
         sessions.GoToNextItem()
 
 

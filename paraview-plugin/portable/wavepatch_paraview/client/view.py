@@ -11,15 +11,28 @@ if TYPE_CHECKING:
     from .session import Session
 
 
+def representations_of(view: Any) -> list[Any]:
+    listed = view.GetProperty("Representations")
+    return [listed.GetProxy(at) for at in range(listed.GetNumberOfProxies())]
+
+
+def _has_dropped_geometry(representation: Any) -> bool:
+    whole = representation.GetClientSideObject()
+    active = whole and whole.IsA("vtkCompositeRepresentation") and whole.GetActiveRepresentation()
+    return bool(active and active.GetVisibility() and active.GetNeedsUpdate())
+
+
 class View:
     def __init__(self, session: Session, proxy: Any) -> None:
         self._session = session
         self._id = proxy.GetGlobalID()
         # A large image is rendered in tiles, each with a camera of its own. This is the whole's.
         self._camera = vtkCamera()
+        self._is_updating_again = False
         self.is_exported = False
         self.is_exported_in_every_frame = False
         proxy.AddObserver("StartEvent", self._on_render)
+        proxy.AddObserver("UpdateDataEvent", self._on_updated)
 
     def proxy(self) -> Any:
         return self._session.find(self._id)
@@ -47,6 +60,15 @@ class View:
             self.is_captured(),
             self.is_exported or self.is_exported_in_every_frame,
         )
+
+    def _on_updated(self, proxy: Any, _event: str) -> None:
+        """When a representation's input gains or loses its blocks, ParaView 6 resets the choice of
+        blocks after the update. That drops the geometry, and the view would stay empty."""
+        if not self._is_updating_again and any(map(_has_dropped_geometry, representations_of(proxy))):
+            self._is_updating_again = True
+            proxy.MarkModified(proxy)
+            proxy.Update()
+            self._is_updating_again = False
 
     def _on_render(self, proxy: Any, _event: str) -> None:
         # Any other render starts an update of its own, which the session hears of.

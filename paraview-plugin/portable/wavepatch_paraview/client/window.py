@@ -12,6 +12,7 @@ from paraview.modules.vtkRemotingServerManager import (
     vtkSMParaViewPipelineController,
     vtkSMProxyManager,
 )
+from vtkmodules.vtkCommonCore import vtkWeakReference
 
 from .banner import Banner
 from .view import View
@@ -48,6 +49,7 @@ class Window:
         self._is_in_turn = False
         self._is_interacting = False
         self._is_playing = False
+        self._watched_scene = vtkWeakReference()
         self._fewest_scene_references = math.inf
 
     def attach(self, view: View) -> None:
@@ -59,7 +61,10 @@ class Window:
         interactor.AddObserver("TimerEvent", self._on_timer)
         for event in "StartInteractionEvent", "EndInteractionEvent":
             interactor.AddObserver(event, self._on_interaction)
-        if self._fewest_scene_references == math.inf:
+        # A session that is reset has a new one.
+        if self._watched_scene.Get() is not self._scene():
+            self._watched_scene.Set(self._scene())
+            self._fewest_scene_references = math.inf
             self._count_scene_references()
             self._scene().AddObserver("StartEvent", self._on_play)
             self._scene().AddObserver("EndEvent", self._on_play)

@@ -13,7 +13,7 @@ from vtkmodules.vtkCommonCore import vtkDataArraySelection, vtkStringArray
 from .. import partner
 from .._library import Reply
 from . import ranks
-from .data_sets import DataSets
+from ..data_sets import DataSets
 from .port import STAGES, Port
 
 

@@ -9,7 +9,7 @@ from vtkmodules.vtkCommonDataModel import vtkDataObject
 from vtkmodules.vtkCommonExecutionModel import vtkAlgorithm
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
-from .data_sets import DataSets, new_data_object
+from ..data_sets import DataSets, new_data_object
 
 # In the order of the library's Stage.
 STAGES = [

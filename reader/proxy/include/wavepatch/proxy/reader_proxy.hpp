@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "wavepatch/pipeline/data_set.hpp"
 #include "wavepatch/proxy/client.hpp"
 
 namespace wavepatch::pv {
@@ -19,6 +20,17 @@ struct MeshesToOpen {
   std::vector<MeshToOpen> meshes;
   /// Empty unless there are too many.
   std::string warning;
+};
+
+/// What the proxy reports of the data in place of what it finds in the picture.
+struct WholeMesh {
+  /// Of a grid. The slider of the Slice representation and the box of Extract Subset go by the
+  /// reported extent, and both count at full resolution.
+  std::optional<Index3> points;
+  std::array<double, 6> bounds{};
+  /// Of points and of cells, with their ranges and no values. ParaView 6 ignores the ranges that
+  /// the picture's own arrays declare.
+  std::array<std::vector<vtkio::DataArray>, 2> arrays;
 };
 
 /// Tells a reader what is made of its data.
@@ -49,10 +61,8 @@ class ReaderProxy {
 
   /// PipelineReader::status(). It asks the server only if the data has been updated since.
   const std::string& status();
-  /// Of the whole grid, if the reader's own output is a picture. The slider of the Slice
-  /// representation and the box of Extract Subset go by the extent that the proxy reports, and
-  /// both count at full resolution.
-  std::optional<Index3> points_to_report();
+  /// Empty unless the reader's own output is a picture.
+  WholeMesh whole_mesh();
 
   /// The reader itself first. Those that are shown progressively share their memory budget.
   std::vector<Handle> readers_of_dataset();

@@ -35,7 +35,7 @@ def _declare_ranges(array: Any, described: dict[str, Any]) -> None:
         information.Set(key, components)
 
 
-def _copy(described: dict[str, Any]) -> Any:
+def copy_array(described: dict[str, Any]) -> Any:
     array = create_vtk_array(described["type"])
     array.SetName(described["name"] or None)
     array.SetNumberOfComponents(described["components"])
@@ -78,7 +78,7 @@ class DataSets:
     def _array(self, described: dict[str, Any]) -> Any:
         key = described["key"]
         if key is None or key not in self._copies:
-            self._copies[key] = _copy(described)
+            self._copies[key] = copy_array(described)
         return self._copies[key]
 
     def _set_structure(self, mesh: Any, described: dict[str, Any]) -> None:
