@@ -76,7 +76,9 @@ def _unzipped_plugin(tmp_path_factory):
 
 def _use_plugin(request, monkeypatch):
     if request.param.endswith("in ParaView 6"):
-        monkeypatch.setenv("OTHER_PARAVIEW", str(require_path(BUILD / "paraview-6/launch", "ParaView 6")))
+        monkeypatch.setenv(
+            "OTHER_PARAVIEW", str(require_path(BUILD / "paraview-6/launch", "ParaView 6"))
+        )
     if request.param.startswith("portable"):
         monkeypatch.setenv("PORTABLE_PLUGIN", str(request.getfixturevalue("_unzipped_plugin")))
 

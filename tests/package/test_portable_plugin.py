@@ -11,7 +11,19 @@ import wavepatch
 from pages import blocks
 from programs import paraview_environment, pvpython, run
 from web_servers import Mock, Reply
-from window import (APPLY, OPEN_SHELL, SETTLE, WINDOW, event, file_menu, menu, open_and_apply, parallel_server, play, python)
+from window import (
+    APPLY,
+    OPEN_SHELL,
+    SETTLE,
+    WINDOW,
+    event,
+    file_menu,
+    menu,
+    open_and_apply,
+    parallel_server,
+    play,
+    python,
+)
 
 VALUES = np.arange(2 * 9 * 9 * 9, dtype="f4").reshape(2, 9, 9, 9)
 
@@ -138,7 +150,9 @@ def _expect(levels, *warnings):
     ]
 
 
-@pytest.mark.parametrize("server", [nullcontext, pytest.param(parallel_server, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "server", [nullcontext, pytest.param(parallel_server, marks=pytest.mark.slow)]
+)
 @pytest.mark.usefixtures("portable_plugin")
 def test_the_window_refines_and_warns_only_of_a_blurred_picture(server):
     _waves("waves.wvp")
@@ -171,7 +185,9 @@ def test_a_url_is_typed_into_a_reader_from_the_sources_menu():
     _waves("run.wvp", particles={"dust": {"position": np.eye(3)}})
     panel = f"{WINDOW}/propertiesDock/propertiesPanel/scrollArea/qt_scrollarea_viewport"
     typed = f"{panel}/scrollAreaWidgetContents/PropertiesFrame/ProxyPanel/FileName/FileName"
-    with Mock(lambda request: request.proper() if "s3cr3t" in request.path else Reply(401)) as server:
+    with Mock(
+        lambda request: request.proper() if "s3cr3t" in request.path else Reply(401)
+    ) as server:
         play(
             [
                 *menu("menuSources/Alphabetical", "WavePatchURL"),
@@ -180,7 +196,8 @@ def test_a_url_is_typed_into_a_reader_from_the_sources_menu():
                 *OPEN_SHELL,
                 python("reader, dust = FindSource('run.wvp'), FindSource('run.wvp: dust')"),
                 *_expect([216, 0]),
-                python("assert GetRepresentation(dust).Visibility and output(dust).GetNumberOfPoints() == 3"),
+                python("assert GetRepresentation(dust).Visibility"),
+                python("assert output(dust).GetNumberOfPoints() == 3"),
                 *file_menu("actionFileSaveServerState", "FileSaveServerStateDialog", "state.pvsm"),
             ]
         )

@@ -106,5 +106,7 @@ def test_there_is_no_crash_and_no_error(seed, actions):
     walk = Walk(seed)
     for _ in range(actions):
         events += walk.step()
-    said = play([*events, *SETTLE, keep("failed", "status(reader)['failed']")], timeout=60 + 6 * actions)
+    said = play(
+        [*events, *SETTLE, keep("failed", "status(reader)['failed']")], timeout=60 + 6 * actions
+    )
     assert "WARN|" not in said and not np.load("failed.npy"), said

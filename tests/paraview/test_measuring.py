@@ -285,7 +285,8 @@ def test_a_point_picked_in_the_picture_is_followed_at_its_place():
         OPEN
         + """
         view = CreateRenderView(ViewSize=[200, 200])
-        Show(reader, Representation="Surface")
+        # ParaView 6 picks hidden points of a surface that has one colour.
+        ColorBy(Show(reader, Representation="Surface"), ("POINTS", "T"))
         GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
         Render()
         for select, where in (SelectSurfacePoints, 0), (SelectSurfaceCells, 1):
@@ -295,9 +296,7 @@ def test_a_point_picked_in_the_picture_is_followed_at_its_place():
             [picked] = leaves(picked)
             assert 1 <= picked.GetNumberOfElements(where) <= 4
             x, y, z = vtk_to_numpy(picked.GetPoints().GetData()).astype(int).T
-            assert np.ptp(x) < 8 and 60 < x[0] < 112 and 104 < y[0] < 160, (x, y, z)
-            # ParaView 6 picks points on the hidden face too.
-            assert z[0] >= 197 or (select is SelectSurfacePoints and z[0] == 0), z
+            assert np.ptp(x) < 8 and 60 < x[0] < 112 and 104 < y[0] < 160 and z[0] >= 197, (x, y, z)
             values = vtk_to_numpy(picked.GetPointData().GetArray("T"))
             assert np.array_equal(values, field(0)[z, y, x])
             SetActiveSource(reader)

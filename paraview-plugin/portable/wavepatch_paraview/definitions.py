@@ -71,13 +71,18 @@ def _proxy(module: str, definition: ElementTree.Element, algorithm: type, **attr
 def define_proxies(module: str) -> dict[str, Any]:
     """By the names under which ParaView has to find them in the module of that name."""
     reading, template = (
-        Path(__file__).with_name(name).read_text("utf-8") for name in ("reader.xml", "writer.xml.in")
+        Path(__file__).with_name(name).read_text("utf-8")
+        for name in ("reader.xml", "writer.xml.in")
     )
     writer = _find(library().call("with_option_properties", xml=template).result, "WavePatchWriter")
     writer.append(ElementTree.fromstring(TIME))
     messenger = ElementTree.fromstring(MESSENGER)
     region = _find(reading, "WavePatchEverywhere")
-    plain = region.attrib | {"type": "Proxy", "group": "implicit_functions", "si_class": "vtkSIProxy"}
+    plain = region.attrib | {
+        "type": "Proxy",
+        "group": "implicit_functions",
+        "si_class": "vtkSIProxy",
+    }
     return {
         "WavePatchReader": _proxy(module, _reader_definition(reading), Reader),
         "WavePatchURL": _proxy(module, _url_reader_definition(reading), Reader),

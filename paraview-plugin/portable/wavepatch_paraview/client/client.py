@@ -30,7 +30,9 @@ def consumers_of(proxy: Any) -> list[tuple[Any, Any]]:
     """Each with its property."""
     places = range(proxy.GetNumberOfConsumers())
     found = ((proxy.GetConsumerProxy(at), proxy.GetConsumerProperty(at)) for at in places)
-    return [(consumer, used) for consumer, used in found if consumer is not None and used is not None]
+    return [
+        (consumer, used) for consumer, used in found if consumer is not None and used is not None
+    ]
 
 
 def _text(value: str | bytes | None) -> str:
@@ -65,9 +67,13 @@ class Client:
 
     def consumers_of(self, handle: int) -> list[tuple[int, int]]:
         def port(used: Any) -> int:
-            return used.GetPortIndex() if used.IsA("vtkSMInputProperty") and used.GetCommand() else -1
+            return (
+                used.GetPortIndex() if used.IsA("vtkSMInputProperty") and used.GetCommand() else -1
+            )
 
-        return [(self.handle_of(one), port(used)) for one, used in consumers_of(self._proxies[handle])]
+        return [
+            (self.handle_of(one), port(used)) for one, used in consumers_of(self._proxies[handle])
+        ]
 
     def takes_only_blocks(self, consumer: int, producer: int) -> bool:
         used = [p for one, p in consumers_of(self._proxies[producer]) if id(one) == consumer]
@@ -84,7 +90,9 @@ class Client:
         found = self._proxies[handle].GetProperty(name)
         if found is None or not found.IsA("vtkSMVectorProperty"):
             return []
-        count = found.GetNumberOfElements() if found.IsA("vtkSMStringVectorProperty") == as_text else 0
+        count = (
+            found.GetNumberOfElements() if found.IsA("vtkSMStringVectorProperty") == as_text else 0
+        )
         return [found.GetElement(at) for at in range(count)]
 
     def numbers_of(self, handle: int, name: str) -> list[float]:

@@ -96,7 +96,7 @@ class ReaderProxy:
         type(proxy).UpdatePipeline(proxy, *time)
         self._may_be_out_of_date = False
 
-    @calldata_type(VTK_STRING)  # type: ignore[misc]
+    @calldata_type(VTK_STRING)  # type: ignore[untyped-decorator]
     def _on_property_pushed(self, _proxy: Any, _event: str, name: str | None) -> None:
         self._send_secrets()
         if name == "Refine":

@@ -79,7 +79,7 @@ class Session:
             if proxy is not None and proxy.GetObjectsCreated():
                 reader.call("before_update")
 
-    @calldata_type(VTK_INT)  # type: ignore[misc]
+    @calldata_type(VTK_INT)  # type: ignore[untyped-decorator]
     def _on_created(self, session: Any, _event: str, proxy_id: int) -> None:
         proxy = session.GetRemoteObject(proxy_id)
         if proxy is None or not proxy.IsA("vtkSMProxy"):
@@ -93,7 +93,7 @@ class Session:
             if not is_from_script:
                 self._opening.add(self.readers[proxy_id])
 
-    @calldata_type(VTK_INT)  # type: ignore[misc]
+    @calldata_type(VTK_INT)  # type: ignore[untyped-decorator]
     def _on_deleted(self, _session: Any, _event: str, proxy_id: int) -> None:
         self.views.pop(proxy_id, None)
         self._writers.pop(proxy_id, None)

@@ -64,7 +64,9 @@ class View:
     def _on_updated(self, proxy: Any, _event: str) -> None:
         """When a representation's input gains or loses its blocks, ParaView 6 resets the choice of
         blocks after the update. That drops the geometry, and the view would stay empty."""
-        if not self._is_updating_again and any(map(_has_dropped_geometry, representations_of(proxy))):
+        if not self._is_updating_again and any(
+            map(_has_dropped_geometry, representations_of(proxy))
+        ):
             self._is_updating_again = True
             proxy.MarkModified(proxy)
             proxy.Update()

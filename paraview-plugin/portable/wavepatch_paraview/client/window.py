@@ -102,7 +102,12 @@ class Window:
             return
         # ParaView runs the event loop from inside updates.
         session = self._session.own()
-        if self._is_interacting or self._is_playing or session is None or session.GetPendingProgress():
+        if (
+            self._is_interacting
+            or self._is_playing
+            or session is None
+            or session.GetPendingProgress()
+        ):
             return
         self._is_in_turn, self._next_turn = True, None
         try:
@@ -124,7 +129,9 @@ class Window:
             proxy.UpdatePropertyInformation(proxy.GetProperty("Summary"))
             status = reader.status()
             if not status.get("sharp", True):
-                warnings.append(f"{name} - {status['text']['resolution']}. {status['text']['activity']}")
+                warnings.append(
+                    f"{name} - {status['text']['resolution']}. {status['text']['activity']}"
+                )
         if self._show("\n".join(warnings)) or "needs_render" in turns:
             self._render()
         if turns - {"idle"}:
@@ -132,7 +139,9 @@ class Window:
 
     def _show(self, text: str) -> bool:
         """True if that is a change."""
-        self._banners = {view: one for view, one in self._banners.items() if view.proxy() is not None}
+        self._banners = {
+            view: one for view, one in self._banners.items() if view.proxy() is not None
+        }
         changed = [banner.show(text) for banner in self._banners.values()]
         return any(changed)
 

@@ -23,7 +23,10 @@ class WriterProxy:
         self._has_unread_failure = False
         # Scripts then call these. The garbage collector must not clear the attributes either.
         self._attributes = vars(proxy)
-        self._attributes |= {"UpdatePipeline": self._write, "UpdatePropertyInformation": self._read_message}
+        self._attributes |= {
+            "UpdatePipeline": self._write,
+            "UpdatePropertyInformation": self._read_message,
+        }
 
     def _write(self, *time: float) -> None:
         proxy = self._session.find(self._id)
@@ -31,13 +34,17 @@ class WriterProxy:
         proxy.GetProperty("Time").SetElements(time, len(time))
         proxy.UpdateProperty("Time")
         type(proxy).UpdatePipeline(proxy)
-        self._has_unread_failure = False  # An earlier one can no longer be read, so it stays counted.
+        self._has_unread_failure = (
+            False  # An earlier one can no longer be read, so it stays counted.
+        )
         proxy.UpdatePropertyInformation(proxy.GetProperty("ErrorMessage"))
         cause = proxy.GetProperty("ErrorMessage").GetElement(0)
         if not cause:
             return
         if any(frame.name == "SaveData" for frame in traceback.extract_stack(limit=4)):
-            raise RuntimeError(f"Cannot write {proxy.GetProperty('FileName').GetElement(0)!r}: {cause}")
+            raise RuntimeError(
+                f"Cannot write {proxy.GetProperty('FileName').GetElement(0)!r}: {cause}"
+            )
         self._count_failures(1)
 
     def _read_message(self, *which: Any) -> None:

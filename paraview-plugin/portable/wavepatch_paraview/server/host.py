@@ -12,8 +12,8 @@ from vtkmodules.vtkCommonCore import vtkDataArraySelection, vtkStringArray
 
 from .. import partner
 from .._library import Reply
-from . import ranks
 from ..data_sets import DataSets
+from . import ranks
 from .port import STAGES, Port
 
 
@@ -66,7 +66,9 @@ class Host:
         if stage is None:
             return {"answered": True}
         port = Port(ports.GetInformationObject(0), self.data_sets)
-        result: dict[str, Any] = partner.call("answer", output, port, self, ranks, stage=stage).result
+        result: dict[str, Any] = partner.call(
+            "answer", output, port, self, ranks, stage=stage
+        ).result
         self.data_sets.keep_only(result["keys"])
         return result
 

@@ -57,7 +57,9 @@ class Messenger(VTKPythonAlgorithmBase):  # type: ignore[misc]
     def _set_secrets(self, reader: Any, url: dict[str, str]) -> None:
         reader.GetVTKObject().set_urls_with_secrets({url["bare"]: url["with_secrets"]})
 
-    def _set_routes(self, reader: Any, routes: list[tuple[int, int, str]], time: float | None) -> None:
+    def _set_routes(
+        self, reader: Any, routes: list[tuple[int, int, str]], time: float | None
+    ) -> None:
         found = [(_object_of(consumer), port, need) for consumer, port, need in routes]
         reader.GetVTKObject().routes.connect(found, reader.GetOutputPort(0))
         reader.GetVTKObject().routes.share_time(reader.GetOutputPort(0), time)

@@ -58,7 +58,10 @@ class Reader(Output):
             self.properties_have_changed()
 
     def SetRefineRegion(self, function: Any) -> None:
-        before, self.host.properties["refine_region"] = self.host.properties["refine_region"], function
+        before, self.host.properties["refine_region"] = (
+            self.host.properties["refine_region"],
+            function,
+        )
         if before is not None:
             before.RemoveObserver(self._region_observer)
         if function is not None:
@@ -136,6 +139,9 @@ class Reader(Output):
     def _observe(self, subject: Any, method: Callable[[Reader], None]) -> int:
         """Without keeping the reader alive."""
         this = weakref.ref(self)
-        return int(
-            subject.AddObserver("ModifiedEvent", lambda *_: (reader := this()) and method(reader))
-        )
+
+        def on_modified(*_: Any) -> None:
+            if reader := this():
+                method(reader)
+
+        return int(subject.AddObserver("ModifiedEvent", on_modified))

@@ -100,7 +100,9 @@ class Writer(VTKPythonAlgorithmBase):  # type: ignore[misc]
         """Write() only updates through the pipeline, and writes outside it."""
         port = inputs[0].GetInformationObject(0)
         asks_for_extent = request.Has(Pipeline.REQUEST_UPDATE_EXTENT())
-        if self._time is not None and (asks_for_extent or request.Has(Pipeline.REQUEST_UPDATE_TIME())):
+        if self._time is not None and (
+            asks_for_extent or request.Has(Pipeline.REQUEST_UPDATE_TIME())
+        ):
             port.Set(Pipeline.UPDATE_TIME_STEP(), self._time)
         if asks_for_extent and port.Has(Pipeline.WHOLE_EXTENT()):
             port.Set(Pipeline.UPDATE_EXTENT(), port.Get(Pipeline.WHOLE_EXTENT()), 6)
