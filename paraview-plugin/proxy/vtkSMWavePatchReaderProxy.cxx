@@ -113,8 +113,9 @@ void vtkSMWavePatchReaderProxy::OnPropertyUpdated(vtkObject* /*caller*/, unsigne
 }
 
 void vtkSMWavePatchReaderProxy::PostUpdateData(bool using_cache) {
+  this->State->proxy.after_update();
   this->State->may_be_out_of_date =
-      this->State->proxy.after_update() || this->State->may_be_out_of_date;
+      this->State->proxy.has_side_outputs() || this->State->may_be_out_of_date;
   if (!std::exchange(this->State->watches_data_information, true)) {
     this->GetDataInformation(0)->AddObserver(vtkCommand::ModifiedEvent, this,
                                              &vtkSMWavePatchReaderProxy::ReportWholeMesh);

@@ -212,8 +212,11 @@ void ReaderProxy::before_update() {
   state_->status_is_stale = true;
 }
 
-bool ReaderProxy::after_update() {
+void ReaderProxy::after_update() {
   state_->status_is_stale = true;
+}
+
+bool ReaderProxy::has_side_outputs() const {
   return !state_->routes.empty();
 }
 
@@ -256,6 +259,11 @@ WholeMesh ReaderProxy::whole_mesh() {
     array.type = detail::parse_enum<Type>(field["type"].get<std::string>());
     array.components = static_cast<int>(field["ranges"].size());
     std::ranges::transform(field["ranges"], std::back_inserter(array.ranges), interval_of);
+    const auto zeros =
+        std::make_shared<std::vector<std::byte>>(array.components * size_of(array.type));
+    // ParaView's writers of tables pass over arrays that are empty.
+    array.count = 1;
+    array.values = {zeros, zeros->data()};
     array.magnitude_range = interval_of(field["magnitude_range"]);
   }
   return whole;

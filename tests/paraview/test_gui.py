@@ -25,6 +25,7 @@ from window import (
     parallel_server,
     play,
     python,
+    select,
 )
 
 
@@ -111,6 +112,8 @@ def test_every_grid_of_a_step_is_shown_and_its_fill_value_is_not():
                 f"[source.GetDataInformation().GetNumberOfPoints() "
                 f"for _, source in sorted({shown}.items())]",
             ),
+            *select(0),
+            python("assert GetActiveSource() == FindSource('small.wvp: 8')"),
             keep("index", "fetched(FindSource('small.wvp: 8'), 'index')"),
         ]
     )

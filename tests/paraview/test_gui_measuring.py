@@ -36,6 +36,7 @@ pytestmark = pytest.mark.usefixtures("hot", "without_questions")
     "server", [nullcontext, pytest.param(parallel_server, marks=pytest.mark.slow)]
 )
 @pytest.mark.usefixtures("either_plugin")
+@pytest.mark.quick_with("portable")
 def test_a_probe_its_plot_over_time_and_a_line(server):
     events = [
         *open_and_apply("hot.wvp"),
@@ -70,6 +71,7 @@ def test_a_probe_its_plot_over_time_and_a_line(server):
 
 
 @pytest.mark.usefixtures("either_plugin")
+@pytest.mark.quick_with("compiled")
 def test_find_data_stops_reading_once_it_is_cleared():
     find = f"{WINDOW}/findDataDock/findDataScrollArea/scrollArea/qt_scrollarea_viewport"
     query = f"{find}/findDataWidget/container/1pqProxyWidget0/QueryString/1QWidget0/1QWidget0"
@@ -108,6 +110,7 @@ def test_the_panel_of_a_reader_that_is_only_measured():
 
 
 @pytest.mark.usefixtures("either_plugin")
+@pytest.mark.quick_with("portable")
 def test_an_integral_and_saved_data():
     play(
         [
@@ -127,6 +130,7 @@ def test_an_integral_and_saved_data():
 
 
 @pytest.mark.usefixtures("either_plugin")
+@pytest.mark.quick_with("compiled")
 def test_screenshots_and_animations_from_the_menu():
     def save(action, file_dialog, dialog, name):
         form = f"{WINDOW}/{dialog}/scrollArea/qt_scrollarea_viewport/Container/ProxyWidget"

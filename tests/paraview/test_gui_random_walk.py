@@ -95,6 +95,7 @@ def test_a_false_assertion_in_the_shell_fails_the_test():
 @pytest.mark.parametrize(
     ("seed", "actions"), [(1, 30), pytest.param(2, 300, marks=pytest.mark.slow)]
 )
+@pytest.mark.quick_with("portable")
 def test_there_is_no_crash_and_no_error(seed, actions):
     z, y, x = np.indices((70, 66, 90), sparse=True)
     for step in range(3):

@@ -33,6 +33,7 @@ OPEN = """
 
 
 @pytest.mark.parametrize("ranks", [None, 3])
+@pytest.mark.quick_with("portable")
 def test_probes_lines_and_plots_over_time(ranks):
     pvpython(
         OPEN
@@ -61,6 +62,7 @@ def test_probes_lines_and_plots_over_time(ranks):
 
 
 @pytest.mark.parametrize("ranks", [None, 3])
+@pytest.mark.quick_with("compiled")
 def test_fetched_data_histograms_integrals_and_slices(ranks):
     pvpython(
         OPEN
@@ -96,6 +98,7 @@ def test_fetched_data_histograms_integrals_and_slices(ranks):
     )
 
 
+@pytest.mark.quick_with("portable")
 def test_integrals_cover_the_whole_domain():
     pvpython(
         OPEN
@@ -186,6 +189,9 @@ def test_writers_and_extractors(ranks):
         SaveData("blocks.vtpd", reader)
         peak = Contour(reader, ContourBy="T", Isosurfaces=[3])
         SaveData("peak.csv", peak)
+        assert CreateWriter("all.csv", reader).FieldAssociation == "Point Data"
+        SaveData("peak.pvtu", MergeBlocks(peak))
+        assert OpenDataFile("peak.pvtu").PointData["T"].GetRange() == (3, 3)
         SaveData("part.wvp", ExtractSubset(reader, VOI=[100, 102, 110, 112, 120, 122]))
         CreateExtractor("CSV", probe(reader)).Writer.FileName = "probe_{timestep}.csv"
         GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
@@ -344,6 +350,7 @@ def test_all_particles_are_measured():
     )
 
 
+@pytest.mark.quick_with("compiled")
 def test_slices_with_offsets_along_a_normal_of_any_length():
     pvpython(
         OPEN
@@ -364,6 +371,7 @@ def test_slices_with_offsets_along_a_normal_of_any_length():
     )
 
 
+@pytest.mark.quick_with("portable")
 def test_the_status_survives_a_level_that_does_not_exist():
     errors = pvpython(
         OPEN

@@ -25,6 +25,7 @@ SCENE = """
         pytest.param("flat", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.quick_with("portable")
 def test_pictures_start_coarse_and_end_as_the_full_data_looks(grid):
     pvpython(
         SCENE
@@ -77,6 +78,7 @@ def test_pictures_start_coarse_and_end_as_the_full_data_looks(grid):
     )
 
 
+@pytest.mark.quick_with("portable")
 def test_refinement_follows_the_camera_and_reads_only_what_is_new():
     pvpython(
         SCENE
@@ -118,6 +120,7 @@ def test_refinement_follows_the_camera_and_reads_only_what_is_new():
     )
 
 
+@pytest.mark.quick_with("compiled")
 def test_a_region_or_values_confine_it_and_state_files_keep_that():
     pvpython(
         SCENE
@@ -145,6 +148,7 @@ def test_a_region_or_values_confine_it_and_state_files_keep_that():
     )
 
 
+@pytest.mark.quick_with("portable")
 def test_a_slice_has_the_true_colour_range_and_loads_only_its_patches():
     pvpython(
         SCENE
@@ -163,6 +167,7 @@ def test_a_slice_has_the_true_colour_range_and_loads_only_its_patches():
 
 
 @pytest.mark.parametrize("ranks", [None, 3])
+@pytest.mark.quick_with("compiled")
 def test_the_slice_representation_shows_any_plane_at_full_resolution(ranks):
     pvpython(
         SCENE
@@ -213,6 +218,7 @@ def test_ranges_of_indices_are_those_of_the_grid_whatever_the_picture(ranks):
     )
 
 
+@pytest.mark.quick_with("compiled")
 def test_small_data_comes_whole_as_one_data_set():
     pvpython("""
         reader = WavePatchReader(FileName="large.wvp", Grid="volume", Progressive=1, Level=2)
@@ -229,6 +235,7 @@ def test_small_data_comes_whole_as_one_data_set():
     """)
 
 
+@pytest.mark.quick_with("portable")
 def test_the_picture_covers_the_whole_domain_at_every_level():
     np.save("T.npy", np.random.default_rng(0).random((128, 128, 128), "f4"))
     wavepatch("convert", "T.npy", "cube.wvp")
@@ -258,6 +265,7 @@ def test_the_picture_covers_the_whole_domain_at_every_level():
 
 
 @pytest.mark.parametrize("codec", ["interp", "zfp"])
+@pytest.mark.quick_with("compiled")
 def test_contours_are_closed_where_levels_differ(codec):
     z, y, x = np.indices((150, 139, 161), sparse=True)
     noise = np.random.default_rng(1).random((150, 139, 161))
@@ -313,6 +321,7 @@ def test_contours_are_closed_where_levels_differ(codec):
     )
 
 
+@pytest.mark.quick_with("compiled")
 def test_a_transform_filter_is_taken_into_account():
     pvpython(
         SCENE
@@ -338,6 +347,7 @@ def test_a_transform_filter_is_taken_into_account():
     )
 
 
+@pytest.mark.quick_with("portable")
 def test_the_picture_is_blurred_only_if_the_screen_could_show_more():
     pvpython(
         SCENE
@@ -360,6 +370,7 @@ def test_the_picture_is_blurred_only_if_the_screen_could_show_more():
     )
 
 
+@pytest.mark.quick_with("compiled")
 def test_from_contour_to_volume():
     with Path("zeros_512x512x512_float32.raw").open("wb") as sparse:
         sparse.truncate(4 * 512**3)
@@ -393,6 +404,7 @@ def test_from_contour_to_volume():
     )
 
 
+@pytest.mark.quick_with("portable")
 def test_ranks_share_the_blocks():
     pvpython(
         SCENE

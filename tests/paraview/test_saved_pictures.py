@@ -76,6 +76,7 @@ def test_every_frame_of_an_animation_and_every_extract():
     )
 
 
+@pytest.mark.quick_with("compiled")
 def test_every_screenshot_that_memory_blurs_has_a_warning():
     with Path("zeros_1024x1024x1024_float32.raw").open("wb") as sparse:
         sparse.truncate(4 << 30)
@@ -96,6 +97,7 @@ def test_every_screenshot_that_memory_blurs_has_a_warning():
     assert said.count("The saved picture is coarser than its pixels") == 2, said
 
 
+@pytest.mark.quick_with("portable")
 def test_a_state_file_gives_sharp_pictures_with_default_displays():
     pvpython(
         """
@@ -118,6 +120,7 @@ def test_a_state_file_gives_sharp_pictures_with_default_displays():
     )
 
 
+@pytest.mark.quick_with("compiled")
 def test_all_particles_in_view_are_in_a_screenshot():
     run("galaxies", "galaxies.wvp", 300_000, 1)
     pvpython(

@@ -6,12 +6,13 @@ import ctypes
 import functools
 import json
 import platform
+import traceback
 from pathlib import Path
 from typing import Any
 
 from vtkmodules.vtkCommonCore import vtkOutputWindow
 
-from ._errors import UnsupportedError
+from ._errors import Error, UnsupportedError
 from ._library import Library, Reply, decode, encode
 
 
@@ -35,9 +36,13 @@ def call(name: str, on: Reply | None, *partners: object, **arguments: Any) -> Re
         partner = next(one for one in partners if hasattr(one, method))
         try:
             answer.value = encode({"result": getattr(partner, method)(*values)})
+        # The library has to go on, or the other ranks would wait for this one.
         except MemoryError:
-            # The library has to go on, to tell the other ranks.
             answer.value = encode({"error": "out of memory; choose a higher Level or fewer arrays"})
+        except Error as error:
+            answer.value = encode({"error": str(error)})
+        except Exception:
+            answer.value = encode({"error": f"the plugin failed:\n{traceback.format_exc()}"})
         return ctypes.c_void_p.from_buffer(answer).value
 
     return library().call(name, on, reply_to, **arguments)

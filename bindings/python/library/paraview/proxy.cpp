@@ -1,4 +1,4 @@
-// The portable plugin's proxy in the client: wavepatch_paraview/proxy.py and client.py.
+// The portable plugin's proxy in the client: wavepatch_paraview/client/.
 #include "bindings/python/library/calls.hpp"
 #include "bindings/python/library/paraview/arrays.hpp"
 #include "bindings/python/library/paraview/partner.hpp"
@@ -127,7 +127,8 @@ Json before_update(ReaderProxy& proxy, Call& /*call*/) {
 }
 
 Json after_update(ReaderProxy& proxy, Call& /*call*/) {
-  return proxy.after_update();
+  proxy.after_update();
+  return {{"has_side_outputs", proxy.has_side_outputs()}};
 }
 
 Json refine(ReaderProxy& proxy, Call& /*call*/) {

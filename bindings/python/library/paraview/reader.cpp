@@ -1,4 +1,4 @@
-// The portable plugin's reader on the server: wavepatch_paraview/reader.py and outputs.py.
+// The portable plugin's reader on the server: wavepatch_paraview/server/.
 #include "bindings/python/library/calls.hpp"
 #include "bindings/python/library/paraview/arrays.hpp"
 #include "bindings/python/library/paraview/partner.hpp"
@@ -23,6 +23,7 @@ class ArrayKeys {
   std::vector<std::int64_t> in_use() {
     std::erase_if(by_address_, [](const auto& entry) { return entry.second.first.expired(); });
     std::vector<std::int64_t> keys;
+    keys.reserve(by_address_.size());
     for (const auto& entry : by_address_) keys.push_back(entry.second.second);
     return keys;
   }

@@ -1,4 +1,4 @@
-// The portable plugin's Save Data: wavepatch_paraview/writer.py and describing.py.
+// The portable plugin's Save Data: wavepatch_paraview/server/writer.py.
 #include "wavepatch/adapt/saving.hpp"
 
 #include "bindings/python/library/calls.hpp"

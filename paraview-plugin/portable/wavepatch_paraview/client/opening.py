@@ -73,10 +73,15 @@ class Opening:
         self._opened.append(_Opened(reader))
         proxy.GetProperty("Progressive").SetElement(0, 1)
         # One from the Sources menu gets its URL later.
-        proxy.AddObserver("UpdateEvent", self._follow)
+        if proxy.GetXMLName() == "WavePatchURL":
+            proxy.AddObserver("UpdateEvent", self._follow)
         if not self._is_listening:
             self._is_listening = True
-            proxy.GetSessionProxyManager().AddObserver("RegisterEvent", self._follow, -1.0)
+            manager = proxy.GetSessionProxyManager()
+            manager.AddObserver("RegisterEvent", self._follow)
+            manager.GetSelectionModel("ActiveSources").AddObserver(
+                "CurrentChangedEvent", self._follow
+            )
 
     def _follow(self, *_: Any) -> None:
         if self._is_working:
@@ -86,10 +91,12 @@ class Opening:
             self._opened = [one for one in self._opened if one.reader.proxy() is not None]
             for opened in list(self._opened):
                 proxy = opened.reader.proxy()
-                is_listed = proxy.GetSessionProxyManager().GetProxyName("sources", proxy)
-                if is_listed and _file_name(proxy) and not opened.is_named:
+                # It becomes the active source once the window has listed it.
+                active = proxy.GetSessionProxyManager().GetSelectionModel("ActiveSources")
+                if active.GetCurrentProxy() is proxy and _file_name(proxy) and not opened.is_named:
                     opened.is_named = True
                     self._open_other_meshes(opened, proxy)
+                    active.SetCurrentProxy(proxy, active.CLEAR_AND_SELECT)
                 if self._show_new_representations(opened):
                     self._show_others(opened)
         finally:

@@ -120,7 +120,7 @@ class ReaderProxy:
             self.tell("set_secrets", self.proxy(), self._secrets.result)
 
     def _on_data_updated(self, proxy: Any, _event: str) -> None:
-        self._may_be_out_of_date |= self.call("after_update")
+        self._may_be_out_of_date |= self.call("after_update")["has_side_outputs"]
         if not self._watches_data_information:
             self._watches_data_information = True
             information = proxy.GetDataInformation(0)

@@ -68,9 +68,11 @@ class View:
             map(_has_dropped_geometry, representations_of(proxy))
         ):
             self._is_updating_again = True
-            proxy.MarkModified(proxy)
-            proxy.Update()
-            self._is_updating_again = False
+            try:
+                proxy.MarkModified(proxy)
+                proxy.Update()
+            finally:
+                self._is_updating_again = False
 
     def _on_render(self, proxy: Any, _event: str) -> None:
         # Any other render starts an update of its own, which the session hears of.

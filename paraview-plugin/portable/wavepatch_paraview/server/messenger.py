@@ -45,6 +45,7 @@ class Messenger(VTKPythonAlgorithmBase):  # type: ignore[misc]
         self._answer: Any = None
 
     def Receive(self, message: str | None) -> None:
+        self._answer = None
         if message:
             method, proxy_id, *arguments = json.loads(message)
             proxy = _object_of(proxy_id)

@@ -28,8 +28,8 @@ struct WholeMesh {
   /// reported extent, and both count at full resolution.
   std::optional<Index3> points;
   std::array<double, 6> bounds{};
-  /// Of points and of cells, with their ranges and no values. ParaView 6 ignores the ranges that
-  /// the picture's own arrays declare.
+  /// Of points and of cells, with their ranges and one made-up tuple. ParaView 6 ignores the ranges
+  /// that the picture's own arrays declare.
   std::array<std::vector<vtkio::DataArray>, 2> arrays;
 };
 
@@ -47,8 +47,9 @@ class ReaderProxy {
   /// Its own calls start updates too, which before_update() ignores.
   [[nodiscard]] bool is_working() const;
   void before_update();
-  /// True if that may have been only the update of a side output.
-  bool after_update();
+  void after_update();
+  /// An update of the reader may then have been only that of a side output.
+  [[nodiscard]] bool has_side_outputs() const;
 
   /// One pass, for the views that show this reader or anything made from it. It also sizes
   /// particles by their fraction. A pass that takes longer than `seconds` goes on in the
