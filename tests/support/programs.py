@@ -121,7 +121,8 @@ def pvpython(script, ranks=None, errors=False, symmetric=False, **options):
     loading = f"LoadPlugin({plugin!r}, ns=globals())\n" if plugin else ""
     Path("script.py").write_text(PRELUDE + loading + textwrap.dedent(script))
     program = ["pvbatch", "--sym"] if symmetric else ["pvbatch" if ranks else "pvpython"]
-    result = run(*program, "script.py", ranks=ranks, env=paraview_environment(), **options)
+    options.setdefault("env", paraview_environment())
+    result = run(*program, "script.py", ranks=ranks, **options)
     assert errors or not re.search(f"{ERRORS}|WARN[|]", result.stderr), result.stderr
     return result
 

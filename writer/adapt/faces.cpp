@@ -1,7 +1,7 @@
 #include "writer/adapt/faces.hpp"
 
-#include <cfloat>
 #include <cmath>
+#include <limits>
 
 #include "wavepatch/adapt/boxes.hpp"
 #include "wavepatch/support/sample.hpp"
@@ -55,7 +55,8 @@ void check_component(const Ranks& ranks, const AssembledGrid& grid, const ArrayS
     widen_by(extremes, pieces[own.index], array, component, options.fill);
   }
   ranks.max(extremes);
-  const double range = std::clamp(extremes[0] + extremes[1], 0.0, DBL_MAX);
+  const double range =
+      std::clamp(extremes[0] + extremes[1], 0.0, std::numeric_limits<double>::max());
   const double size = std::max({range, extremes[0], extremes[1]});
   const double allowed = std::max(
       {options.tolerance, options.relative_tolerance * range, round_off(array.type, size)});
@@ -67,7 +68,10 @@ void check_component(const Ranks& ranks, const AssembledGrid& grid, const ArrayS
 }  // namespace
 
 double round_off(Type type, double size) {
-  return kUlps * (type == Type::float32 ? FLT_EPSILON : DBL_EPSILON) * std::abs(size);
+  return kUlps *
+         (type == Type::float32 ? std::numeric_limits<float>::epsilon()
+                                : std::numeric_limits<double>::epsilon()) *
+         std::abs(size);
 }
 
 void check_faces(const Ranks& ranks, const std::vector<AssembledGrid>& grids,

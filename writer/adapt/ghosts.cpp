@@ -21,9 +21,10 @@ Box unflagged(const Box& all, const std::uint8_t* flags, std::uint8_t flag) {
       const auto first = std::find_if(row.begin(), row.end(), is_own);
       if (first == row.end()) continue;
       const auto end = std::find_if(row.rbegin(), row.rend(), is_own).base();
-      box = {{std::min(box.lo[0], first - row.begin()), std::min(box.lo[1], y),
+      box = {{std::min<std::int64_t>(box.lo[0], first - row.begin()), std::min(box.lo[1], y),
               std::min(box.lo[2], z)},
-             {std::max(box.hi[0], end - row.begin()), std::max(box.hi[1], y + 1), z + 1}};
+             {std::max<std::int64_t>(box.hi[0], end - row.begin()), std::max(box.hi[1], y + 1),
+              z + 1}};
     }
   }
   return box;

@@ -1,7 +1,7 @@
 #include "writer/adapt/lattice.hpp"
 
-#include <cfloat>
 #include <cmath>
+#include <limits>
 
 #include "wavepatch/adapt/boxes.hpp"
 
@@ -20,7 +20,7 @@ using Shapes = std::span<const PieceShape>;
 
 /// How far off a number can be.
 double rounding_of(double value, bool is_single) {
-  return is_single ? FLT_EPSILON * std::abs(value) : 0;
+  return is_single ? std::numeric_limits<float>::epsilon() * std::abs(value) : 0;
 }
 
 /// In cells, given the `rounding` of positions.

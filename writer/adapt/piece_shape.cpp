@@ -1,8 +1,8 @@
 #include "wavepatch/adapt/piece_shape.hpp"
 
-#include <cfloat>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 namespace wavepatch::adapt {
 namespace {
@@ -58,7 +58,8 @@ void unpack(ByteReader& in, T& value) {
 }  // namespace
 
 bool looks_single(double value) {
-  if (!(std::abs(value) <= FLT_MAX) || static_cast<float>(value) != value) return false;
+  if (!(std::abs(value) <= std::numeric_limits<float>::max()) || static_cast<float>(value) != value)
+    return false;
   constexpr int kShortDigits = 10;
   std::array<char, 32> text{};
   char* end = std::to_chars(text.data(), text.data() + text.size(), value,
