@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from programs import pvpython, wavepatch
+from programs import is_paraview_6, pvpython, wavepatch
 from stored import fields, numbers, read, steps
 from window import WINDOW, event, play
 
@@ -103,7 +103,7 @@ def test_a_deleted_asynchronous_extractor_makes_way_for_the_next():
         ranks=2,
     )
     # ParaView 6 plays the last frame twice.
-    assert numbers("out/a") in ([0, 1], [0, 1, 2])
+    assert numbers("out/a") == ([0, 1, 2] if is_paraview_6() else [0, 1])
 
 
 @pytest.mark.usefixtures("compiled_plugin")

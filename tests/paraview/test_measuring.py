@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from hot_cell import field
-from programs import info, pvpython, run, skip_unless_it_can_save_on, wavepatch
+from programs import info, is_portable, pvpython, run, skip_unless_it_can_save_on, wavepatch
 
 pytestmark = pytest.mark.usefixtures("hot", "either_plugin")
 
@@ -330,6 +330,11 @@ def test_symmetric_mode_has_no_pictures():
         ranks=2,
         symmetric=True,
     )
+    if not is_portable():
+        saving = "SaveData('copy.wvp', WavePatchReader(FileName='hot.wvp', Progressive=1))"
+        pvpython(saving, ranks=2, symmetric=True)
+        wavepatch("extract", "copy.wvp", "copy.npy")
+        assert np.array_equal(np.load("copy.npy"), field(0))
 
 
 def test_all_particles_are_measured():

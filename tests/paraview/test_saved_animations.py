@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from hot_cell import HOT, POINTS, STEPS, field
-from programs import pvpython
+from programs import is_paraview_6, pvpython
 
 pytestmark = pytest.mark.usefixtures("hot", "either_plugin")
 
@@ -88,7 +88,7 @@ def test_saved_geometry_has_full_resolution():
         WriteAnimationGeometry("geometry.pvd", view)
         # The .pvd file lists only the last frame, and ParaView 6 leaves that one out.
         frames = sorted(glob("geometry/*.vt*"))
-        assert len(frames) >= {STEPS - 1}
+        assert len(frames) == {STEPS - 1 if is_paraview_6() else STEPS}
         for step, saved in enumerate(frames):
             values = fetched(OpenDataFile(saved), "T")
             assert len(values) >= {POINTS[0] * POINTS[1]} and values.max() == 5 + step, step

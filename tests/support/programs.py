@@ -85,6 +85,10 @@ def is_portable():
     return "PORTABLE_PLUGIN" in os.environ
 
 
+def is_paraview_6():
+    return "OTHER_PARAVIEW" in os.environ
+
+
 def paraview_environment(loads_portable=False):
     """With `loads_portable`, ParaView finds that plugin by itself."""
     other = os.environ.get("OTHER_PARAVIEW")
@@ -103,7 +107,7 @@ def paraview_environment(loads_portable=False):
 
 def skip_in_paraview_6(fault):
     """For what fails there without any plugin."""
-    if "OTHER_PARAVIEW" in os.environ:
+    if is_paraview_6():
         pytest.skip(f"in Debian's ParaView 6.1, {fault}")
 
 
