@@ -1,7 +1,6 @@
 #include "wavepatch/proxy/reader_proxy.hpp"
 
 #include <set>
-
 #include <utility>
 
 #include "reader/proxy/colouring.hpp"
@@ -92,9 +91,10 @@ class ReaderProxy::State {
     Demands demands = demands_on(reader(), progressive);
     if (progressive && select_by_positions(demands)) demands = demands_on(reader(), true);
     adjust_new_representations(demands);
+    const Scene seen = scene_of(demands.shown);
     // ParaView connects a consumer to the reader's own output again whenever its input is set.
-    send_routes(demands, before_update);
-    send_scene(demands);
+    send_routes(demands, seen.time ? seen.time : view_time_of(reader()), before_update);
+    send_scene(demands, seen);
     return demands;
   }
 
@@ -149,7 +149,7 @@ class ReaderProxy::State {
     return changed;
   }
 
-  void send_routes(const Demands& demands, bool even_if_unchanged) {
+  void send_routes(const Demands& demands, std::optional<double> time, bool even_if_unchanged) {
     const auto before = std::exchange(routes, {});
     std::vector<Route> sent;
     std::vector<Handle> changed;
@@ -161,19 +161,17 @@ class ReaderProxy::State {
       if (need != was) changed.push_back(consumer.handle());
       sent.push_back({consumer.handle(), port, to_text(need)});
     }
-    const std::optional<double> time =
-        demands.shown.empty() ? view_time_of(reader()) : scene_of(demands.shown).time;
     const bool is_new_time = std::exchange(view_time_, time) != time;
     if (routes == before && !is_new_time && (routes.empty() || !even_if_unchanged)) return;
     client.send_routes(sent, is_new_time ? time : std::nullopt);
     for (const Handle consumer : changed) client.mark_dirty(consumer);
   }
 
-  void send_scene(const Demands& demands) {
+  void send_scene(const Demands& demands, const Scene& seen) {
     const auto others = std::ranges::count_if(readers_beside(reader()), [](const Proxy& other) {
       return other.is_on("Progressive") && is_shown(other);
     });
-    const Scene before = std::exchange(scene, scene_of(demands.shown));
+    const Scene before = std::exchange(scene, seen);
     scene.budget_share = 1 / static_cast<double>(others + 1);
     if (scene == before) return;
     client.send_scene(to_text(scene));
