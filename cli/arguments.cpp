@@ -67,11 +67,16 @@ class Parser {
 
   void define_conversion(const char* name, const char* help, RequestBuilder& builder) {
     begin(Command::convert, name, help, builder.input_help());
-    command_->add_option("OUT", output_, builder.output_help())->required()->type_name("");
+    command_->add_option("OUT", paths_, builder.output_help())
+        ->required()
+        ->type_name("")
+        ->expected(1, &builder == &convert_ ? -1 : 1)
+        ->allow_extra_args(&builder == &convert_);
     for (const RequestBuilder::Entry& entry : builder.entries()) add_entry(builder, entry);
     command_->callback([this, &builder] {
       a_.command = Command::convert;
-      a_.request = builder.request(a_.input, output_);
+      a_.request = builder.request(a_.input, paths_.back());
+      a_.request.further_inputs.assign(paths_.begin(), paths_.end() - 1);
     });
   }
 
@@ -110,7 +115,8 @@ class Parser {
   CLI::App* command_ = nullptr;
   RequestBuilder convert_{false};
   RequestBuilder extract_{true};
-  std::string output_;
+  /// Those after the first. The last is the output.
+  std::vector<std::string> paths_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "wavepatch/convert/summary.hpp"
+#include "wavepatch/support/amr.hpp"
 #include "wavepatch/support/location.hpp"
 #include "wavepatch/support/names.hpp"
 #include "wavepatch/support/sample.hpp"
@@ -59,6 +60,26 @@ Json to_json(const GridInfo& grid) {
   return json;
 }
 
+Json to_json(const AmrInfo& mesh) {
+  const AmrGeometry& geometry = mesh.geometry;
+  Json json{{"name", mesh.name},
+            {"dimensions", geometry.dimensions},
+            {"origin", geometry.origin},
+            {"patch", mesh.patch},
+            {"attributes", to_json(mesh.attributes)}};
+  for (int r = 0; r < geometry.refinements(); ++r) {
+    const Box domain = geometry.domain_at(r);
+    json["refinements"].push_back({{"ratio", geometry.ratio_between(std::max(r - 1, 0), r)},
+                                   {"spacing", geometry.spacing_at(r)},
+                                   {"domain", {{"lo", domain.lo}, {"hi", domain.hi}}},
+                                   {"boxes", mesh.boxes[r].size()},
+                                   {"cells", mesh.boxes[r].volume()}});
+  }
+  for (const FieldInfo& field : mesh.fields)
+    json["fields"].emplace_back(to_json(field))["nodal"] = field.nodal;
+  return json;
+}
+
 Json to_json(const ParticleSetInfo& set) {
   Json json{{"name", set.name},
             {"count", set.count},
@@ -88,12 +109,14 @@ Json to_json(const StepInfo& step) {
             {"attributes", to_json(step.attributes)},
             {"meshes", Json::array()},
             {"grids", Json::array()},
+            {"amr", Json::array()},
             {"particles", Json::array()}};
   for (const MeshInfo& mesh : step.meshes) {
     json["meshes"].push_back(
         {{"name", mesh.name}, {"kind", mesh.kind}, {"readable", mesh.is_readable}});
   }
   for (const GridInfo& grid : step.grids) json["grids"].push_back(to_json(grid));
+  for (const AmrInfo& mesh : step.amr) json["amr"].push_back(to_json(mesh));
   for (const ParticleSetInfo& set : step.particles) json["particles"].push_back(to_json(set));
   return json;
 }
@@ -123,6 +146,29 @@ void print(const FieldInfo& field, std::int64_t samples, const std::string& plac
       convert::describe_bound(field), ", ", byte_size(stored),
       stored > 0 ? concat(" (", significant(raw / stored, 3), "x)") : "", '\n');
   print(field.attributes, "      ");
+}
+
+void print(const AmrInfo& mesh) {
+  const AmrGeometry& geometry = mesh.geometry;
+  std::cout << concat("  AMR mesh", mesh.name.empty() ? "" : ' ' + quote(mesh.name), ": ",
+                      geometry.dimensions, "D, bounds ",
+                      convert::describe_bounds(grid_of(geometry, 0, geometry.domain)),
+                      ", patches of ", mesh.patch, '\n');
+  print(mesh.attributes, "    ");
+  for (int r = 0; r < geometry.refinements(); ++r) {
+    const BoxList& boxes = mesh.boxes[r];
+    std::cout << concat("    Refinement ", r, ": ", counted(boxes.volume(), "cell"), " in ",
+                        boxes.size(), boxes.size() == 1 ? " box" : " boxes", ", domain ",
+                        geometry.domain_at(r),
+                        r > 0 ? concat(", ratio ", geometry.ratios[r - 1]) : "", '\n');
+  }
+  for (const FieldInfo& field : mesh.fields) {
+    std::int64_t samples = 0;
+    for (const BoxList& boxes : mesh.boxes) {
+      for (const Box& cells : boxes) samples += samples_on(cells, field.nodal).volume();
+    }
+    print(field, samples, " on " + describe_centering(field.nodal, geometry.dimensions));
+  }
 }
 
 void print(const ParticleSetInfo& set) {
@@ -159,6 +205,7 @@ void print(const StepInfo& step) {
             concat(" on ", field.centering, 's'));
     }
   }
+  for (const AmrInfo& mesh : step.amr) print(mesh);
   for (const ParticleSetInfo& set : step.particles) print(set);
   for (const MeshInfo& mesh : step.meshes) {
     if (mesh.is_readable) continue;

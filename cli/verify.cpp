@@ -18,6 +18,7 @@ Json to_json(const Finding& finding) {
   if (finding.field) json["field"] = *finding.field;
   if (!finding.aid.empty()) json["only"] = finding.aid;
   if (finding.box) {
+    if (!finding.place.empty()) json["place"] = finding.place;
     json["level"] = finding.level;
     for (int axis = 0; axis < 3; ++axis) {
       json["box"].push_back({finding.box->lo[axis], finding.box->hi[axis]});

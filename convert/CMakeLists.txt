@@ -19,11 +19,13 @@ wavepatch_library(convert
   console/progress_line.cpp
   console/same_command.cpp
   convert.cpp
+  dataset/amr_selection.cpp
   dataset/dataset_sets.cpp
   dataset/dataset_sink.cpp
   dataset/dataset_source.cpp
   dataset/grid_selection.cpp
   dataset/particle_selection.cpp
+  dataset/resampled_amr.cpp
   formats.cpp
   idx/idx_sink.cpp
   idx/idx_source.cpp
@@ -33,6 +35,12 @@ wavepatch_library(convert
   pipeline/signal_watch.cpp
   pipeline/input_source.cpp
   pipeline/write_steps.cpp
+  plotfile/header_lines.cpp
+  plotfile/multifab.cpp
+  plotfile/plot_header.cpp
+  plotfile/plot_meshes.cpp
+  plotfile/plot_particles.cpp
+  plotfile/plotfile_source.cpp
   staging/staged_files.cpp
   staging/temporary_folder.cpp
   volumes/meta_image.cpp
@@ -40,6 +48,7 @@ wavepatch_library(convert
   volumes/volume.cpp
   volumes/volume_source.cpp
   vtk/formats.cpp
+  vtk/vthb_sink.cpp
   vtk/vtk_elements.cpp
   vtk/vtk_sink.cpp
   vtk/vtk_xml.cpp

@@ -1,7 +1,10 @@
 #include "convert/checks.hpp"
 
+#include "convert/dataset/amr_selection.hpp"
 #include "convert/dataset/grid_selection.hpp"
 #include "convert/formats.hpp"
+#include "convert/plotfile/formats.hpp"
+#include "core/format/manifest.hpp"
 #include "wavepatch/convert.hpp"
 #include "wavepatch/support/location.hpp"
 
@@ -28,6 +31,12 @@ void check_input(const Request& request, const FileFormat& input) {
   if ((request.endian || request.offset) && !input.takes_byte_order) {
     throw UsageError("--endian and --offset are for raw files, and the input describes itself");
   }
+  if (!request.further_inputs.empty() && !input.takes_several) {
+    throw UsageError("only plotfiles can be several INs, and ", quote(request.input),
+                     " is not one");
+  }
+  if (request.refinement && !input.holds_amr)
+    throw UsageError("--refinement needs a plotfile or a dataset as IN");
   if (request.steps && input.steps == FileFormat::Steps::one) {
     throw UsageError("--steps needs a dataset as IN");
   }
@@ -46,6 +55,8 @@ void check_particles(const Request& request, const FileFormat& input, const File
     throw UsageError(output.name, " cannot hold particles, which go to a .wvp, a .vtp or, with ",
                      "--particles NAME, a folder of .npy files");
   }
+  if (only_particles && request.refinement)
+    throw UsageError("--refinement is for AMR meshes, not for particles");
   if (only_particles && (request.grid || request.box || request.level > 0)) {
     throw UsageError(
         "--grid, --box and --level are for grids; --bounds, --fraction and --count select "
@@ -88,6 +99,12 @@ void refuse_foreign_dataset(const std::string& path) {
 }
 
 void check_formats(const Request& request, const FileFormat* input, const FileFormat* output) {
+  std::error_code ignored;
+  if (request.is_extraction && looks_like_plotfile(request.input) &&
+      !exists(fs::path(request.input) / kManifestName, ignored)) {
+    throw UsageError("only convert reads a plotfile, so convert ", quote(request.input),
+                     " to a .wvp");
+  }
   if (request.is_extraction) refuse_foreign_dataset(request.input);
   if (!scheme_of(request.output).empty()) {
     throw UsageError("a URL can only be read; OUT has to be a path on this machine");
@@ -102,6 +119,9 @@ void check_formats(const Request& request, const FileFormat* input, const FileFo
                          ? ".wvp, .vtp or, for a folder of .npy files, a slash"
                          : list_extensions(false) + "; with --particles NAME it may be a folder");
   }
+  if (output->holds_amr && !output->holds_grids && !input->holds_amr) {
+    throw UsageError(output->name, " holds only an AMR mesh, and ", input->name, " has none");
+  }
   check_particles(request, *input, *output);
   check_input(request, *input);
   check_output(request, *output);
@@ -114,15 +134,20 @@ void refuse_losses(const Job& job, const InputSource& source) {
     reject(quote(request.output), " holds one step, and the input has ", dataset.step_count(),
            "; choose one with --step");
   }
+  if (!request.particles && !job.output.holds_one_field) {
+    for (const std::int64_t number : source.steps())
+      refuse_averaging(dataset.step(number), request);
+  }
   if (request.particles || request.grid || !request.fields.empty()) return;
   for (const std::int64_t number : source.steps()) {
     const Step step = dataset.step(number);
     require_convertible(step.info());
-    const bool loses_grids = !job.output.holds_grids && !step.info().grids.empty();
+    const bool loses_grids = (!job.output.holds_grids && !step.info().grids.empty()) ||
+                             (job.output.holds_only_particles() && !step.info().amr.empty());
     if (!loses_grids && (job.output.holds_particles || step.info().particles.empty())) continue;
     reject(quote(request.output), " cannot hold the ", loses_grids ? "grids" : "particles",
            " of step ", number, "; choose what it can hold with ",
-           loses_grids ? "--particles" : "--grid or --field");
+           job.output.holds_particles ? "--particles" : "--grid or --field");
   }
 }
 

@@ -65,7 +65,9 @@ Summary run_through_dataset(const Job& job, const FileFormat& input) {
   extract.input = storing.output;
   extract.output = request.output;
   extract.particles = request.particles;
+  extract.refinement = request.refinement;
   extract.write = request.write;
+  extract.format_options = request.format_options;
   Summary summary =
       run_job({job.ranks, extract, job.output, [&](double part) { job.progress((1 + part) / 2); }},
               dataset);
@@ -84,7 +86,9 @@ Summary run(const CommunicatorPtr& communicator, Request request, const Progress
   Ranks::with(communicator, [&](const Ranks& ranks) {
     // Launchers that do not bind ranks would give each of them every core.
     if (ranks.size() > 1 && !request.was_given("threads")) request.write.threads = 1;
-    const bool is_direct = is_dataset(*input) || output->is_appendable();
+    // An AMR mesh is resampled only from a dataset.
+    const bool is_direct =
+        is_dataset(*input) || (output->is_appendable() && (output->holds_amr || !input->holds_amr));
     summary =
         (is_direct ? run_job : run_through_dataset)({ranks, request, *output, progress}, *input);
   });

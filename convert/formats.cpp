@@ -5,6 +5,7 @@
 #include "convert/columns/formats.hpp"
 #include "convert/dataset/formats.hpp"
 #include "convert/idx/formats.hpp"
+#include "convert/plotfile/formats.hpp"
 #include "convert/volumes/formats.hpp"
 #include "convert/vtk/formats.hpp"
 #include "core/format/manifest.hpp"
@@ -16,17 +17,21 @@ using namespace detail;
 
 const std::vector<FileFormat>& all_formats() {
   static const std::vector formats{
-      dataset_format(),    idx_format(),      raw_format(), npy_format(), nrrd_format(),
-      meta_image_format(), vtk_grid_format(), vtp_format(), pvd_format(), particle_folder_format(),
+      dataset_format(),         idx_format(),      raw_format(), npy_format(),  nrrd_format(),
+      meta_image_format(),      vtk_grid_format(), vtp_format(), vthb_format(), pvd_format(),
+      particle_folder_format(), plotfile_format(),
   };
   return formats;
 }
 
 namespace {
 
+const FileFormat* listed(const FileFormat& format) {
+  return &*std::ranges::find(all_formats(), format.name, &FileFormat::name);
+}
+
 const FileFormat* folder_format() {
-  const auto has_no_extension = [](const FileFormat& format) { return format.extensions.empty(); };
-  return &*std::ranges::find_if(all_formats(), has_no_extension);
+  return listed(particle_folder_format());
 }
 
 }  // namespace
@@ -46,6 +51,7 @@ const FileFormat* input_format(const Request& request) {
   const std::filesystem::path path = request.input;
   std::error_code ignored;
   if (exists(path / kManifestName, ignored)) return dataset;
+  if (looks_like_plotfile(path)) return listed(plotfile_format());
   if (is_directory(path, ignored)) {
     return request.particles || exists(path / kPositionFile, ignored) ? folder_format() : dataset;
   }

@@ -27,10 +27,12 @@ wavepatch_library(core
   codec/word_kernels.cpp
   codec/zfp_band.cpp
   format/file_index.cpp
+  format/index_space.cpp
   format/json.cpp
   format/limits.cpp
   format/manifest.cpp
   format/overview.cpp
+  format/packed_boxes.cpp
   format/part.cpp
   format/part_json.cpp
   format/shared_part.cpp
@@ -38,6 +40,9 @@ wavepatch_library(core
   format/step_log.cpp
   format/step_metadata.cpp
   format/version_1.cpp
+  geometry/box_list.cpp
+  geometry/box_shares.cpp
+  geometry/cover.cpp
   geometry/curve.cpp
   geometry/grid.cpp
   geometry/level_mesh.cpp

@@ -10,5 +10,6 @@ function(wavepatch_mesh_kind folder)
 endfunction()
 
 target_sources(wavepatch_core PRIVATE describe.cpp)
+wavepatch_mesh_kind(amr)
 wavepatch_mesh_kind(grid)
 wavepatch_mesh_kind(particles)

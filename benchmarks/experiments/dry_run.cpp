@@ -92,7 +92,7 @@ Bytes overview_samples(const GridInfo& grid, int first_level) {
   std::mt19937 random(0);
   Bytes gathered;
   for (std::int64_t patch = 0; patch < patches.count(); ++patch) {
-    put_patch_position(gathered, patches.position(patch));
+    put_patch_box(gathered, patches.box(patch));
     for (int level = first_level; level <= grid.max_level(); ++level) {
       for (std::int64_t i = patches.box(patch).at_level(level).volume(); i > 0; --i) {
         put(gathered, static_cast<std::uint32_t>(random()));

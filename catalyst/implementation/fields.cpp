@@ -158,10 +158,10 @@ std::shared_ptr<const std::uint8_t> ghost_flags(Node domain, const BlueprintFiel
   const Leaf from = metadata["values_to_replace"].leaf();
   const Leaf to = metadata["replacement_values"].leaf();
   if (from.count != to.count) metadata.refuse("has not one replacement for each value");
-  // No finer level is stored that would fill the holes.
-  const std::uint8_t kept = domain["state"]["level"] ? ~kRefinedCell : 0xff;
+  // The boxes tell which cells are covered.
+  const bool has_levels = static_cast<bool>(domain["state"]["level"]);
   const ConstView view{static_cast<const std::byte*>(samples.pointers[0]), {}, samples.strides};
-  if (array.type == Type::uint8 && from.count == 0 && kept == 0xff &&
+  if (array.type == Type::uint8 && from.count == 0 && !has_levels &&
       view.strides == packed_strides(size, 1)) {
     return {samples.owner, reinterpret_cast<const std::uint8_t*>(view.first)};
   }
@@ -181,7 +181,8 @@ std::shared_ptr<const std::uint8_t> ghost_flags(Node domain, const BlueprintFiel
       const std::byte* in = view.at({0, row % size[1], row / size[1]});
       for (std::int64_t x = 0, end = size[0], stride = view.strides[0]; x < end; ++x) {
         const T value = load<T>(in + x * stride);
-        out[x] = any_is_ghost ? (value != 0 ? kDuplicate : 0) : flag_of(value) & kept;
+        out[x] = any_is_ghost ? (value != 0 ? kDuplicate : 0) : flag_of(value);
+        if (has_levels) out[x] = uncovered_flags(out[x]);
       }
     }
   });

@@ -4,6 +4,7 @@
 
 #include "catalyst/implementation/field_data.hpp"
 #include "catalyst/implementation/fields.hpp"
+#include "wavepatch/support/amr.hpp"
 
 namespace wavepatch::in_situ {
 namespace {
@@ -103,6 +104,10 @@ std::shared_ptr<const std::uint8_t> united(const std::shared_ptr<const std::uint
   return {both, both->data()};
 }
 
+bool can_be_refined(const Geometry& box) {
+  return !box.rectilinear() && box.points[0] != 1 && box.points[1] != 1;
+}
+
 void add_grid(const Topology& topology, Input& input) {
   GridPiece piece{};
   PieceShape& shape = piece.shape;
@@ -116,6 +121,12 @@ void add_grid(const Topology& topology, Input& input) {
       first[axis] = origin[kIndices[axis]].integer().value_or(
           origin[concat(kIndices[axis], '0')].integer().value_or(0));
     }
+  }
+  const std::optional<std::int64_t> level = topology.domain["state"]["level"].integer();
+  if (level && can_be_refined(shape.geometry)) {
+    if (*level < 0 || *level >= kMostRefinements)
+      topology.domain["state"]["level"].refuse("is not from 0 to ", kMostRefinements - 1);
+    piece.refinement = static_cast<int>(*level);
   }
   for (const BlueprintField& field : topology.fields) {
     const Index3 size = shape.geometry.extent(field.centering).hi;
@@ -202,7 +213,8 @@ void add_topology(const Topology& topology, const StepRequest& request, Input& i
   const bool is_points = coordinates == "explicit" && (type == "points" || shape == "point");
   const bool is_refined = topology.domain["state"]["level"].integer() > 0;
   if (cartesian && is_points) return add_point_cloud(topology, input);
-  if (cartesian && is_grid && !is_refined) return add_grid(topology, input);
+  if (cartesian && is_grid && (!is_refined || can_be_refined(geometry_of(topology.coordset))))
+    return add_grid(topology, input);
 
   const bool is_wanted =
       request.fields.empty() || std::any_of(topology.fields.begin(), topology.fields.end(),
@@ -210,7 +222,7 @@ void add_topology(const Topology& topology, const StepRequest& request, Input& i
   if (!is_wanted || has_no_points(topology.coordset)) return;
   const std::string reason =
       cartesian && is_grid
-          ? "AMR levels above 0 cannot be stored"
+          ? "AMR levels above 0 cannot be stored unless their boxes are uniform, and 2D or 3D"
           : concat("the topology ", quote(topology.name), " cannot be stored: it is ", quote(type),
                    shape.empty() ? "" : " of " + quote(shape), " on ",
                    cartesian ? quote(coordinates) : "cylindrical or spherical",

@@ -2,6 +2,7 @@
 
 #include "wavepatch/adapt/annotations.hpp"
 #include "wavepatch/adapt/boxes.hpp"
+#include "wavepatch/support/amr.hpp"
 #include "wavepatch/support/checksum.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/strided_view.hpp"
@@ -39,6 +40,8 @@ class Checksum {
     });
   }
 
+  void add(const OutputBox& box, int components);
+
   [[nodiscard]] std::uint64_t value() const { return value_; }
 
  private:
@@ -54,6 +57,12 @@ std::vector<ConstView> views_of(const std::vector<const void*>& pointers, const 
   return component_views<const std::byte>(bytes, box, memory, size_of(type), components);
 }
 
+void Checksum::add(const OutputBox& box, int components) {
+  if (box.source) return add(box.source, box.box, components * size_of(box.type));
+  add(views_of(box.pointers, box.box, box.memory, box.type, components), box.box,
+      size_of(box.type));
+}
+
 std::uint64_t checksum_of(const OutputField& field, const Geometry& geometry, int rank) {
   Checksum sum(rank);
   sum.add(std::as_bytes(std::span(geometry.points)));
@@ -61,14 +70,17 @@ std::uint64_t checksum_of(const OutputField& field, const Geometry& geometry, in
   sum.add(std::as_bytes(std::span(geometry.spacing)));
   for (const std::vector<double>& axis : geometry.coordinates)
     sum.add(std::as_bytes(std::span(axis)));
-  const int components = field.options.components;
-  for (const OutputBox& box : field.boxes) {
-    if (box.source) {
-      sum.add(box.source, box.box, components * size_of(field.type));
-    } else {
-      sum.add(views_of(box.pointers, box.box, box.memory, field.type, components), box.box,
-              size_of(field.type));
-    }
+  for (const OutputBox& box : field.boxes) sum.add(box, field.options.components);
+  return sum.value();
+}
+
+std::uint64_t checksum_of(const OutputAmrField& field, const AmrGeometry& geometry, int rank) {
+  Checksum sum(rank);
+  sum.add(std::as_bytes(std::span(geometry.origin)));
+  sum.add(std::as_bytes(std::span(geometry.spacing)));
+  for (const auto& [refinement, box] : field.boxes) {
+    sum.add(std::as_bytes(std::span(&box.box, 1)));
+    sum.add(box, field.options.components);
   }
   return sum.value();
 }
@@ -98,6 +110,12 @@ Contents contents_of(const Ranks& ranks, const OutputStep& step, bool with_check
       for (const OutputField& field : grid.fields) {
         auto& sum = contents[describe_field(grid.name, field.name)];
         if (with_checksums) sum = checksum_of(field, grid.geometry, ranks.rank());
+      }
+    }
+    for (const OutputAmr& mesh : step.amr) {
+      for (const OutputAmrField& field : mesh.fields) {
+        auto& sum = contents[concat("field ", quote(field.name), " of ", describe_amr(mesh.name))];
+        if (with_checksums) sum = checksum_of(field, mesh.geometry, ranks.rank());
       }
     }
     for (const OutputTable& set : step.particles) {

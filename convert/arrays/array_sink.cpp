@@ -17,8 +17,8 @@ constexpr std::int64_t kTileBytes = 32 << 20;
 
 /// Parts of the box that end at patch boundaries, so that each patch is decoded once, and that
 /// span whole rows, so that they are a few long runs of the file.
-std::vector<Box> tiles_of(const Box& box, const Field& field, int level, std::int64_t tuple_bytes,
-                          int ranks) {
+std::vector<Box> tiles_of(const Box& box, const GridField& field, int level,
+                          std::int64_t tuple_bytes, int ranks) {
   const Index3& patch = field.grid().patch;
   const std::int64_t row_bytes = box.at_level(level).size()[0] * tuple_bytes;
   const std::int64_t patch_rows = (patch[1] * std::min(patch[2], box.size()[2]) >> 2 * level) + 1;
@@ -71,7 +71,7 @@ void write_tile(const ConstView& tile, const Box& box, const Box& own_planes, Sh
 
 }  // namespace
 
-void write_samples(const Ranks& ranks, const Field& field, const Box& box, int level,
+void write_samples(const Ranks& ranks, const GridField& field, const Box& box, int level,
                    SharedFiles& files, const std::vector<SampleTarget>& targets,
                    const std::function<void(double)>& progress) {
   const auto tuple_bytes =
@@ -86,7 +86,7 @@ void write_samples(const Ranks& ranks, const Field& field, const Box& box, int l
     const Box& tile = tiles[first + i];
     const Box part = tile.at_level(level);
     const Region region{tile, level, buffer.reserve(part.volume() * tuple_bytes)};
-    field.read({&region, 1});
+    field.read(region);
     for (const SampleTarget& target : targets) {
       write_tile(packed_view(buffer.data(), part, tuple_bytes), part, own_planes, files, target);
     }
@@ -96,12 +96,10 @@ void write_samples(const Ranks& ranks, const Field& field, const Box& box, int l
 
 Summary write_array_file(const Job& job, InputSource& source) {
   const Request& request = job.request;
-  std::optional<Field> field;
+  std::optional<GridField> field;
   Box box;
   job.ranks.all_do([&] {
-    field = source.dataset()
-                ->step(source.steps()[0])
-                .field(request.fields.empty() ? "" : request.fields[0], request.grid.value_or(""));
+    field = select_field(source.dataset()->step(source.steps()[0]), request);
     box = selected_box(*field, request);
   });
   const FieldInfo& info = field->info();

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "convert/dataset/grid_field.hpp"
 #include "convert/pipeline/file_format.hpp"
-#include "wavepatch/field.hpp"
 #include "writer/files/shared_files.hpp"
 
 namespace wavepatch::convert {
@@ -16,7 +16,7 @@ struct SampleTarget {
 
 /// Reads this rank's share of a level's samples inside `box`, and writes them to their targets.
 /// Collective.
-void write_samples(const detail::Ranks& ranks, const Field& field, const Box& box, int level,
+void write_samples(const detail::Ranks& ranks, const GridField& field, const Box& box, int level,
                    detail::SharedFiles& files, const std::vector<SampleTarget>& targets,
                    const std::function<void(double)>& progress);
 

@@ -9,8 +9,15 @@ namespace {
 using namespace detail;
 
 /// The part of the world that --box selects. A flat grid sets no limit across itself.
-Ranges<double> bounds_of_box(const std::vector<GridSelection>& grids, const Request& request) {
+Ranges<double> bounds_of_box(const std::vector<GridSelection>& grids,
+                             const std::vector<AmrInfo>& amr, const Request& request) {
   std::array<Interval, 3> hull;
+  for (const AmrInfo& mesh : amr) {
+    const AmrGeometry& geometry = mesh.geometry;
+    for (int axis = 0; axis < geometry.dimensions; ++axis) {
+      hull[axis].include({geometry.origin[axis], geometry.corner_of(0, geometry.domain.hi)[axis]});
+    }
+  }
   for (const GridSelection& grid : grids) {
     const Geometry& geometry = grid.info().geometry;
     const Box points = selected_mesh(grid.fields, request, 0).points;
@@ -30,14 +37,15 @@ Ranges<double> bounds_of_box(const std::vector<GridSelection>& grids, const Requ
 
 std::vector<ParticleSelection> select_sets(const Step& step,
                                            const std::vector<GridSelection>& grids,
-                                           const Job& job) {
+                                           const std::vector<AmrInfo>& amr, const Job& job) {
   const Request& request = job.request;
   if (request.particles) {
     return {select_particles(step.particles(*request.particles), request, request.bounds,
                              request.fields)};
   }
   const StepInfo& info = step.info();
-  const bool names_grids = !grids.empty() && (request.grid || !request.fields.empty());
+  const bool has_meshes = !grids.empty() || !amr.empty();
+  const bool names_grids = has_meshes && (request.grid || !request.fields.empty());
   if (names_grids && !request.selects_particles()) return {};
   std::vector<ParticleSelection> sets;
   for (const ParticleSetInfo& set : info.particles) {
@@ -45,13 +53,14 @@ std::vector<ParticleSelection> select_sets(const Step& step,
       reject(job.output.name, " cannot hold ", describe_set(set.name), " of step ", info.step,
              "; choose what it can hold with --grid or --field");
     }
-    if (grids.empty() && (request.grid || request.box || request.level > 0)) {
+    if (!has_meshes && (request.grid || request.box || request.level > 0)) {
       reject("step ", info.step,
              " has only particles, and --grid, --box and --level are for grids");
     }
-    sets.push_back(select_particles(step.particles(set.name), request,
-                                    request.box ? bounds_of_box(grids, request) : request.bounds,
-                                    grids.empty() ? request.fields : std::vector<std::string>()));
+    sets.push_back(
+        select_particles(step.particles(set.name), request,
+                         request.box ? bounds_of_box(grids, amr, request) : request.bounds,
+                         !has_meshes ? request.fields : std::vector<std::string>()));
   }
   return sets;
 }
@@ -60,7 +69,7 @@ std::vector<ParticleSelection> select_sets(const Step& step,
 
 void add_particle_sets(const Step& step, const std::vector<GridSelection>& grids, const Job& job,
                        StepContent& source) {
-  const std::vector<ParticleSelection> sets = select_sets(step, grids, job);
+  const std::vector<ParticleSelection> sets = select_sets(step, grids, source.info.amr, job);
   source.info.particles.clear();
   for (const ParticleSelection& one : sets) {
     source.info.particles.push_back(

@@ -6,7 +6,8 @@
 
 namespace wavepatch::convert {
 
-/// Gives `source` the step's particle sets that go with these grids, or with none.
+/// Gives `source` the step's particle sets that go with these grids and its AMR meshes, or with
+/// none.
 void add_particle_sets(const Step& step, const std::vector<GridSelection>& grids, const Job& job,
                        StepContent& source);
 

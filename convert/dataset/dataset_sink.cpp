@@ -41,6 +41,10 @@ std::string describe_contents(const std::vector<StepStatistics>& steps) {
   for (const ParticleSetInfo& set : step.particles) {
     text += concat(", ", counted(set.count, "particle"), " of ", quote(set.name));
   }
+  for (const AmrInfo& mesh : step.amr) {
+    text += concat(", ", counted(std::ssize(mesh.fields), "field"), " in ",
+                   counted(mesh.geometry.refinements(), "refinement"));
+  }
   if (step.grids.empty()) return text;
   if (fields != 1 || step.grids.size() != 1) return concat(text, ", ", counted(fields, "field"));
   const FieldInfo& field = step.grids[0].fields[0];

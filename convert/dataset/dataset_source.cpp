@@ -1,5 +1,6 @@
 #include "convert/dataset/formats.hpp"
 
+#include "convert/dataset/amr_selection.hpp"
 #include "convert/dataset/dataset_sets.hpp"
 #include "convert/dataset/dataset_sink.hpp"
 #include "convert/pipeline/box_source.hpp"
@@ -10,6 +11,7 @@ namespace {
 
 using namespace detail;
 
+constexpr std::size_t kAmrCacheBytes = 64 << 20;
 constexpr std::array<std::int64_t, 2> kEveryStep{0, INT64_MAX};
 
 /// Throws if the log has lost the line of a step that may be within `wanted`.
@@ -36,16 +38,21 @@ StepContent select_from_step(const Step& step, const Job& job) {
     require_convertible(step.info());
   }
   const bool only_particles =
-      request.particles || (step.info().grids.empty() && !step.info().particles.empty());
-  const std::vector<GridSelection> parts =
-      only_particles ? std::vector<GridSelection>() : select_grids(step, request);
+      request.particles ||
+      (step.info().grids.empty() && step.info().amr.empty() && !step.info().particles.empty());
+  const std::vector<GridSelection> parts = only_particles
+                                               ? std::vector<GridSelection>()
+                                               : select_grids(step, request, !job.output.holds_amr);
+  const auto amr = only_particles || !job.output.holds_amr ? std::vector<AmrSelection>()
+                                                           : select_amr(step, request);
   StepContent source{step.info(), {}};
+  add_amr_meshes(amr, request, source);
   add_particle_sets(step, parts, job, source);
   source.info.grids.clear();
   for (const GridSelection& part : parts) {
     const GridInfo& grid = part.info();
     source.info.grids.push_back({grid.name, part.mesh.geometry(grid.geometry), grid.patch, {}});
-    for (const Field& field : part.fields) {
+    for (const GridField& field : part.fields) {
       source.info.grids.back().fields.emplace_back(field.info()).tolerance =
           field.info().error_at(part.mesh.level);
     }
@@ -53,7 +60,7 @@ StepContent select_from_step(const Step& step, const Job& job) {
 
   source.load = [parts](int grid, int number, const Box& box, Buffer& buffer) {
     const LevelMesh& mesh = parts[grid].mesh;
-    const Field& field = parts[grid].fields[number];
+    const GridField& field = parts[grid].fields[number];
     const FieldInfo& info = field.info();
     const Index3 shift = mesh.samples(field.grid().geometry, info.centering).lo;
     Box stored = box;
@@ -65,7 +72,7 @@ StepContent select_from_step(const Step& step, const Job& job) {
                         mesh.level,
                         buffer.reserve(box.volume() * info.components * size_of(info.type)),
                         {.planar = true}};
-    field.read({&region, 1});
+    field.read(region);
     return component_views<const std::byte>(std::array<const std::byte*, 1>{buffer.data()}, box,
                                             region.memory, size_of(info.type), info.components);
   };
@@ -95,7 +102,11 @@ class DatasetSource final : public BoxSource {
 
  protected:
   [[nodiscard]] StepContent describe(std::size_t index) const override {
-    return select_from_step(dataset_->step(steps()[index]), job());
+    const Step step = dataset_->step(steps()[index]);
+    // The boxes of an AMR mesh are read one by one, and many lie in one patch.
+    dataset_->set_cache_bytes(
+        step.info().amr.empty() || !job().output.is_appendable() ? 0 : kAmrCacheBytes);
+    return select_from_step(step, job());
   }
   void check_samples(std::int64_t step) const override {
     const std::vector<std::string> damage = dataset_->step(step).verify();
@@ -116,6 +127,7 @@ FileFormat dataset_format() {
   return {.name = "a dataset",
           .extensions = {".wvp"},
           .steps = FileFormat::Steps::appendable,
+          .holds_amr = true,
           .holds_particles = true,
           .open = open_dataset,
           .write = write_dataset};

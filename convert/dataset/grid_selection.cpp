@@ -3,7 +3,10 @@
 #include <cmath>
 #include <map>
 
+#include "convert/dataset/amr_selection.hpp"
+#include "convert/dataset/resampled_amr.hpp"
 #include "wavepatch/convert/summary.hpp"
+#include "wavepatch/support/boxes.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/mask.hpp"
 
@@ -11,6 +14,9 @@ namespace wavepatch::convert {
 namespace {
 
 using namespace detail;
+
+/// No stored grid has more, but the empty space of an AMR mesh may.
+constexpr std::int64_t kMostSamplesTaken = kMostPatches << 18;
 
 /// Without their masks, hidden samples would pass for data.
 void add_masks(const Step& step, std::vector<Field>& fields) {
@@ -42,13 +48,17 @@ std::vector<Field> selected_fields(const Step& step, const Request& request) {
 
 }  // namespace
 
-Box selected_box(const Field& field, const Request& request) {
+Box selected_box(const GridField& field, const Request& request) {
   Box box = field.extent();
   if (request.box) {
+    const Box all = shifted(box, field.first_index());
     for (int axis = 0; axis < 3; ++axis) {
-      box.lo[axis] = (*request.box)[axis][0].value_or(0);
-      box.hi[axis] = (*request.box)[axis][1].value_or(box.hi[axis]);
+      box.lo[axis] = (*request.box)[axis][0].value_or(all.lo[axis]);
+      box.hi[axis] = (*request.box)[axis][1].value_or(all.hi[axis]);
     }
+    if (all.lo != Index3{} && !all.contains(box))
+      reject("the box ", box, " reaches outside the mesh, which has the samples ", all);
+    box = shifted(box, negated(all.lo));
   } else if (request.bounds) {
     std::array<Interval, 3> bounds;
     for (int axis = 0; axis < 3; ++axis) {
@@ -67,14 +77,19 @@ Box selected_box(const Field& field, const Request& request) {
            box.empty() ? "; its ends are excluded"
                        : concat(", whose indices are multiples of ", 1 << request.level));
   }
+  if (real_volume(box.at_level(request.level)) > kMostSamplesTaken) {
+    reject("the box ", box, " has more than ", kMostSamplesTaken,
+           " samples; choose a smaller --box or a lower --refinement");
+  }
   return box;
 }
 
-LevelMesh selected_mesh(const std::vector<Field>& fields, const Request& request, int level) {
+LevelMesh selected_mesh(const std::vector<GridField>& fields, const Request& request, int level) {
   // The box counts points, unless only cell fields are wanted.
-  const Field& ruler = *std::min_element(
-      fields.begin(), fields.end(),
-      [](const Field& a, const Field& b) { return a.info().centering < b.info().centering; });
+  const GridField& ruler =
+      *std::min_element(fields.begin(), fields.end(), [](const GridField& a, const GridField& b) {
+        return a.info().centering < b.info().centering;
+      });
   return LevelMesh::within(ruler.grid().geometry, selected_box(ruler, request),
                            ruler.info().centering, level);
 }
@@ -82,24 +97,42 @@ LevelMesh selected_mesh(const std::vector<Field>& fields, const Request& request
 void require_convertible(const StepInfo& step) {
   for (const MeshInfo& mesh : step.meshes) {
     mesh.require_readable();
-    if (mesh.kind == kGridKind || mesh.kind == kParticleKind) continue;
+    if (mesh.kind == kGridKind || mesh.kind == kAmrKind || mesh.kind == kParticleKind) continue;
     fail(ErrorKind::unsupported, "the mesh ", quote(mesh.name), " is of the kind ",
          quote(mesh.kind), ", which cannot be converted");
   }
 }
 
-std::vector<GridSelection> select_grids(const Step& step, const Request& request) {
+std::vector<GridSelection> select_grids(const Step& step, const Request& request,
+                                        bool resamples_amr) {
   if (!request.grid && request.fields.empty()) require_convertible(step.info());
-  std::map<const GridInfo*, std::vector<Field>> by_grid;
-  for (const Field& field : selected_fields(step, request)) by_grid[&field.grid()].push_back(field);
-
+  const std::vector<AmrSelection> amr = select_amr(step, request);
+  std::map<const GridInfo*, std::vector<GridField>> by_grid;
+  if (const std::optional<Request> rest = without_amr(step.info(), amr, request)) {
+    for (const Field& field : selected_fields(step, *rest))
+      by_grid[&field.grid()].emplace_back(field);
+  }
   std::vector<GridSelection> grids;
-  for (const auto& [grid, fields] : by_grid) {
+  const auto add = [&](const std::vector<GridField>& fields) {
     const LevelMesh mesh = selected_mesh(fields, request, request.level);
     if (mesh.points.empty()) reject("the box holds no point of level ", request.level);
     grids.push_back({mesh, fields});
-  }
+  };
+  for (const auto& [grid, fields] : by_grid) add(fields);
+  for (std::size_t i = 0; resamples_amr && i < amr.size(); ++i) add(resampled_fields(step, amr[i]));
   return grids;
+}
+
+GridField select_field(const Step& step, const Request& request) {
+  const std::vector<AmrSelection> amr = select_amr(step, request);
+  const std::string name = request.fields.empty() ? "" : request.fields[0];
+  if (amr.empty()) return GridField(step.field(name, request.grid.value_or("")));
+  const std::optional<Request> rest = without_amr(step.info(), amr, request);
+  if (amr.size() > 1 || (rest && !selected_fields(step, *rest).empty())) {
+    reject("several meshes of step ", step.info().step,
+           " fit, so give --field or --grid; its meshes: ", list_names(step.info().meshes));
+  }
+  return resampled_samples(amr[0].mesh.field(name), amr[0].refinement);
 }
 
 }  // namespace wavepatch::convert

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "convert/dataset/grid_field.hpp"
 #include "core/geometry/level_mesh.hpp"
 #include "wavepatch/convert/request.hpp"
 #include "wavepatch/reader.hpp"
@@ -8,10 +9,10 @@ namespace wavepatch::convert {
 
 /// The samples of `field` that --box or --bounds select, in level-0 indices. Throws if the box is
 /// outside the field or has no samples at --level.
-Box selected_box(const Field& field, const Request& request);
+Box selected_box(const GridField& field, const Request& request);
 
 /// The mesh that a level has in that box, for fields of one grid.
-detail::LevelMesh selected_mesh(const std::vector<Field>& fields, const Request& request,
+detail::LevelMesh selected_mesh(const std::vector<GridField>& fields, const Request& request,
                                 int level);
 
 /// For a step that is taken whole: throws if it has a mesh that a conversion would leave out.
@@ -20,12 +21,17 @@ void require_convertible(const StepInfo& step);
 struct GridSelection {
   detail::LevelMesh mesh;
   /// Not empty.
-  std::vector<Field> fields;
+  std::vector<GridField> fields;
 
   [[nodiscard]] const GridInfo& info() const { return fields[0].grid(); }
 };
 
-/// The grids, fields, box and level that the request selects.
-std::vector<GridSelection> select_grids(const Step& step, const Request& request);
+/// The grids, fields, box and level that the request selects. With `resamples_amr`, the AMR meshes
+/// are among them as uniform grids.
+std::vector<GridSelection> select_grids(const Step& step, const Request& request,
+                                        bool resamples_amr);
+
+/// The one field that the request names or the step has, with all its samples as they are stored.
+GridField select_field(const Step& step, const Request& request);
 
 }  // namespace wavepatch::convert

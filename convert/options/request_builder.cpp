@@ -28,7 +28,8 @@ RequestBuilder::RequestBuilder(bool is_extraction) {
 
 std::string RequestBuilder::input_help() const {
   if (request_.is_extraction) return "The dataset: a path, or an http:// or https:// URL";
-  return concat("A ", list_extensions(true), ", or a folder of particles' .npy files");
+  return concat("A ", list_extensions(true),
+                ", a folder of particles' .npy files, or one or more AMReX plotfiles");
 }
 
 std::string RequestBuilder::output_help() const {
@@ -90,6 +91,12 @@ void RequestBuilder::add_names(const char* grid, const char* field, const char* 
        [this](const std::string& text) { request_.steps = parse_steps(text); }});
 }
 
+void RequestBuilder::add_refinement() {
+  add_number("--refinement", "R",
+             "Of an AMR mesh: the finest to take, and that of a uniform OUT (default: the finest)",
+             request_.refinement, 0);
+}
+
 void RequestBuilder::add_output(const char* group) {
   const auto add_switch = [this](const char* name, const char* help, auto& target,
                                  auto value) -> Entry& {
@@ -140,10 +147,11 @@ void RequestBuilder::add_output(const char* group) {
 }
 
 void RequestBuilder::add_for_convert() {
-  add_names("Name of the grid",
+  add_names("Name of the grid or AMR mesh",
             "Name of the field (default: from the file's name), or which of several to take",
             "Name of the particle set, or the only part of a dataset to take",
             "Step number (default: 0, or the next when appending; all of a dataset)");
+  add_refinement();
   add_number("--time", "T", "Time of the step (default: its number)", request_.time, -HUGE_VAL);
   add_output("Compression and storage");
   group_ = "Array files (NAME_XxYxZ_TYPE.raw and .npy need none of these)";
@@ -164,17 +172,19 @@ void RequestBuilder::add_for_convert() {
 }
 
 void RequestBuilder::add_for_extract() {
-  add_names("Which grid (default: the one with the field)",
+  add_names("Which grid or AMR mesh (default: the one with the field)",
             "Which field (default: the only one; all for a .wvp, a VTK file or particles)",
             "Take only this particle set; OUT may then be a folder of .npy files",
             "Step number (default: the last)");
-  add({"--box", "X0:X1,Y0:Y1,Z0:Z1", "Level-0 indices, ends excluded (default: everything)",
+  add({"--box", "X0:X1,Y0:Y1,Z0:Z1",
+       "Indices of level 0, or of the refinement; ends excluded (default: everything)",
        [this](const std::string& text) { request_.box = parse_ranges<std::int64_t>(text); }})
       .excludes = "--bounds";
   add({"--bounds", "X0:X1,Y0:Y1,Z0:Z1", "World coordinates, ends included",
        [this](const std::string& text) { request_.bounds = parse_ranges<double>(text); }});
   add_number("--level", "K", "Every 2^K-th sample (default: 0, full resolution)", request_.level,
              0);
+  add_refinement();
   group_ = "Which particles";
   for (const Option& one : sample_options(request_))
     add(one).excludes = one.name == "--fraction" ? "--count" : "";

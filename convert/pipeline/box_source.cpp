@@ -75,9 +75,41 @@ void add_particles(const ParticleSetInfo& set, const Particles& particles, const
   }
 }
 
+/// Each rank takes boxes that lie close together, so that few patches are shared.
+void add_amr(const StepContent& source, int number, const Request& request, const Ranks& ranks,
+             OutputStep& step) {
+  const AmrInfo& mesh = source.info.amr[number];
+  OutputAmr& output = step.add_amr(mesh.geometry, mesh.name);
+  output.attributes = mesh.attributes;
+  for (const FieldInfo& info : mesh.fields)
+    output.add_field(info.name, info.type, options_for(info, request, false), info.nodal);
+  for (int r = 0; r < mesh.geometry.refinements(); ++r) {
+    // The first share is the largest, so the ranks take turns at it.
+    const auto share =
+        share_of_boxes(mesh.boxes[r].all(), (ranks.rank() + r) % ranks.size(), ranks.size());
+    for (int f = 0; f < std::ssize(mesh.fields) && !mesh.boxes[r].empty(); ++f) {
+      OutputAmrField& field = output.fields[f];
+      if (!source.amr_samples(number, f, r, 0)) {
+        field.options.allow_gaps = true;
+        continue;
+      }
+      for (const std::size_t box : share) {
+        field.add_box(r, samples_on(mesh.boxes[r][box], field.nodal),
+                      [read = source.amr_samples(number, f, r, box)](const Box& part, void* out) {
+                        stop_if_interrupted();
+                        read(part, out);
+                      });
+      }
+    }
+  }
+}
+
 void add_fields(const StepInfo& step, std::set<std::string>& names) {
   for (const GridInfo& grid : step.grids) {
     for (const FieldInfo& field : grid.fields) names.insert(field.name);
+  }
+  for (const AmrInfo& mesh : step.amr) {
+    for (const FieldInfo& field : mesh.fields) names.insert(field.name);
   }
   for (const ParticleSetInfo& set : step.particles) {
     for (const FieldInfo& field : set.fields) names.insert(field.name);
@@ -112,6 +144,8 @@ void with_output_step(const Ranks& ranks, const StepContent& source, const Reque
       }
     }
   }
+  for (int mesh = 0; mesh < std::ssize(source.info.amr); ++mesh)
+    add_amr(source, mesh, request, ranks, step);
   std::vector<Particles> particles(source.info.particles.size());
   ranks.all_do([&] {
     for (int set = 0; set < std::ssize(particles); ++set) {
@@ -136,7 +170,8 @@ OpenStep BoxSource::open(std::size_t index) {
   StepContent content;
   job_.ranks.all_do([&] { content = describe(index); });
   job_.ranks.first_does([&] {
-    files_ = {.bytes_read = content.bytes, .files_opened = content.files};
+    files_.bytes_read += content.bytes;
+    files_.files_opened += content.files;
     std::set<std::string> names;
     add_fields(content.info, names);
     if (steps().size() <= 1) check_field_bounds(request, names);

@@ -39,12 +39,17 @@ struct FileFormat {
   };
   Steps steps = Steps::one;
   bool holds_grids = true;
+  /// With their boxes. A format that holds only grids gets them resampled.
+  bool holds_amr = false;
   bool holds_particles = false;
   bool holds_one_field = false;
   /// It takes --dims, --type, --components, --origin and --spacing, since it does not say all that.
   bool takes_layout = false;
   /// It takes --endian and --offset.
   bool takes_byte_order = false;
+
+  /// Several inputs make a series.
+  bool takes_several = false;
 
   /// Null if it cannot be read. Collective.
   std::unique_ptr<InputSource> (*open)(const Job&) = nullptr;
@@ -61,7 +66,7 @@ struct FileFormat {
   void (*check_output)(const Request&) = nullptr;
 
   [[nodiscard]] bool is_appendable() const { return steps == Steps::appendable; }
-  [[nodiscard]] bool holds_only_particles() const { return !holds_grids; }
+  [[nodiscard]] bool holds_only_particles() const { return !holds_grids && !holds_amr; }
 };
 
 /// In lower case, also if the path ends in a slash.

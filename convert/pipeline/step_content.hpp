@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "wavepatch/output_step.hpp"
 #include "wavepatch/particles.hpp"
 #include "wavepatch/support/buffer.hpp"
 #include "wavepatch/support/strided_view.hpp"
@@ -23,6 +24,9 @@ struct StepContent {
   /// For input without step numbers: its files and their size.
   std::uint64_t files = 0;
   std::uint64_t bytes = 0;
+  /// What reads a field of an AMR mesh on one of the boxes that `info` lists; null if the field
+  /// lacks that refinement. An AMR mesh keeps its own indices.
+  std::function<SampleSource(int mesh, int field, int refinement, std::size_t box)> amr_samples{};
 };
 
 }  // namespace wavepatch::convert

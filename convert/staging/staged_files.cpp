@@ -32,6 +32,21 @@ void sync_if_readable(const fs::path& folder) {
   }
 }
 
+/// A subfolder is replaced whole, so it may hold only files that are named like `example`.
+void refuse_strangers(const fs::path& folder, const std::string& example) {
+  const auto without_digits = [](std::string name) {
+    std::erase_if(name, [](char c) { return c >= '0' && c <= '9'; });
+    return name;
+  };
+  if (path_exists(folder) && type_at(folder) != fs::file_type::directory)
+    fail(ErrorKind::exists, quote_path(folder), " is not a directory");
+  for (const std::string& name : names_in(folder)) {
+    if (without_digits(name) == without_digits(example)) continue;
+    fail(ErrorKind::exists, quote_path(folder), " would be replaced, and has ", quote(name),
+         " in it; choose another name");
+  }
+}
+
 using Move = std::pair<fs::path, fs::path>;
 
 /// False if a file could not be moved back.
@@ -59,6 +74,8 @@ StagedFiles::StagedFiles(const Ranks& ranks, std::vector<std::string> paths,
       fs::create_directory(folder_.path() / name, error);
       check(error, "create the directory", folder_.path() / name);
     }
+    if (is_in_subfolder(paths_.back()))
+      make_directories(staged_path(static_cast<int>(paths_.size()) - 1).parent_path());
     for (int file = 0; file < std::ssize(paths_); ++file)
       write_new_file(staged_path(file), {}, false);
   });
@@ -79,7 +96,23 @@ fs::path StagedFiles::make_way() const {
 }
 
 fs::path StagedFiles::staged_path(int file) const {
-  return folder_.path() / kNewFiles / fs::path(paths_[file]).filename();
+  const fs::path path = paths_[file];
+  return folder_.path() / kNewFiles /
+         (is_in_subfolder(path) ? path.parent_path().filename() / path.filename()
+                                : path.filename());
+}
+
+bool StagedFiles::is_in_subfolder(const fs::path& path) const {
+  return path.parent_path() != fs::path(paths_[0]).parent_path();
+}
+
+std::vector<fs::path> StagedFiles::entries() const {
+  std::vector<fs::path> all;
+  for (const fs::path path : paths_) {
+    const fs::path entry = is_in_subfolder(path) ? path.parent_path() : path;
+    if (all.empty() || all.back() != entry) all.push_back(entry);
+  }
+  return all;
 }
 
 fs::path StagedFiles::scratch(int number) const {
@@ -87,8 +120,14 @@ fs::path StagedFiles::scratch(int number) const {
 }
 
 void StagedFiles::refuse_existing() const {
-  for (const std::string& path : paths_) {
-    if (fs::is_directory(path)) fail(ErrorKind::exists, quote(path), " is a directory");
+  const fs::path last = paths_.back();
+  for (const fs::path& entry : entries()) {
+    const std::string path = entry.string();
+    if (is_in_subfolder(last) && entry == last.parent_path()) {
+      refuse_strangers(entry, last.filename().string());
+    } else if (fs::is_directory(path)) {
+      fail(ErrorKind::exists, quote(path), " is a directory");
+    }
     if (path_exists(path) && options_.mode != Mode::overwrite) {
       fail(ErrorKind::exists, quote(path), " exists; give --overwrite to replace it");
     }
@@ -122,6 +161,8 @@ void StagedFiles::remove_leftovers(bool of_publishing) const {
 void StagedFiles::publish(const std::vector<fs::path>& obsolete) {
   files_.close(options_.sync);
   ranks_.first_does([&] {
+    if (options_.sync && is_in_subfolder(paths_.back()))
+      sync_directory(staged_path(static_cast<int>(paths_.size()) - 1).parent_path());
     without_interruption([&] { replace_files(obsolete); });
     remove_leftovers(true);
   });
@@ -144,10 +185,10 @@ void StagedFiles::replace_files(const std::vector<fs::path>& obsolete) const {
     // A single file is replaced by one rename.
     if (paths_.size() > 1) set_aside(paths_[0]);
     std::ranges::for_each(obsolete, set_aside);
-    std::for_each(paths_.begin() + 1, paths_.end(), set_aside);
-    for (auto path = paths_.rbegin(); path != paths_.rend(); ++path) {
-      move(whole / kNewFiles / fs::path(*path).filename(), *path);
-    }
+    const std::vector<fs::path> all = entries();
+    std::for_each(all.begin() + 1, all.end(), set_aside);
+    for (auto path = all.rbegin(); path != all.rend(); ++path)
+      move(whole / kNewFiles / path->filename(), *path);
   } catch (const Error& error) {
     if (!undo(moves)) {
       fail(error.kind(), error.what(), "; files that were to be replaced are in ",

@@ -11,8 +11,9 @@
 
 namespace wavepatch::convert {
 
-/// Output files, all in one folder, that get their names only once all of them are whole. Until
-/// then they are in a folder beside them, FIRST.partial-TOKEN.
+/// Output files, in one folder or in one subfolder of it that has only such files, that get their
+/// names only once all of them are whole. Until then they are in a folder beside them,
+/// FIRST.partial-TOKEN.
 class StagedFiles {
  public:
   /// Refuses files that exist, unless the mode is to overwrite. Removes what a killed run has left
@@ -37,6 +38,9 @@ class StagedFiles {
  private:
   /// Returns the prefix of the folder. Leftovers go first, since they may fill the disk.
   [[nodiscard]] std::filesystem::path make_way() const;
+  /// The paths, with the subfolder in place of its files.
+  [[nodiscard]] std::vector<std::filesystem::path> entries() const;
+  [[nodiscard]] bool is_in_subfolder(const std::filesystem::path& path) const;
   void refuse_existing() const;
   void remove_leftovers(bool of_publishing) const;
   void replace_files(const std::vector<std::filesystem::path>& obsolete) const;

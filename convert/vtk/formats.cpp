@@ -1,6 +1,7 @@
 #include "convert/vtk/formats.hpp"
 
 #include "convert/pipeline/input_source.hpp"
+#include "convert/vtk/vthb_sink.hpp"
 #include "convert/vtk/vtk_sink.hpp"
 #include "convert/vtk/vtk_source.hpp"
 #include "wavepatch/convert/summary.hpp"
@@ -21,6 +22,19 @@ FileFormat vtp_format() {
           .holds_particles = true,
           .open = open_with_vtk,
           .write = write_vtp};
+}
+
+FileFormat vthb_format() {
+  return {.name = "a .vthb file",
+          .extensions = {".vthb"},
+          .holds_grids = false,
+          .holds_amr = true,
+          .write = write_vthb,
+          .check_input = [](const Request& /*request*/) {
+            throw UsageError(
+                "convert does not read a .vthb file: open it in ParaView with all its levels, and "
+                "use Save Data");
+          }};
 }
 
 FileFormat pvd_format() {

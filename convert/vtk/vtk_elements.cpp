@@ -34,9 +34,10 @@ std::string escaped(const std::string& text) {
   return safe;
 }
 
-std::string start_file(const std::string& type) {
+std::string start_file(const std::string& type, const char* version) {
   return concat("<?xml version=\"1.0\"?>\n<VTKFile", attribute("type", type),
-                " version=\"1.0\" byte_order=\"LittleEndian\" header_type=\"UInt64\">\n");
+                attribute("version", version),
+                " byte_order=\"LittleEndian\" header_type=\"UInt64\">\n");
 }
 
 std::string numbers_element(const std::string& name, const std::vector<double>& values) {

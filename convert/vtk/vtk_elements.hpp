@@ -24,7 +24,7 @@ std::string spaced(const Numbers& numbers) {
   return text;
 }
 
-std::string start_file(const std::string& type);
+std::string start_file(const std::string& type, const char* version = "1.0");
 std::string numbers_element(const std::string& name, const std::vector<double>& values);
 /// The time, and each field's fill value and error bound.
 std::string field_data_element(const std::vector<FieldInfo>& fields, int level, double time);

@@ -26,10 +26,12 @@ bool has_pieces(std::string_view extension) {
 }
 
 GridSelection only_grid(const Step& step, const Request& request) {
-  std::vector<GridSelection> grids = select_grids(step, request);
+  std::vector<GridSelection> grids = select_grids(step, request, true);
   if (grids.empty()) reject("step ", step.info().step, " has no fields");
   if (grids.size() > 1) {
-    reject("a VTK file holds one grid, so name one with --grid: ", list_names(step.info().grids));
+    reject(
+        "a VTK file holds one grid, so name one with --grid: ",
+        step.info().amr.empty() ? list_names(step.info().grids) : list_names(step.info().meshes));
   }
   return std::move(grids[0]);
 }
@@ -134,7 +136,7 @@ Summary write_vtk_files(const Job& job, InputSource& source) {
   const Index3 points = last.grid.mesh.points.size();
   std::vector<std::string> fields;
   fields.reserve(last.grid.fields.size());
-  for (const Field& field : last.grid.fields) fields.push_back(field.info().name);
+  for (const GridField& field : last.grid.fields) fields.push_back(field.info().name);
 
   StagedFiles staged(ranks, paths, request.write);
   ranks.first_does([&] {

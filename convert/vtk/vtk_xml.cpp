@@ -19,7 +19,7 @@ std::string file_name(const std::string& path) {
 std::vector<FieldInfo> infos_of(const GridSelection& grid) {
   std::vector<FieldInfo> infos;
   infos.reserve(grid.fields.size());
-  for (const Field& field : grid.fields) infos.push_back(field.info());
+  for (const GridField& field : grid.fields) infos.push_back(field.info());
   return infos;
 }
 
@@ -54,7 +54,7 @@ VtkFrame vtk_frame(const GridSelection& grid, const LevelMesh& mesh, bool rectil
                    double time) {
   const Geometry& geometry = grid.info().geometry;
   AppendedArrays arrays;
-  for (const Field& field : grid.fields) {
+  for (const GridField& field : grid.fields) {
     const FieldInfo& info = field.info();
     arrays.add(mesh.samples(geometry, info.centering).volume() * info.components, info.type);
   }

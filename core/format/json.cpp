@@ -13,12 +13,6 @@ namespace {
 constexpr std::string_view kOpening = R"({"checksum": ")";
 constexpr std::size_t kSealSize = kOpening.size() + 16;
 
-Index3 get_size(const Json& json) {
-  Index3 size{};
-  for (int axis = 0; axis < 3; ++axis) size[axis] = get_integer(json.at(axis), 1, INT32_MAX);
-  return size;
-}
-
 }  // namespace
 
 Bytes seal(const Json& object) {
@@ -50,6 +44,12 @@ std::int64_t get_integer(const Json& value, std::int64_t lowest, std::int64_t hi
   const auto number = value.get<std::int64_t>();
   expect(number >= lowest && number <= highest, "a number is out of range");
   return number;
+}
+
+Index3 get_index(const Json& value, std::int64_t lowest) {
+  Index3 index{};
+  for (int axis = 0; axis < 3; ++axis) index[axis] = get_integer(value.at(axis), lowest, INT32_MAX);
+  return index;
 }
 
 std::uint64_t get_byte_count(const Json& value) {
@@ -99,18 +99,6 @@ Attributes attributes_from_json(const Json& json) {
   }
   check_attributes(attributes);
   return attributes;
-}
-
-Json index_space_to_json(const GridInfo& grid) {
-  return {{"points", grid.geometry.points}, {"patch", grid.patch}};
-}
-
-GridInfo index_space_from_json(const Json& json) {
-  GridInfo grid;
-  grid.geometry.points = get_size(json.at("points"));
-  grid.patch = get_size(json.at("patch"));
-  check_grid(grid);
-  return grid;
 }
 
 Json field_to_json(const FieldInfo& field) {

@@ -21,7 +21,7 @@ Json unseal(ByteSpan text);
 template <class Parse>
 Bytes seal_readable(Json object, const Parse& parse) {
   Bytes text = seal(object);
-  object = {};
+  object = nullptr;
   try {
     parse(text);
   } catch (const Error& error) {
@@ -44,6 +44,8 @@ auto parse_stored(const Work& work) {
 }
 
 std::int64_t get_integer(const Json& value, std::int64_t lowest, std::int64_t highest);
+/// Three numbers that fit 32 bits with a sign.
+Index3 get_index(const Json& value, std::int64_t lowest = INT32_MIN);
 std::uint64_t get_byte_count(const Json& value);
 std::uint64_t get_hex(const Json& value);
 
@@ -59,10 +61,7 @@ Interval interval_from_json(const Json& json);
 Json attributes_to_json(const Attributes& attributes);
 Attributes attributes_from_json(const Json& json);
 
-// What is known before anything is encoded: the size and the patch of an array, and a field without
-// its tolerance, ranges and size.
-Json index_space_to_json(const GridInfo& grid);
-GridInfo index_space_from_json(const Json& json);
+/// What is known before anything is encoded: a field without its tolerance, ranges and size.
 Json field_to_json(const FieldInfo& field);
 /// A codec that a later version has added becomes kUnknownCodec.
 FieldInfo field_from_json(const Json& json);

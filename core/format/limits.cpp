@@ -42,7 +42,7 @@ void check_axis(const Geometry& geometry, int axis) {
 }
 
 std::int64_t largest_patch(const GridInfo& grid) {
-  return PatchGrid(grid, Centering::point).box(0).volume();
+  return PatchGrid(grid, Centering::point).most_samples();
 }
 
 }  // namespace
@@ -79,7 +79,7 @@ void check_patch(const Index3& patch) {
   }
 }
 
-void check_grid(const GridInfo& grid) {
+void check_sparse_grid(const GridInfo& grid) {
   check_name(grid.name, "a grid");
   check_patch(grid.patch);
   const Geometry& geometry = grid.geometry;
@@ -95,15 +95,20 @@ void check_grid(const GridInfo& grid) {
   }
   for (int axis = 0; axis < 3; ++axis) check_axis(geometry, axis);
 
+  if (largest_patch(grid) > kMostPatchSamples) {
+    reject("patches of ", grid.patch, " hold more than the limit of ", kMostPatchSamples,
+           " samples");
+  }
+}
+
+void check_grid(const GridInfo& grid) {
+  check_sparse_grid(grid);
+  const Geometry& geometry = grid.geometry;
   const Index3 counts = PatchGrid(grid, Centering::point).counts();
   if (std::max({counts[0], counts[1], counts[2]}) > kMostPatchesPerAxis ||
       counts[0] * counts[1] > kMostPatches / counts[2]) {
     reject("a grid of ", geometry.points, " points makes ", counts, " patches; the limit is ",
            kMostPatches, " in all and ", kMostPatchesPerAxis, " per axis, so use larger patches");
-  }
-  if (largest_patch(grid) > kMostPatchSamples) {
-    reject("patches of ", grid.patch, " hold more than the limit of ", kMostPatchSamples,
-           " samples");
   }
 }
 

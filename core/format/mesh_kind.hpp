@@ -16,6 +16,7 @@ struct Content;
 namespace detail {
 struct MeshDeclaration;
 class MeshView;
+class Ranks;
 }  // namespace detail
 
 }  // namespace wavepatch

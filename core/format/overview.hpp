@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "wavepatch/info.hpp"
+#include "core/format/part.hpp"
 #include "wavepatch/support/bytes.hpp"
 #include "wavepatch/support/strided_view.hpp"
 
@@ -13,11 +13,10 @@ namespace wavepatch::detail {
 class Overview {
  public:
   /// Holds `level` and all coarser ones, zeroed.
-  Overview(const GridInfo& grid, const FieldInfo& field, int level);
+  Overview(const PatchArray& array, const FieldInfo& field, int level);
 
   /// The finest level that keeps an overview small, if there is one.
-  static std::optional<int> choose_level(const GridInfo& grid, const FieldInfo& field,
-                                         int base_level);
+  static std::optional<int> choose_level(const PatchArray& array, const FieldInfo& field);
 
   [[nodiscard]] View view(int level, int component);
   [[nodiscard]] Bytes pack() const;

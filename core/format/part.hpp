@@ -9,6 +9,7 @@
 
 #include "core/codec/component.hpp"
 #include "core/format/version.hpp"
+#include "core/geometry/patch_grid.hpp"
 #include "wavepatch/info.hpp"
 
 // The two kinds of storage, patch arrays and tables, of which every kind of mesh is made.
@@ -42,6 +43,26 @@ struct OverviewRecord {
   std::uint64_t checksum = 0;
 };
 
+/// A box of a sparse array that its mesh knows by other indices, such as one refinement.
+struct ArraySheet {
+  std::string title;
+  Box box;
+  /// The array's index minus the mesh's.
+  Index3 shift;
+};
+
+/// The patches of an array that has samples only in some places.
+struct SparsePatches {
+  /// In the order of the files. Each lies within one whole patch of the array, which holds no
+  /// other.
+  BoxList boxes;
+  /// Only the box of this size at the origin has levels, since only its patches start where whole
+  /// ones do.
+  Index3 leveled{};
+  /// They are not stored, but come from the mesh.
+  std::vector<ArraySheet> sheets{};
+};
+
 /// Fields on a box of indices, cut into patches.
 struct PatchArray {
   /// Only its size, patch and fields are stored. The rest comes from its mesh.
@@ -49,6 +70,16 @@ struct PatchArray {
   int base_level = 0;
   /// By field.
   std::vector<std::optional<OverviewRecord>> overviews{};
+  std::optional<SparsePatches> sparse{};
+
+  [[nodiscard]] PatchGrid patches(Centering centering = Centering::point) const {
+    return sparse ? PatchGrid(grid, centering, sparse->boxes) : PatchGrid(grid, centering);
+  }
+
+  /// The samples that have levels above 0.
+  [[nodiscard]] Box leveled(Centering centering) const {
+    return sparse ? Box{{}, sparse->leveled} : grid.geometry.extent(centering);
+  }
 };
 
 /// What messages call a table and one of its rows. A kind of mesh gives its own words.

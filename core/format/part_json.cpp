@@ -1,6 +1,6 @@
 #include "core/format/part_json.hpp"
 
-#include "core/geometry/patch_grid.hpp"
+#include "core/format/index_space.hpp"
 #include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::detail {
@@ -20,7 +20,7 @@ FileRecord file_from_json(const Json& json) {
 }
 
 Json array_to_json(const PatchArray& array) {
-  Json json = index_space_to_json(array.grid);
+  Json json = index_space_to_json(array);
   json["base_level"] = array.base_level;
   json["fields"] = Json::array();
   for (std::size_t f = 0; f < array.grid.fields.size(); ++f) {
@@ -36,7 +36,7 @@ Json array_to_json(const PatchArray& array) {
 }
 
 PatchArray array_from_json(const Json& json) {
-  PatchArray array{index_space_from_json(json)};
+  PatchArray array = index_space_from_json(json);
   GridInfo& grid = array.grid;
   array.base_level = static_cast<int>(get_integer(json.at("base_level"), 0, grid.max_level()));
   for (const Json& field : json.at("fields")) {
@@ -82,8 +82,7 @@ void parse_data_files(const Json& files, Part& part) {
     }
   }
   for (std::size_t a = 0; a < covered.size(); ++a) {
-    expect(covered[a] == PatchGrid(part.arrays[a].grid, Centering::point).count(),
-           "the files do not cover every patch");
+    expect(covered[a] == part.arrays[a].patches().count(), "the files do not cover every patch");
   }
 }
 

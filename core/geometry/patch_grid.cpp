@@ -2,23 +2,18 @@
 
 namespace wavepatch::detail {
 
-Box hull(const Box& a, const Box& b) {
-  if (a.empty()) return b;
-  if (b.empty()) return a;
-  Box both;
-  for (int axis = 0; axis < 3; ++axis) {
-    both.lo[axis] = std::min(a.lo[axis], b.lo[axis]);
-    both.hi[axis] = std::max(a.hi[axis], b.hi[axis]);
-  }
-  return both;
-}
-
 PatchGrid::PatchGrid(const GridInfo& grid, Centering centering)
     : extent_(grid.geometry.extent(centering)), patch_(grid.patch) {
   for (int axis = 0; axis < 3; ++axis) {
     counts_[axis] = (grid.geometry.points[axis] + patch_[axis] - 1) / patch_[axis];
   }
 }
+
+PatchGrid::PatchGrid(const GridInfo& grid, Centering centering, const BoxList& listed)
+    : extent_(grid.geometry.extent(centering)),
+      patch_(grid.patch),
+      counts_{std::ssize(listed), 1, 1},
+      listed_(listed) {}
 
 Index3 PatchGrid::position(std::int64_t patch) const {
   return {patch % counts_[0], patch / counts_[0] % counts_[1], patch / counts_[0] / counts_[1]};
@@ -29,6 +24,7 @@ std::int64_t PatchGrid::number(const Index3& position) const {
 }
 
 Box PatchGrid::box(std::int64_t patch) const {
+  if (listed_) return (*listed_)[patch];
   const Index3 at = position(patch);
   Box box;
   for (int axis = 0; axis < 3; ++axis) {
@@ -39,6 +35,7 @@ Box PatchGrid::box(std::int64_t patch) const {
 }
 
 std::vector<std::int64_t> PatchGrid::patches_in(const Box& box) const {
+  if (listed_) return listed_->meeting(box);
   std::vector<std::int64_t> patches;
   if (box.empty()) return patches;
   Box positions;

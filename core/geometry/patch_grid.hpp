@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "wavepatch/info.hpp"
+#include "wavepatch/support/boxes.hpp"
 
 namespace wavepatch::detail {
 
@@ -24,15 +26,20 @@ inline Index3 size_at_level(const Index3& size, int level) {
   return Box{{}, size}.at_level(level).hi;
 }
 
-/// The smallest box that holds both.
-Box hull(const Box& a, const Box& b);
-
 /// How a grid's points or cells are cut into patches, numbered with x fastest. Points and cells
 /// share the numbering, so a patch at an upper face can hold points and no cells.
+///
+/// A sparse array lists its patches, wherever they lie. Their positions are those of one long row.
 class PatchGrid {
  public:
   PatchGrid(const GridInfo& grid, Centering centering);
+  PatchGrid(const GridInfo& grid, Centering centering, const BoxList& listed);
 
+  [[nodiscard]] bool is_sparse() const { return listed_.has_value(); }
+  /// No patch has more samples.
+  [[nodiscard]] std::int64_t most_samples() const {
+    return Box{{}, patch_}.intersection(extent_).volume();
+  }
   [[nodiscard]] const Box& extent() const { return extent_; }
   [[nodiscard]] const Index3& counts() const { return counts_; }
   [[nodiscard]] std::int64_t count() const { return volume(counts_); }
@@ -46,6 +53,7 @@ class PatchGrid {
   Box extent_;
   Index3 patch_;
   Index3 counts_{};
+  std::optional<BoxList> listed_;
 };
 
 }  // namespace wavepatch::detail

@@ -1,4 +1,4 @@
-#include "core/format/json.hpp"
+#include "core/format/index_space.hpp"
 #include "core/format/json_depth.hpp"
 #include "idx/format/header.hpp"
 #include "wavepatch/support/limits.hpp"
@@ -11,7 +11,7 @@ namespace {
 
 Json grid_to_json(const GridInfo& grid) {
   const Geometry& geometry = grid.geometry;
-  Json json = index_space_to_json(grid);
+  Json json = index_space_to_json({grid});
   json.update({{"name", grid.name},
                {"dimensions", geometry.dimensions},
                {"origin", geometry.origin},
@@ -21,7 +21,7 @@ Json grid_to_json(const GridInfo& grid) {
 }
 
 GridInfo grid_from_json(const Json& json) {
-  GridInfo grid = index_space_from_json(json);
+  GridInfo grid = index_space_from_json(json).grid;
   json.at("name").get_to(grid.name);
   grid.geometry.dimensions = static_cast<int>(get_integer(json.at("dimensions"), 2, 3));
   json.at("origin").get_to(grid.geometry.origin);

@@ -48,7 +48,8 @@ void check_shape(const StepInfo& step) {
   if (step.step > kLastStep) reject("IDX numbers steps up to ", kLastStep, ", not ", step.step);
   for (const MeshInfo& mesh : step.meshes) {
     if (mesh.kind != kGridKind)
-      reject("IDX cannot hold ", mesh.kind, ", and the step has the set ", quote(mesh.name));
+      reject("IDX cannot hold ", mesh.kind, ", and the step has the ",
+             mesh.kind == kParticleKind ? "set " : "mesh ", quote(mesh.name));
   }
   if (step.grids.size() != 1) {
     reject("IDX holds one grid, and the step has ", list_names(step.grids));

@@ -8,7 +8,7 @@ namespace wavepatch::detail {
 struct GridKind {
   static constexpr const char* kName = kGridKind;
 
-  static void declare(const OutputStep& step, const WriteOptions& options,
+  static void declare(const Ranks& ranks, const OutputStep& step, const WriteOptions& options,
                       std::vector<MeshDeclaration>& meshes);
   static void describe(const MeshRecord& mesh, Part& own, MeshInfo& info, StepInfo& step);
   static std::unique_ptr<MeshView> view(const Step& step, const view::Content& content);

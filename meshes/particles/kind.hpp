@@ -9,7 +9,7 @@ struct ParticleKind {
   static constexpr const char* kName = kParticleKind;
   static TableNouns nouns() { return {"particle set", "particle"}; }
 
-  static void declare(const OutputStep& step, const WriteOptions& options,
+  static void declare(const Ranks& ranks, const OutputStep& step, const WriteOptions& options,
                       std::vector<MeshDeclaration>& meshes);
   static void describe(const MeshRecord& mesh, Part& own, MeshInfo& info, StepInfo& step);
   static std::unique_ptr<MeshView> view(const Step& step, const view::Content& content);

@@ -61,6 +61,13 @@ bool is_of_particles(const QJsonObject& status) {
 }
 
 /// True if the picture is coarser than the screen can show.
+/// What the panel's button fixes: "level", "refinement" or "fraction".
+QString detail_of(const QJsonObject& status) {
+  return is_of_particles(status)                ? "fraction"
+         : status.contains("finest_refinement") ? "refinement"
+                                                : "level";
+}
+
 bool is_blurred(const QJsonObject& status) {
   return !status["sharp"].toBool(true);
 }
@@ -135,11 +142,13 @@ void pqWavePatchPanel::addControls(QFormLayout* form) {
 
   form->addRow(this->FixLevel = named<QPushButton>("fixLevel"),
                this->Level = named<QDoubleSpinBox>("level"));
-  this->FixLevel->setToolTip("Show, measure and save the whole at this level or fraction");
+  this->FixLevel->setToolTip(
+      "Show, measure and save the whole at this level, refinement or fraction");
   connect(this->Level, qOverload<double>(&QDoubleSpinBox::valueChanged), this,
           [this] { this->LevelIsChosen = true; });
   connect(this->FixLevel, &QPushButton::clicked, this, [this] {
-    const char* property = is_of_particles(status_of(this->Source)) ? "Fraction" : "Level";
+    QByteArray property = detail_of(status_of(this->Source)).toLatin1();
+    property.replace(0, 1, property.left(1).toUpper());
     this->setReaderProperties({{property, this->Level->value()}, {"Progressive", 0}});
   });
   form->addRow(this->Resume = named<QPushButton>("resume", "Refine with the view"));
@@ -189,7 +198,7 @@ void pqWavePatchPanel::showStatus() {
   const bool progressive = status["progressive"].toBool();
   this->widget()->setEnabled(!this->Source.isNull());
   this->FixLevel->setEnabled(open);
-  this->FixLevel->setText(is_of_particles(status) ? "Fix fraction" : "Fix level");
+  this->FixLevel->setText("Fix " + detail_of(status));
   this->Step->setText(open ? QString::number(status["step"].toDouble(), 'f', 0) : "");
   this->Name->setText(this->Source.isNull() ? "No wavepatch dataset is open"
                                             : this->Source->getSMName());
@@ -221,9 +230,10 @@ void pqWavePatchPanel::showStatus() {
     this->Level->setDecimals(particles ? 6 : 0);
     this->Level->setSingleStep(particles ? 0.05 : 1);
   }
-  const double most = particles ? 1 : status["max_level"].toDouble();
+  const double most =
+      particles ? 1 : status["max_level"].toDouble(status["finest_refinement"].toDouble());
   if (this->Level->maximum() != most) this->Level->setMaximum(most);
-  const QString key = QString(particles ? "fraction" : "level") + (progressive ? "_in_budget" : "");
+  const QString key = detail_of(status) + (progressive ? "_in_budget" : "");
   if (!this->LevelIsChosen) follow(this->Level, status[key].toDouble());
 }
 

@@ -88,6 +88,12 @@
         <Documentation>The fields of the particles to read.</Documentation>
       </StringVectorProperty>
 
+      <IntVectorProperty name="PointValues" command="SetPointValues" number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Hints><PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="HasAmr" value="1"/></Hints>
+        <Documentation>Give the cell fields of an AMR mesh on the points too, so that they can be contoured.</Documentation>
+      </IntVectorProperty>
+
       <IntVectorProperty name="Progressive" command="SetProgressive" number_of_elements="1" default_values="0">
         <BooleanDomain name="bool"/>
         <Hints><NoDefault/></Hints>
@@ -102,6 +108,22 @@
           <RequiredProperties><Property name="LevelRange" function="Range"/></RequiredProperties>
         </IntRangeDomain>
         <Documentation>Level k has every 2^k-th sample; 0 is full resolution.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="HasAmr" command="GetHasAmr" information_only="1"
+                         number_of_elements="1" default_values="0"/>
+      <IntVectorProperty name="RefinementRange" command="GetRefinementRange" information_only="1"
+                         number_of_elements="2" default_values="-1 -1"/>
+      <IntVectorProperty name="Refinement" command="SetRefinement" number_of_elements="1" default_values="-1">
+        <IntRangeDomain name="range" default_mode="min">
+          <RequiredProperties><Property name="RefinementRange" function="Range"/></RequiredProperties>
+        </IntRangeDomain>
+        <Hints><PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="HasAmr" value="1"/></Hints>
+        <Documentation>The finest refinement of an AMR mesh that is read. 0 is the coarsest, and -1 reads all.</Documentation>
+      </IntVectorProperty>
+      <IntVectorProperty name="Resample" command="SetResample" number_of_elements="1" default_values="0">
+        <BooleanDomain name="bool"/>
+        <Hints><PropertyWidgetDecorator type="GenericDecorator" mode="visibility" property="HasAmr" value="1"/></Hints>
+        <Documentation>Read an AMR mesh as one image, with the cells of that refinement.</Documentation>
       </IntVectorProperty>
       <IntVectorProperty name="UseRegion" command="SetUseRegion" number_of_elements="1" default_values="0">
         <BooleanDomain name="bool"/>
@@ -118,6 +140,8 @@
       </IntVectorProperty>
       <PropertyGroup label="Uniform Level">
         <Property name="Level"/>
+        <Property name="Refinement"/>
+        <Property name="Resample"/>
         <Property name="UseRegion"/>
         <Property name="Region"/>
         <Hints>

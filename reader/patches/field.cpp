@@ -13,7 +13,10 @@ namespace {
 /// For a single patch, its data file is no more to open than the overview.
 bool overview_serves(const StoredField& field, const Region& region) {
   const std::optional<OverviewRecord>& overview = field.array().overviews[field.number()];
-  if (!overview || region.level < overview->level) return false;
+  if (!overview || region.level < overview->level ||
+      !field.array().leveled(field.info().centering).contains(region.box)) {
+    return false;
+  }
   const Index3& patch = field.grid().patch;
   for (int axis = 0; axis < 3; ++axis) {
     if (region.box.lo[axis] / patch[axis] != (region.box.hi[axis] - 1) / patch[axis]) return true;
@@ -25,10 +28,10 @@ Overview overview_from_patches(const StoredField& field) {
   const FieldInfo& info = field.info();
   const int finest = field.array().overviews[field.number()].value().level;
   const PatchGrid patches = field.patches();
-  Overview overview(field.grid(), info, finest);
+  Overview overview(field.array(), info, finest);
   std::vector<Region> levels;
   for (int level = finest; level <= field.grid().max_level(); ++level) {
-    levels.push_back({patches.extent(), level});
+    levels.push_back({field.array().leveled(info.centering), level});
   }
   read_batches(field, plan_batches(levels, patches, field.patch_map(), field.tuple_bytes()),
                nullptr, [&](const PatchRequest& request, const DecodedLevel& decoded) {

@@ -11,8 +11,7 @@ namespace wavepatch::detail {
 /// in an index, so a large number is checked against the sizes of the files.
 inline void check_patch_count(const StoredPart& stored, int array) {
   constexpr std::uint64_t kUnquestioned = 1 << 20;
-  const std::uint64_t patches =
-      PatchGrid(stored.part().arrays[array].grid, Centering::point).count();
+  const std::uint64_t patches = stored.part().arrays[array].patches().count();
   if (patches <= kUnquestioned) return;
   Storage& storage = stored.context().storage;
   std::uint64_t bytes = 0;

@@ -66,11 +66,9 @@ std::vector<std::int64_t> Field::patches_meeting(const Interval& values, int com
   std::vector<std::int64_t> found;
   for (std::int64_t patch = 0; patch < patches.count(); ++patch) {
     if (ranges[patch].empty()) continue;
-    const Index3 at = patches.position(patch);
-    const Box itself{at, {at[0] + 1, at[1] + 1, at[2] + 1}};
     Interval reach;
-    for_each_index(itself.grown({1, 1, 1}).intersection({{}, patches.counts()}),
-                   [&](const Index3& near) { reach.include(ranges[patches.number(near)]); });
+    const Box around = patches.box(patch).grown({1, 1, 1}).intersection(patches.extent());
+    for (const std::int64_t near : patches.patches_in(around)) reach.include(ranges[near]);
     if (reach.meets(error > 0 ? widened : wanted)) found.push_back(patch);
   }
   return found;

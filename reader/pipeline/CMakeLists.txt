@@ -1,5 +1,6 @@
 # The reader in a VTK pipeline, without VTK. reader/vtk and the portable plugin both wrap it.
 wavepatch_library(pipeline
+  amr_data.cpp
   block_data.cpp
   cut_cells.cpp
   data_set.cpp

@@ -4,8 +4,10 @@
 
 #include <utility>
 
+#include "reader/pipeline/amr_data.hpp"
 #include "reader/pipeline/field_arrays.hpp"
 #include "reader/view/samples.hpp"
+#include "wavepatch/support/amr.hpp"
 #include "wavepatch/support/mask.hpp"
 
 namespace wavepatch::vtkio {
@@ -21,15 +23,6 @@ DataSet empty_grid(const Geometry& geometry, const Box& points, const view::Vect
     grid.coordinates[axis] = array_of(std::move(along));
   }
   return grid;
-}
-
-void add_grid_arrays(const ViewSession& session, const view::Block& block, DataSet& mesh) {
-  for (std::size_t f = 0; f < block.arrays.size(); ++f) {
-    const FieldInfo& field = session.fields()[f];
-    const std::int64_t count = block.geometry.extent(field.centering).volume();
-    add_bound_and_fill(mesh, field, block.level);
-    add_array(mesh, field, field_array(field, block.arrays[f], count));
-  }
 }
 
 /// VTK's points have three coordinates.
@@ -110,11 +103,19 @@ DataSet picture_grid(const ViewSession& session, const view::Block& block, bool 
 }  // namespace
 
 DataSets measured_meshes(const ViewSession& session, std::span<const view::Block> blocks,
-                         bool rectilinear) {
+                         DataType type) {
+  if (type == DataType::amr) return amr_blocks(session, blocks);
   DataSets meshes;
   for (const view::Block& block : blocks) {
-    meshes.push_back(session.grid() != nullptr ? measured_grid(session, block, rectilinear)
-                                               : vertex_mesh(session, block));
+    if (session.grid() != nullptr) {
+      meshes.push_back(measured_grid(session, block, type == DataType::rectilinear));
+    } else if (session.amr() == nullptr) {
+      meshes.push_back(vertex_mesh(session, block));
+    } else if (!block.arrays.empty()) {
+      meshes.push_back(amr_image(session, block));
+      meshes.back().field_data().push_back(
+          array_of<std::int32_t>({block.refinement}, detail::kRefinementArray));
+    }
   }
   return meshes;
 }
@@ -124,8 +125,9 @@ DataSets picture_meshes(const ViewSession& session, std::span<const view::Block>
   DataSets meshes;
   for (const view::Block& block : blocks) {
     DataSet& mesh =
-        meshes.emplace_back(session.grid() != nullptr ? picture_grid(session, block, rectilinear)
-                                                      : vertex_mesh(session, block));
+        meshes.emplace_back(session.grid() != nullptr  ? picture_grid(session, block, rectilinear)
+                            : session.amr() != nullptr ? amr_image(session, block)
+                                                       : vertex_mesh(session, block));
     mesh.field_data().push_back(array_of<std::int32_t>({block.level}, "ViewDependentLevel"));
     for (const FieldInfo& field : session.fields()) declare_ranges(mesh, field);
   }
@@ -152,12 +154,12 @@ DataSet seam_mesh(const ViewSession& session, const view::Seams& seams) {
   return mesh;
 }
 
-DataSet outline_mesh(const GridInfo& grid) {
-  const Index3 points = grid.geometry.points;
+DataSet outline_mesh(const Geometry& grid) {
+  const Index3 points = grid.points;
   std::vector<double> corners;
   for (int corner = 0; corner < 8; ++corner) {
     for (int axis = 0; axis < 3; ++axis) {
-      corners.push_back(grid.geometry.coordinate(axis, (corner >> axis & 1) * (points[axis] - 1)));
+      corners.push_back(grid.coordinate(axis, (corner >> axis & 1) * (points[axis] - 1)));
     }
   }
   return {.type = DataType::unstructured,

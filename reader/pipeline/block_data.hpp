@@ -19,9 +19,9 @@ enum CellType : std::uint8_t {
 };
 
 /// Image data or a rectilinear grid with its extent in the level's indices, or poly data with a
-/// vertex for each point.
+/// vertex for each point. `type` is that of the output, or of its partitions.
 DataSets measured_meshes(const ViewSession& session, std::span<const view::Block> blocks,
-                         bool rectilinear);
+                         DataType type);
 
 /// The same, but marked as depending on the view and with the ranges of the whole fields.
 DataSets picture_meshes(const ViewSession& session, std::span<const view::Block> blocks,
@@ -31,6 +31,6 @@ DataSets picture_meshes(const ViewSession& session, std::span<const view::Block>
 DataSet seam_mesh(const ViewSession& session, const view::Seams& seams);
 /// One cell around the grid, without arrays. It is unstructured, since ParaView 6 would outline a
 /// grid by the whole extent of the representation's input before it.
-DataSet outline_mesh(const GridInfo& grid);
+DataSet outline_mesh(const Geometry& grid);
 
 }  // namespace wavepatch::vtkio

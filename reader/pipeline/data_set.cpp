@@ -3,8 +3,8 @@
 namespace wavepatch::vtkio {
 
 const char* class_name(DataType type) {
-  constexpr std::array kNames{"vtkImageData", "vtkRectilinearGrid", "vtkPolyData",
-                              "vtkUnstructuredGrid", "vtkPartitionedDataSet"};
+  constexpr std::array kNames{"vtkImageData",        "vtkRectilinearGrid",    "vtkPolyData",
+                              "vtkUnstructuredGrid", "vtkPartitionedDataSet", "vtkOverlappingAMR"};
   return kNames[static_cast<std::size_t>(type)];
 }
 

@@ -40,6 +40,18 @@ void add_bound_and_fill(DataSet& mesh, const FieldInfo& field, int level) {
   }
 }
 
+void add_grid_arrays(const ViewSession& session, const view::Block& block, DataSet& mesh) {
+  for (std::size_t f = 0; f < block.arrays.size(); ++f) {
+    if (!block.arrays[f]) continue;
+    const FieldInfo& field = session.fields()[f];
+    const std::int64_t count = block.geometry.extent(field.centering).volume();
+    // A field of an AMR mesh may come twice, on the cells and on the points.
+    if (f == 0 || field.name != session.fields()[f - 1].name)
+      add_bound_and_fill(mesh, field, block.level);
+    add_array(mesh, field, field_array(field, block.arrays[f], count));
+  }
+}
+
 void declare_ranges(DataSet& mesh, const FieldInfo& field) {
   for (DataArray& array : mesh.arrays[static_cast<std::size_t>(field.centering)]) {
     if (array.name != detail::name_in_vtk(field)) continue;

@@ -20,6 +20,9 @@ DataArray field_array(const FieldInfo& field, std::vector<std::byte> samples);
 void add_array(DataSet& mesh, const FieldInfo& field, DataArray array);
 /// As field data, where the writer finds them.
 void add_bound_and_fill(DataSet& mesh, const FieldInfo& field, int level);
+/// All that a block of a grid or an AMR mesh has.
+void add_grid_arrays(const ViewSession& session, const view::Block& block, DataSet& mesh);
+
 /// Has the field's array report the ranges of the whole field.
 void declare_ranges(DataSet& mesh, const FieldInfo& field);
 

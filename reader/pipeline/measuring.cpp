@@ -16,6 +16,10 @@ using namespace detail;
              limit.is_progressive ? "turn Progressive off and " : "");
   const char* why =
       limit.is_progressive ? "what is measured or saved has full resolution, but " : "";
+  if (const AmrInfo* mesh = session.amr()) {
+    fail(ErrorKind::out_of_memory, why, "refinement ", mesh->geometry.refinements() - 1, " needs ",
+         sizes, "choose a lower Refinement, a smaller Region or fewer arrays, or use more ranks");
+  }
   if (session.grid() == nullptr) {
     fail(ErrorKind::out_of_memory, why, "the particles need ", sizes,
          "choose a smaller Fraction or fewer arrays, or use more ranks");
@@ -37,23 +41,20 @@ void require_memory(const ViewSession& session, const view::Measurement& part, d
   if (bytes > limit.bytes) refuse_size(session, part, bytes, limit);
 }
 
-std::optional<view::Measurement> requested_part(const ViewSession& session, view::Measurement part,
+std::optional<view::Measurement> requested_part(const ViewSession& session,
+                                                const view::Measurement& part,
                                                 const Request& request) {
-  if (session.grid() == nullptr) {
-    part.piece = request.piece;
-    return part;
-  }
   const Box wanted = session.extent_of(part).at_level(part.level).intersection(request.extent);
   if (wanted.empty()) return std::nullopt;
   return view::Measurement{part.level, at_level_zero(wanted, part.level)};
 }
 
-DataSets read_plain(const ViewSession& session, const view::Measurement& part, bool rectilinear,
+DataSets read_plain(const ViewSession& session, const view::Measurement& part, DataType type,
                     const MemoryLimit& limit) {
   const double bytes = session.bytes_of(part);
   require_memory(session, part, bytes, limit);
   try {
-    return measured_meshes(session, session.measure(part), rectilinear);
+    return measured_meshes(session, session.measure(part), type);
   } catch (const std::bad_alloc&) {
     refuse_size(session, part, bytes, limit);
   }

@@ -18,13 +18,13 @@ struct MemoryLimit {
 void require_memory(const ViewSession& session, const view::Measurement& part, double bytes,
                     const MemoryLimit& limit);
 
-/// What a pipeline asks for of `part`: of a grid an extent of its level, and otherwise a piece.
-/// Nothing if that is empty.
-std::optional<view::Measurement> requested_part(const ViewSession& session, view::Measurement part,
+/// The extent that a pipeline asks for of a grid's `part`. Nothing if that is empty.
+std::optional<view::Measurement> requested_part(const ViewSession& session,
+                                                const view::Measurement& part,
                                                 const Request& request);
 
-/// A requested part as one data set.
-DataSets read_plain(const ViewSession& session, const view::Measurement& part, bool rectilinear,
+/// A requested part, for an output of this type.
+DataSets read_plain(const ViewSession& session, const view::Measurement& part, DataType type,
                     const MemoryLimit& limit);
 
 }  // namespace wavepatch::vtkio

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "wavepatch/support/amr.hpp"
 #include "wavepatch/support/text.hpp"
 
 namespace wavepatch::vtkio {
@@ -14,6 +15,31 @@ const GridInfo* grid_named(const StepInfo& step, const std::string& name) {
     if (grid.name == name) return &grid;
   }
   return name.empty() && !step.grids.empty() ? step.grids.data() : nullptr;
+}
+
+/// It differs from the mesh's name where a grid has that too.
+std::string label_of(const AmrInfo& mesh, const StepInfo& step) {
+  if (std::ranges::count(step.grids, mesh.name, &GridInfo::name) == 0 &&
+      (!mesh.name.empty() || step.grids.empty()))
+    return mesh.name;
+  return mesh.name.empty() ? "AMR" : mesh.name + " (AMR)";
+}
+
+const AmrInfo* amr_named(const StepInfo& step, const std::string& name) {
+  for (const AmrInfo& mesh : step.amr) {
+    if (label_of(mesh, step) == name || mesh.name == name) return &mesh;
+  }
+  return name.empty() && !step.amr.empty() ? step.amr.data() : nullptr;
+}
+
+bool is_uneven(const AmrGeometry& geometry) {
+  return std::ranges::any_of(geometry.ratios, [&](const Index3& ratio) {
+    return ratio[1] != ratio[0] || (geometry.dimensions == 3 && ratio[2] != ratio[0]);
+  });
+}
+
+ArrayKind kind_on(const AmrInfo& mesh, const FieldInfo& field) {
+  return is_on_points(field, mesh.geometry.dimensions) ? ArrayKind::point : ArrayKind::cell;
 }
 
 void add_once(std::vector<std::string>& names, const std::string& name) {
@@ -37,6 +63,14 @@ Contents contents_of(std::span<const Step> ends) {
     }
   }
   for (const Step& step : ends) {
+    for (const AmrInfo& mesh : step.info().amr) {
+      add_once(contents.grids, label_of(mesh, step.info()));
+      contents.refinements = std::max(contents.refinements, mesh.geometry.refinements());
+      for (const FieldInfo& field : mesh.fields)
+        contents.arrays.emplace_back(kind_on(mesh, field), field.name);
+    }
+  }
+  for (const Step& step : ends) {
     for (const ParticleSetInfo& set : step.info().particles) {
       if (!contents.grids.empty()) add_once(contents.particle_sets, "");
       add_once(contents.particle_sets, set.name);
@@ -54,6 +88,14 @@ MeshChoice MeshChoice::of(std::span<const Step> ends, std::string grid, std::str
     const GridInfo* found = grid_named(step.info(), choice.grid);
     return found != nullptr && found->geometry.rectilinear();
   });
+  for (const Step& step : ends) {
+    if (grid_named(step.info(), choice.grid) != nullptr) {
+      choice.needs_partitions = true;
+    } else if (const AmrInfo* found = amr_named(step.info(), choice.grid)) {
+      choice.is_amr = choice.particles.empty();
+      choice.needs_partitions = choice.needs_partitions || is_uneven(found->geometry);
+    }
+  }
   const Contents contents = contents_of(ends);
   if (choice.particles.empty() && contents.grids.empty() && !contents.particle_sets.empty()) {
     choice.particles = contents.particle_sets[0];
@@ -62,14 +104,20 @@ MeshChoice MeshChoice::of(std::span<const Step> ends, std::string grid, std::str
 }
 
 bool MeshChoice::is_in(const StepInfo& step) const {
-  if (particles.empty()) return grid_named(step, grid) != nullptr;
+  if (particles.empty())
+    return grid_named(step, grid) != nullptr || amr_named(step, grid) != nullptr;
   return std::ranges::count(step.particles, particles, &ParticleSetInfo::name) > 0;
 }
 
 void MeshChoice::check(const StepInfo& step, std::span<const Step> ends) const {
   if (is_in(step)) {
-    if (!particles.empty() || rectilinear || !grid_named(step, grid)->geometry.rectilinear())
-      return;
+    if (!particles.empty()) return;
+    const GridInfo* found = grid_named(step, grid);
+    if (found != nullptr ? is_amr && !needs_partitions : !is_amr) {
+      reject("the mesh is ", found != nullptr ? "a grid" : "an AMR mesh", " in step ", step.step,
+             ", and not in the first and last; extract that step to a dataset of its own");
+    }
+    if (found == nullptr || rectilinear || !found->geometry.rectilinear()) return;
     reject("the grid is rectilinear in step ", step.step,
            " and uniform in the first and last; extract that step to a dataset of its own");
   }
@@ -77,17 +125,25 @@ void MeshChoice::check(const StepInfo& step, std::span<const Step> ends) const {
   if (std::ranges::any_of(ends, [&](const Step& end) { return is_in(end.info()); })) return;
   if (particles.empty()) {
     reject("step ", step.step, " has no grid ", quote(grid),
-           "; its grids: ", list_names(step.grids));
+           "; its grids: ", list_names(step.grids),
+           step.amr.empty() ? "" : "; its AMR meshes: " + list_names(step.amr));
   }
   fail(ErrorKind::not_found, "step ", step.step, " has no particle set ", quote(particles),
        "; its sets: ", list_names(step.particles));
 }
 
 view::Content MeshChoice::content(const StepInfo& step, const ArrayVisitor& is_wanted,
-                                  bool fill_as_nan) const {
-  view::Content chosen{.fill_as_nan = fill_as_nan};
+                                  const view::Content& form) const {
+  view::Content chosen = form;
   const auto set = std::ranges::find(step.particles, particles, &ParticleSetInfo::name);
-  if (const GridInfo* found = particles.empty() ? grid_named(step, grid) : nullptr) {
+  if (const AmrInfo* mesh =
+          is_amr && grid_named(step, grid) == nullptr ? amr_named(step, grid) : nullptr) {
+    chosen.kind = kAmrKind;
+    chosen.mesh = mesh->name;
+    for (const FieldInfo& field : mesh->fields) {
+      if (is_wanted(kind_on(*mesh, field), field.name)) chosen.fields.push_back(field.name);
+    }
+  } else if (const GridInfo* found = particles.empty() ? grid_named(step, grid) : nullptr) {
     chosen.mesh = found->name;
     for (const FieldInfo& field : found->fields) {
       if (is_wanted(kind_on_grid(field), field.name)) chosen.fields.push_back(field.name);
@@ -106,12 +162,11 @@ view::Content MeshChoice::content(const StepInfo& step, const ArrayVisitor& is_w
 
 std::shared_ptr<ViewSession> MeshChoice::largest(std::span<const Step> ends,
                                                  const ArrayVisitor& is_wanted,
-                                                 bool fill_as_nan) const {
+                                                 const view::Content& form) const {
   std::shared_ptr<ViewSession> found;
   for (const Step& step : ends) {
     if (!is_in(step.info())) continue;
-    auto session =
-        std::make_shared<ViewSession>(step, content(step.info(), is_wanted, fill_as_nan));
+    auto session = std::make_shared<ViewSession>(step, content(step.info(), is_wanted, form));
     if (!found || session->mesh().points > found->mesh().points) found = session;
   }
   return found;

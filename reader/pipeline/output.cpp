@@ -27,7 +27,8 @@ void Output::follow_whole_extent(Port& port) const {
 
 std::size_t Output::fill(Port& port, DataType type, DataSets parts, double time) const {
   // ParaView cannot merge what its ranks draw if one of them has no partition at all.
-  if (type == DataType::partitioned && parts.empty()) parts.push_back({reader_.output_type(false)});
+  if (type == DataType::partitioned && parts.empty())
+    parts.push_back({reader_.mesh_.is_amr ? DataType::image : reader_.output_type(false)});
   port.set_data(parts, time);
   return parts.size();
 }

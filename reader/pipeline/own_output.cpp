@@ -1,3 +1,4 @@
+#include "reader/pipeline/amr_data.hpp"
 #include "reader/pipeline/block_data.hpp"
 #include "reader/pipeline/measuring.hpp"
 #include "reader/pipeline/ranks.hpp"
@@ -35,7 +36,12 @@ void OwnOutput::describe(const Selected& selected, Port& port) {
     reader_.max_level_ = grid->max_level();
     reader_.grid_points_ = grid->geometry.extent(Centering::point);
   }
-  const bool is_one_grid = !reader_.is_picture_ && reader_.mesh_.particles.empty();
+  if (const AmrInfo* mesh = selected.session ? selected.session->amr() : nullptr) {
+    reader_.max_level_ = 0;
+    reader_.grid_points_ = {{}, finest_points(*mesh)};
+  }
+  const bool is_one_grid =
+      !reader_.is_picture_ && reader_.mesh_.particles.empty() && !reader_.has_boxes();
   port.set_layout(is_one_grid ? layout_of(selected) : OutputLayout());
 }
 
@@ -45,6 +51,8 @@ bool OwnOutput::read_chosen_part(Port& port) {
   const view::Piece together = reader_.settings_.always_whole ? view::Piece() : request.piece;
   const MemoryLimit limit{free_memory_for_each(reader_.host_, together)};
   const Selected& current = reader_.current_;
+  const DataType type = reader_.output_type(false);
+  std::size_t count = 0;
   const auto read = [&] {
     reader_.part_shown_.reset();
     reader_.make_current(reader_.select(request.time));
@@ -54,17 +62,23 @@ bool OwnOutput::read_chosen_part(Port& port) {
     }
     reader_.timeline().dataset().set_cache_bytes(0);
     port.set_data({}, current.time);
-    const auto part = current.session
-                          ? requested_part(*current.session, reader_.chosen_part(), request)
-                          : std::nullopt;
+    std::optional<view::Measurement> part = reader_.chosen_part();
+    part->piece = request.piece;
+    if (!current.session) {
+      part.reset();
+    } else if (type == DataType::image || type == DataType::rectilinear) {
+      part = requested_part(*current.session, reader_.chosen_part(), request);
+    }
     if (part) {
-      port.set_data(read_plain(*current.session, *part, reader_.mesh_.rectilinear, limit),
-                    current.time);
+      count = fill(port, type, read_plain(*current.session, *part, type, limit), current.time);
     }
     reader_.part_bytes_ = part ? current.session->bytes_of(*part) : 0;
     reader_.part_shown_ = reader_.chosen_part();
   };
-  if (reader_.attempt([&] { fail_together(reader_.host_, together, read); })) return true;
+  if (reader_.attempt([&] { fail_together(reader_.host_, together, read); })) {
+    if (type == DataType::partitioned && together.count > 1) pad_partitions(port, count);
+    return true;
+  }
   port.set_data({}, current.time);
   return false;
 }

@@ -3,6 +3,7 @@
 
 #include "wavepatch/pipeline/reader.hpp"
 
+#include "wavepatch/support/amr.hpp"
 #include "wavepatch/support/location.hpp"
 
 namespace wavepatch::vtkio {
@@ -51,6 +52,7 @@ void PipelineReader::open() {
     if (!timeline_) timeline_.emplace(settings_.location, ReadOptions{});
     const Contents contents = contents_of(timeline_->ends());
     host_.list_meshes(contents);
+    refinements_ = contents.refinements;
     for (const auto& [kind, name] : contents.arrays) host_.list_array(kind, name);
     mesh_ = MeshChoice::of(timeline_->ends(), settings_.grid, settings_.particles);
     if (!settings_.progressive || settings_.always_whole) return;
@@ -58,6 +60,8 @@ void PipelineReader::open() {
     const auto largest = select_largest().session;
     is_picture_ = !largest || !largest->is_small(settings_.memory_budget * (1 << 20) / 2,
                                                  is_web_url(settings_.location));
+    // ParaView draws no volume of an AMR mesh that several ranks share, but it does of a picture.
+    is_picture_ = is_picture_ || (mesh_.is_amr && host_.piece_of_this_process().count > 1);
   });
 }
 
@@ -74,17 +78,33 @@ bool PipelineReader::is_picture() {
 DataType PipelineReader::output_type(bool partitioned) const {
   if (!mesh_.particles.empty()) return DataType::poly_data;
   if (partitioned) return DataType::partitioned;
+  if (has_boxes()) return mesh_.needs_partitions ? DataType::partitioned : DataType::amr;
   return mesh_.rectilinear ? DataType::rectilinear : DataType::image;
 }
 
+bool PipelineReader::has_boxes() const {
+  return mesh_.is_amr && !form_for({}).resampled;
+}
+
+view::Content PipelineReader::form_for(const Need& need) const {
+  view::Content form{.fill_as_nan = settings_.fill_as_nan};
+  if (!mesh_.is_amr) return form;
+  if (!settings_.progressive && settings_.refinement >= 0) form.refinement = settings_.refinement;
+  form.resampled =
+      (!settings_.progressive && settings_.resample) || need.kind == Need::Kind::exact_grid;
+  if (settings_.point_values) form.point_values = view::PointValues::as_well;
+  if (need.wants_point_values) form.point_values = view::PointValues::instead;
+  return form;
+}
+
 /// Of the first and the last step. It has no session if both lack the mesh.
-Selected PipelineReader::select_largest() {
+Selected PipelineReader::select_largest(const Need& need) {
   return {.session = mesh_.largest(timeline().ends(), std::bind_front(&Host::list_array, &host_),
-                                   settings_.fill_as_nan)};
+                                   form_for(need))};
 }
 
 /// Opens the step at `time`, with the chosen mesh and fields.
-Selected PipelineReader::select(double time) {
+Selected PipelineReader::select(double time, const Need& need) {
   Timeline& steps = timeline();
   steps.catch_up(time);
   Selected selected{.time = steps.snap(time),
@@ -101,12 +121,14 @@ Selected PipelineReader::select(double time) {
   mesh_.check(info, steps.ends());
   if (!mesh_.is_in(info)) return selected;
   selected.content =
-      mesh_.content(info, std::bind_front(&Host::list_array, &host_), settings_.fill_as_nan);
+      mesh_.content(info, std::bind_front(&Host::list_array, &host_), form_for(need));
   if (current_.token == selected.token && current_.content == selected.content &&
       current_.session) {
     return current_;
   }
   selected.session = std::make_shared<ViewSession>(step, selected.content);
+  if (selected.content.kind == kAmrKind)
+    selected.finest_refinement = finest_refinement(step.amr(selected.content.mesh).info());
   return selected;
 }
 
@@ -121,6 +143,32 @@ view::Measurement PipelineReader::chosen_part() const {
   return {.level = settings_.level, .region = settings_.region, .fraction = settings_.fraction};
 }
 
+Need PipelineReader::simplify_for_boxes(Need need) {
+  using Kind = Need::Kind;
+  if (!is_picture_ && need.kind == Kind::picture_block && host_.piece_of_this_process().count > 1) {
+    host_.warn(
+        "ParaView draws no volume of an AMR mesh on several ranks. Turn Resample or Progressive "
+        "on.");
+  }
+  const bool is_probe = need.places && need.places->planes.empty() && !need.follows_picture();
+  if (!is_picture_ && need.wants_point_values)
+    return {.kind = Kind::exact, .wants_point_values = true};
+  // A probe gets only the finest cells, since some of VTK's take their values from hidden ones.
+  if (is_probe && need.kind != Kind::exact_blocks) return {Kind::exact_cells, need.places};
+  if (!is_picture_ && !is_probe) {
+    if (settings_.progressive || !need.places || !timeline_) return {};
+    try {
+      const std::shared_ptr<ViewSession> session = select_largest().session;
+      if (!session || session->bytes_of(chosen_part()) <= settings_.memory_budget * (1 << 20))
+        return {};
+    } catch (const Error&) {
+      return {};  // Reading will report it.
+    }
+  }
+  if (need.kind == Kind::exact && need.places) need.kind = Kind::exact_blocks;
+  return need;
+}
+
 Need PipelineReader::simplify(Need need) {
   using Kind = Need::Kind;
   const bool has_picture = is_picture();
@@ -128,6 +176,8 @@ Need PipelineReader::simplify(Need need) {
     if (!has_picture || need.kind == Kind::outline || need.kind == Kind::picture) return {};
     return {need.is_only_picture() ? Kind::picture_for_filter : Kind::exact_blocks};
   }
+  if (has_boxes()) return simplify_for_boxes(std::move(need));
+  need.wants_point_values = false;
   if (!has_picture && (settings_.progressive || !need.places || !timeline_)) return {};
   try {
     const std::shared_ptr<ViewSession> session = select_largest().session;

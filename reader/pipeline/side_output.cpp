@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "reader/pipeline/amr_data.hpp"
 #include "reader/pipeline/block_data.hpp"
 #include "reader/pipeline/cut_cells.hpp"
 #include "reader/pipeline/measuring.hpp"
@@ -27,15 +28,16 @@ bool SideOutput::answer(Stage stage, Port& port) {
 }
 
 void SideOutput::run(Stage stage, Port& port) {
+  const Need described = is_one_grid() ? Need{Need::Kind::exact_grid} : need_;
   if (stage == Stage::data_object) {
     reader_.host_.update_data_object();
     port.set_type(type());
   } else if (stage == Stage::information) {
     port.set_times(reader_.timeline().times());
     announced_.clear();
-    describe(reader_.select_largest(), port);
+    describe(reader_.select_largest(described), port);
   } else if (stage == Stage::time_dependent_information) {
-    if (is_one_grid()) describe(reader_.select(port.request().time), port);
+    if (is_one_grid()) describe(reader_.select(port.request().time, described), port);
   } else if (stage == Stage::update_extent) {
     follow_whole_extent(port);
   } else {
@@ -49,8 +51,9 @@ bool SideOutput::is_one_grid() const {
 }
 
 DataType SideOutput::type() const {
-  return need_.kind == Need::Kind::exact_cells ? DataType::unstructured
-                                               : reader_.output_type(!is_one_grid());
+  if (need_.kind == Need::Kind::exact_cells) return DataType::unstructured;
+  if (is_one_grid() && reader_.mesh_.is_amr) return DataType::image;
+  return reader_.output_type(!is_one_grid() && need_.kind != Need::Kind::exact);
 }
 
 void SideOutput::describe(const Selected& selected, Port& port) {
@@ -83,7 +86,7 @@ void SideOutput::read_on_all_ranks(Port& port) {
       count = fill(port, type(), std::move(parts), reader_.current_.time);
       return;
     }
-    const Selected selected = reader_.select(request.time);
+    const Selected selected = reader_.select(request.time, need_);
     // Without a picture, the status describes the step that was measured last.
     if (reader_.picture() == nullptr) {
       reader_.make_current(selected);
@@ -124,7 +127,9 @@ DataSets SideOutput::read_picture(const Request& request) {
 DataSets SideOutput::read_exact(const Selected& selected, const Request& request) {
   const ViewSession& session = *selected.session;
   if (need_.kind == Need::Kind::outline) {
-    return request.piece.index == 0 ? DataSets{outline_mesh(*session.grid())} : DataSets();
+    if (request.piece.index > 0) return {};
+    return session.grid() != nullptr ? DataSets{outline_mesh(session.grid()->geometry)}
+                                     : box_outlines(*session.amr());
   }
   const MemoryLimit limit{most_bytes_, reader_.settings_.progressive,
                           reader_.host_.piece_of_this_process()};
@@ -133,7 +138,7 @@ DataSets SideOutput::read_exact(const Selected& selected, const Request& request
   if (need_.kind == Need::Kind::exact_grid) {
     prepare_cache(need_.places || need_.plane ? 0 : HUGE_VAL);
     const auto requested = requested_part(session, part, request);
-    return requested ? read_plain(session, *requested, rectilinear, limit) : DataSets();
+    return requested ? read_plain(session, *requested, type(), limit) : DataSets();
   }
 
   part.piece = request.piece;
@@ -150,7 +155,8 @@ DataSets SideOutput::read_exact(const Selected& selected, const Request& request
                           rectilinear);
   }
   if (need_.kind != Need::Kind::exact_cells) {
-    return measured_meshes(session, session.measure(part), rectilinear);
+    return measured_meshes(session, session.measure(part),
+                           rectilinear ? DataType::rectilinear : type());
   }
   return {cells_at(session, session.measure(part), *part.places,
                    [&](double more) { require_memory(session, part, bytes + more, limit); })};

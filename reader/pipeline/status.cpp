@@ -3,8 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "core/geometry/patch_grid.hpp"
+#include "reader/pipeline/amr_data.hpp"
 #include "reader/pipeline/ranks.hpp"
 #include "reader/pipeline/status_text.hpp"
+#include "reader/view/samples.hpp"
 #include "wavepatch/pipeline/reader.hpp"
 
 namespace wavepatch::vtkio {
@@ -34,16 +36,34 @@ std::array<double, 6> bounds_of(const MeshInfo& mesh) {
   return bounds;
 }
 
+void add_refinements(const ViewSession& session, double budget, Json& json) {
+  const AmrInfo& mesh = *session.amr();
+  std::int64_t cells = 0;
+  json["refinement_in_budget"] = 0;
+  for (int r = 0; r < mesh.geometry.refinements(); ++r) {
+    cells += mesh.boxes[r].volume();
+    if (static_cast<double>(cells) * detail::tuple_bytes(session.fields()) <= budget)
+      json["refinement_in_budget"] = r;
+  }
+  json["cells"] = cells;
+  json["points"] = finest_points(mesh);
+}
+
 Json describe(const ViewSession& session, double budget) {
   Json json{{"fields", Json::array()}};
   std::uint64_t stored_bytes = 0;
   for (const FieldInfo& field : session.fields()) {
+    const auto is_named = [&](const FieldInfo& stored) { return stored.name == field.name; };
+    if (std::ranges::none_of(session.mesh().fields, is_named)) continue;
+    if (json["fields"].empty() || json["fields"].back()["name"] != field.name)
+      stored_bytes += field.stored_bytes;
     json["fields"].push_back(describe(field));
-    stored_bytes += field.stored_bytes;
   }
   json["stored_bytes"] = stored_bytes;
   json["bounds"] = bounds_of(session.mesh());
-  if (const GridInfo* grid = session.grid()) {
+  if (session.amr() != nullptr) {
+    add_refinements(session, budget, json);
+  } else if (const GridInfo* grid = session.grid()) {
     json["level_in_budget"] = session.finest_level_within(budget).value_or(grid->max_level());
     json["cells"] = grid->geometry.extent(Centering::cell).volume();
     json["points"] = grid->geometry.points;
@@ -59,7 +79,10 @@ Json describe(const ViewSession& session, double budget) {
 void add_picture(const ViewSession& session, const view::Picture& picture, Json& json) {
   json["fraction_done"] = picture.fraction_done;
   json["limited_by_budget"] = picture.limited_by_budget;
-  if (session.grid() != nullptr) {
+  if (session.amr() != nullptr) {
+    json["fraction_by_refinement"] = picture.fraction_by_refinement;
+    json["coarsest_level"] = picture.coarsest_level;
+  } else if (session.grid() != nullptr) {
     json["patches"] = detail::PatchGrid(*session.grid(), Centering::point).count();
     json["patches_by_level"] = picture.patches_by_level;
   } else {
@@ -82,7 +105,9 @@ view::Picture whole_picture(const ViewSession& session) {
 }
 
 void add_part(const ViewSession& session, const view::Measurement& part, Json& json) {
-  if (session.grid() != nullptr) {
+  if (const AmrInfo* mesh = session.amr()) {
+    json["refinement"] = mesh->geometry.refinements() - 1;
+  } else if (session.grid() != nullptr) {
     json["level"] = part.level;
   } else {
     json["fraction"] = part.fraction;
@@ -121,6 +146,8 @@ std::string PipelineReader::status() {
   for (std::size_t i = 0; i < names.size(); ++i) {
     json[names[i]] = std::llround(mine[i] + usage_elsewhere_[i]);
   }
+  if (session != nullptr && session->amr() != nullptr)
+    json["finest_refinement"] = current_.finest_refinement;
   if (current_.step >= 0) json["step"] = current_.step;
   json["progressive"] = settings_.progressive;
   json["picture"] = is_picture_;

@@ -18,6 +18,37 @@ bool is_of_particles(const Json& status) {
   return status.contains("particles");
 }
 
+bool is_of_amr(const Json& status) {
+  return status.contains("finest_refinement");
+}
+
+/// The last of which anything is loaded, or -1 if only levels of refinement 0 are.
+int last_refinement(const Json& status) {
+  if (status.contains("refinement")) return status["refinement"];
+  const std::vector<double> loaded = status["fraction_by_refinement"];
+  return static_cast<int>(std::ranges::find(loaded, 0) - loaded.begin()) - 1;
+}
+
+std::string describe_last_refinement(const Json& status) {
+  const int last = last_refinement(status);
+  return last < 0 ? concat("level ", status["coarsest_level"].dump(), " of refinement 0")
+                  : concat("up to refinement ", last, " of ", status["finest_refinement"].dump());
+}
+
+std::string describe_refinements(const Json& status) {
+  if (status.contains("refinement")) return describe_last_refinement(status);
+  const std::vector<double> loaded = status["fraction_by_refinement"];
+  std::string lines = loaded[0] < 1 && status["coarsest_level"] > 0
+                          ? concat("level ", status["coarsest_level"].dump(), " of refinement 0")
+                          : "";
+  for (int r = 0; r <= last_refinement(status); ++r) {
+    lines += concat(lines.empty() ? "" : "\n",
+                    loaded[r] == 1 ? "all" : significant(std::min(100 * loaded[r], 99.0), 2) + '%',
+                    " of refinement ", r);
+  }
+  return lines;
+}
+
 std::vector<int> levels_in_use(const Json& status) {
   if (status.contains("level")) return {status["level"].get<int>()};
   std::vector<int> levels;
@@ -31,6 +62,11 @@ std::vector<int> levels_in_use(const Json& status) {
 /// False if any particle or part of the grid is left out, or below full resolution.
 bool is_full_resolution(const Json& status) {
   if (is_of_particles(status)) return status["particles_shown"] == status["particles"];
+  if (status.contains("refinement")) return status["refinement"] == status["finest_refinement"];
+  if (is_of_amr(status)) {
+    return std::ranges::all_of(status["fraction_by_refinement"],
+                               [](const Json& loaded) { return loaded == 1; });
+  }
   if (status.contains("level")) return status["level"] == 0;
   return status["patches_by_level"].at(0) == status["patches"];
 }
@@ -50,6 +86,9 @@ std::string describe_resolution(const Json& status) {
                ? "All particles, of one part only"
                : concat("A sample: ", significant(100 * fraction, 3), "% of the particles");
   }
+  if (is_of_amr(status))
+    return concat(is_sharp ? "Fixed: " : "Coarser than the screen: ",
+                  describe_last_refinement(status));
   const std::vector<int> levels = levels_in_use(status);
   if (levels.empty()) return "Nothing is loaded";
   return concat(is_sharp ? "Fixed at " : "Coarser than the screen: ",
@@ -60,7 +99,9 @@ std::string describe_resolution(const Json& status) {
 std::string describe_activity(const Json& status) {
   if (!is_loaded(status)) return "";
   if (status["progressive"] == false)
-    return is_of_particles(status) ? "Fixed fraction" : "Fixed level";
+    return is_of_particles(status) ? "Fixed fraction"
+           : is_of_amr(status)     ? "Fixed refinement"
+                                   : "Fixed level";
   if (status["failed"] == true) return "Stopped by an error";
   if (status["picture"] == false) return "Loaded whole";
   if (status["done"] == false) {
@@ -79,6 +120,7 @@ std::string in_thousands(std::int64_t count) {
 }
 
 std::string describe_levels(const Json& status) {
+  if (is_of_amr(status)) return is_loaded(status) ? describe_refinements(status) : "";
   if (status.contains("fraction")) {
     return concat(in_thousands(status["particles_shown"]), " of ",
                   in_thousands(status["particles"]));
@@ -95,8 +137,10 @@ std::string describe_levels(const Json& status) {
 
 std::string describe_tolerances(const Json& status) {
   std::string lines;
+  Json last;
   for (const Json& field : status.value("fields", Json::array())) {
     const double tolerance = field["tolerance"];
+    if (std::exchange(last, field["name"]) == field["name"]) continue;
     lines += concat(lines.empty() ? "" : "\n", field["name"].get<std::string>(),
                     tolerance > 0 ? ": within " + significant(tolerance, 4) : ": exact");
   }

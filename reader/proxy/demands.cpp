@@ -220,6 +220,11 @@ bool is_point_or_line(const Proxy& filter) {
   return filter.name() == "ProbeLine" || filter.name() == "ProbePoint";
 }
 
+bool moves_all_to_points(const Proxy& filter) {
+  return filter.name() == "CellDataToPointData" && filter.is_on("ProcessAllArrays") &&
+         !filter.is_on("PassCellData");
+}
+
 /// Find Data keeps such a spreadsheet, which lists only what its input's selection extracts.
 bool lists_only_selection(const Proxy& representation) {
   const std::vector<Proxy> users = users_of(representation);
@@ -255,8 +260,9 @@ vtkio::Need need_of(const Proxy& consumer, const Proxy& reader, Demand& demand) 
   if (demand.places && is_point_or_line(consumer)) return {Kind::exact_cells, demand.places};
   const Role role = role_of(consumer);
   if (demand.is_measured()) {
-    const bool blocks = role != Role::extent && expects_blocks(consumer, reader);
-    return {blocks ? Kind::exact_blocks : Kind::exact, demand.places};
+    if (role == Role::extent) return {Kind::exact_grid};
+    return {expects_blocks(consumer, reader) ? Kind::exact_blocks : Kind::exact, demand.places,
+            std::nullopt, moves_all_to_points(consumer)};
   }
   if (demand.has_contour) return {Kind::picture_with_seams};
   if (role == Role::outline) return {Kind::outline};
@@ -269,8 +275,12 @@ vtkio::Need need_of(const Proxy& consumer, const Proxy& reader, Demand& demand) 
                               : Kind::picture};
 }
 
-/// Only a consumer whose output is the same for part of the grid has a need of its own.
-vtkio::Need need_at_fixed_level(const Proxy& consumer) {
+/// Of a grid, only a consumer whose output is the same for a part has a need of its own.
+vtkio::Need need_at_fixed_level(const Proxy& consumer, const Proxy& reader) {
+  if (reader.is_on("HasAmr")) {
+    if (moves_all_to_points(consumer)) return {.kind = Kind::exact, .wants_point_values = true};
+    if (consumer.text("Representation") == "Volume") return {Kind::picture_block};
+  }
   if (role_of(consumer) != Role::slice && !is_point_or_line(consumer)) return {};
   const std::optional<view::Places> places = places_of(consumer);
   if (!places) return {};
@@ -284,7 +294,7 @@ Demands demands_on(const Proxy& reader, bool progressive) {
   for (Branch& branch : demands.branches) {
     Demand demand = demand_of(branch.consumer, reader, {});
     branch.need = progressive ? need_of(branch.consumer, reader, demand)
-                              : need_at_fixed_level(branch.consumer);
+                              : need_at_fixed_level(branch.consumer, reader);
     for (Shown& shown : demand.shown) {
       shown.from_picture = shown.from_picture || !progressive;
       shown.branch = branch.consumer.id();

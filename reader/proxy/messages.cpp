@@ -28,7 +28,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Places, planes, probes)
 
 namespace wavepatch::vtkio {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Need, kind, places, plane)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Need, kind, places, plane, wants_point_values)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scene, drawings, time, saving, budget_share)
 
 }  // namespace wavepatch::vtkio

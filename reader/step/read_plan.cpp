@@ -16,8 +16,7 @@ constexpr std::size_t kLeastSamples = 512;
 }  // namespace
 
 PatchMap::PatchMap(const Part& part, int array)
-    : curve_(
-          curve_order(PatchGrid(part.arrays[array].grid, Centering::point).counts(), part.order)),
+    : curve_(curve_order(part.arrays[array].patches().counts(), part.order)),
       positions_(curve_.size()) {
   for (std::int32_t i = 0; i < std::ssize(curve_); ++i) positions_[curve_[i]] = i;
   for (int file = 0; file < std::ssize(part.files); ++file) {

@@ -49,8 +49,8 @@ Overview StoredPart::stored_overview(int array, int field) const {
   if (!overview_opened_.exchange(true)) ++context_->files_opened;
   return examining(storage, name, [&] {
     expect(checksum(packed) == place.checksum, "it does not match its checksum");
-    const GridInfo& info = part_->arrays[array].grid;
-    Overview overview(info, info.fields[field], place.level);
+    const PatchArray& stored = part_->arrays[array];
+    Overview overview(stored, stored.grid.fields[field], place.level);
     overview.unpack(packed);
     return overview;
   });

@@ -64,7 +64,7 @@ class StoredField {
   [[nodiscard]] const GridInfo& grid() const { return array().grid; }
   [[nodiscard]] const FieldInfo& info() const { return grid().fields[field_]; }
   [[nodiscard]] const PatchMap& patch_map() const { return part_->patch_map(array_); }
-  [[nodiscard]] PatchGrid patches() const { return {grid(), info().centering}; }
+  [[nodiscard]] PatchGrid patches() const { return array().patches(info().centering); }
   [[nodiscard]] std::size_t tuple_bytes() const { return size_of(info().type) * info().components; }
 
   /// By level and then along the run, for `finest` up to the base level. Finer entries are null.

@@ -31,6 +31,21 @@ Finding::Mesh owner_of(const MeshRecord& mesh) {
   return {mesh.kind, mesh.name, mesh.name.empty() ? "" : concat(mesh.kind, ' ', quote(mesh.name))};
 }
 
+/// Says what is lost of an array in the indices of its mesh.
+void add_loss(const PatchArray& array, const Finding& loss, const std::string& cause,
+              Findings& findings) {
+  if (!array.sparse || array.sparse->sheets.empty()) return findings.add(loss, cause);
+  for (const ArraySheet& sheet : array.sparse->sheets) {
+    const Box inside = loss.box.value().intersection(sheet.box);
+    if (inside.empty()) continue;
+    Finding part = loss;
+    part.place = sheet.title;
+    part.box = shifted(inside, negated(sheet.shift));
+    if (inside.intersection({{}, array.sparse->leveled}).empty()) part.level = 0;
+    findings.add(part, cause);
+  }
+}
+
 /// By file, whether it can be opened.
 std::vector<bool> check_data_files(const StoredPart& stored, const Owners& owners,
                                    Findings& findings) {
@@ -42,11 +57,12 @@ std::vector<bool> check_data_files(const StoredPart& stored, const Owners& owner
     check_size(stored.context().storage, file.name(), record.size, findings);
     if (!fault) continue;
     for (const Run& run : record.runs) {
-      findings.add({.file = file.name(),
-                    .mesh = owners.arrays[run.array],
-                    .box = run.box,
-                    .level = stored.part().arrays[run.array].grid.max_level()},
-                   *fault);
+      add_loss(stored.part().arrays[run.array],
+               {.file = file.name(),
+                .mesh = owners.arrays[run.array],
+                .box = run.box,
+                .level = stored.part().arrays[run.array].grid.max_level()},
+               *fault, findings);
     }
   }
   return opens;
@@ -91,7 +107,10 @@ class FieldCheck {
     loss.box = box.intersection(field_.patches().extent());
     for (int level = base_level(); level >= finest; --level) {
       loss.level = level == base_level() ? field_.grid().max_level() : level;
-      if (!findings_.check(loss, [&] { work(level); })) return level + 1;
+      const std::optional<std::string> fault = fault_of([&] { work(level); });
+      if (!fault) continue;
+      add_loss(field_.array(), loss, *fault, findings_);
+      return level + 1;
     }
     return finest;
   }
@@ -200,8 +219,8 @@ std::string Finding::message() const {
                                   mesh->title.empty() ? "" : " of ", mesh->title);
   if (!aid.empty()) return concat(cause, " (lost: the ", aid, " of ", what, ", but no values)");
   if (box) {
-    return concat(cause, " (lost: ", what, level > 0 ? ", levels 0 to " : ", level ", level,
-                  ", box ", *box, ')');
+    return concat(cause, " (lost: ", what, place.empty() ? "" : ", ", place,
+                  level > 0 ? ", levels 0 to " : ", level ", level, ", box ", *box, ')');
   }
   std::string where;
   for (const Interval& range : bounds) {

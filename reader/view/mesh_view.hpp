@@ -18,6 +18,7 @@ class MeshView {
   [[nodiscard]] virtual const std::vector<FieldInfo>& fields() const = 0;
   [[nodiscard]] virtual const GridInfo* grid() const { return nullptr; }
 
+  [[nodiscard]] virtual const AmrInfo* amr() const { return nullptr; }
   /// How many cells or points the whole mesh's surface has, which is what drawing it costs.
   [[nodiscard]] virtual double surface_size() const = 0;
 

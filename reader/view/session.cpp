@@ -87,6 +87,10 @@ const std::vector<FieldInfo>& ViewSession::fields() const {
 const GridInfo* ViewSession::grid() const {
   return mesh_->grid();
 }
+const AmrInfo* ViewSession::amr() const {
+  return mesh_->amr();
+}
+
 const MeshInfo& ViewSession::mesh() const {
   return info_;
 }

@@ -88,13 +88,17 @@ double cell_pixels(const view::Camera& camera, const view::Hull& bounds, const v
   return longest / std::max(distance.min, distance.max / 1000);
 }
 
+std::vector<view::Plane> planes_seen(const view::Drawing& drawing, const view::Hull& mesh) {
+  std::vector<view::Plane> planes = drawing.planes;
+  if (drawing.outer_faces)
+    std::ranges::copy(visible_faces(drawing.camera, mesh), std::back_inserter(planes));
+  return planes;
+}
+
 std::vector<double> cell_pixels(const GridInfo& grid, const view::Drawing& drawing) {
   const PatchGrid patches(grid, Centering::point);
-  std::vector<view::Plane> planes = drawing.planes;
-  if (drawing.outer_faces) {
-    const auto faces = visible_faces(drawing.camera, hull_of(grid.geometry, patches.extent()));
-    planes.insert(planes.end(), faces.begin(), faces.end());
-  }
+  const std::vector<view::Plane> planes =
+      planes_seen(drawing, hull_of(grid.geometry, patches.extent()));
   std::vector<double> pixels(patches.count());
   for (std::int64_t patch = 0; patch < patches.count(); ++patch) {
     const Box box = points_of_cells(patches, patch);

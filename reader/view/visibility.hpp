@@ -16,6 +16,9 @@ bool cuts(const std::vector<view::Plane>& planes, const view::Hull& bounds);
 /// the camera. 0 if they are out of sight.
 double cell_pixels(const view::Camera& camera, const view::Hull& bounds, const view::Vector& cell);
 
+/// All that is seen of a mesh that fills these bounds lies in these planes, unless there are none.
+std::vector<view::Plane> planes_seen(const view::Drawing& drawing, const view::Hull& mesh);
+
 /// By patch, the size on screen of its level-0 cells; 0 where the drawing shows none of them. The
 /// values of a contour are not taken into account.
 std::vector<double> cell_pixels(const GridInfo& grid, const view::Drawing& drawing);

@@ -1,5 +1,5 @@
 vtk_module_add_module(WavePatch::Reader
   CLASSES vtkWavePatchReader
   PRIVATE_CLASSES vtkWavePatchSideOutput
-  SOURCES data_sets.cpp port.cpp)
+  SOURCES amr.cpp data_sets.cpp port.cpp)
 wavepatch_vtk_module(WavePatch::Reader wavepatch::pipeline)

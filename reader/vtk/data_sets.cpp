@@ -10,6 +10,7 @@
 #include <vtkPoints.h>
 #include <vtkPolyData.h>
 #include <vtkRectilinearGrid.h>
+#include <vtkUniformGrid.h>
 #include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
 
@@ -108,6 +109,7 @@ vtkSmartPointer<vtkDataObject> new_data_object(DataType type) {
 
 vtkSmartPointer<vtkDataSet> to_vtk(const DataSet& described) {
   vtkSmartPointer<vtkDataSet> mesh = vtkDataSet::SafeDownCast(new_data_object(described.type));
+  if (described.amr) mesh = vtkSmartPointer<vtkUniformGrid>::New();
   set_structure(described, mesh);
   for (int place = 0; place < std::ssize(described.arrays); ++place) {
     for (const DataArray& one : described.arrays[place]) {

@@ -3,11 +3,13 @@
 #include <vtkAlgorithm.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
+#include <vtkOverlappingAMR.h>
 #include <vtkPartitionedDataSet.h>
 #include <vtkStreamingDemandDrivenPipeline.h>
 
 #include <cmath>
 
+#include "reader/vtk/amr.hpp"
 #include "reader/vtk/data_sets.hpp"
 
 namespace wavepatch::vtkio {
@@ -69,6 +71,8 @@ class VtkPort final : public Port {
     data->Initialize();
     if (auto* partitions = vtkPartitionedDataSet::SafeDownCast(data)) {
       for (unsigned i = 0; i < parts.size(); ++i) partitions->SetPartition(i, to_vtk(parts[i]));
+    } else if (auto* amr = vtkOverlappingAMR::SafeDownCast(data)) {
+      set_amr_blocks(parts, amr);
     } else if (!parts.empty()) {
       data->ShallowCopy(to_vtk(parts[0]));
     }

@@ -63,6 +63,9 @@ class vtkWavePatchReader::Internals final : public Host {
                             .level = own.Level,
                             .fraction = own.Fraction,
                             .fill_as_nan = own.FillAsNaN,
+                            .refinement = own.Refinement,
+                            .resample = own.Resample,
+                            .point_values = own.PointValues,
                             .progressive = own.Progressive,
                             .always_whole = own.AlwaysWhole,
                             .memory_budget = own.MemoryBudget,
@@ -243,6 +246,7 @@ vtkTypeBool vtkWavePatchReader::ProcessRequest(vtkInformation* request,
   this->ErrorCode =
       this->State->output.has_failed() ? vtkErrorCode::FileFormatError : vtkErrorCode::NoError;
   this->LevelRange[1] = this->State->reader.max_level();
+  this->RefinementRange[1] = this->State->reader.refinements() - 1;
   std::ranges::copy(to_extent(this->State->reader.grid_points()), this->GridExtent);
   return answered ? 1 : 0;
 }

@@ -28,7 +28,8 @@ struct DataArray;
  * The output is vtkImageData, or vtkRectilinearGrid for a rectilinear grid, with extents in the
  * level's indices. The reader has time steps and reads only the requested sub-extent or piece.
  *
- * Particles are vtkPolyData with a vertex each.
+ * An AMR mesh is a vtkOverlappingAMR, or a vtkPartitionedDataSet of images if a ratio differs
+ * between the axes. Particles are vtkPolyData with a vertex each.
  *
  * With Progressive on, the output is a picture: a vtkPartitionedDataSet of such blocks at mixed
  * levels, or a sample of the particles. It starts coarse, and each RefineFor() sharpens it where
@@ -75,6 +76,19 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   /// From 0 to the coarsest level.
   vtkGetVector2Macro(LevelRange, int);
 
+  /// The finest refinement of an AMR mesh that is read; -1 is all.
+  vtkSetMacro(Refinement, int);
+  vtkGetMacro(Refinement, int);
+  /// From -1 to the finest refinement.
+  vtkGetVector2Macro(RefinementRange, int);
+  int GetHasAmr() { return this->RefinementRange[1] >= 0 ? 1 : 0; }
+  /// Gives an AMR mesh as one image at that refinement.
+  vtkSetMacro(Resample, bool);
+  vtkGetMacro(Resample, bool);
+  /// Gives an AMR mesh's cell fields on the points too, so that contours close between its boxes.
+  vtkSetMacro(PointValues, bool);
+  vtkGetMacro(PointValues, bool);
+
   /// Reads only the points in Region, which is in level-0 indices and includes its ends.
   vtkSetMacro(UseRegion, bool);
   vtkGetMacro(UseRegion, bool);
@@ -92,7 +106,8 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   vtkDataArraySelection* GetCellDataArraySelection() { return this->CellArrays; }
   vtkDataArraySelection* GetParticleArraySelection() { return this->ParticleArrays; }
 
-  /// Ignores Level, Region and Fraction, and follows the settings below instead.
+  /// Ignores Level, Refinement, Resample, Region and Fraction, and follows the settings below
+  /// instead.
   vtkSetMacro(Progressive, bool);
   vtkGetMacro(Progressive, bool);
 
@@ -153,6 +168,9 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   std::string GridName;
   std::string ParticleSetName;
   int Level = 0;
+  int Refinement = -1;
+  bool Resample = false;
+  bool PointValues = false;
   double Fraction = 1;
   std::string ValueField;
   double MemoryBudget = 1024;
@@ -165,6 +183,7 @@ class VTKWAVEPATCHREADER_EXPORT vtkWavePatchReader : public vtkDataObjectAlgorit
   // NOLINTBEGIN(modernize-avoid-c-arrays): VTK's macros need them.
   double ValueInterval[2] = {0, 0};
   int LevelRange[2] = {0, 0};
+  int RefinementRange[2] = {-1, -1};
   int Region[6] = {0, -1, 0, -1, 0, -1};
   int GridExtent[6] = {0, -1, 0, -1, 0, -1};
   // NOLINTEND(modernize-avoid-c-arrays)

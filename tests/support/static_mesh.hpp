@@ -42,12 +42,12 @@ class TerrainStep {
   OutputStep step;
 };
 
-inline void declare_terrain(const OutputStep& step, const WriteOptions& /*options*/,
-                            std::vector<MeshDeclaration>& meshes) {
+inline void declare_terrain(const Ranks& /*ranks*/, const OutputStep& step,
+                            const WriteOptions& /*options*/, std::vector<MeshDeclaration>& meshes) {
   meshes.push_back({.name = "hills",
                     .kind = "terrain",
-                    .own = {.arrays = {&step.grids[0]}},
-                    .shared = {{.arrays = {&step.grids[1]}, .tables = {&step.particles[0]}}}});
+                    .own = {.arrays = {{&step.grids[0]}}},
+                    .shared = {{.arrays = {{&step.grids[1]}}, .tables = {&step.particles[0]}}}});
 }
 
 inline WriteOptions terrain_options(Mode mode = Mode::append, Repeat repeat = Repeat::refuse) {

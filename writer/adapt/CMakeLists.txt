@@ -1,5 +1,7 @@
 # Turns the pieces of a mesh into steps, whether VTK or Conduit has described them.
 wavepatch_library(adapt
+  amr_fields.cpp
+  amr_layout.cpp
   annotations.cpp
   faces.cpp
   field_data.cpp

@@ -79,7 +79,7 @@ void PointPiece::add_array(ArrayShape array, Samples samples, Annotations& annot
 void Input::add(GridPiece piece) {
   for (const auto& entry : piece.arrays) piece.shape.arrays.push_back(entry.first);
   find_own_samples(piece);
-  grids.push_back(std::move(piece));
+  (piece.refinement ? boxes : grids).push_back(std::move(piece));
 }
 
 void Input::add(PointPiece piece) {

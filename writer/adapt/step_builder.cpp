@@ -106,6 +106,7 @@ void StepBuilder::take(const Ranks& ranks, const Collect& collect, const StepReq
     return !part.array.empty() && !request.wants(part.array);
   });
   attributes_ = merge_field_data(ranks, input_, annotations_);
+  amr_.update(ranks, input_);
   layout_.update(ranks, input_.grids);
   settle_ghosts(ranks, request);
   ranks.all_do([&] {
@@ -159,18 +160,25 @@ OutputStep StepBuilder::build(const StepRequest& request,
                               std::optional<std::int64_t> last_written) {
   OutputStep step = build_without_data(request, last_written);
   bool has_fields = false;
+  const bool is_only_mesh = grids().size() + amr_.meshes().size() == 1;
   for (std::size_t g = 0; g < grids().size(); ++g) {
     const AssembledGrid& grid = grids()[g];
     add_fields(g, request,
-               step.add_grid(grid.geometry, grids().size() == 1 ? request.grid_name : grid.name));
+               step.add_grid(grid.geometry, is_only_mesh ? request.grid_name : grid.name));
     has_fields = has_fields || !step.grids.back().fields.empty();
+  }
+  for (const AssembledAmr& mesh : amr_.meshes()) {
+    add_amr_fields(mesh, request,
+                   step.add_amr(mesh.geometry, is_only_mesh ? request.grid_name : mesh.name));
+    // An AMR mesh has no boxes but those of its fields.
+    if (step.amr.back().fields.empty()) step.amr.pop_back();
   }
   for (const auto& entry : annotations_.point_arrays) {
     const std::string& name = entry.first.empty() ? request.points_name : entry.first;
     add_points(entry.first, request, step.add_particles(name));
   }
-  if (has_fields || !step.particles.empty()) return step;
-  if (step.grids.empty()) reject("the input is empty");
+  if (has_fields || !step.amr.empty() || !step.particles.empty()) return step;
+  if (is_empty()) reject("the input is empty");
   reject(request.fields.empty() ? "the input has no point or cell arrays of numbers"
                                 : "the input has none of the chosen fields");
 }
@@ -178,6 +186,7 @@ OutputStep StepBuilder::build(const StepRequest& request,
 std::set<ArrayShape> StepBuilder::arrays() const {
   std::set<ArrayShape> all;
   for (const AssembledGrid& grid : grids()) all.insert(grid.arrays.begin(), grid.arrays.end());
+  for (const AssembledAmr& mesh : amr_.meshes()) all.insert(mesh.arrays.begin(), mesh.arrays.end());
   for (const auto& [set, arrays] : annotations_.point_arrays) {
     all.insert(arrays.begin(), arrays.end());
   }
@@ -193,9 +202,22 @@ std::set<std::string> StepBuilder::sent_names() const {
 
 bool StepBuilder::has_wanted_arrays(const StepRequest& request) const {
   return !annotations_.point_arrays.empty() ||
-         std::any_of(grids().begin(), grids().end(), [&](const AssembledGrid& grid) {
-           return !wanted_arrays(grid, request).empty();
-         });
+         std::ranges::any_of(arrays(),
+                             [&](const ArrayShape& array) { return request.wants(array.name); });
+}
+
+std::string StepBuilder::stored_name(const ArrayShape& array, const std::set<ArrayShape>& among) {
+  const auto place = among.find(array);
+  if (place == among.begin() || std::prev(place)->name != array.name) return array.name;
+  if (std::prev(place)->centering == array.centering) {
+    reject("the pieces disagree on the type or the components of ", quote(array.name));
+  }
+  std::string name = array.name + " (cells)";
+  if (array != mask_array(array.centering)) {
+    annotations_.warnings.insert(concat("points and cells both have an array ", quote(array.name),
+                                        "; that of the cells is stored as ", quote(name)));
+  }
+  return name;
 }
 
 bool StepBuilder::has_empty_set() const {
@@ -214,26 +236,12 @@ void StepBuilder::add_fields(std::size_t which, const StepRequest& request, Outp
       arrays.insert(mask_array(centering));
     }
   }
-  const ArrayShape* previous = nullptr;
   for (const ArrayShape& array : arrays) {
     const bool is_flags = array == mask_array(array.centering);
-    std::string name = array.name;
-    if (previous != nullptr && previous->name == name) {
-      if (previous->centering == array.centering) {
-        reject("the pieces disagree on the type or the components of ", quote(name));
-      }
-      name += " (cells)";
-      if (!is_flags) {
-        annotations_.warnings.insert(concat("points and cells both have an array ",
-                                            quote(array.name), "; that of the cells is stored as ",
-                                            quote(name)));
-      }
-    }
-    previous = &array;
     FieldOptions options = completed(request.settings.options_for(array.name, false), array);
     // Pieces that share no points have no flags for the cells between them.
     options.allow_gaps = options.allow_gaps || is_flags;
-    OutputField& field = output.add_field(name, array.type, options);
+    OutputField& field = output.add_field(stored_name(array, arrays), array.type, options);
     for (const OwnPiece& place : grid.own) {
       const GridPiece& piece = input_.grids[place.index];
       if (is_flags) {

@@ -1,18 +1,27 @@
 #pragma once
 
 #include "core/format/json.hpp"
+#include "core/format/part.hpp"
 #include "wavepatch/output_step.hpp"
 
 // One rank's meshes in terms of storage. A kind of mesh makes these of what the caller gave.
 namespace wavepatch::detail {
+
+struct ArrayDeclaration {
+  /// Only the number of points and the fields count.
+  const OutputGrid* given;
+  /// The default is the writer's option.
+  std::optional<Index3> patch{};
+  /// The same on all ranks. Its patches hold all boxes, and may have gaps.
+  std::optional<SparsePatches> sparse{};
+};
 
 /// Ranks match arrays and tables by their places in these lists, and fields by name. All that is
 /// pointed to stays valid until the caller's arrays are free.
 struct PartDeclaration {
   /// The ranks that give a member must agree on it.
   Json description = Json::object();
-  /// Of each, only the number of points and the fields count.
-  std::vector<const OutputGrid*> arrays{};
+  std::vector<ArrayDeclaration> arrays{};
   /// Of each, only the fields count.
   std::vector<const OutputTable*> tables{};
 };
@@ -28,6 +37,8 @@ struct MeshDeclaration {
   PartDeclaration own{};
   /// Each is stored only if an earlier step does not have the same already.
   std::vector<PartDeclaration> shared{};
+  /// Keeps what the parts point to alive, where that is not the caller's.
+  std::shared_ptr<const void> kept{};
 };
 
 }  // namespace wavepatch::detail

@@ -21,8 +21,8 @@ namespace {
 Json declare_part(const MeshDeclaration& mesh, const PartDeclaration& part, const Index3& patch) {
   Json json{
       {"description", part.description}, {"arrays", Json::array()}, {"tables", Json::array()}};
-  for (const OutputGrid* array : part.arrays) {
-    json["arrays"].push_back(declare_array(mesh.name, *array, patch));
+  for (const ArrayDeclaration& array : part.arrays) {
+    json["arrays"].push_back(declare_array(mesh.name, array, patch));
   }
   for (const OutputTable* table : part.tables) {
     json["tables"].push_back(in_context([&] { return concat(mesh.noun, ' ', quote(mesh.name)); },
@@ -75,15 +75,13 @@ PartWork empty_part(const WriteOptions& options) {
 void start_storage(const Json& mesh, const Json& declared, const PartDeclaration& given,
                    PartWork& work) {
   const std::string name = mesh["name"];
-  const auto own = [](const auto& list, std::size_t i) {
-    return i < list.size() ? list[i] : nullptr;
-  };
   for (std::size_t i = 0; i < declared["arrays"].size(); ++i) {
-    start_array(name, declared["arrays"][i], own(given.arrays, i), work);
+    start_array(name, declared["arrays"][i],
+                i < given.arrays.size() ? given.arrays[i].given : nullptr, work);
   }
   for (std::size_t i = 0; i < declared["tables"].size(); ++i) {
-    start_table(name, {mesh["noun"], mesh["row_noun"]}, declared["tables"][i], own(given.tables, i),
-                work);
+    start_table(name, {mesh["noun"], mesh["row_noun"]}, declared["tables"][i],
+                i < given.tables.size() ? given.tables[i] : nullptr, work);
   }
 }
 
@@ -121,6 +119,7 @@ StepWork start_work(Json declared, std::span<const MeshDeclaration> mine,
   StepWork work{{declared["step"], declared["time"], attributes_from_json(declared["attributes"])},
                 {}};
   work.metadata.own = work.parts.emplace_back(empty_part(options)).part;
+  for (const MeshDeclaration& mesh : mine) work.kept.push_back(mesh.kept);
   const MeshDeclaration absent;
   for (Json& mesh : declared["meshes"]) {
     const auto found = given.find({mesh["kind"], mesh["name"]});
@@ -167,8 +166,8 @@ StepWork declare_step(const Ranks& ranks, const OutputStep& step, const WriteOpt
                       DeclareMeshes declare_meshes) {
   std::vector<MeshDeclaration> meshes;
   Bytes mine;
-  ranks.all_do([&] {
-    declare_meshes(step, options, meshes);
+  ranks.together([&] {
+    declare_meshes(ranks, step, options, meshes);
     mine = to_bytes(declare_locally(step, meshes, options.patch));
   });
   const Bytes merged = merge_declarations(ranks, std::move(mine));

@@ -12,8 +12,8 @@ void declare_options(const Ranks& ranks, const std::filesystem::path& path,
                      const WriteOptions& options);
 
 struct MeshDeclaration;
-/// Adds this rank's meshes to the list.
-using DeclareMeshes = void (*)(const OutputStep&, const WriteOptions&,
+/// Adds this rank's meshes to the list. Collective.
+using DeclareMeshes = void (*)(const Ranks&, const OutputStep&, const WriteOptions&,
                                std::vector<MeshDeclaration>&);
 
 /// The meshes and fields that any rank declares, with this rank's boxes and rows. The keys of its

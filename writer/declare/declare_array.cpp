@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "core/format/index_space.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "writer/declare/declare_field.hpp"
 
@@ -31,13 +32,14 @@ std::vector<LocalBox> checked_boxes(const OutputField& field, const FieldInfo& i
 
 }  // namespace
 
-Json declare_array(const std::string& mesh, const OutputGrid& array, const Index3& patch) {
-  const GridInfo grid{mesh, {.points = array.geometry.points}, patch, {}};
-  check_grid(grid);
-  Json json = index_space_to_json(grid);
+Json declare_array(const std::string& mesh, const ArrayDeclaration& array, const Index3& patch) {
+  const GridInfo grid{
+      mesh, {.points = array.given->geometry.points}, array.patch.value_or(patch), {}};
+  array.sparse ? check_sparse_grid(grid) : check_grid(grid);
+  Json json = index_space_to_json({.grid = grid, .sparse = array.sparse});
   json["fields"] = Json::array();
   std::set<std::string_view> names;
-  for (const OutputField& field : array.fields) {
+  for (const OutputField& field : array.given->fields) {
     in_context([&] { return describe_field(mesh, field.name); },
                [&] {
                  if (!names.insert(field.name).second) reject("it is added twice");
@@ -55,7 +57,7 @@ void start_array(const std::string& mesh, const Json& declared, const OutputGrid
   if (given != nullptr) {
     for (const OutputField& field : given->fields) given_fields[field.name] = &field;
   }
-  PatchArray& array = work.part->arrays.emplace_back(PatchArray{index_space_from_json(declared)});
+  PatchArray& array = work.part->arrays.emplace_back(index_space_from_json(declared));
   GridInfo& grid = array.grid;
   grid.name = mesh;
   for (const Json& entry : declared["fields"]) {

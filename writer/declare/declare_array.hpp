@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/format/json.hpp"
+#include "writer/declare/declaration.hpp"
 #include "writer/step/step_work.hpp"
 
 // A patch array's share in declaring a step. Nothing here communicates.
 namespace wavepatch::detail {
 
 /// Checks it, and returns what ranks must agree on. `mesh` is the name for messages.
-Json declare_array(const std::string& mesh, const OutputGrid& array, const Index3& patch);
+Json declare_array(const std::string& mesh, const ArrayDeclaration& array, const Index3& patch);
 
 /// Adds the array that the ranks have `declared` to `work`, with the boxes that this rank has
 /// `given`, if any.

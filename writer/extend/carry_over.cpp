@@ -92,8 +92,10 @@ const MeshRecord& place_mesh(MeshRecord added, const Part& added_part,
   }
   for (int& number : added.arrays) {
     const PatchArray& array = added_part.arrays[std::exchange(number, part.arrays.size())];
-    part.arrays.push_back(
-        {{added.name, array.grid.geometry, array.grid.patch, {}}, array.base_level});
+    part.arrays.push_back({{added.name, array.grid.geometry, array.grid.patch, {}},
+                           array.base_level,
+                           {},
+                           array.sparse});
   }
   return meshes.emplace_back(std::move(added));
 }

@@ -61,7 +61,7 @@ std::vector<FieldWork> read_stored_fields(const WrittenStep& step, int rank, int
   for (int a = 0; a < std::ssize(part.arrays); ++a) {
     const GridInfo& grid = part.arrays[a].grid;
     const std::vector<std::int32_t> curve =
-        curve_order(PatchGrid(grid, Centering::point).counts(), part.order);
+        curve_order(part.arrays[a].patches().counts(), part.order);
     for (int f = 0; f < std::ssize(grid.fields); ++f) {
       auto plan = std::make_shared<RankPlan>();
       std::vector<std::int32_t>& owners = plan->assignment.owners;

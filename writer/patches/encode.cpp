@@ -9,6 +9,19 @@ namespace {
 
 using Job = PatchExchange::Arrival;
 
+/// Nobody reads the gaps of a sparse array. A 0 there would widen the range of integers, so they
+/// repeat a real sample.
+void hide_gaps(const View& patch, const Box& box, const std::vector<RankBox>& pieces,
+               std::size_t width) {
+  SampleBits sample = 0;
+  std::memcpy(&sample, patch.at(pieces[0].box.lo), width);
+  std::vector<Box> boxes;
+  boxes.reserve(pieces.size());
+  for (const RankBox& piece : pieces) boxes.push_back(piece.box);
+  for (const Box& gap : cover_of(box, std::move(boxes)).uncovered)
+    fill_box(sample, patch, gap, width);
+}
+
 class Encoder {
  public:
   Encoder(const Ranks& ranks, PartWork& work, const WriteOptions& options)
@@ -34,7 +47,7 @@ class Encoder {
  private:
   /// Enough to keep the threads busy, and few enough to look after the messages often.
   [[nodiscard]] std::size_t batch_size(const FieldWork& field) const {
-    const std::size_t patch_bytes = work_.patches(field).box(0).volume() * work_.tuple_bytes(field);
+    const std::size_t patch_bytes = work_.patches(field).most_samples() * work_.tuple_bytes(field);
     const std::size_t threads = scratch_.size();
     return threads *
            std::clamp<std::size_t>((threads > 1 ? 4 << 20 : 1 << 20) / patch_bytes, 1, 256);
@@ -121,6 +134,9 @@ class Encoder {
             (own ? fetched.data() : job.pieces) + offset + c * component_bytes;
         copy_box(packed_view(packed, piece.box, width), patch, piece.box, width);
         offset += info.components * component_bytes;
+      }
+      if (covered < box.volume() && !field.allow_gaps && !is_float(info.type) && !shape.fill) {
+        hide_gaps(patch, box, job.task->pieces, width);
       }
     }
     return shape;

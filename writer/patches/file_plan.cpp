@@ -18,6 +18,11 @@ std::uint64_t size_in_file(const EncodedPatch& patch) {
 
 /// Around the points of some patches. Every step visits all patches here, hence the 32 bits.
 Box box_around(const PatchGrid& patches, std::span<const std::int32_t> numbers) {
+  if (patches.is_sparse()) {
+    Box around;
+    for (const std::int32_t number : numbers) around = hull(around, patches.box(number));
+    return around;
+  }
   const auto row = static_cast<std::uint32_t>(patches.counts()[0]);
   const auto rows = static_cast<std::uint32_t>(patches.counts()[1]);
   Index3 lowest = patches.counts();
@@ -38,7 +43,7 @@ void FilePlan::follow_arrays(const Part& part) {
   curves_.resize(part.arrays.size());
   patches_ = 0;
   for (std::size_t a = 0; a < curves_.size(); ++a) {
-    const Index3 counts = PatchGrid(part.arrays[a].grid, Centering::point).counts();
+    const Index3 counts = part.arrays[a].patches().counts();
     if (curves_[a].counts != counts) {
       Curve curve{counts, curve_order(counts, part.order),
                   std::vector<std::int32_t>(volume(counts))};
@@ -55,7 +60,7 @@ void FilePlan::record_runs(Part& part) const {
   std::size_t file = 0;
   for (int a = 0; a < std::ssize(curves_); ++a) {
     const Curve& curve = curves_[a];
-    const PatchGrid patches(part.arrays[a].grid, Centering::point);
+    const PatchGrid patches = part.arrays[a].patches();
     for (std::int64_t first = 0; first < patches.count();) {
       while (cuts_[file + 1] <= curve.start + first) ++file;
       const std::int64_t count = std::min(cuts_[file + 1] - curve.start, patches.count()) - first;

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t kMostFilesWithout = 16;
 
-/// For each of this rank's patches: its position, and its samples by level and component.
+/// For each of this rank's patches: its box, and its samples by level and component.
 Bytes decode_coarsest(const PartWork& work, const FieldWork& field, int first_level) {
   const FieldInfo& info = work.info(field);
   PatchShape shape = shape_of(info, work.base_level(field));
@@ -20,8 +20,10 @@ Bytes decode_coarsest(const PartWork& work, const FieldWork& field, int first_le
   for (DecodedLevel& level : levels) level.components.resize(info.components);
   Bytes out;
   for (const auto& [number, patch] : field.encoded) {
-    shape.size = work.patches(field).box(number).size();
-    put_patch_position(out, work.patches(field).position(number));
+    const Box box = work.patches(field).box(number);
+    if (!work.array(field).leveled(info.centering).contains(box)) continue;
+    shape.size = box.size();
+    put_patch_box(out, box);
     decode_level(shape, patch.chunks.back(), nullptr, levels[shape.base_level % 2], scratch);
     for (int k = shape.base_level; k <= work.grid(field).max_level(); ++k) {
       if (k > shape.base_level) coarsen_level(shape, levels[(k - 1) % 2], levels[k % 2], scratch);
@@ -72,11 +74,14 @@ Bytes gather_along_tree(const Ranks& ranks, Bytes mine) {
 
 std::optional<int> overview_level(const PartWork& work, const FieldWork& field) {
   if (work.part->files.size() <= kMostFilesWithout) return std::nullopt;
-  return Overview::choose_level(work.grid(field), work.info(field), work.base_level(field));
+  return Overview::choose_level(work.array(field), work.info(field));
 }
 
-void put_patch_position(Bytes& gathered, const Index3& position) {
-  for (const std::int64_t along : position) put_varint(gathered, along);
+void put_patch_box(Bytes& gathered, const Box& box) {
+  for (int axis = 0; axis < 3; ++axis) {
+    put_varint(gathered, box.lo[axis]);
+    put_varint(gathered, box.size()[axis]);
+  }
 }
 
 Bytes assemble_overview(const PartWork& work, const FieldWork& field, int first_level,
@@ -84,9 +89,9 @@ Bytes assemble_overview(const PartWork& work, const FieldWork& field, int first_
   const GridInfo& grid = work.grid(field);
   const FieldInfo& info = work.info(field);
   const std::size_t width = size_of(info.type);
-  const Box extent = grid.geometry.extent(info.centering);
+  const Box extent = work.array(field).leveled(info.centering);
   const SampleBits gap = gap_value(info.type, shape_of(info, 0).fill);
-  Overview overview(grid, info, first_level);
+  Overview overview(work.array(field), info, first_level);
   std::vector<std::pair<int, View>> arrays;
   for (int k = first_level; k <= grid.max_level(); ++k) {
     for (int c = 0; c < info.components; ++c) {
@@ -96,8 +101,8 @@ Bytes assemble_overview(const PartWork& work, const FieldWork& field, int first_
   for (ByteReader in(gathered); !in.done();) {
     Box patch;
     for (int axis = 0; axis < 3; ++axis) {
-      patch.lo[axis] = static_cast<std::int64_t>(in.varint()) * grid.patch[axis];
-      patch.hi[axis] = std::min(patch.lo[axis] + grid.patch[axis], extent.hi[axis]);
+      patch.lo[axis] = static_cast<std::int64_t>(in.varint());
+      patch.hi[axis] = patch.lo[axis] + static_cast<std::int64_t>(in.varint());
     }
     for (const auto& [level, array] : arrays) {
       const Box box = patch.at_level(level);

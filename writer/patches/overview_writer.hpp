@@ -15,7 +15,7 @@ std::uint64_t write_overview(const Ranks& ranks, PartWork& work, StepFiles& outp
 /// The finest level of a field's overview, if a step with so many files has one.
 std::optional<int> overview_level(const PartWork& work, const FieldWork& field);
 /// Starts a patch in what rank 0 gathers. Its samples follow, by level and component.
-void put_patch_position(Bytes& gathered, const Index3& position);
+void put_patch_box(Bytes& gathered, const Box& box);
 Bytes assemble_overview(const PartWork& work, const FieldWork& field, int first_level,
                         ByteSpan gathered);
 

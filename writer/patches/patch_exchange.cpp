@@ -7,7 +7,7 @@ namespace {
 constexpr std::size_t kMostSlots = 256;
 
 std::size_t slot_size(const PartWork& work, const FieldWork& field) {
-  return work.patches(field).box(0).volume() * work.tuple_bytes(field);
+  return work.patches(field).most_samples() * work.tuple_bytes(field);
 }
 
 }  // namespace

@@ -22,6 +22,8 @@ std::vector<std::uint64_t> fingerprints(const Ranks& ranks, const PartWork& work
     Bytes mine;
     put(mine, work.grid(field).geometry.points);
     put(mine, work.info(field).centering);
+    if (const auto& sparse = work.array(field).sparse)
+      put(mine, checksum(std::as_bytes(sparse->boxes.all())));
     put_bytes(mine, std::as_bytes(std::span<const RankBox>(own_boxes(field, ranks.rank()))));
     words.insert(words.end(), {checksum(mine, 0), checksum(mine, 1)});
   }

@@ -52,6 +52,10 @@ class Masks {
   std::map<Key, Mask> masks_;
 };
 
+bool may_lack_samples(const PartWork& work, const FieldWork& field) {
+  return work.array(field).sparse ? field.allow_gaps : !field.plan->assignment.gap.empty();
+}
+
 /// Sets the valid ranges of the fields that have a relative tolerance or hidden samples, and the
 /// visible ranges of the latter.
 void survey_fields(const Ranks& ranks, PartWork& work) {
@@ -86,7 +90,7 @@ void survey_fields(const Ranks& ranks, PartWork& work) {
         std::exchange(rest, rest.subspan(info.components)).first(info.components);
     const Masks::Mask* mask = masks.of(field);
     if (mask != nullptr && hidden[i] != mask->hidden_on_all_ranks &&
-        field.plan->assignment.gap.empty()) {
+        !may_lack_samples(work, field)) {
       // Without a tolerance, only the recorded range is wider for it.
       if (field.bound.is_exact()) continue;
       reject(describe_field(work.grid(field).name, info.name),

@@ -80,7 +80,7 @@ class Assigner {
     for (const SharedGroup& group : groups_) total += std::int64_t{group.weight} * group.patches;
 
     // Every rank may reach `floor`. What is left above it is `spare`, at most a patch to a rank.
-    const std::int64_t whole = patches_.box(0).volume();
+    const std::int64_t whole = patches_.most_samples();
     const std::int64_t floor = total / std::ssize(loads_) / whole * whole;
     const auto excess = [&](std::int64_t load) {
       return std::clamp<std::int64_t>(load - floor, 0, whole);
@@ -117,7 +117,8 @@ class Assigner {
     const Box box = patches_.box(first);
     std::int64_t covered = 0;
     for (const PatchShare& share : shares) covered += share.samples;
-    if (covered < box.volume() && result_.gap.empty()) {
+    result_.given_samples += covered * positions.volume();
+    if (covered < box.volume() && result_.gap.empty() && !patches_.is_sparse()) {
       result_.gap = find_gap(box, coverage_.pieces(first));
     }
     if (shares.size() == 1) {

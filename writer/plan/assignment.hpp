@@ -13,8 +13,9 @@ constexpr std::int32_t kNobody = -1;
 struct Assignment {
   /// By patch, the rank that encodes it; kNobody where no rank has any of its samples.
   std::vector<std::int32_t> owners;
+  std::int64_t given_samples = 0;
   std::int64_t moved_samples = 0;
-  /// Some samples that are in no box; empty if there are none.
+  /// Some samples that are in no box; empty if there are none, or if the array is sparse.
   Box gap;
 };
 

@@ -11,12 +11,6 @@
 namespace wavepatch::detail {
 namespace {
 
-/// Whether two boxes, neither of them empty, have a sample in common.
-inline bool meet(const Box& a, const Box& b) {
-  return a.lo[0] < b.hi[0] && b.lo[0] < a.hi[0] && a.lo[1] < b.hi[1] && b.lo[1] < a.hi[1] &&
-         a.lo[2] < b.hi[2] && b.lo[2] < a.hi[2];
-}
-
 inline bool share_only_a_face(const Box& a, const Box& b) {
   for (int axis = 0; axis < 3; ++axis) {
     const bool at_their_ends = a.hi[axis] - 1 == b.lo[axis] || b.hi[axis] - 1 == a.lo[axis];
@@ -48,18 +42,21 @@ inline bool shave(Box& box, const Box& hole) {
 
 Coverage::Axis Coverage::group_along(int axis) const {
   const auto count = static_cast<std::int32_t>(patches_.counts()[axis]);
-  std::vector<char> starts_group(count + 1);
+  std::vector<char> starts_group(count + 1, patches_.is_sparse() ? 1 : 0);
   // A patch in which a box starts or ends is a group of its own.
   const auto mark = [&](std::int64_t end) {
     starts_group[end >> edge_bits_[axis]] = 1;
     starts_group[-(-end >> edge_bits_[axis])] = 1;
   };
-  mark(0);
-  mark(patches_.extent().hi[axis]);
-  for (const RankBox& box : boxes_) {
-    mark(box.box.lo[axis]);
-    mark(box.box.hi[axis]);
+  if (!patches_.is_sparse()) {
+    mark(0);
+    mark(patches_.extent().hi[axis]);
+    for (const RankBox& box : boxes_) {
+      mark(box.box.lo[axis]);
+      mark(box.box.hi[axis]);
+    }
   }
+
   Axis along;
   for (std::int32_t position = 0; position < count; ++position) {
     if (starts_group[position] != 0) along.starts.push_back(position);
@@ -71,6 +68,10 @@ Coverage::Axis Coverage::group_along(int axis) const {
 
 template <class Visit>
 void Coverage::for_each_group_in(const Box& samples, const Visit& visit) const {
+  if (patches_.is_sparse()) {
+    for (const std::int64_t patch : patches_.patches_in(samples)) visit(patch);
+    return;
+  }
   Box groups;
   for (int axis = 0; axis < 3; ++axis) {
     groups.lo[axis] = axes_[axis].groups[samples.lo[axis] >> edge_bits_[axis]];

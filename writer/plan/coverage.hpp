@@ -25,7 +25,8 @@ struct PatchShare {
 /// Which rank's box supplies each sample of each patch.
 ///
 /// Patches between which no box starts or ends are cut alike, and are looked at once, as a group.
-/// That keeps pencils and slabs, each of which meets many patches, as cheap as bricks.
+/// That keeps pencils and slabs, each of which meets many patches, as cheap as bricks. In a
+/// sparse array each patch is a group.
 class Coverage {
  public:
   /// The boxes are not empty, and lie inside the patches' extent.

@@ -5,7 +5,10 @@ namespace wavepatch::detail {
 
 void count_input(const PartWork& work, StepStatistics& statistics) {
   for (const FieldWork& field : work.fields) {
-    statistics.raw_bytes += work.patches(field).extent().volume() * work.tuple_bytes(field);
+    const PatchGrid patches = work.patches(field);
+    statistics.raw_bytes +=
+        (patches.is_sparse() ? field.plan->assignment.given_samples : patches.extent().volume()) *
+        work.tuple_bytes(field);
     statistics.moved_bytes += field.plan->assignment.moved_samples * work.tuple_bytes(field);
   }
   for (const TableWork& table : work.tables) {

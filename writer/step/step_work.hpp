@@ -52,6 +52,9 @@ struct PartWork {
   /// Once the part has a folder.
   std::optional<StepFiles> files{};
 
+  [[nodiscard]] const PatchArray& array(const FieldWork& work) const {
+    return part->arrays[work.array];
+  }
   [[nodiscard]] const GridInfo& grid(const FieldWork& work) const {
     return part->arrays[work.array].grid;
   }
@@ -62,7 +65,7 @@ struct PartWork {
     return part->arrays[work.array].base_level;
   }
   [[nodiscard]] PatchGrid patches(const FieldWork& work) const {
-    return {grid(work), info(work).centering};
+    return array(work).patches(info(work).centering);
   }
   /// Of one sample with all its components.
   [[nodiscard]] std::size_t tuple_bytes(const FieldWork& work) const {
@@ -75,6 +78,8 @@ struct StepWork {
   StepMetadata metadata;
   /// The shared parts that have to be written, and last the step's own.
   std::deque<PartWork> parts;
+  /// What the kinds have made of the caller's meshes, which the parts point into.
+  std::vector<std::shared_ptr<const void>> kept{};
 
   [[nodiscard]] PartWork& own() { return parts.back(); }
   [[nodiscard]] const PartWork& own() const { return parts.back(); }

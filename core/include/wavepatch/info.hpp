@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "wavepatch/amr_geometry.hpp"
+#include "wavepatch/box_list.hpp"
 #include "wavepatch/types.hpp"
 
 namespace wavepatch {
@@ -45,6 +47,8 @@ struct FieldInfo {
   /// Compressed bytes, without the index.
   std::uint64_t stored_bytes = 0;
   Attributes attributes;
+  /// Only in an AMR mesh. There `centering` is `point` if any axis is nodal.
+  Nodal nodal{};
 
   /// Per component, how far a level's samples can be from those that were written. The filtered
   /// levels of `zfp` are known only to stay within the range.
@@ -59,6 +63,21 @@ struct GridInfo {
 
   /// The coarsest level: log2 of the shortest patch edge of the axes in use.
   [[nodiscard]] int max_level() const;
+};
+
+/// Block-structured adaptive mesh refinement.
+struct AmrInfo {
+  std::string name;
+  AmrGeometry geometry;
+  /// By refinement, the cells that it has. The boxes are sorted by their lowest corners, with x
+  /// fastest. The finest refinements may have none.
+  std::vector<BoxList> boxes;
+  /// Each has one tolerance and one range for all refinements.
+  std::vector<FieldInfo> fields;
+  Attributes attributes;
+  Index3 patch{64, 64, 64};
+  /// The coarsest level of refinement 0. The other refinements have only level 0.
+  int max_level = 0;
 };
 
 /// The field that every table has: 2 or 3 components of float32 or float64.
@@ -88,6 +107,7 @@ using ParticleFileInfo = TableFileInfo;
 
 // The values of MeshInfo::kind.
 constexpr const char* kGridKind = "grid";
+constexpr const char* kAmrKind = "amr";
 constexpr const char* kParticleKind = "particles";
 
 /// What meshes of all kinds have in common.
@@ -99,6 +119,7 @@ struct MeshInfo {
   /// False for a kind that a later version has added. Such a mesh cannot be read, and has no points
   /// or bounds here.
   bool is_readable = false;
+  /// Of an AMR mesh, the cells of all refinements.
   std::int64_t points = 0;
   /// Around its points. They are empty if it has none.
   std::array<Interval, 3> bounds{};
@@ -120,6 +141,7 @@ struct StepInfo {
   /// The step's own files of samples, and their total size.
   int files = 0;
   std::uint64_t stored_bytes = 0;
+  std::vector<AmrInfo> amr;
 };
 
 }  // namespace wavepatch

@@ -1,5 +1,6 @@
 #include "reader/step/stored_step.hpp"
 #include "wavepatch/reader.hpp"
+#include "wavepatch/support/limits.hpp"
 
 namespace wavepatch {
 
@@ -31,6 +32,13 @@ Field Step::field(std::string_view name, std::string_view grid) const {
     return grid.empty() &&
            (name.empty() || std::ranges::count(mesh.fields, name, &FieldInfo::name) > 0);
   });
+  for (const MeshInfo& mesh : info().meshes) {
+    if (!matches.empty() || mesh.kind != kAmrKind) continue;
+    if (!name.empty() && std::ranges::count(mesh.fields, name, &FieldInfo::name) == 0) continue;
+    fail(ErrorKind::not_found, "step ", info().step, " has ",
+         name.empty() ? "its fields" : describe_field({}, name),
+         " on an AMR mesh and not on a grid, so open that mesh first");
+  }
   if (matches.empty()) {
     fail(ErrorKind::not_found, "step ", info().step, " has no field",
          name.empty() ? "s" : concat(' ', quote(name), "; its fields: ", list_names(all)));

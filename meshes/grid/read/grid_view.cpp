@@ -3,12 +3,11 @@
 #include <cmath>
 #include <utility>
 
-#include "core/geometry/level_mesh.hpp"
 #include "meshes/grid/kind.hpp"
+#include "meshes/grid/read/measurement_plan.hpp"
 #include "meshes/grid/read/place_plan.hpp"
 #include "reader/view/samples.hpp"
 #include "reader/view/visibility.hpp"
-#include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/mask.hpp"
 #include "wavepatch/support/text.hpp"
 
@@ -198,49 +197,17 @@ bool GridView::is_sharp(const view::Focus& focus, const view::Measurement& shown
       [&](std::int64_t patch) { return is_sharp_at(pixels[patch], shown.level); });
 }
 
-/// Of all pieces, in the level's indices.
-std::vector<Box> GridView::boxes_of(const view::Measurement& measurement) const {
-  check_level(*grid(), measurement.level);
-  const Box all = grid()->geometry.extent(Centering::point);
-  const Box region = measurement.region.value_or(all).intersection(all);
-  const Box points = region.at_level(measurement.level);
-  if (region.empty() || points.empty()) {
-    reject("the region holds no point of level ", measurement.level, "; the grid has ", all.hi,
-           " points");
-  }
-  if (!measurement.places) return {points};
-  std::vector<Box> boxes = boxes_at(*grid(), measurement.level, points, *measurement.places);
-  if (!boxes.empty()) return boxes;
-  return {
-      Box{points.lo, {points.lo[0] + 2, points.lo[1] + 2, points.lo[2] + 2}}.intersection(points)};
-}
-
 MeshView::Planned GridView::plan(const view::Measurement& measurement) const {
-  const std::vector<Box> boxes = boxes_of(measurement);
-  const view::Piece& piece = measurement.piece;
-  std::vector<BlockShape> shapes;
-  std::optional<Box> owned;
-  if (boxes.size() > 1) {
-    for (std::size_t i = piece.index; i < boxes.size(); i += piece.count) {
-      shapes.push_back({measurement.level, boxes[i]});
-    }
-  } else if (const Box mine = share_of_points(boxes[0], piece); !mine.empty()) {
-    const int ghosts = measurement.places ? 0 : measurement.ghost_layers;
-    shapes.push_back(
-        {measurement.level, mine.grown({ghosts, ghosts, ghosts}).intersection(boxes[0])});
-    owned = at_level_zero(mine, measurement.level);
-  }
-  return {reader_.bytes_of(shapes), [this, shapes, owned] {
-            std::vector<view::Block> blocks = reader_.read(shapes);
-            if (owned) blocks[0].owned = *owned;
+  const MeasuredShapes measured = shapes_for(*grid(), measurement);
+  return {reader_.bytes_of(measured.shapes), [this, measured] {
+            std::vector<view::Block> blocks = reader_.read(measured.shapes);
+            if (measured.owned) blocks[0].owned = *measured.owned;
             return blocks;
           }};
 }
 
 Box GridView::extent_of(const view::Measurement& measurement) const {
-  Box around;
-  for (const Box& box : boxes_of(measurement)) around = hull(around, box);
-  return at_level_zero(around, measurement.level);
+  return measured_extent(*grid(), measurement);
 }
 
 MeshView::Planned GridView::plan_picture_exact_at(const view::Places& places,

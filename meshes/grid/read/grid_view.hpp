@@ -49,7 +49,6 @@ class GridView final : public MeshView {
                                               std::span<const FoundContour> contours) const;
   [[nodiscard]] std::vector<view::Block> reuse_or_read(std::span<const BlockShape> shapes) const;
   void read_levels(State& next, const view::Piece& piece) const;
-  [[nodiscard]] std::vector<Box> boxes_of(const view::Measurement& measurement) const;
 
   BlockReader reader_;
   State shown_;

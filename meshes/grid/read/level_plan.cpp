@@ -9,7 +9,6 @@
 namespace wavepatch::detail {
 namespace {
 
-constexpr double kFirstPictureSamples = 100 * 100 * 100;
 /// A pass adds a few times what is shown, so early pictures come fast, up to what decodes in a
 /// fraction of a second.
 constexpr double kPassGrowth = 8;
@@ -35,7 +34,7 @@ class Planner {
       total += bytes(patch, coarse_);
       shown_bytes += bytes(patch, shown[patch]);
     }
-    double allowance = std::clamp(kPassGrowth * shown_bytes, kSmallestPassBytes, kLargestPassBytes);
+    double allowance = pass_allowance(shown_bytes);
     double put_off = 0;
     for (const Step& step : steps_by_urgency()) {
       const double cost = bytes(step.patch, step.level) - bytes(step.patch, step.level + 1);
@@ -118,6 +117,10 @@ class Planner {
 };
 
 }  // namespace
+
+double pass_allowance(double shown_bytes) {
+  return std::clamp(kPassGrowth * shown_bytes, kSmallestPassBytes, kLargestPassBytes);
+}
 
 int coarse_level(const GridInfo& grid, double sample_bytes, double budget_bytes) {
   int level = 0;

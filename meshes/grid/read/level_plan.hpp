@@ -35,6 +35,11 @@ struct Refinement {
   bool limited_by_budget = false;
 };
 
+constexpr double kFirstPictureSamples = 100 * 100 * 100;
+
+/// The new bytes that one pass may read.
+double pass_allowance(double shown_bytes);
+
 /// For a first picture, and for all that is out of sight.
 int coarse_level(const GridInfo& grid, double sample_bytes, double budget_bytes);
 /// True for one level everywhere, with as few samples as a first picture. That is best one block:

@@ -11,7 +11,7 @@ constexpr std::size_t kFewestSharedCoordinates = 4096;
 MeshDeclaration declare_grid(const OutputGrid& grid) {
   const Geometry& geometry = grid.geometry;
   MeshDeclaration mesh{.name = grid.name, .kind = GridKind::kName, .noun = "grid"};
-  mesh.own.arrays = {&grid};
+  mesh.own.arrays = {{&grid}};
   mesh.own.description = {{"dimensions", geometry.dimensions},
                           {"origin", geometry.origin},
                           {"spacing", geometry.spacing},
@@ -26,7 +26,7 @@ MeshDeclaration declare_grid(const OutputGrid& grid) {
 
 }  // namespace
 
-void GridKind::declare(const OutputStep& step, const WriteOptions& options,
+void GridKind::declare(const Ranks& /*ranks*/, const OutputStep& step, const WriteOptions& options,
                        std::vector<MeshDeclaration>& meshes) {
   for (const OutputGrid& grid : step.grids) {
     check_grid({grid.name, grid.geometry, options.patch, {}});

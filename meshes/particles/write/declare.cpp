@@ -3,8 +3,8 @@
 
 namespace wavepatch::detail {
 
-void ParticleKind::declare(const OutputStep& step, const WriteOptions& /*options*/,
-                           std::vector<MeshDeclaration>& meshes) {
+void ParticleKind::declare(const Ranks& /*ranks*/, const OutputStep& step,
+                           const WriteOptions& /*options*/, std::vector<MeshDeclaration>& meshes) {
   for (const OutputParticles& set : step.particles) {
     if (set.name.empty()) reject("a particle set needs a name");
     meshes.push_back({.name = set.name,

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "wavepatch/amr.hpp"
 #include "wavepatch/field.hpp"
 #include "wavepatch/particles.hpp"
 
@@ -55,6 +56,8 @@ class Step {
   [[nodiscard]] Field field(std::string_view name = {}, std::string_view grid = {}) const;
   /// The name may be left empty where the step has only one set.
   [[nodiscard]] ParticleSet particles(std::string_view name = {}) const;
+  /// The name may be left empty where the step has only one AMR mesh.
+  [[nodiscard]] AmrMesh amr(std::string_view name = {}) const;
   /// Reads, checks and decodes everything. Returns a message for each thing that is damaged.
   /// `progress` gets the fraction done, on the caller's thread.
   [[nodiscard]] std::vector<std::string> verify(

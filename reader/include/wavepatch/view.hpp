@@ -110,12 +110,12 @@ struct Piece {
 /// Data that does not depend on the view. The default is all of it, at full resolution.
 struct Measurement {
   int level = 0;
-  /// Of points, in level-0 indices.
+  /// Of points, in level-0 indices. In an AMR mesh, those of the finest refinement that is read,
+  /// counted from the domain's corner.
   std::optional<Box> region{};
-  /// Only the cells at these places are read. A mesh without a grid ignores this, and
-  /// the two above.
+  /// Only the cells at these places are read. Particles ignore this, and the two above.
   std::optional<Places> places{};
-  /// Of the points of a mesh without a grid.
+  /// Of particles.
   double fraction = 1;
   Piece piece{};
   /// Layers of the neighbouring pieces' cells, where there are no `places`.
@@ -131,7 +131,11 @@ struct Block {
   /// Where its points are. Without a grid, `points[0]` is their number.
   Geometry geometry{};
   /// By ViewSession::fields(), with x fastest and the components of a sample side by side.
+  /// An AMR mesh's last field hides the cells that a finer block covers, and may be null if there
+  /// are none.
   std::vector<std::shared_ptr<std::byte>> arrays{};
+  /// In an AMR mesh. The indices above are then those of its level, from the domain's corner.
+  int refinement = 0;
 };
 
 /// False if the planes miss a grid's block, or only graze an edge or a corner. Leave such a block
@@ -165,7 +169,15 @@ struct Picture {
   double points = 0;
   /// What this piece takes.
   double bytes = 0;
+  /// Of an AMR mesh: by refinement, the fraction of its cells that is loaded, and the level of the
+  /// rest of refinement 0.
+  std::vector<double> fraction_by_refinement;
+  int coarsest_level = 0;
 };
+
+/// Whether an AMR mesh gives its cell fields on the points. A point has the same value in all
+/// blocks, so that contours do not crack between them.
+enum class PointValues { no, as_well, instead };
 
 /// Which part of a step a session reads.
 struct Content {
@@ -177,6 +189,14 @@ struct Content {
   /// Hands out a declared fill value as NaN. An integer field that has one becomes float32 or
   /// float64, unless even that would round its values.
   bool fill_as_nan = true;
+
+  // Of an AMR mesh. Its fields on faces and edges are averaged to the cells.
+
+  /// The finest that is read.
+  std::optional<int> refinement{};
+  /// Makes it one uniform grid at that refinement, which has no picture.
+  bool resampled = false;
+  PointValues point_values = PointValues::no;
 
   friend bool operator==(const Content&, const Content&) = default;
 };
@@ -205,8 +225,10 @@ class ViewSession {
   /// As the blocks have them. Without a grid, the position is first.
   [[nodiscard]] const std::vector<FieldInfo>& fields() const;
   [[nodiscard]] const MeshInfo& mesh() const;
-  /// Null for a mesh that is only points.
+  /// Null unless the mesh is a grid, or is resampled to one.
   [[nodiscard]] const GridInfo* grid() const;
+  /// Null unless it is an AMR mesh. It ends with the finest refinement that is read.
+  [[nodiscard]] const AmrInfo* amr() const;
 
   /// The picture as it stands. It reads a first, coarse one if it has none that suits.
   const view::Picture& picture(const view::Focus& focus, const view::Piece& piece = {});
@@ -238,7 +260,8 @@ class ViewSession {
   /// there is none, or no grid.
   [[nodiscard]] std::optional<int> finest_level_within(double bytes,
                                                        view::Measurement measurement = {}) const;
-  /// The first piece gets at least one block, so that it has the arrays.
+  /// The first piece gets at least one block, so that it has the arrays. Without `places`, an AMR
+  /// mesh gives all its boxes by refinement, and those of other pieces have no arrays.
   [[nodiscard]] std::vector<view::Block> measure(const view::Measurement& measurement) const;
   /// The smallest box of points, in level-0 indices, that holds a grid's measurement in all pieces.
   [[nodiscard]] Box extent_of(const view::Measurement& measurement) const;

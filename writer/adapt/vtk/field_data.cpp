@@ -1,5 +1,6 @@
 #include "wavepatch/adapt/field_data.hpp"
 
+#include "wavepatch/support/amr.hpp"
 #include "writer/adapt/vtk/parts.hpp"
 
 namespace wavepatch::adapt {
@@ -14,7 +15,7 @@ void add_field_arrays(const VtkData& data, const std::string& block, Input& inpu
           "the data depends on the view and is not the whole; turn the reader's Progressive off, "
           "and save again");
     }
-    if (name == "__CatalystChannel__") continue;
+    if (name == "__CatalystChannel__" || name == detail::kRefinementArray) continue;
     const std::int64_t count = array.tuples * array.components;
     if (!array.type) {
       add_field_data(

@@ -1,3 +1,4 @@
+#include "wavepatch/support/amr.hpp"
 #include "writer/adapt/vtk/parts.hpp"
 
 namespace wavepatch::adapt {
@@ -12,8 +13,12 @@ struct Place {
   /// Only the names that were given, since simulations often make a nameless block per rank.
   std::string point_set;
 
+  /// The name of the parent, which is that of the mesh if this is one of its boxes.
+  std::string parent_name;
+
   [[nodiscard]] Place of(const VtkData& child) const {
     Place place = *this;
+    place.parent_name = block_name;
     const bool named = !child.name.empty();
     place.block_name +=
         concat(block.empty() ? "" : "/", named ? child.name : concat("Block", child.index));
@@ -23,6 +28,17 @@ struct Place {
   }
 };
 
+/// A dataset's AMR meshes are 3D or lie in x and y. Other boxes are stored as grids.
+std::optional<int> refinement_of(const VtkData& box) {
+  if (box.kind != VtkData::Kind::image || box.extent[0] == box.extent[1] ||
+      box.extent[2] == box.extent[3])
+    return std::nullopt;
+  const auto marker = std::ranges::find(box.arrays[2], kRefinementArray, &VtkArray::name);
+  if (marker == box.arrays[2].end() || marker->type != Type::int32 || marker->tuples != 1)
+    return box.refinement;
+  return static_cast<int>(real_at(*marker, 0));
+}
+
 void add_piece(const VtkData& data, const Place& place, Input& input) {
   if (data.kind == VtkData::Kind::points) {
     PointPiece piece = points_of(data, input.annotations);
@@ -31,7 +47,10 @@ void add_piece(const VtkData& data, const Place& place, Input& input) {
   } else if (data.points > 0 || data.kind == VtkData::Kind::other) {
     GridPiece piece = grid_of(data, input.annotations);
     piece.shape.block = place.block;
-    piece.shape.block_name = place.block_name;
+    piece.refinement = refinement_of(data);
+    piece.is_always_amr = true;
+    piece.shape.block_name =
+        piece.refinement && data.refinement ? place.parent_name : place.block_name;
     input.add(std::move(piece));
   }
 }

@@ -70,6 +70,58 @@ struct OutputGrid {
   }
 };
 
+struct OutputAmrField {
+  std::string name;
+  Type type;
+  /// `centering` does not apply: the samples are on the cells, except along `nodal` axes.
+  FieldOptions options{};
+  Nodal nodal{};
+  /// With their refinements. They are in the field's own indices, so one longer along a nodal axis.
+  std::vector<std::pair<int, OutputBox>> boxes{};
+
+  template <class T>
+  OutputAmrField& add_box(int refinement, const Box& box, const T* samples,
+                          const Memory& memory = {}) {
+    return add_box(refinement, box, {samples}, memory);
+  }
+
+  /// With a pointer per component.
+  template <class T>
+  OutputAmrField& add_box(int refinement, const Box& box, std::initializer_list<T*> components,
+                          const Memory& memory = {}) {
+    const std::vector<const void*> pointers(components.begin(), components.end());
+    boxes.emplace_back(refinement, OutputBox{box, type_of<T>(), pointers, memory});
+    return *this;
+  }
+
+  /// For samples that are computed or read on demand.
+  OutputAmrField& add_box(int refinement, const Box& box, SampleSource source) {
+    boxes.emplace_back(refinement, OutputBox{box, type, {}, {}, std::move(source)});
+    return *this;
+  }
+};
+
+/// The mesh has the boxes that its fields are given. On each rank all fields have the same ones,
+/// except that a field with `allow_gaps` may lack some.
+struct OutputAmr {
+  std::string name;
+  AmrGeometry geometry;
+  Attributes attributes{};
+  std::deque<OutputAmrField> fields{};
+
+  OutputAmrField& add_field(std::string field_name, Type type, FieldOptions options = {},
+                            const Nodal& nodal = {}) {
+    return fields.emplace_back(
+        OutputAmrField{std::move(field_name), type, std::move(options), nodal});
+  }
+
+  template <class T>
+  OutputAmrField& add_field(std::string field_name, FieldOptions options = {},
+                            const Nodal& nodal = {}) {
+    return add_field(std::move(field_name), type_of<T>(), std::move(options), nodal);
+  }
+};
+
 /// One field's values for consecutive rows of a table.
 struct RowArray {
   std::int64_t count = 0;
@@ -124,7 +176,7 @@ using OutputParticles = OutputTable;
 using OutputParticleField = OutputTableField;
 using ParticleArray = RowArray;
 
-/// A rank may leave out the grids, particle sets and fields of which it has nothing. What several
+/// A rank may leave out the meshes and fields of which it has nothing. What several
 /// ranks declare must agree.
 struct OutputStep {
   std::int64_t step = 0;
@@ -133,11 +185,16 @@ struct OutputStep {
   Attributes attributes{};
   std::deque<OutputGrid> grids{};
   std::deque<OutputParticles> particles{};
+  std::deque<OutputAmr> amr{};
 
   /// A step's only grid needs no name. References to grids and fields stay valid as more are added.
   OutputGrid& add_grid(Geometry geometry, std::string name = {}) {
     return grids.emplace_back(OutputGrid{std::move(name), std::move(geometry)});
   }
+  OutputAmr& add_amr(AmrGeometry geometry, std::string name = {}) {
+    return amr.emplace_back(OutputAmr{std::move(name), std::move(geometry)});
+  }
+
   OutputParticles& add_particles(std::string name) {
     return particles.emplace_back(OutputParticles{std::move(name)});
   }

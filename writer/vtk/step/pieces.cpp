@@ -8,13 +8,16 @@
 #include <vtkInformation.h>
 #include <vtkMatrix3x3.h>
 #include <vtkMultiBlockDataSet.h>
+#include <vtkOverlappingAMR.h>
 #include <vtkPartitionedDataSet.h>
 #include <vtkPartitionedDataSetCollection.h>
 #include <vtkPoints.h>
 #include <vtkPolyData.h>
 #include <vtkRectilinearGrid.h>
 #include <vtkSmartPointer.h>
+#include <vtkUniformGrid.h>
 #include <vtkUnstructuredGrid.h>
+#include <vtkVersionMacros.h>
 
 #include "wavepatch/adapt/field_data.hpp"
 #include "wavepatch/adapt/vtk_data.hpp"
@@ -135,9 +138,28 @@ const char* name_in(Tree* tree, unsigned index) {
                                        : nullptr;
 }
 
+void describe_boxes(vtkOverlappingAMR* mesh, VtkData& described) {
+  for (unsigned level = 0; level < mesh->GetNumberOfLevels(); ++level) {
+    const std::size_t first = described.children.size();
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 6, 0)
+    for (unsigned i = 0; i < mesh->GetNumberOfBlocks(level); ++i) {
+      add_child(mesh->GetDataSetAsCartesianGrid(level, i), mesh->GetAbsoluteBlockIndex(level, i),
+                nullptr, described);
+    }
+#else
+    for (unsigned i = 0; i < mesh->GetNumberOfDataSets(level); ++i) {
+      add_child(mesh->GetDataSet(level, i), mesh->GetCompositeIndex(level, i), nullptr, described);
+    }
+#endif
+    for (VtkData& box : std::span(described.children).subspan(first)) box.refinement = level;
+  }
+}
+
 void describe_children(vtkCompositeDataSet* tree, VtkData& described) {
   described.kind = Kind::blocks;
-  if (auto* parts = vtkPartitionedDataSet::SafeDownCast(tree)) {
+  if (auto* mesh = vtkOverlappingAMR::SafeDownCast(tree)) {
+    describe_boxes(mesh, described);
+  } else if (auto* parts = vtkPartitionedDataSet::SafeDownCast(tree)) {
     described.kind = Kind::partitions;
     for (unsigned i = 0; i < parts->GetNumberOfPartitions(); ++i) {
       add_child(parts->GetPartitionAsDataObject(i), i, nullptr, described);

@@ -44,6 +44,9 @@ class PythonReader final : public Host, public Partner {
     take("level", settings.level);
     take("fraction", settings.fraction);
     take("fill_as_nan", settings.fill_as_nan);
+    take("refinement", settings.refinement);
+    take("resample", settings.resample);
+    take("point_values", settings.point_values);
     take("progressive", settings.progressive);
     take("always_whole", settings.always_whole);
     take("memory_budget", settings.memory_budget);
@@ -134,6 +137,14 @@ class PythonPort final : public Port {
                    {"owned", extent_or_null(part.owned)},
                    {"origin", part.origin},
                    {"spacing", part.spacing}};
+    if (const std::optional<DataSet::AmrPlace>& place = part.amr) {
+      described["class"] = "vtkUniformGrid";
+      described["amr"] = {{"refinement", place->refinement},
+                          {"corner", place->corner},
+                          {"origin", place->origin},
+                          {"ratio", place->ratio},
+                          {"is_here", place->is_here}};
+    }
     if (part.type == DataType::rectilinear) {
       described["structure"] = describe(part.coordinates);
     } else if (part.type != DataType::image) {
@@ -199,6 +210,7 @@ Json reader_status(PythonReader& python, Call& /*call*/) {
 
 Json grid_size(PythonReader& python, Call& /*call*/) {
   return {{"max_level", python.reader.max_level()},
+          {"refinements", python.reader.refinements()},
           {"extent", to_extent(python.reader.grid_points())}};
 }
 

@@ -41,6 +41,7 @@ VtkData vtk_data(const Json& json) {
   take("class", data.class_name);
   take("index", data.index);
   take("name", data.name);
+  take("refinement", data.refinement);
   take("points", data.points);
   take("cells", data.cells);
   take("extent", data.extent);

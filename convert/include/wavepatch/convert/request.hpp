@@ -26,6 +26,8 @@ using Progress = std::function<void(double)>;
 /// What to convert, and how. docs/command-line.md describes the members as flags.
 struct Request : WriteSettings {
   std::string input;
+  /// They make a series with `input`.
+  std::vector<std::string> further_inputs;
   std::string output;
   /// An extraction reads a dataset, and by default takes its last step and what the output can
   /// hold. Otherwise all of the input is taken, and it is an error if the output cannot hold it.
@@ -41,6 +43,7 @@ struct Request : WriteSettings {
   std::optional<Ranges<std::int64_t>> box;
   std::optional<Ranges<double>> bounds;
   int level = 0;
+  std::optional<int> refinement;
 
   std::optional<std::string> particles;
   std::optional<double> fraction;

@@ -38,6 +38,7 @@ class RequestBuilder {
   Entry& add_number(const char* name, const char* value, const char* help, Target& target,
                     T lowest);
   void add_names(const char* grid, const char* field, const char* particles, const char* step);
+  void add_refinement();
   void add_output(const char* group);
   void add_for_convert();
   void add_for_extract();

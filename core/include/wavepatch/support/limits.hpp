@@ -13,6 +13,8 @@ struct Table;
 constexpr std::int64_t kMostPointsPerAxis = (std::int64_t{1} << 31) - 1;
 constexpr std::int64_t kMostPatchesPerAxis = 1 << 21;
 constexpr std::int64_t kMostPatches = 1 << 26;
+/// The boxes of one refinement, or the patches of a sparse array.
+constexpr std::int64_t kMostListedBoxes = 1 << 24;
 constexpr std::int64_t kLongestPatchEdge = 4096;
 constexpr std::int64_t kMostPatchSamples = 1 << 24;
 constexpr std::int64_t kMostPatchBytes = 1 << 30;
@@ -30,6 +32,8 @@ void check_attributes(const Attributes& attributes);
 void check_patch(const Index3& patch);
 /// The geometry and the patch size, without the fields.
 void check_grid(const GridInfo& grid);
+/// The same for a sparse array, which has only the patches that it lists.
+void check_sparse_grid(const GridInfo& grid);
 void check_field(const FieldInfo& field);
 void check_patch_bytes(const GridInfo& grid, const FieldInfo& field);
 /// Without the checks of each field.

@@ -33,6 +33,9 @@ constexpr std::uint8_t hiding_bit(Centering centering) {
   return centering == Centering::cell ? 32 : 2;
 }
 
+/// The bit of a mask that says that finer cells cover a cell.
+constexpr std::uint8_t kRefinedCellBit = 8;
+
 /// Copies the samples whose byte of `mask` lacks `bit`, and returns their number. `to` may be
 /// `from`.
 inline std::int64_t copy_visible(const std::byte* from, std::size_t width,

@@ -90,6 +90,16 @@ def _children(tree: Any) -> Iterator[tuple[int, str | None, Any]]:
             leaf.GoToNextItem()
 
 
+def _boxes(mesh: Any) -> Iterator[tuple[int, Any]]:
+    """Those that this rank has of an AMR mesh, with their levels."""
+    is_new = hasattr(mesh, "GetDataSetAsCartesianGrid")
+    count = mesh.GetNumberOfBlocks if is_new else mesh.GetNumberOfDataSets
+    box_at = mesh.GetDataSetAsCartesianGrid if is_new else mesh.GetDataSet
+    for level in range(mesh.GetNumberOfLevels()):
+        boxes = (box_at(level, index) for index in range(count(level)))
+        yield from ((level, box) for box in boxes if box is not None)
+
+
 def describe(data: Any) -> dict[str, Any]:
     """It points into the arrays, and keeps them alive."""
     described: dict[str, Any] = {"kind": OTHER, "class": data.GetClassName()}
@@ -103,6 +113,12 @@ def describe(data: Any) -> dict[str, Any]:
     if data.IsA("vtkDataSet"):
         described |= {"points": data.GetNumberOfPoints(), "cells": data.GetNumberOfCells()}
         described |= _mesh(data)
+    elif data.IsA("vtkOverlappingAMR"):
+        described["kind"] = BLOCKS
+        described["children"] = [
+            describe(box) | {"index": index, "refinement": level}
+            for index, (level, box) in enumerate(_boxes(data))
+        ]
     elif data.IsA("vtkCompositeDataSet"):
         described["kind"] = PARTITIONS if data.IsA("vtkPartitionedDataSet") else BLOCKS
         described["children"] = [

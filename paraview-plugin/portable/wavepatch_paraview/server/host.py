@@ -41,6 +41,9 @@ class Host:
             "progressive": False,
             "level": 0,
             "fraction": 1.0,
+            "refinement": -1,
+            "resample": False,
+            "point_values": False,
             "use_region": False,
             "region": [0, -1] * 3,
             "fill_as_nan": True,
@@ -75,12 +78,14 @@ class Host:
     def settings(self) -> dict[str, Any]:
         own = self.properties
         values = [own["value_field"] or "", *own["value_interval"]]
-        as_they_are = "level", "fraction", "memory_budget", "pixels_per_cell"
+        as_they_are = "level", "refinement", "fraction", "memory_budget", "pixels_per_cell"
         return {name: own[name] for name in as_they_are} | {
             "location": os.fsencode(own["urls_with_secrets"].get(own["path"]) or own["path"]),
             "grid": own["grid"] or "",
             "particles": own["particles"] or "",
             "progressive": bool(own["progressive"]),
+            "resample": bool(own["resample"]),
+            "point_values": bool(own["point_values"]),
             "fill_as_nan": bool(own["fill_as_nan"]),
             "region": own["region"] if own["use_region"] else None,
             "refine_corners": _corners_of(own["refine_region"]),

@@ -10,6 +10,7 @@ from vtkmodules.vtkCommonExecutionModel import vtkAlgorithm
 from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as Pipeline
 
 from ..data_sets import DataSets, new_data_object
+from .amr import set_amr_blocks
 
 # In the order of the library's Stage.
 STAGES = [
@@ -70,11 +71,13 @@ class Port:
     def set_data(self, parts: list[dict[str, Any]], time: float) -> None:
         data = vtkDataObject.GetData(self._port)
         data.Initialize()
-        for index, part in enumerate(map(self._data_sets.make, parts)):
-            if data.IsA("vtkPartitionedDataSet"):
-                data.SetPartition(index, part)
-            else:
-                data.ShallowCopy(part)
+        if parts and data.IsA("vtkOverlappingAMR"):
+            set_amr_blocks(data, parts, self._data_sets)
+        elif data.IsA("vtkPartitionedDataSet"):
+            for index, part in enumerate(parts):
+                data.SetPartition(index, self._data_sets.make(part))
+        elif parts:
+            data.ShallowCopy(self._data_sets.make(parts[0]))
         data.GetInformation().Set(vtkDataObject.DATA_TIME_STEP(), time)
 
     def set_partition_count(self, count: int) -> None:

@@ -39,6 +39,9 @@ class Reader(Output):
     SetParticleSetName = _setter("particles")
     SetProgressive = _setter("progressive")
     SetLevel = _setter("level")
+    SetRefinement = _setter("refinement")
+    SetResample = _setter("resample")
+    SetPointValues = _setter("point_values")
     SetFraction = _setter("fraction")
     SetUseRegion = _setter("use_region")
     SetRegion = _setter("region")
@@ -105,6 +108,12 @@ class Reader(Output):
 
     def GetLevelRange(self) -> list[int]:
         return [0, self.host.call("grid_size").result["max_level"]]
+
+    def GetRefinementRange(self) -> list[int]:
+        return [-1, self.host.call("grid_size").result["refinements"] - 1]
+
+    def GetHasAmr(self) -> int:
+        return int(self.GetRefinementRange()[1] >= 0)
 
     def GetGridExtent(self) -> list[int]:
         return list(self.host.call("grid_size").result["extent"])

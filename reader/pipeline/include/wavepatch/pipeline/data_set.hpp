@@ -5,7 +5,7 @@
 // VTK's data sets, as plain structures that a front end turns into the real ones.
 namespace wavepatch::vtkio {
 
-enum class DataType { image, rectilinear, poly_data, unstructured, partitioned };
+enum class DataType { image, rectilinear, poly_data, unstructured, partitioned, amr };
 
 /// Such as "vtkImageData".
 const char* class_name(DataType type);
@@ -43,6 +43,19 @@ struct DataSet {
   view::Vector origin{};
   view::Vector spacing{1, 1, 1};
   std::array<DataArray, 3> coordinates{};
+
+  /// Of an image in an AMR mesh, whose own extent starts at 0.
+  struct AmrPlace {
+    int refinement = 0;
+    /// Its first cell, counted from `origin`.
+    Index3 corner{};
+    view::Vector origin{};
+    /// To the next refinement.
+    int ratio = 2;
+    /// If not, another rank has its arrays.
+    bool is_here = true;
+  };
+  std::optional<AmrPlace> amr{};
 
   // Of the others. The cells of poly data are vertices.
   DataArray positions{};

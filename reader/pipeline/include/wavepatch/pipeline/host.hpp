@@ -18,6 +18,10 @@ struct ReaderSettings {
   double fraction = 1;
   std::optional<Box> region{};
   bool fill_as_nan = true;
+  /// -1 is the finest.
+  int refinement = -1;
+  bool resample = false;
+  bool point_values = false;
   bool progressive = false;
   /// Reads every step whole even if it is progressive, where pictures could end up being measured.
   bool always_whole = false;
@@ -85,7 +89,8 @@ class Port {
   virtual void set_layout(const OutputLayout& layout) = 0;
   /// Makes it a request for the whole extent.
   virtual void request_whole_extent() = 0;
-  /// There is at most one data set, unless the output is partitioned.
+  /// There is at most one data set, unless the output is partitioned. An AMR mesh has those of all
+  /// ranks, by refinement.
   virtual void set_data(const DataSets& parts, double time) = 0;
   virtual void set_partition_count(std::size_t count) = 0;
 };

@@ -14,7 +14,10 @@ using ArrayVisitor = std::function<bool(ArrayKind kind, const std::string& name)
 
 /// What a user can choose from.
 struct Contents {
+  /// With the AMR meshes.
   std::vector<std::string> grids;
+  /// The most that any of those has.
+  int refinements = 0;
   /// Where there are grids too, the first is empty and stands for them.
   std::vector<std::string> particle_sets;
   /// A name may come several times.
@@ -29,6 +32,10 @@ struct MeshChoice {
   /// Empty where a grid is read.
   std::string particles{};
   bool rectilinear = false;
+  bool is_amr = false;
+  /// VTK's AMR meshes have one ratio for all axes, and cannot hold the steps in which a mesh is
+  /// still a grid.
+  bool needs_partitions = false;
 
   /// Without any grid, it is the first particle set.
   static MeshChoice of(std::span<const Step> ends, std::string grid, std::string particles);
@@ -37,13 +44,13 @@ struct MeshChoice {
   /// For a step that is to be read. It throws if the step lacks a mesh that `ends` lack too, or if
   /// its grid needs another type of output.
   void check(const StepInfo& step, std::span<const Step> ends) const;
-  /// With those of the mesh's arrays for which `is_wanted` returns true.
+  /// With those of the mesh's arrays for which `is_wanted` returns true, and otherwise as `form`.
   [[nodiscard]] view::Content content(const StepInfo& step, const ArrayVisitor& is_wanted,
-                                      bool fill_as_nan) const;
+                                      const view::Content& form) const;
   /// Of the step among `ends` in which the mesh is largest. Null if they all lack it.
   [[nodiscard]] std::shared_ptr<ViewSession> largest(std::span<const Step> ends,
                                                      const ArrayVisitor& is_wanted,
-                                                     bool fill_as_nan) const;
+                                                     const view::Content& form) const;
 };
 
 /// The warning about a mesh that is not readable.

@@ -28,13 +28,16 @@ struct Need {
     exact_grid,
     /// as an unstructured grid,
     exact_cells,
-    /// or as whichever of the last two is the smaller. Simplify() chooses.
+    /// or as whichever of the last two is the smaller. Simplify() chooses, and leaves this
+    /// only for all of an AMR mesh.
     exact,
   };
   Kind kind = Kind::picture;
   std::optional<view::Places> places{};
   /// Of an exact grid, only the points with this index along this axis are needed.
   std::optional<std::pair<int, int>> plane{};
+  /// It moves all cell data to the points, which an AMR mesh does better itself.
+  bool wants_point_values = false;
 
   /// It gets the picture's blocks as they are, so it must not be measured.
   [[nodiscard]] bool is_only_picture() const {

@@ -30,6 +30,8 @@ struct Selected {
   view::Content content{};
   /// Null if the step lacks the mesh.
   std::shared_ptr<ViewSession> session{};
+  /// Of an AMR mesh, whether it is read or not.
+  int finest_refinement = 0;
 };
 
 /// One mesh of a dataset through its steps, and the picture of it, which its outputs share.
@@ -57,6 +59,8 @@ class PipelineReader {
   std::string status();
   /// Of the grid that was described last.
   [[nodiscard]] int max_level() const { return max_level_; }
+  /// The most that any AMR mesh of the dataset has; 0 if there is none.
+  [[nodiscard]] int refinements() const { return refinements_; }
   [[nodiscard]] const Box& grid_points() const { return grid_points_; }
 
  private:
@@ -71,8 +75,13 @@ class PipelineReader {
   void open();
   Timeline& timeline();
   [[nodiscard]] DataType output_type(bool partitioned) const;
-  Selected select(double time);
-  Selected select_largest();
+  /// An AMR mesh that keeps its boxes.
+  [[nodiscard]] bool has_boxes() const;
+  /// What the settings and a consumer's need ask of the mesh, whatever the step.
+  [[nodiscard]] view::Content form_for(const Need& need) const;
+  Selected select(double time, const Need& need = {});
+  Selected select_largest(const Need& need = {});
+  Need simplify_for_boxes(Need need);
   void make_current(const Selected& selected);
   [[nodiscard]] view::Measurement chosen_part() const;
 
@@ -96,6 +105,7 @@ class PipelineReader {
   /// Those that it has warned of.
   std::set<std::string> unreadable_meshes_;
   int max_level_ = 0;
+  int refinements_ = 0;
   Box grid_points_;
 
   /// What its own output shows. Side outputs may be at other steps.

@@ -13,11 +13,16 @@ namespace wavepatch::adapt {
 constexpr const char* kGhostArray = detail::kMaskName;
 constexpr std::uint8_t kDuplicate = 1;
 constexpr std::uint8_t kHiddenPoint = 2;
-constexpr std::uint8_t kRefinedCell = 8;
+constexpr std::uint8_t kRefinedCell = detail::kRefinedCellBit;
 constexpr std::uint8_t kHiddenCell = 32;
 
 /// The flags that blank a sample, as opposed to marking a copy of another piece's.
 std::uint8_t hidden_flags(Centering centering);
+/// Without those that hide a cell only because finer cells cover it.
+inline std::uint8_t uncovered_flags(std::uint8_t flags) {
+  return (flags & kRefinedCell) != 0 ? flags & ~(kRefinedCell | kHiddenCell) : flags;
+}
+
 /// The flags of a point, from its own or from those of its vertex cell.
 std::uint8_t flags_of_point(std::uint8_t flags, Centering centering);
 /// Blanking is kept as a field of VTK's own name, so that it applies again when that is read.
@@ -40,6 +45,10 @@ struct GridPiece {
   std::map<ArrayShape, Samples> arrays{};
   /// By centering, packed flags; null if there are none.
   std::array<std::shared_ptr<const std::uint8_t>, 2> ghosts{};
+  /// Of a box of an AMR mesh, which its block's name tells from others.
+  std::optional<int> refinement{};
+  /// Otherwise the boxes make a grid for as long as refinement 0 is all there is.
+  bool is_always_amr = false;
 };
 
 struct PointPiece {
@@ -67,6 +76,8 @@ struct FieldDatum {
 
 struct Input {
   std::vector<GridPiece> grids;
+  /// The pieces that have a refinement.
+  std::vector<GridPiece> boxes;
   std::vector<PointPiece> points;
   std::vector<FieldDatum> field_data;
   Annotations annotations;

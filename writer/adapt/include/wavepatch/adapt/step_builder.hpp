@@ -1,5 +1,6 @@
 #pragma once
 
+#include "wavepatch/adapt/amr_layout.hpp"
 #include "wavepatch/adapt/grid_layout.hpp"
 #include "wavepatch/adapt/request.hpp"
 #include "wavepatch/writer.hpp"
@@ -24,16 +25,16 @@ class StepBuilder {
   void release() { input_ = {}; }
 
   [[nodiscard]] const std::vector<AssembledGrid>& grids() const { return layout_.grids(); }
-  /// The arrays of all grids and point sets.
+  /// The arrays of all meshes and point sets.
   [[nodiscard]] std::set<ArrayShape> arrays() const;
   /// Of all arrays and field data, chosen or not.
   [[nodiscard]] std::set<std::string> sent_names() const;
   [[nodiscard]] Attributes attributes() const;
   [[nodiscard]] bool has_own_attributes() const { return annotations_.has_own_attributes; }
   [[nodiscard]] bool is_empty() const {
-    return grids().empty() && annotations_.point_arrays.empty();
+    return grids().empty() && amr_.meshes().empty() && annotations_.point_arrays.empty();
   }
-  /// There is a point set, or a grid with an array that the request asks for.
+  /// There is a point set, or a mesh with an array that the request asks for.
   [[nodiscard]] bool has_wanted_arrays(const StepRequest& request) const;
   /// Some point set is empty, so that its arrays are unknown.
   [[nodiscard]] bool has_empty_set() const;
@@ -45,6 +46,9 @@ class StepBuilder {
  private:
   void settle_ghosts(const detail::Ranks& ranks, const StepRequest& request);
   void add_fields(std::size_t which, const StepRequest& request, OutputGrid& output);
+  void add_amr_fields(const AssembledAmr& mesh, const StepRequest& request, OutputAmr& output);
+  /// Fields have one set of names, so an array of the cells gives way to one of the points.
+  std::string stored_name(const ArrayShape& array, const std::set<ArrayShape>& among);
   void add_points(const std::string& set, const StepRequest& request, OutputTable& output) const;
   [[nodiscard]] FieldOptions completed(FieldOptions options, const ArrayShape& array) const;
 
@@ -52,6 +56,7 @@ class StepBuilder {
   /// Of all ranks.
   Annotations annotations_;
   Attributes attributes_;
+  AmrLayout amr_;
   GridLayout layout_;
   /// By grid and centering, the number of pieces that supply ghosts.
   std::vector<std::uint64_t> stored_ghosts_;

@@ -41,6 +41,8 @@ struct VtkData {
   unsigned index = 0;
   std::string name{};
   std::vector<VtkData> children{};
+  /// Of a child of a vtkOverlappingAMR, its level.
+  std::optional<int> refinement{};
 
   std::int64_t points = 0;
   std::int64_t cells = 0;
