@@ -15,7 +15,9 @@ static_assert(sizeof(void*) != 8 ||
                sizeof(wavepatch_geometry) == 232 && sizeof(wavepatch_read_options) == 160 &&
                sizeof(wavepatch_dataset_info) == 152 && sizeof(wavepatch_step_info) == 160 &&
                sizeof(wavepatch_field_info) == 504 && sizeof(wavepatch_particle_set_info) == 160 &&
-               sizeof(wavepatch_filter) == 232 && sizeof(wavepatch_query) == 232));
+               sizeof(wavepatch_filter) == 232 && sizeof(wavepatch_query) == 232 &&
+               sizeof(wavepatch_amr_geometry) == 248 && sizeof(wavepatch_amr_info) == 400 &&
+               sizeof(wavepatch_amr_region) == 208));
 
 wavepatch_status report(ErrorKind kind, const char* text) noexcept {
   wavepatch_internal_set_message(text);

@@ -26,19 +26,6 @@ Geometry geometry_from_c(const wavepatch_geometry& given) {
   return geometry;
 }
 
-FieldOptions with_components(int components) {
-  if (components < 1 || components > detail::kMostComponents) {
-    reject("a field has 1 to ", detail::kMostComponents, " components, not ", components);
-  }
-  return {.components = components};
-}
-
-std::vector<const void*> pointers_from_c(const void* const* components, int count) {
-  std::vector<const void*> pointers(count);
-  std::copy_n(&required(components, "the list of components"), count, pointers.begin());
-  return pointers;
-}
-
 void add_box(OutputField& field, const wavepatch_box& box, std::vector<const void*> pointers,
              const wavepatch_memory* memory) {
   field.boxes.push_back({from_c(box), field.type, std::move(pointers), from_c(memory)});
@@ -50,17 +37,20 @@ void add_array(OutputParticleField& field, std::int64_t count, std::vector<const
   if (stride != 0) field.arrays.back().stride = stride;
 }
 
-/// Adds the part that `add` makes, and gives the caller its handle.
-template <class Owner, class Part, class Add>
-wavepatch_status add_part(Owner* owner, Part** place, const Add& add) noexcept {
-  if (place != nullptr) *place = nullptr;
-  return describing(owner, [&](Owner& found) {
-    Part*& part = cleared(place);
-    part = &add(found);
-  });
+}  // namespace
+
+FieldOptions bindings::with_components(int components) {
+  if (components < 1 || components > detail::kMostComponents) {
+    reject("a field has 1 to ", detail::kMostComponents, " components, not ", components);
+  }
+  return {.components = components};
 }
 
-}  // namespace
+std::vector<const void*> bindings::pointers_from_c(const void* const* components, int count) {
+  std::vector<const void*> pointers(count);
+  std::copy_n(&required(components, "the list of components"), count, pointers.begin());
+  return pointers;
+}
 
 void FirstFailure::note(wavepatch_status status) noexcept {
   if (status_ != WAVEPATCH_OK || status == WAVEPATCH_OK) return;
@@ -84,14 +74,11 @@ FieldOptions& wavepatch_output_field::options() const {
   return std::visit([](auto* field) -> FieldOptions& { return field->options; }, held);
 }
 
-OutputField& wavepatch_output_field::of_grid() const {
-  if (grid == nullptr) reject("it belongs to particles, so it takes arrays, not boxes");
-  return *std::get<OutputField*>(held);
-}
-
-OutputParticleField& wavepatch_output_field::of_particles() const {
-  if (grid != nullptr) reject("it belongs to a grid, so it takes boxes, not arrays of particles");
-  return *std::get<OutputParticleField*>(held);
+void wavepatch_output_field::refuse(const char* given) const {
+  constexpr std::array kTaken{"a grid, so it takes boxes",
+                              "an AMR mesh, so it takes boxes with a refinement",
+                              "particles, so it takes arrays"};
+  reject("it belongs to ", kTaken.at(held.index()), ", not ", given);
 }
 
 wavepatch_status wavepatch_output_create(int64_t step, double time, wavepatch_output** output) {
@@ -120,7 +107,8 @@ wavepatch_status wavepatch_add_field(wavepatch_output_grid* grid, const char* na
     OutputField& added = owner.held->add_field(required_text(name, "a field's name"), from_c(type),
                                                with_components(components));
     added.options.centering = static_cast<Centering>(centering);
-    return owner.output->fields.emplace_back(wavepatch_output_field{owner, owner.held, &added});
+    return owner.output->fields.emplace_back(
+        wavepatch_output_field{owner, owner.held->geometry.dimensions, &added, owner.held});
   });
 }
 
@@ -152,7 +140,7 @@ wavepatch_status wavepatch_add_particle_field(wavepatch_output_particles* partic
   return add_part(particles, field, [&](auto& owner) -> wavepatch_output_field& {
     OutputParticleField& added = owner.held->add_field(required_text(name, "a field's name"),
                                                        from_c(type), with_components(components));
-    return owner.output->fields.emplace_back(wavepatch_output_field{owner, nullptr, &added});
+    return owner.output->fields.emplace_back(wavepatch_output_field{owner, 1, &added});
   });
 }
 

@@ -38,7 +38,7 @@ struct wavepatch_options {
 
 namespace wavepatch::bindings {
 
-/// A grid, particle set or field of an output.
+/// A mesh or a field of an output.
 struct OutputPart {
   wavepatch_output* output;
 
@@ -51,25 +51,48 @@ struct wavepatch_output_grid : wavepatch::bindings::OutputPart {
   wavepatch::OutputGrid* held;
 };
 
+struct wavepatch_output_amr : wavepatch::bindings::OutputPart {
+  wavepatch::OutputAmr* held;
+};
+
 struct wavepatch_output_particles : wavepatch::bindings::OutputPart {
   wavepatch::OutputParticles* held;
 };
 
-/// Of a grid or of particles.
 struct wavepatch_output_field : wavepatch::bindings::OutputPart {
-  const wavepatch::OutputGrid* grid;
-  std::variant<wavepatch::OutputField*, wavepatch::OutputParticleField*> held;
+  /// Of an array of one component.
+  int axes;
+  std::variant<wavepatch::OutputField*, wavepatch::OutputAmrField*, wavepatch::OutputParticleField*>
+      held;
+  const wavepatch::OutputGrid* grid = nullptr;
 
   [[nodiscard]] const std::string& name() const;
   [[nodiscard]] wavepatch::FieldOptions& options() const;
-  /// Each throws if the field is of the other kind.
-  [[nodiscard]] wavepatch::OutputField& of_grid() const;
-  [[nodiscard]] wavepatch::OutputParticleField& of_particles() const;
+
+  // Each throws if the field is of another kind.
+  [[nodiscard]] auto& of_grid() const {
+    return as<wavepatch::OutputField>("boxes without a refinement");
+  }
+  [[nodiscard]] auto& of_amr() const {
+    return as<wavepatch::OutputAmrField>("boxes with a refinement");
+  }
+  [[nodiscard]] auto& of_particles() const {
+    return as<wavepatch::OutputParticleField>("arrays of particles");
+  }
+
+ private:
+  template <class Field>
+  Field& as(const char* given) const {
+    if (!std::holds_alternative<Field*>(held)) refuse(given);
+    return *std::get<Field*>(held);
+  }
+  [[noreturn]] void refuse(const char* given) const;
 };
 
 struct wavepatch_output {
   wavepatch::OutputStep held;
   std::deque<wavepatch_output_grid> grids{};
+  std::deque<wavepatch_output_amr> amr{};
   std::deque<wavepatch_output_particles> particles{};
   std::deque<wavepatch_output_field> fields{};
   wavepatch::bindings::FirstFailure first_failure{};
@@ -78,6 +101,20 @@ struct wavepatch_output {
 };
 
 namespace wavepatch::bindings {
+
+/// These throw if the count is out of range, or the list is null.
+FieldOptions with_components(int components);
+std::vector<const void*> pointers_from_c(const void* const* components, int count);
+
+/// Adds the part that `add` makes, and gives the caller its handle.
+template <class Owner, class Part, class Add>
+wavepatch_status add_part(Owner* owner, Part** place, const Add& add) noexcept {
+  if (place != nullptr) *place = nullptr;
+  return describing(owner, [&](Owner& found) {
+    Part*& part = cleared(place);
+    part = &add(found);
+  });
+}
 
 /// As describing(), with the field's name before any message.
 template <class Work>

@@ -18,7 +18,18 @@ ReadOptions read_options(const wavepatch_read_options* given) {
   return options;
 }
 
-wavepatch_geometry geometry_to_c(const Geometry& geometry) {
+const Field& of_type(const wavepatch_field* handle, wavepatch_type type) {
+  const Field& field = required(handle, "the field").held;
+  if (from_c(type) != field.info().type) {
+    reject(detail::describe_field(field.grid().name, field.info().name), " is ", field.info().type,
+           ", not ", from_c(type));
+  }
+  return field;
+}
+
+}  // namespace
+
+wavepatch_geometry bindings::to_c(const Geometry& geometry) {
   wavepatch_geometry converted{};
   for (int axis = 0; axis < 3; ++axis) {
     converted.points[axis] = geometry.points[axis];
@@ -30,17 +41,6 @@ wavepatch_geometry geometry_to_c(const Geometry& geometry) {
   converted.dimensions = geometry.dimensions;
   return converted;
 }
-
-const Field& of_type(const wavepatch_field* handle, wavepatch_type type) {
-  const Field& field = required(handle, "the field").held;
-  if (from_c(type) != field.info().type) {
-    reject(detail::describe_field(field.grid().name, field.info().name), " is ", field.info().type,
-           ", not ", from_c(type));
-  }
-  return field;
-}
-
-}  // namespace
 
 wavepatch_field_info bindings::to_c(const FieldInfo& info) {
   static_assert(sizeof(Interval) == 2 * sizeof(double));
@@ -114,6 +114,7 @@ wavepatch_status wavepatch_step_inquire(const wavepatch_step* step, wavepatch_st
                                   fields,
                                   static_cast<int>(held.particles.size()),
                                   to_c(held.attributes),
+                                  static_cast<int>(held.amr.size()),
                                   {}};
   });
 }
@@ -148,7 +149,7 @@ wavepatch_status wavepatch_field_inquire(const wavepatch_field* field, wavepatch
     const Field& held = required(field, "the field").held;
     required(info, "the info") = to_c(held.info());
     info->grid = held.grid().name.c_str();
-    info->geometry = geometry_to_c(held.grid().geometry);
+    info->geometry = to_c(held.grid().geometry);
     info->centering = static_cast<wavepatch_centering>(held.info().centering);
     info->extent = to_c(held.extent());
     info->max_level = held.grid().max_level();

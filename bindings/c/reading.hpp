@@ -12,6 +12,12 @@ struct wavepatch_step {
 struct wavepatch_field {
   wavepatch::Field held;
 };
+struct wavepatch_amr {
+  wavepatch::AmrMesh held;
+};
+struct wavepatch_amr_field {
+  wavepatch::AmrField held;
+};
 struct wavepatch_particle_set {
   wavepatch::ParticleSet held;
 };
@@ -21,7 +27,8 @@ struct wavepatch_particles {
 
 namespace wavepatch::bindings {
 
-/// What fields of grids and of particles have in common.
+wavepatch_geometry to_c(const Geometry& geometry);
+/// What fields of all meshes have in common.
 wavepatch_field_info to_c(const FieldInfo& info);
 
 }  // namespace wavepatch::bindings

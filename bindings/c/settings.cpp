@@ -70,6 +70,11 @@ wavepatch_status wavepatch_set_step_attribute(wavepatch_output* output, const ch
                     [&](auto& found) { set_attribute(found.held.attributes, name, value); });
 }
 
+wavepatch_status wavepatch_set_amr_attribute(wavepatch_output_amr* mesh, const char* name,
+                                             wavepatch_value value) {
+  return describing(mesh, [&](auto& found) { set_attribute(found.held->attributes, name, value); });
+}
+
 wavepatch_status wavepatch_set_particles_attribute(wavepatch_output_particles* particles,
                                                    const char* name, wavepatch_value value) {
   return describing(particles,

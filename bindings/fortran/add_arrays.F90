@@ -7,13 +7,15 @@ module wavepatch_array_interfaces
   implicit none
 
   interface
-    subroutine c_add_box(field, samples, trusted, first, ghosts, component_dim, component) &
+    subroutine c_add_box(field, samples, trusted, first, ghosts, component_dim, component, &
+                         refinement) &
         bind(c, name="wavepatch_fortran_add_box")
       import
       type(c_ptr), value :: field
       type(*), target, intent(in) :: samples(..)
       logical(c_bool), value :: trusted
       integer(c_int), intent(in), optional :: first(:), ghosts(:), component_dim, component
+      integer(c_int), intent(in), optional :: refinement
     end subroutine
     subroutine c_add_array(field, values, trusted, component_dim, component) &
         bind(c, name="wavepatch_fortran_add_array")

@@ -6,7 +6,8 @@ module MODULE_NAME
   public :: wavepatch_add_box, wavepatch_add_member_box
   public :: wavepatch_add_array, wavepatch_add_member_array
 
-  !> The first element of `samples` that is no ghost has the grid's indices `first`.
+  !> The first element of `samples` that is no ghost has the indices `first`. A box of an AMR
+  !> mesh needs its `refinement`.
   interface wavepatch_add_box
     module procedure add_box
   end interface
@@ -24,20 +25,22 @@ module MODULE_NAME
 
 contains
 
-  subroutine add_box(field, samples, first, ghosts, component_dim, component)
+  subroutine add_box(field, samples, first, ghosts, component_dim, component, refinement)
     type(wavepatch_output_field), intent(in) :: field
     ELEMENT, pointer, asynchronous, intent(in) :: samples(..)
-    integer, intent(in), optional :: first(:), ghosts(:), component_dim, component
+    integer, intent(in), optional :: first(:), ghosts(:), component_dim, component, refinement
     logical(c_bool) :: trusted
     trusted = IS_TRUSTED(samples)
-    call c_add_box(field%handle, samples, trusted, first, ghosts, component_dim, component)
+    call c_add_box(field%handle, samples, trusted, first, ghosts, component_dim, component, &
+                   refinement)
   end subroutine
 
-  subroutine add_member_box(field, samples, first, ghosts, component_dim, component)
+  subroutine add_member_box(field, samples, first, ghosts, component_dim, component, refinement)
     type(wavepatch_output_field), intent(in) :: field
     ELEMENT, pointer :: samples(..)
-    integer, intent(in), optional :: first(:), ghosts(:), component_dim, component
-    call c_add_box(field%handle, samples, .true._c_bool, first, ghosts, component_dim, component)
+    integer, intent(in), optional :: first(:), ghosts(:), component_dim, component, refinement
+    call c_add_box(field%handle, samples, .true._c_bool, first, ghosts, component_dim, component, &
+                   refinement)
   end subroutine
 
   subroutine add_array(field, values, component_dim, component)

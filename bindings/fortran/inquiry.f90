@@ -15,6 +15,7 @@ module wavepatch_inquiry
     real(c_double) :: time = 0
     integer :: fields = 0, particle_sets = 0
     type(wavepatch_attributes) :: attributes
+    integer :: amr_meshes = 0
   end type
 
   type :: wavepatch_field_info
@@ -25,7 +26,7 @@ module wavepatch_inquiry
     !> Allocated if there is one.
     real(c_double), allocatable :: fill
     type(wavepatch_attributes) :: attributes
-    ! The rest is of grids only.
+    ! The rest is of grids, and of refinement 0 of AMR meshes.
     character(:), allocatable :: grid
     integer :: dimensions = 0, centering = 0, max_level = 0
     !> `samples` counts points or cells, as the field has them.
@@ -33,6 +34,8 @@ module wavepatch_inquiry
     real(c_double) :: origin(3) = 0, spacing(3) = 0
     !> Allocated for rectilinear axes.
     real(c_double), allocatable :: x(:), y(:), z(:)
+    !> In an AMR mesh, the axes along which the samples lie between the cells.
+    logical :: nodal(3) = .false.
   end type
 
   type :: wavepatch_particle_set_info
@@ -69,7 +72,7 @@ contains
     status = c_step_inquire(step%handle, c_loc(found))
     if (status /= wavepatch_ok) return
     info = wavepatch_step_info(found%number, found%time, found%fields, found%particle_sets, &
-                               wavepatch_attributes(found%attributes))
+                               wavepatch_attributes(found%attributes), found%amr_meshes)
   end subroutine
 
   subroutine inquire_field(field, info, status)
@@ -128,7 +131,8 @@ contains
     info%centering = found%centering
     info%max_level = found%max_level
     info%points = int(found%geometry%points)
-    info%samples = int(found%hi)
+    info%samples = int(found%hi - found%lo)
+    info%nodal = btest(found%nodal, [0, 1, 2])
     info%origin = found%geometry%origin
     info%spacing = found%geometry%spacing
     call copy_reals(found%geometry%coordinates(1), info%points(1), info%x)

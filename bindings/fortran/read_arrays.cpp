@@ -1,3 +1,5 @@
+#include <functional>
+
 #include "bindings/c/reading.hpp"
 #include "bindings/fortran/array.hpp"
 #include "wavepatch/support/limits.hpp"
@@ -34,9 +36,20 @@ std::optional<Memory> as_memory(const FortranArray& array, const Box& spanned,
   return std::nullopt;
 }
 
+/// Has `read` put the samples of `box` into the array: in place, if it can.
+void fill(const FortranArray& array, const Placement& placement, const Box& box,
+          const FieldInfo& info, const std::function<void(void*, const Memory&)>& read) {
+  if (const std::optional<Memory> memory = as_memory(array, placement.with_ghosts, info)) {
+    read(array.start, *memory);
+    return;
+  }
+  std::vector<std::byte> packed(box.volume() * info.components * size_of(info.type));
+  read(packed.data(), {});
+  scatter(packed.data(), box, info.type, info.components, array, placement.with_ghosts.lo);
+}
+
 void read_into(const Field& field, const FortranArray& array, const Placement& placement,
                int level) {
-  const FieldInfo& info = field.info();
   const int axes = field.grid().geometry.dimensions;
   detail::check_level(field.grid(), level);
   if (placement.box.empty()) return;
@@ -46,20 +59,30 @@ void read_into(const Field& field, const FortranArray& array, const Placement& p
            as_section(extent, axes));
   }
   const Box box = placement.with_ghosts.intersection(extent);
-  Region region{.box = {}, .level = level, .out = array.start};
-  for (int axis = 0; axis < 3; ++axis) {
-    region.box.lo[axis] = box.lo[axis] << level;
-    region.box.hi[axis] = ((box.hi[axis] - 1) << level) + 1;
-  }
-  if (const std::optional<Memory> memory = as_memory(array, placement.with_ghosts, info)) {
-    region.memory = *memory;
+  fill(array, placement, box, field.info(), [&](void* out, const Memory& memory) {
+    Region region{.box = {}, .level = level, .out = out, .memory = memory};
+    for (int axis = 0; axis < 3; ++axis) {
+      region.box.lo[axis] = box.lo[axis] << level;
+      region.box.hi[axis] = ((box.hi[axis] - 1) << level) + 1;
+    }
     field.read({&region, 1});
-    return;
+  });
+}
+
+void read_into(const AmrField& field, const FortranArray& array, const Placement& placement,
+               int refinement) {
+  const int axes = field.mesh().geometry.dimensions;
+  const Box extent = field.extent(refinement);
+  if (placement.box.empty()) return;
+  if (!extent.contains(placement.box)) {
+    reject("the array lies at ", as_section(placement.box, axes), ", but refinement ", refinement,
+           " has ", as_section(extent, axes));
   }
-  std::vector<std::byte> packed(box.volume() * info.components * size_of(info.type));
-  region.out = packed.data();
-  field.read({&region, 1});
-  scatter(packed.data(), box, info.type, info.components, array, placement.with_ghosts.lo);
+  const Box box = placement.with_ghosts.intersection(extent);
+  fill(array, placement, box, field.info(), [&](void* out, const Memory& memory) {
+    const AmrRegion region{refinement, box, out, memory};
+    field.read({&region, 1});
+  });
 }
 
 void copy_column(const Particles& particles, std::string_view name, const CFI_cdesc_t& out,
@@ -97,6 +120,23 @@ wavepatch_status wavepatch_fortran_read(const wavepatch_field* handle, const CFI
                                                   info.components);
                          read_into(field, array, place(array, axes, first, ghosts),
                                    level != nullptr ? *level : 0);
+                       });
+  });
+}
+
+wavepatch_status wavepatch_fortran_read_amr(const wavepatch_amr_field* handle, int refinement,
+                                            const CFI_cdesc_t* out, const CFI_cdesc_t* first,
+                                            const CFI_cdesc_t* ghosts, const int* component_dim,
+                                            const int* component) {
+  return guarded([&] {
+    const AmrField& field = required(handle, "the field").held;
+    const FieldInfo& info = field.info();
+    const int axes = field.mesh().geometry.dimensions;
+    detail::in_context([&] { return detail::describe_field({}, info.name); },
+                       [&] {
+                         const FortranArray array(*out, axes, {component_dim, component}, info.type,
+                                                  info.components);
+                         read_into(field, array, place(array, axes, first, ghosts), refinement);
                        });
   });
 }

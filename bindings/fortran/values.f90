@@ -36,6 +36,19 @@ module wavepatch_values
     integer(c_int64_t) :: reserved(16) = 0
   end type
 
+  type, bind(c) :: c_box
+    integer(c_int64_t) :: lo(3) = 0, hi(3) = 1
+  end type
+
+  type, bind(c) :: c_amr_geometry
+    type(c_box) :: domain
+    real(c_double) :: origin(3) = 0, spacing(3) = 1
+    integer(c_int) :: refinements = 1
+    type(c_ptr) :: ratios = c_null_ptr
+    integer(c_int) :: dimensions = 3
+    integer(c_int64_t) :: reserved(16) = 0
+  end type
+
   !> Valid while what they belong to is open.
   type :: wavepatch_attributes
     type(c_ptr) :: handle = c_null_ptr

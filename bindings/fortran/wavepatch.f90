@@ -7,6 +7,8 @@ module wavepatch
   use wavepatch_describing, only: wavepatch_set_option, wavepatch_set_attribute, &
     wavepatch_begin_step, wavepatch_add_grid, wavepatch_add_particles, wavepatch_add_field, &
     wavepatch_free
+  use wavepatch_describing_amr, only: wavepatch_output_amr, wavepatch_add_amr, &
+    wavepatch_add_field, wavepatch_set_attribute
   use wavepatch_add_arrays
   use wavepatch_writing, only: wavepatch_open, wavepatch_write, wavepatch_write_async, &
     wavepatch_wait, wavepatch_last_step, wavepatch_close

@@ -1,6 +1,7 @@
 !> Reads datasets, without MPI. Indices count from 1; levels and step numbers are as everywhere.
 module wavepatch_reader
   use wavepatch_inquiry
+  use wavepatch_read_amr_meshes
   use wavepatch_read_grids
   use wavepatch_read_particle_sets
   implicit none
@@ -20,6 +21,9 @@ module wavepatch_reader
   public :: wavepatch_particle_set_info, wavepatch_inquire
   public :: wavepatch_attributes, wavepatch_get_attribute, wavepatch_attribute_count
   public :: wavepatch_attribute_name
+
+  public :: wavepatch_amr, wavepatch_amr_field, wavepatch_amr_info, wavepatch_amr_boxes
+  public :: wavepatch_read_amr
 
   public :: wavepatch_particles, wavepatch_filter, wavepatch_where, wavepatch_magnitude
   public :: wavepatch_particle_level, wavepatch_read_particles, wavepatch_particle_count

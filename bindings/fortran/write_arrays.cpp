@@ -8,14 +8,18 @@ using namespace wavepatch::bindings;
 namespace {
 
 /// The box or particle array that still lacks the array's components; `fresh` if there is none.
-template <class Piece, class Matches>
+/// `pointers_of` gives null for a piece in another place.
+template <class Piece, class PointersOf>
 Piece& piece_for(std::vector<Piece>& pieces, const FortranArray& array, const Piece& fresh,
-                 const Matches& matches) {
-  const auto lacks = [&](const Piece& piece) {
-    return piece.pointers.size() == fresh.pointers.size() &&
-           piece.pointers[array.first_component] == nullptr && matches(piece);
-  };
-  const auto found = std::find_if(pieces.begin(), pieces.end(), lacks);
+                 const PointersOf& pointers_of) {
+  const std::size_t components = pointers_of(fresh)->size();
+  if (std::cmp_equal(array.end_component - array.first_component, components))
+    return pieces.emplace_back(fresh);
+  const auto found = std::ranges::find_if(pieces, [&](const Piece& piece) {
+    const std::vector<const void*>* pointers = pointers_of(piece);
+    return pointers != nullptr && pointers->size() == components &&
+           (*pointers)[array.first_component] == nullptr;
+  });
   return found != pieces.end() ? *found : pieces.emplace_back(fresh);
 }
 
@@ -25,27 +29,55 @@ void point_to(std::vector<const void*>& pointers, const FortranArray& array) {
   }
 }
 
-void add_box(wavepatch_output_field& handle, const CFI_cdesc_t& samples, const CFI_cdesc_t* first,
-             const CFI_cdesc_t* ghosts, const ComponentChoice& choice) {
-  OutputField& field = handle.of_grid();
-  const Geometry& geometry = handle.grid->geometry;
-  const int axes = geometry.dimensions;
-  const FortranArray array(samples, axes, choice, field.type, field.options.components);
-  const auto [box, with_ghosts] = place(array, axes, first, ghosts);
+struct GivenBox {
+  const CFI_cdesc_t& samples;
+  const CFI_cdesc_t* first;
+  const CFI_cdesc_t* ghosts;
+  ComponentChoice choice;
+};
+
+/// Has `find` look for the box that the array belongs to, given one without any components.
+template <class Field, class Find>
+void add_to_box(const Field& field, int axes, const GivenBox& given, const Find& find) {
+  const FortranArray array(given.samples, axes, given.choice, field.type, field.options.components);
+  const auto [box, with_ghosts] = place(array, axes, given.first, given.ghosts);
   if (box.empty()) return;
-  const Box extent = geometry.extent(field.options.centering);
-  if (!extent.contains(box)) {
-    reject("the array lies at ", as_section(box, axes), ", but the grid's ",
-           field.options.centering, "s are ", as_section(extent, axes));
-  }
-  const OutputBox fresh{box, field.type, std::vector<const void*>(field.options.components),
-                        Memory{.array = with_ghosts, .strides = array.strides}};
-  OutputBox& piece = piece_for(field.boxes, array, fresh,
-                               [&](const OutputBox& other) { return other.box == fresh.box; });
+  OutputBox& piece =
+      find(array, OutputBox{box, field.type, std::vector<const void*>(field.options.components),
+                            Memory{.array = with_ghosts, .strides = array.strides}});
   if (piece.memory.array != with_ghosts || piece.memory.strides != array.strides) {
     reject("the arrays of its components must have the same shape and strides");
   }
   point_to(piece.pointers, array);
+}
+
+void add_grid_box(wavepatch_output_field& handle, const GivenBox& given) {
+  OutputField& field = handle.of_grid();
+  add_to_box(field, handle.axes, given,
+             [&](const FortranArray& array, const OutputBox& fresh) -> OutputBox& {
+               const Box extent = handle.grid->geometry.extent(field.options.centering);
+               if (!extent.contains(fresh.box)) {
+                 reject("the array lies at ", as_section(fresh.box, handle.axes),
+                        ", but the grid's ", field.options.centering, "s are ",
+                        as_section(extent, handle.axes));
+               }
+               return piece_for(field.boxes, array, fresh, [&](const OutputBox& other) {
+                 return other.box == fresh.box ? &other.pointers : nullptr;
+               });
+             });
+}
+
+void add_amr_box(wavepatch_output_field& handle, int refinement, const GivenBox& given) {
+  OutputAmrField& field = handle.of_amr();
+  add_to_box(field, handle.axes, given,
+             [&](const FortranArray& array, const OutputBox& fresh) -> OutputBox& {
+               const auto pointers_of = [&](const std::pair<int, OutputBox>& other) {
+                 return other.first == refinement && other.second.box == fresh.box
+                            ? &other.second.pointers
+                            : nullptr;
+               };
+               return piece_for(field.boxes, array, {refinement, fresh}, pointers_of).second;
+             });
 }
 
 void add_array(wavepatch_output_field& handle, const CFI_cdesc_t& values,
@@ -55,8 +87,8 @@ void add_array(wavepatch_output_field& handle, const CFI_cdesc_t& values,
   if (array.size[0] == 0) return;
   const ParticleArray fresh{array.size[0], field.type,
                             std::vector<const void*>(field.options.components), array.strides[0]};
-  ParticleArray& piece =
-      piece_for(field.arrays, array, fresh, [](const ParticleArray& /*other*/) { return true; });
+  ParticleArray& piece = piece_for(field.arrays, array, fresh,
+                                   [](const ParticleArray& other) { return &other.pointers; });
   if (piece.count != fresh.count || piece.stride != fresh.stride) {
     reject("the arrays of its components must have the same size and stride");
   }
@@ -77,10 +109,16 @@ extern "C" {
 
 void wavepatch_fortran_add_box(wavepatch_output_field* field, const CFI_cdesc_t* samples,
                                bool trusted, const CFI_cdesc_t* first, const CFI_cdesc_t* ghosts,
-                               const int* component_dim, const int* component) {
+                               const int* component_dim, const int* component,
+                               const int* refinement) {
   describing_field(field, [&](wavepatch_output_field& found) {
     check_trusted(trusted, "wavepatch_add_member_box");
-    add_box(found, *samples, first, ghosts, {component_dim, component});
+    const GivenBox given{*samples, first, ghosts, {component_dim, component}};
+    if (refinement != nullptr) {
+      add_amr_box(found, *refinement, given);
+    } else {
+      add_grid_box(found, given);
+    }
   });
 }
 

@@ -116,6 +116,27 @@ typedef struct wavepatch_geometry {
   uint64_t reserved[16];
 } wavepatch_geometry;
 
+/** Where the cells of an AMR mesh can be. Refinement 0 is the coarsest. Cell i of one refinement
+ *  becomes the cells from i * ratio on in the next. */
+typedef struct wavepatch_amr_geometry {
+  /** The cells of refinement 0. */
+  wavepatch_box domain;
+  /** The domain's lower corner. */
+  double origin[3];
+  /** The size of a cell of refinement 0. All 0 stands for all 1. */
+  double spacing[3];
+  int refinements;
+  /** For each refinement after the first, its ratios along x, y and z. NULL stands for 2. */
+  const int64_t* ratios;
+  /** 2 or, by default, 3. In 2D, z's domain and ratios do not apply. */
+  int dimensions;
+  uint64_t reserved[16];
+} wavepatch_amr_geometry;
+
+/** To be combined with |: the axes along which an AMR field's samples lie between the cells, so
+ *  that a box has one more. With none they are at the centres of the cells. */
+enum { WAVEPATCH_NODAL_X = 1, WAVEPATCH_NODAL_Y = 2, WAVEPATCH_NODAL_Z = 4 };
+
 /* ---- Reading ----
  *
  * Handles may be closed in any order, and used from several threads at once unless they are
@@ -154,7 +175,8 @@ typedef struct wavepatch_step_info {
   int fields;
   int particle_sets;
   const wavepatch_attributes* attributes;
-  uint64_t reserved[16];
+  int amr_meshes;
+  uint64_t reserved[15];
 } wavepatch_step_info;
 
 typedef struct wavepatch_field_info {
@@ -167,12 +189,14 @@ typedef struct wavepatch_field_info {
   const double* range;
   wavepatch_value fill;
   const wavepatch_attributes* attributes;
-  /* The rest is 0 for a field of particles. */
+  /* The rest is 0 for a field of particles. One of an AMR mesh is described as on refinement 0. */
   const char* grid;
   wavepatch_geometry geometry;
   wavepatch_centering centering;
   wavepatch_box extent;
   int max_level;
+  /** Only in an AMR mesh: WAVEPATCH_NODAL_X and the others. */
+  int nodal;
   uint64_t reserved[16];
 } wavepatch_field_info;
 
@@ -218,6 +242,59 @@ wavepatch_status wavepatch_read_with_ghosts(const wavepatch_field* field, wavepa
                                             wavepatch_type type, void* out,
                                             const wavepatch_memory* memory);
 void wavepatch_field_close(wavepatch_field* field);
+
+typedef struct wavepatch_amr wavepatch_amr;
+typedef struct wavepatch_amr_field wavepatch_amr_field;
+
+typedef struct wavepatch_amr_info {
+  const char* name;
+  wavepatch_amr_geometry geometry;
+  int fields;
+  const wavepatch_attributes* attributes;
+  uint64_t reserved[16];
+} wavepatch_amr_info;
+
+/** A part of one refinement, and where its samples go. */
+typedef struct wavepatch_amr_region {
+  int refinement;
+  /** In the field's own indices at that refinement. It lies inside the domain. */
+  wavepatch_box box;
+  void* out;
+  const wavepatch_memory* memory;
+  /** Where the refinement has no box, a read gives the value of the finest cell there. If this is
+   *  nonzero, it gives the fill value; without one NaN, or 0 for integers. */
+  int leave_gaps;
+  uint64_t reserved[16];
+} wavepatch_amr_region;
+
+/** `name` may be NULL where the step has only one AMR mesh. */
+wavepatch_status wavepatch_amr_open(const wavepatch_step* step, const char* name,
+                                    wavepatch_amr** mesh);
+wavepatch_status wavepatch_amr_open_at(const wavepatch_step* step, int index, wavepatch_amr** mesh);
+wavepatch_status wavepatch_amr_inquire(const wavepatch_amr* mesh, wavepatch_amr_info* info);
+/** One of `parts` shares of a refinement's boxes of cells, as for a rank that restarts. It sets
+ *  `count`, and fills `boxes` unless that is NULL. */
+wavepatch_status wavepatch_amr_boxes(const wavepatch_amr* mesh, int refinement, int part, int parts,
+                                     int64_t capacity, wavepatch_box* boxes, int64_t* count);
+void wavepatch_amr_close(wavepatch_amr* mesh);
+
+/** `name` may be NULL where the mesh has only one field. */
+wavepatch_status wavepatch_amr_field_open(const wavepatch_amr* mesh, const char* name,
+                                          wavepatch_amr_field** field);
+wavepatch_status wavepatch_amr_field_open_at(const wavepatch_amr* mesh, int index,
+                                             wavepatch_amr_field** field);
+wavepatch_status wavepatch_amr_field_inquire(const wavepatch_amr_field* field,
+                                             wavepatch_field_info* info);
+/** A patch is decoded once for all regions, so many small boxes are best read in one call. */
+wavepatch_status wavepatch_read_amr(const wavepatch_amr_field* field, wavepatch_type type,
+                                    const wavepatch_amr_region* regions, int64_t count);
+/** Boxes of a refinement's samples that hold all values from `min` to `max`, found without reading
+ *  a sample. They are returned as by wavepatch_amr_boxes(). */
+wavepatch_status wavepatch_amr_boxes_meeting(const wavepatch_amr_field* field, int refinement,
+                                             double min, double max, int component,
+                                             int64_t capacity, wavepatch_box* boxes,
+                                             int64_t* count);
+void wavepatch_amr_field_close(wavepatch_amr_field* field);
 
 int64_t wavepatch_attribute_count(const wavepatch_attributes* attributes);
 wavepatch_status wavepatch_attribute_at(const wavepatch_attributes* attributes, int64_t index,
@@ -296,9 +373,10 @@ void wavepatch_particles_free(wavepatch_particles* particles);
  */
 
 typedef struct wavepatch_options wavepatch_options;
-/** One rank's part of a step. It points to the caller's arrays, and owns the next three. */
+/** One rank's part of a step. It points to the caller's arrays, and owns the next four. */
 typedef struct wavepatch_output wavepatch_output;
 typedef struct wavepatch_output_grid wavepatch_output_grid;
+typedef struct wavepatch_output_amr wavepatch_output_amr;
 typedef struct wavepatch_output_particles wavepatch_output_particles;
 typedef struct wavepatch_output_field wavepatch_output_field;
 
@@ -334,6 +412,25 @@ wavepatch_status wavepatch_add_box(wavepatch_output_field* field, wavepatch_box 
 wavepatch_status wavepatch_add_box_components(wavepatch_output_field* field, wavepatch_box box,
                                               const void* const* components,
                                               const wavepatch_memory* memory);
+
+/** A step's only AMR mesh may have NULL for a name. It has the boxes that its fields are given. */
+wavepatch_status wavepatch_add_amr(wavepatch_output* output, const char* name,
+                                   const wavepatch_amr_geometry* geometry,
+                                   wavepatch_output_amr** mesh);
+wavepatch_status wavepatch_set_amr_attribute(wavepatch_output_amr* mesh, const char* name,
+                                             wavepatch_value value);
+/** `nodal` is 0 for a field on the cells. */
+wavepatch_status wavepatch_add_amr_field(wavepatch_output_amr* mesh, const char* name,
+                                         wavepatch_type type, int components, int nodal,
+                                         wavepatch_output_field** field);
+/** `box` is without ghost layers, and in the field's own indices at that refinement. */
+wavepatch_status wavepatch_add_amr_box(wavepatch_output_field* field, int refinement,
+                                       wavepatch_box box, const void* samples,
+                                       const wavepatch_memory* memory);
+/** With an array for each of the field's components. */
+wavepatch_status wavepatch_add_amr_box_components(wavepatch_output_field* field, int refinement,
+                                                  wavepatch_box box, const void* const* components,
+                                                  const wavepatch_memory* memory);
 
 /** A set needs a field "position", with 2 or 3 components of float32 or float64. */
 wavepatch_status wavepatch_add_particles(wavepatch_output* output, const char* name,

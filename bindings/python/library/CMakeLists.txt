@@ -1,5 +1,5 @@
 wavepatch_library(python_calls
-  describing.cpp open_writer.cpp reading.cpp values.cpp writing.cpp
+  amr.cpp describing.cpp open_writer.cpp reading.cpp values.cpp writing.cpp
   paraview/proxy.cpp paraview/reader.cpp paraview/saving.cpp)
 target_link_libraries(wavepatch_python_calls PUBLIC wavepatch::adapt wavepatch::proxy)
 

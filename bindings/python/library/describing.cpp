@@ -1,8 +1,9 @@
 // The calls that describe options and steps. They are local.
 
+#include "bindings/python/library/describing.hpp"
+
 #include "bindings/python/library/calls.hpp"
 #include "wavepatch/options.hpp"
-#include "wavepatch/output_step.hpp"
 #include "wavepatch/support/names.hpp"
 #include "wavepatch/support/option_names.hpp"
 
@@ -48,13 +49,6 @@ Json make_output(Call& call) {
   return {};
 }
 
-/// Inherited errors come apart from the settings, which have one value for all components.
-FieldOptions field_options(const Call& call) {
-  return with_settings(
-      call, FieldOptions{.components = call.get<int>("components"),
-                         .inherited_error = call.get<std::vector<double>>("inherited_error")});
-}
-
 /// Its last axis is the components.
 std::vector<const void*> components_of(const Array& array, std::size_t dimensions, Type type) {
   if (array.shape.size() != dimensions || array.type != to_string(type)) {
@@ -84,7 +78,7 @@ Json add_grid(Call& call) {
   return {};
 }
 
-/// To the last grid. Each array is [z, y, x, component], and starts at its x, y, z.
+/// To the last grid.
 Json add_field(Call& call) {
   auto& grids = call.self<OutputStep>().grids;
   if (grids.empty()) reject("there is no grid");
@@ -92,12 +86,8 @@ Json add_field(Call& call) {
       grids.back().add_field(call.get<std::string>("name"),
                              parse_enum<Type>(call.get<std::string>("type")), field_options(call));
   field.options.centering = parse_enum<Centering>(call.get<std::string>("centering"));
-  for (const auto& [lo, array] : call.get<std::vector<std::pair<Index3, Array>>>("boxes")) {
-    std::vector<const void*> components = components_of(array, 4, field.type);
-    const Box box{lo, {lo[0] + array.shape[2], lo[1] + array.shape[1], lo[2] + array.shape[0]}};
-    const Memory memory{.strides = {{array.strides[2], array.strides[1], array.strides[0]}}};
-    field.boxes.push_back({box, field.type, std::move(components), memory});
-  }
+  for (const auto& [lo, array] : call.get<std::vector<std::pair<Index3, Array>>>("boxes"))
+    field.boxes.push_back(box_of(lo, array, field.type));
   return {};
 }
 
@@ -122,6 +112,20 @@ Json add_particle_field(Call& call) {
 }
 
 }  // namespace
+
+/// Inherited errors come apart from the settings, which have one value for all components.
+FieldOptions field_options(const Call& call) {
+  return with_settings(
+      call, FieldOptions{.components = call.get<int>("components"),
+                         .inherited_error = call.get<std::vector<double>>("inherited_error")});
+}
+
+OutputBox box_of(const Index3& first, const Array& array, Type type) {
+  std::vector<const void*> components = components_of(array, 4, type);
+  const Index3 end{first[0] + array.shape[2], first[1] + array.shape[1], first[2] + array.shape[0]};
+  const Memory memory{.strides = {{array.strides[2], array.strides[1], array.strides[0]}}};
+  return {{first, end}, type, std::move(components), memory};
+}
 
 Calls describing_calls() {
   return {{"check_option", check_option},   {"option_is_inherited", option_is_inherited},

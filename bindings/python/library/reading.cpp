@@ -55,6 +55,7 @@ Json describe_step(Call& call) {
             {"time", plain(info.time)},
             {"attributes", plain(info.attributes)},
             {"grids", Json::array()},
+            {"amr", plain_list(info.amr)},
             {"particles", Json::array()},
             {"unreadable", Json::array()}};
   for (const GridInfo& grid : info.grids) {
@@ -73,7 +74,7 @@ Json describe_step(Call& call) {
   }
   for (const MeshInfo& mesh : info.meshes) {
     // A kind that only the library knows would otherwise be left out of copies.
-    if (mesh.kind == kGridKind || mesh.kind == kParticleKind) continue;
+    if (mesh.kind == kGridKind || mesh.kind == kAmrKind || mesh.kind == kParticleKind) continue;
     step["unreadable"].push_back(
         {{"name", mesh.name}, {"kind", mesh.kind}, {"fields", plain_list(mesh.fields)}});
   }

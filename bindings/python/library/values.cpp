@@ -106,6 +106,7 @@ Json plain(const FieldInfo& field) {
           {"type", to_string(field.type)},
           {"components", field.components},
           {"centering", to_string(field.centering)},
+          {"nodal", field.nodal},
           {"codec", to_string(field.codec)},
           {"tolerance", plain_list(field.tolerance)},
           {"coarse_error", plain_list(field.error_at(1))},
@@ -121,6 +122,20 @@ Json plain(const Geometry& geometry) {
           {"origin", geometry.origin},
           {"spacing", geometry.spacing},
           {"coordinates", geometry.coordinates}};
+}
+
+Json plain(const AmrInfo& mesh) {
+  const AmrGeometry& geometry = mesh.geometry;
+  return {{"name", mesh.name},
+          {"dimensions", geometry.dimensions},
+          {"lo", geometry.domain.lo},
+          {"hi", geometry.domain.hi},
+          {"origin", geometry.origin},
+          {"spacing", geometry.spacing},
+          {"ratios", geometry.ratios},
+          {"patch", mesh.patch},
+          {"attributes", plain(mesh.attributes)},
+          {"fields", plain_list(mesh.fields)}};
 }
 
 }  // namespace wavepatch::python

@@ -101,6 +101,8 @@ Json plain(const Interval& interval);
 Json plain(const Attributes& attributes);
 Json plain(const FieldInfo& field);
 Json plain(const Geometry& geometry);
+/// Without its boxes.
+Json plain(const AmrInfo& mesh);
 inline Json address_of(const void* memory) {
   return reinterpret_cast<std::uintptr_t>(memory);
 }

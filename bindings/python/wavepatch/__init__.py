@@ -6,6 +6,7 @@
 Shapes and indices are in NumPy's order, [z, y, x]. World coordinates are in x, y, z order.
 """
 
+from ._amr import AmrField, AmrMesh, Box
 from ._dataset import Dataset, ReadStatistics, Step, open
 from ._errors import (
     BusyError,
@@ -22,12 +23,15 @@ from ._errors import (
 from ._field import Field, Grid
 from ._info import FieldInfo
 from ._library import serial as _serial
-from ._output import OutputField, OutputGrid, OutputParticles
+from ._output import OutputAmr, OutputAmrField, OutputField, OutputGrid, OutputParticles
 from ._particles import ParticleSet
 from ._writing import Writer, WriteStatistics, write
 
 __version__: str = _serial().call("version").result
 __all__ = [
+    "AmrField",
+    "AmrMesh",
+    "Box",
     "BusyError",
     "DamagedError",
     "Dataset",
@@ -39,6 +43,8 @@ __all__ = [
     "InvalidArgumentError",
     "NotFoundError",
     "OutOfMemoryError",
+    "OutputAmr",
+    "OutputAmrField",
     "OutputField",
     "OutputGrid",
     "OutputParticles",

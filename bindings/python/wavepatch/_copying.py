@@ -39,7 +39,9 @@ def grid_to_copy(grid: Grid) -> OutputGrid:
 def step_to_copy(step: Step) -> PlannedStep:
     step._refuse_unreadable()
     grids = [grid_to_copy(grid) for grid in step.grids.values()]
-    return PlannedStep(grids, dict(step.particles), step.number, step.time, step.attributes)
+    return PlannedStep(
+        grids, dict(step.particles), step.number, step.time, step.attributes, [*step.amr.values()]
+    )
 
 
 def _as_source(part: Any) -> Any:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, SupportsIndex, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from ._amr import AmrMesh
 from ._errors import InvalidArgumentError, NotFoundError, StaleError, StorageError, UnsupportedError
 from ._field import Field, Grid
 from ._info import Attributes, Named, T
@@ -42,7 +43,7 @@ class _Meshes(Named[T]):
 
 
 class Step(Mapping[str, Field]):
-    """A committed step: the fields of its grids by name, and its particles."""
+    """A committed step: the fields of its grids by name, its AMR meshes and its particles."""
 
     def __init__(self, dataset: "Dataset", stored: Reply) -> None:
         raw = stored.call("describe_step").result
@@ -61,6 +62,11 @@ class Step(Mapping[str, Field]):
         return _Meshes(self, {raw["name"]: Grid(self, raw) for raw in self._raw["grids"]})
 
     @property
+    def amr(self) -> Mapping[str, AmrMesh]:
+        """The AMR meshes by name. A step's only one usually has the name ""."""
+        return _Meshes(self, {raw["name"]: AmrMesh(self, raw) for raw in self._raw["amr"]})
+
+    @property
     def particles(self) -> Mapping[str, ParticleSet]:
         """The particle sets by name."""
         return _Meshes(
@@ -75,6 +81,11 @@ class Step(Mapping[str, Field]):
         holders = [grid for grid in self.grids.values() if name in grid]
         if not holders:
             self._refuse_unreadable(name)
+            for mesh in self.amr.values():
+                if name in mesh:
+                    raise NotFoundError(
+                        f"{name!r} is on an AMR mesh, so ask for step.amr[{mesh.name!r}][{name!r}]"
+                    )
             raise NotFoundError(f"step {self.number} has no field {name!r} among {list(self)}")
         if len(holders) > 1:
             holders = [grid for grid in holders if not grid.name] or holders
@@ -121,6 +132,7 @@ class Step(Mapping[str, Field]):
     def __repr__(self) -> str:
         unreadable = [mesh["name"] for mesh in self._raw["unreadable"]]
         more = f", unreadable meshes {unreadable}" if unreadable else ""
+        more += f", AMR meshes {list(self.amr)}" if self.amr else ""
         return (
             f"<wavepatch.Step {self.number} at time {self.time:g}: "
             f"fields {list(self)}, particles {list(self.particles)}{more}>"

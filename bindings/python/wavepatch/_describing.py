@@ -1,6 +1,5 @@
 """Checks a rank's grids and particles, and hands them to the writer."""
 
-import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,13 +11,14 @@ from ._copying import CopiedGrid
 from ._errors import InvalidArgumentError
 from ._output import OutputField, OutputGrid, OutputParticles
 from ._placement import Axis, Placement
+from ._refinement import in_xyz
 from ._sources import Source
 from ._values import as_attributes, as_samples, as_settings, in_context, with_defaults
 from ._writer import Output
 
 
 @dataclass
-class _Prepared:
+class Prepared:
     name: str
     given: OutputField
     settings: dict[str, str]
@@ -44,9 +44,9 @@ def _inherited_error(field: OutputField, given: Any) -> list[float]:
     return [*map(float, np.max(np.broadcast_arrays(*errors), 0))] if errors else []
 
 
-def _prepare(
+def prepare(
     fields: Any, defaults: Mapping[str, Any], of_positions: Mapping[str, Any] | None = None
-) -> list[_Prepared]:
+) -> list[Prepared]:
     """Of OutputFields by name, those of which this rank has an array."""
     prepared = []
     for name, field in fields.items():
@@ -67,11 +67,11 @@ def _prepare(
             ):
                 del options["fill"]
         if boxes:
-            prepared.append(_Prepared(name, field, as_settings(options), errors, boxes))
+            prepared.append(Prepared(name, field, as_settings(options), errors, boxes))
     return prepared
 
 
-def _shape_of_arrays(grid: OutputGrid, fields: list[_Prepared]) -> list[int]:
+def _shape_of_arrays(grid: OutputGrid, fields: list[Prepared]) -> list[int]:
     if grid.start is not None or any(at is not None for field in fields for _, at in field.boxes):
         raise InvalidArgumentError("an array with a start needs the shape of the whole grid")
     dimensions = min(3, *(field.boxes[0][0].ndim for field in fields))
@@ -90,13 +90,7 @@ def _shape_of_arrays(grid: OutputGrid, fields: list[_Prepared]) -> list[int]:
     return points
 
 
-def _in_xyz(indices: Sequence[int], dimensions: int, missing: int) -> list[int]:
-    if len(indices) != dimensions:
-        raise InvalidArgumentError(f"{tuple(indices)} does not have {dimensions} indices")
-    return [*map(operator.index, reversed(indices)), missing][:3]
-
-
-def _placement_of_sources(grid: OutputGrid, fields: list[_Prepared]) -> Placement | None:
+def _placement_of_sources(grid: OutputGrid, fields: list[Prepared]) -> Placement | None:
     """Where the fields that know their place lie, with the caller's changes."""
     says_where = any(given is not None for given in (grid.origin, grid.spacing, grid.coordinates))
     found: dict[str, Placement] = {}
@@ -122,19 +116,18 @@ def _placement_of_sources(grid: OutputGrid, fields: list[_Prepared]) -> Placemen
     return found.get(first)
 
 
-def _placement(grid: OutputGrid, fields: list[_Prepared]) -> Placement:
+def _placement(grid: OutputGrid, fields: list[Prepared]) -> Placement:
     if placement := _placement_of_sources(grid, fields):
         return placement
     shape = _shape_of_arrays(grid, fields) if grid.shape is None else grid.shape
     dimensions = len(shape)
     if dimensions not in (2, 3):
         raise InvalidArgumentError(f"a grid has 2 or 3 dimensions, not the shape {tuple(shape)}")
-    return Placement(tuple(map(Axis, _in_xyz(shape, dimensions, 1))), dimensions).changed_by(grid)
+    return Placement(tuple(map(Axis, in_xyz(shape, dimensions, 1))), dimensions).changed_by(grid)
 
 
-def _add_field(
-    output: Output, field: _Prepared, default_start: Sequence[int], dimensions: int
-) -> None:
+def as_arguments(field: Prepared, default_start: Sequence[int], dimensions: int) -> dict[str, Any]:
+    """What the library takes for a field that has boxes."""
     boxes = []
     for array, start in field.boxes:
         if array.ndim not in (dimensions, dimensions + 1):
@@ -142,26 +135,26 @@ def _add_field(
                 f"an array of shape {array.shape} does not suit a grid of {dimensions} dimensions"
             )
         samples = array[..., None] if array.ndim == dimensions else array
-        corner = _in_xyz(default_start if start is None else start, dimensions, 0)
+        corner = in_xyz(default_start if start is None else start, dimensions, 0)
         boxes.append((corner, samples[None] if dimensions == 2 else samples))
-    kinds = {(array.dtype.name, array.shape[-1]) for _, array in boxes}
+    kinds = {(array.dtype, array.shape[-1]) for _, array in boxes}
     if len(kinds) > 1:
-        raise InvalidArgumentError(f"its boxes differ in type or components: {sorted(kinds)}")
-    type_name, components = kinds.pop()
-    output.add_field(
-        name=field.name,
-        type=type_name,
-        components=components,
-        centering=field.given.centering,
-        settings=field.settings,
-        inherited_error=field.errors(components),
-        attributes=as_attributes(field.given.attributes),
-        boxes=boxes,
-    )
+        found = sorted((dtype.name, components) for dtype, components in kinds)
+        raise InvalidArgumentError(f"its boxes differ in type or components: {found}")
+    dtype, components = kinds.pop()
+    return {
+        "name": field.name,
+        "type": dtype.name,
+        "components": components,
+        "settings": field.settings,
+        "inherited_error": field.errors(components),
+        "attributes": as_attributes(field.given.attributes),
+        "boxes": boxes,
+    }
 
 
 def add_grid(output: Output, grid: OutputGrid, defaults: Mapping[str, Any]) -> None:
-    fields = _prepare(grid.fields, defaults)
+    fields = prepare(grid.fields, defaults)
     if not fields and not isinstance(grid, CopiedGrid):
         return
     placement = _placement(grid, fields)
@@ -177,7 +170,8 @@ def add_grid(output: Output, grid: OutputGrid, defaults: Mapping[str, Any]) -> N
     start = [0] * dimensions if grid.start is None else grid.start
     for field in fields:
         with in_context(f"field {field.name!r}"):
-            _add_field(output, field, start, dimensions)
+            arguments = as_arguments(field, start, dimensions)
+            output.add_field(centering=field.given.centering, **arguments)
 
 
 def add_particles(
@@ -188,7 +182,7 @@ def add_particles(
     of_positions: Mapping[str, Any],
 ) -> None:
     output.add_particles(name, as_attributes(particles.attributes))
-    for field in _prepare(particles.fields, defaults, of_positions):
+    for field in prepare(particles.fields, defaults, of_positions):
         with in_context(f"field {field.name!r}"):
             (array, start), *more = field.boxes
             if more or start is not None or array.ndim not in (1, 2):

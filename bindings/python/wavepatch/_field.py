@@ -11,6 +11,7 @@ from numpy.typing import DTypeLike, NDArray
 from ._errors import InvalidArgumentError
 from ._indexing import read_index
 from ._info import Component, FieldInfo, Named, component_number
+from ._library import Reply
 from ._samples import Samples
 
 if TYPE_CHECKING:
@@ -36,28 +37,33 @@ class Field(FieldInfo):
         self.max_level = grid.max_level
         self.centering: str = raw["centering"]
         """Whether samples lie on a "point" or on a "cell"."""
-        self._full_shape = [max(n - (self.centering == "cell"), 1) for n in grid.shape]
+        self._centerings = grid._centerings_of(raw)
+        sizes = (n - (c == "cell") for n, c in zip(grid.shape, self._centerings, strict=True))
         components = (self.components,) if self.components > 1 else ()
-        self.shape: tuple[int, ...] = (*(-(-n >> level) for n in self._full_shape), *components)
+        self.shape: tuple[int, ...] = (*(-(-max(n, 1) >> level) for n in sizes), *components)
         filtered = self.codec == "zfp" and any(self.tolerance)
+        stored, reading_call = grid._open(name)
         self._samples = Samples(
-            stored=grid._step._stored.call("open_field", name=name, grid=grid.name),
+            stored=stored,
             dtype=self.dtype,
             shape=self.shape,
             patch=(*(max(edge >> level, 1) for edge in grid.patch), *components),
             dimensions=len(grid.shape),
             level=level,
             spare_levels=0 if filtered else grid.max_level - level,
+            reading_call=reading_call,
         )
 
     def at_level(self, level: int) -> "Field":
         """The field with every 2**level-th sample of level 0 along each axis."""
-        return Field(self.grid, self.name, level)
+        return type(self)(self.grid, self.name, level)
 
     @property
     def coordinates(self) -> dict[str, NDArray[np.float64]]:
         """Where the samples lie along "z", "y" and "x": at points, or at the centres of cells."""
-        return self.grid.coordinates(self.centering, self.level)
+        found = {c: self.grid.coordinates(c, self.level) for c in set(self._centerings)}
+        axes = "zyx"[-len(self._centerings) :]
+        return {axis: found[c][axis] for axis, c in zip(axes, self._centerings, strict=True)}
 
     @property
     def ndim(self) -> int:
@@ -126,7 +132,7 @@ class Field(FieldInfo):
         return np.asarray(self[...], dtype)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Field, (self.grid, self.name, self.level)
+        return type(self), (self.grid, self.name, self.level)
 
     def __repr__(self) -> str:
         return f"<wavepatch.Field {self.name!r}: {self.shape} {self.dtype} at level {self.level}>"
@@ -164,6 +170,14 @@ class Grid(Mapping[str, Field]):
                 along = (along[:-1] + along[1:]) / 2
             found["xyz"[axis]] = along[:: 1 << level]
         return found
+
+    def _centerings_of(self, field: Mapping[str, Any]) -> tuple[str, ...]:
+        """By array axis."""
+        return (field["centering"],) * len(self.shape)
+
+    def _open(self, name: str) -> tuple[Reply, str]:
+        """A field in the library, and the call that reads it."""
+        return self._step._stored.call("open_field", name=name, grid=self.name), "read_boxes"
 
     def __getitem__(self, name: str) -> Field:
         return Field(self, name)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ._amr import AmrMesh
 from ._copying import as_output, grid_to_copy, particle_set_of
 from ._dataset import Step, open
 from ._errors import InvalidArgumentError
@@ -18,6 +19,10 @@ class KeptParticles(OutputParticles):
     """The writer's options do not apply to them."""
 
 
+class KeptAmr(AmrMesh):
+    """The writer's options do not apply to it."""
+
+
 def _sources(grid: OutputGrid) -> Iterator[Source]:
     parts = (part for field in grid.fields.values() for part, _ in boxes_of(field))
     return (part for part in parts if isinstance(part, Source))
@@ -28,6 +33,7 @@ def numbers_read_from(path: Path, step: PlannedStep) -> set[int]:
     origins = {source.origin for grid in step.grids for source in _sources(grid)}
     sets = map(particle_set_of, step.particles.values())
     origins |= {Origin.of(stored._step) for stored in sets if stored is not None}
+    origins |= {Origin.of(mesh._step) for mesh in step.amr if isinstance(mesh, AmrMesh)}
     numbers: set[int] = set()
     for origin in filter(None, origins):
         folder = Path(origin.folder)
@@ -59,7 +65,7 @@ def in_old_grids(step: PlannedStep) -> PlannedStep:
 
 def contents(step: PlannedStep) -> list[str]:
     fields = [repr((grid.name, name)) for grid in step.grids for name in grid.fields]
-    return [*fields, *map(repr, step.particles)]
+    return [*fields, *map(repr, step.particles), *(repr([mesh.name]) for mesh in step.amr)]
 
 
 def with_rest_of(old: Step, step: PlannedStep, given: Collection[str]) -> PlannedStep:
@@ -89,6 +95,7 @@ def with_rest_of(old: Step, step: PlannedStep, given: Collection[str]) -> Planne
                 )
             grids[own] = replace(grids[own], fields={**grids[own].fields, **rest})
     kept = {name: KeptParticles(s) for name, s in old.particles.items() if repr(name) not in given}
+    amr = [KeptAmr(old, m._raw) for name, m in old.amr.items() if repr([name]) not in given]
     time = old.time if step.time is None else step.time
     attributes = {**old.attributes, **step.attributes}
-    return PlannedStep(grids, step.particles | kept, step.number, time, attributes)
+    return PlannedStep(grids, step.particles | kept, step.number, time, attributes, step.amr + amr)

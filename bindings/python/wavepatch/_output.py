@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike, NDArray
 
 if TYPE_CHECKING:
+    from ._amr import AmrMesh
     from ._particles import ParticleSet
 
 
@@ -65,6 +66,53 @@ class OutputGrid:
     """For rectilinear axes: by "x", "y" or "z", a coordinate per point."""
 
 
+class OutputAmrField:
+    """A field of an AMR mesh. Its arrays are [z, y, x] or [y, x], with components as a last axis.
+
+    nodal: the axes along which the samples lie between the cells, such as "x" or "xyz". An array
+        has one more sample than its box has cells along them.
+    options: as for OutputField.
+    """
+
+    def __init__(
+        self, *, nodal: str = "", attributes: Mapping[str, Any] | None = None, **options: Any
+    ) -> None:
+        self.nodal = nodal
+        self._field = OutputField(attributes=attributes, **options)
+        self._refinements: list[int] = []
+
+    def add_box(self, refinement: int, values: ArrayLike, start: Sequence[int]) -> None:
+        """`values` are read in place, so slice the ghost layers off. `start` is [z, y, x]."""
+        self._refinements.append(refinement)
+        self._field.add_box(values, start)
+
+
+@dataclass
+class OutputAmr:
+    """A block-structured AMR mesh. It has the boxes that its fields are given on all ranks."""
+
+    fields: Mapping[str, OutputAmrField]
+    _: KW_ONLY
+    shape: Sequence[int]
+    """The cells of refinement 0, [z, y, x] or [y, x]."""
+    ratios: Sequence[int | Sequence[int]]
+    """For each refinement after the first: one for all axes, or one for each in the same order."""
+    name: str = ""
+    start: Sequence[int] | None = None
+    """The index of the first cell of refinement 0, if it is not 0."""
+    origin: Sequence[float] | None = None
+    """The domain's lower corner, as x, y, z."""
+    spacing: Sequence[float] | float | None = None
+    """Of refinement 0."""
+    attributes: Mapping[str, Any] | None = None
+
+    @staticmethod
+    def like(mesh: "AmrMesh", fields: Mapping[str, OutputAmrField]) -> "OutputAmr":
+        """With the name, the geometry and the attributes of a mesh that was read."""
+        alike = ("shape", "ratios", "name", "start", "origin", "spacing", "attributes")
+        return OutputAmr(fields, **{name: getattr(mesh, name) for name in alike})
+
+
 @dataclass
 class OutputParticles:
     """Particles with attributes. Each field has a row per particle; one is named "position"."""
@@ -84,3 +132,4 @@ class PlannedStep:
     number: int | None = None
     time: float | None = None
     attributes: Mapping[str, Any] = field(default_factory=dict)
+    amr: "list[OutputAmr | AmrMesh]" = field(default_factory=list)

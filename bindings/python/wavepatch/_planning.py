@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, cast, overload
 
+from ._amr import AmrMesh
 from ._copying import grid_to_copy, step_to_copy
 from ._dataset import Dataset, Step
 from ._errors import InvalidArgumentError
@@ -14,7 +15,7 @@ from ._info import Attributes
 from ._labelled_samples import is_xarray
 from ._labelled_steps import attributes_of_dataset, has_labels, steps_of_arrays, steps_of_dataset
 from ._masks import with_masks
-from ._output import OutputGrid, PlannedStep
+from ._output import OutputAmr, OutputGrid, PlannedStep
 from ._particles import ParticleSet
 from ._provenance import without
 from ._values import in_context
@@ -136,6 +137,17 @@ def _steps_of(
     if isinstance(given, ParticleSet):
         _refuse_geometry(geometry)
         return [PlannedStep([], {given.name: given})]
+    if isinstance(given, dict) and given and all(isinstance(m, AmrMesh) for m in given.values()):
+        if any(name != mesh.name for name, mesh in given.items()):
+            raise InvalidArgumentError("an AMR mesh that was read keeps its name")
+        items = list(given.values())
+    if amr := [item for item in items if isinstance(item, OutputAmr | AmrMesh)]:
+        _refuse_geometry(geometry)
+        others = [item for item in items if not isinstance(item, OutputAmr | AmrMesh)]
+        step, *more = _steps_of(others, {}, time_is_given, dataset_attributes)
+        if more:
+            raise InvalidArgumentError("an AMR mesh cannot be given for several steps at once")
+        return [replace(step, amr=amr)]
     grids = [grid_to_copy(item) if isinstance(item, Grid) else item for item in items]
     if all(isinstance(grid, OutputGrid) for grid in grids):
         _refuse_geometry(geometry)
@@ -151,7 +163,7 @@ def _steps_of(
 
 def _refuse_geometry(geometry: Mapping[str, Any]) -> None:
     if geometry:
-        raise InvalidArgumentError(f"{list(geometry)} belong in the OutputGrid")
+        raise InvalidArgumentError(f"{list(geometry)} belong in the OutputGrid or OutputAmr")
 
 
 def _particles_by_name(given: Any) -> dict[str, Any]:

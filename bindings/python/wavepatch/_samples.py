@@ -40,6 +40,7 @@ class Samples:
     level: int
     spare_levels: int
     """How many coarser levels hold the very same samples as this one."""
+    reading_call: str = "read_boxes"
 
     def product(self, picks: Sequence[Indices]) -> NDArray[Any]:
         if any(along.size == 0 for along in picks):
@@ -93,4 +94,4 @@ class Samples:
             lo = [int(along[0]) << level for along in reversed(picks)]
             hi = [(int(along[-1]) << level) + 1 for along in reversed(picks)]
             boxes.append(([*lo, 0][:3], [*hi, 1][:3], out))
-        self.stored.call("read_boxes", level=level, boxes=boxes)
+        self.stored.call(self.reading_call, level=level, boxes=boxes)

@@ -1,8 +1,8 @@
 """A grid's fields over many steps, as arrays with time as their first axis."""
 
 import math
-from collections.abc import Container, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,16 +20,37 @@ from ._provenance import AxisNote, FieldNote, GridNote, Stamp, StoredField, comm
 from ._sources import error_bound
 
 
+@dataclass(frozen=True)
+class Resolution:
+    """A level of a step's grids, or a refinement of its AMR meshes."""
+
+    level: int
+    refinement: int | None
+    unrefined: str
+
+    def grids_of(self, step: Step) -> Mapping[str, Grid]:
+        if self.refinement is None:
+            return step.grids
+        return {
+            name: mesh.at_refinement(self.refinement, self.unrefined)
+            for name, mesh in step.amr.items()
+            if self.refinement < mesh.refinements
+        }
+
+    def field_of(self, grid: Grid, name: str) -> Field:
+        return grid[name].at_level(self.level) if self.level else grid[name]
+
+
 class FieldSeries:
     """Holds no step open. Steps that lack the field, and masked fill values, read as NaN."""
 
     def __init__(self, grid: "GridSeries", first: Field, mask: bool) -> None:
-        self._source = (grid.dataset, first.grid.name, first.name, first.level)
+        self._source = (grid.dataset, first.grid.name, first.name, grid.resolution)
         self._mask = mask
         self._steps: dict[int, tuple[int, int]] = {}
         self.shape = (len(grid.numbers), *first.shape)
         self.patch = first._samples.patch
-        self.centering = first.centering
+        self.centerings = first._centerings
         self.components = first.components
         self.attributes = dict(first.attributes)
         self._stored_dtype = first.dtype
@@ -38,7 +59,7 @@ class FieldSeries:
         self._stored: dict[int, StoredField] = {}
 
     def add(self, place: int, number: int, field: Field) -> None:
-        if field.shape != self.shape[1:] or field.centering != self.centering:
+        if field.shape != self.shape[1:] or field._centerings != self.centerings:
             raise InvalidArgumentError(
                 f"field {field.name!r} changes its shape or centering in step {number}; "
                 "choose steps=[...] in which it is the same"
@@ -96,9 +117,10 @@ class FieldSeries:
     def _read_step(self, place: int, picks: Sequence[Indices]) -> NDArray[Any]:
         if place not in self._steps:
             return np.full([along.size for along in picks], np.nan, self.dtype)
-        dataset, grid, name, level = self._source
+        dataset, grid, name, resolution = self._source
         dataset._note_reading()
-        field = Field(dataset._same_step(*self._steps[place]).grids[grid], name, level)
+        step = dataset._same_step(*self._steps[place])
+        field = resolution.field_of(resolution.grids_of(step)[grid], name)
         stored = field._samples.product(picks)
         values = stored.astype(self.dtype, copy=False)
         if self._mask and field.fill is not None:
@@ -114,11 +136,12 @@ class GridSeries:
         dataset: Dataset,
         numbers: Iterable[int] | None,
         name: str | None,
-        level: int,
+        resolution: Resolution,
         dropped: Container[str],
         mask: bool,
     ) -> None:
         self.dataset = dataset
+        self.resolution = resolution
         self.numbers = dataset.numbers if numbers is None else np.array([*numbers], np.int64)
         self.times = np.zeros(len(self.numbers))
         self.fields: dict[str, FieldSeries] = {}
@@ -140,22 +163,32 @@ class GridSeries:
             axes = Placement.of_stored(grid._raw).axes
             before = next(reversed(self._axes.values()), ())
             self._axes[step.number] = before if before == axes else axes
-            for field in (Field(grid, key, level) for key in grid if key not in dropped):
+            for field in (resolution.field_of(grid, key) for key in grid if key not in dropped):
                 if field.name not in self.fields:
                     self.fields[field.name] = FieldSeries(self, field, mask)
                 self.fields[field.name].add(place, step.number, field)
                 self._is_lossy |= any(field.tolerance)
                 if (hider := mask_of(field)) is not None and hider.name != field.name:
                     self.masks.add(hider.name)
-                by_step = self._coordinates.setdefault(field.centering, {})
-                if place not in by_step:
-                    by_step[place] = field.coordinates
+                for centering in field._centerings:
+                    by_step = self._coordinates.setdefault(centering, {})
+                    if place not in by_step:
+                        by_step[place] = grid.coordinates(centering, field.level)
         if not self.shape and len(self.numbers):
-            raise NotFoundError(
-                f"no step has the grid {name!r}"
-                if self._chosen
-                else "no step has a grid; wavepatch.open() reads particles"
+            raise NotFoundError(self._what_is_missing(dataset.step(self.numbers[-1])))
+
+    def _what_is_missing(self, last: Step) -> str:
+        named = f" {self._name!r}" if self._chosen else ""
+        if self.resolution.refinement is not None:
+            return f"no step has an AMR mesh{named} with refinement {self.resolution.refinement}"
+        if last.amr:
+            finest = max(mesh.refinements for mesh in last.amr.values()) - 1
+            return (
+                f"no step has a grid{named}; for the AMR mesh, give refinement= from 0 to {finest}"
             )
+        if self._chosen:
+            return f"no step has the grid{named}"
+        return "no step has a grid; wavepatch.open() reads particles"
 
     @property
     def name(self) -> str:
@@ -178,7 +211,7 @@ class GridSeries:
         return AxisNote(grid, {number: axes[along] for number, axes in self._axes.items()})
 
     def _grid_of(self, step: Step) -> Grid | None:
-        grids = step.grids
+        grids = self.resolution.grids_of(step)
         step._refuse_unreadable(mesh=self._name if self._chosen else None)
         if self._name is None:
             self._name = next(iter(grids), None)

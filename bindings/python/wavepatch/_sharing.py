@@ -1,10 +1,11 @@
-"""Divides the work where several ranks are to write the same field or particle set whole."""
+"""Divides the work where several ranks are to write the same field or mesh whole."""
 
 import copy
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ._amr import AmrMesh
 from ._copying import particle_set_of
 from ._field import Field
 from ._output import OutputField, OutputGrid, PlannedStep
@@ -34,7 +35,12 @@ class Shares:
             for name, given in step.particles.items()
             if (stored := particle_set_of(given)) is not None
         }
-        self.keys = [*self._fields.values(), *self._particles.values()]
+        self._amr = {
+            mesh.name: repr([mesh.name, mesh._step._token])
+            for mesh in step.amr
+            if isinstance(mesh, AmrMesh)
+        }
+        self.keys = [*self._fields.values(), *self._particles.values(), *self._amr.values()]
         self._parts: dict[str | None, tuple[int, int]] = {}
 
     def divide(self, rank: int, keys_by_rank: Sequence[tuple[int, list[str]]]) -> None:
@@ -47,6 +53,9 @@ class Shares:
     def of_particles(self, name: str) -> tuple[int, int]:
         """This rank's part, and the number of parts."""
         return self._parts.get(self._particles.get(name), (0, 1))
+
+    def of_amr(self, name: str) -> tuple[int, int]:
+        return self._parts.get(self._amr.get(name), (0, 1))
 
     def of_grid(self, grid: OutputGrid) -> OutputGrid:
         fields: dict[str, Any] = dict(grid.fields)

@@ -63,7 +63,7 @@ class Source:
     def identity(self) -> str:
         """The same on ranks that have the same samples."""
         if isinstance(field := self.samples, Field):
-            return repr((field.grid._step._token, field.grid.name, field.name, field.level))
+            return repr((field.grid._step._token, field.grid, field.name, field.level))
         return hashlib.blake2b(np.ascontiguousarray(self.samples).data).hexdigest()
 
     def read(self, fill: Any) -> NDArray[Any]:

@@ -22,7 +22,7 @@ def inherits(general: str, own: list[str], is_position: bool) -> bool:
 
 
 class Output:
-    """A step that holds on to its arrays. A field goes to the grid or set that came last."""
+    """A step that holds on to its arrays. A field goes to the last mesh of its kind."""
 
     def __init__(
         self, library: Library, number: int, time: float | None, attributes: Attributes
@@ -37,6 +37,13 @@ class Output:
     def add_field(self, boxes: Sequence[tuple[Sequence[int], NDArray[Any]]], **field: Any) -> None:
         self._arrays.append(boxes)
         self.made.call("add_field", boxes=boxes, **field)
+
+    def add_amr(self, **mesh: Any) -> None:
+        self.made.call("add_amr", **mesh)
+
+    def add_amr_field(self, boxes: Sequence[Any], **field: Any) -> None:
+        self._arrays.append(boxes)
+        self.made.call("add_amr_field", boxes=boxes, **field)
 
     def add_particles(self, name: str, attributes: Attributes) -> None:
         self.made.call("add_particles", name=name, attributes=attributes)

@@ -10,12 +10,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from ._amr import AmrMesh
 from ._copying import as_outputs, as_particles
 from ._dataset import Step, open
 from ._describing import add_grid, add_particles
+from ._describing_amr import add_amr, share_of
 from ._errors import BusyError, InvalidArgumentError
 from ._field import Field, Grid
 from ._keeping import (
+    KeptAmr,
     KeptParticles,
     contents,
     in_old_grids,
@@ -24,7 +27,7 @@ from ._keeping import (
     with_rest_of,
 )
 from ._locations import as_text, is_url
-from ._output import Fields, OutputGrid, OutputParticles, PlannedStep
+from ._output import Fields, OutputAmr, OutputGrid, OutputParticles, PlannedStep
 from ._overwriting import Overwrite
 from ._particles import ParticleSet
 from ._planning import GEOMETRY, Plan, own_attributes
@@ -41,7 +44,9 @@ if TYPE_CHECKING:
 Grids = (
     Fields
     | OutputGrid
-    | Sequence[OutputGrid | Grid]
+    | OutputAmr
+    | AmrMesh
+    | Sequence[OutputGrid | Grid | OutputAmr | AmrMesh]
     | Mapping[str, Grid]
     | Field
     | ParticleSet
@@ -126,8 +131,8 @@ class Writer:
     ) -> WriteStatistics:
         """Writes and commits a step, or all steps of a dataset or of xarray's time together.
 
-        fields: arrays by name; one or more OutputGrids; a Dataset, Step, Grid, Field or ParticleSet
-            that was read; or xarray's Dataset or DataArray.
+        fields: arrays by name; one or more OutputGrids and OutputAmrs; a Dataset, Step, Grid,
+            Field, AmrMesh or ParticleSet that was read; or xarray's Dataset or DataArray.
         particles: by the name of a set, arrays by name, a structured array or a ParticleSet.
         step, time: by default those that `fields` has; else the number after the last, and that.
         geometry: OutputGrid's shape, start, origin, spacing and coordinates.
@@ -250,6 +255,12 @@ class Writer:
             output = Output(ranks.library, number, time, as_attributes(step.attributes))
             for grid in step.grids:
                 add_grid(output, shares.of_grid(grid), self._defaults)
+            for mesh in step.amr:
+                with in_context(f"AMR mesh {mesh.name!r}"):
+                    part = shares.of_amr(mesh.name)
+                    own_part = share_of(mesh, *part) if isinstance(mesh, AmrMesh) else mesh
+                    defaults = {} if isinstance(mesh, KeptAmr) else self._defaults
+                    add_amr(output, own_part, defaults)
             for name, given in step.particles.items():
                 is_kept = isinstance(given, KeptParticles)
                 options = ({}, {}) if is_kept else (self._defaults, self._of_positions)

@@ -13,10 +13,10 @@ from xarray.core import indexing
 
 from . import _dataset
 from ._dimensions import EPOCH, as_dates
-from ._errors import InvalidArgumentError
+from ._errors import InvalidArgumentError, NotFoundError
 from ._locations import as_text, is_url, without_secrets
 from ._provenance import ENCODING_KEY, GridNote, StepsNote, common, without
-from ._series import FieldSeries, GridSeries
+from ._series import FieldSeries, GridSeries, Resolution
 
 
 class _LazyField(BackendArray):
@@ -49,7 +49,7 @@ def _coordinates(grid: GridSeries, note: GridNote) -> dict[str, xarray.Variable]
         "time": xarray.Variable("time", grid.times),
         "step": xarray.Variable("time", grid.numbers),
     }
-    for centering in {field.centering for field in grid.fields.values()}:
+    for centering in {c for field in grid.fields.values() for c in field.centerings}:
         for axis, by_step in grid.coordinates(centering).items():
             name = _dimension(axis, centering)
             encoding = {ENCODING_KEY: grid.axis_note(note, axis)}
@@ -77,7 +77,7 @@ def _share_out_attributes(grid: GridSeries, coordinates: dict[str, xarray.Variab
 
 def _variable(grid: GridSeries, note: GridNote, name: str) -> xarray.Variable:
     field = grid.fields[name]
-    axes = [_dimension(axis, field.centering) for axis in "zyx"[-len(grid.shape) :]]
+    axes = [*map(_dimension, "zyx"[-len(grid.shape) :], field.centerings)]
     encoding = {
         "preferred_chunks": {"time": 1, **dict(zip(axes, field.patch, strict=False))},
         ENCODING_KEY: field.take_note(note, grid.stamps),
@@ -90,8 +90,9 @@ def _variable(grid: GridSeries, note: GridNote, name: str) -> xarray.Variable:
 
 
 class WavepatchBackend(BackendEntrypoint):
-    """Opens one grid of a dataset over time. No sample is read before it is needed."""
+    """Opens one grid or refinement over time. No sample is read before it is needed."""
 
+    supports_groups = True
     description = "Open wavepatch datasets (.wvp), from a directory or a URL"
 
     def guess_can_open(self, filename_or_obj: Any) -> bool:
@@ -111,6 +112,8 @@ class WavepatchBackend(BackendEntrypoint):
         decode_timedelta: Any = None,
         grid: str | None = None,
         level: int = 0,
+        refinement: int | None = None,
+        unrefined: str = "coarser",
         steps: int | Iterable[int] | None = None,
         threads: int = 0,
         cache_bytes: int = 0,
@@ -127,7 +130,8 @@ class WavepatchBackend(BackendEntrypoint):
         )
         dropped = {drop_variables} if isinstance(drop_variables, str) else set(drop_variables or ())
         numbers = steps if isinstance(steps, Iterable | None) else [steps]
-        series = GridSeries(dataset, numbers, grid, level, dropped, mask_and_scale)
+        resolution = Resolution(level, refinement, unrefined)
+        series = GridSeries(dataset, numbers, grid, resolution, dropped, mask_and_scale)
         grid_note = series.note()
         variables = {name: _variable(series, grid_note, name) for name in series.fields}
         coordinates = _coordinates(series, grid_note)
@@ -154,3 +158,30 @@ class WavepatchBackend(BackendEntrypoint):
             # xarray would keep the whole URL here, with any password or signature.
             opened.encoding["source"] = without_secrets(path)
         return opened
+
+    def open_groups_as_dict(self, filename_or_obj: Any, **options: Any) -> dict[str, Any]:
+        """The refinements of an AMR mesh, as "/refinement_0" and so on."""
+        of_dataset = ("threads", "cache_bytes", "bearer_token", "timeout_seconds")
+        dataset = _dataset.open(
+            filename_or_obj, **{k: options[k] for k in of_dataset if k in options}
+        )
+        if isinstance(steps := options.get("steps"), Iterable):
+            steps = options["steps"] = list(steps)
+        numbers = dataset.numbers if steps is None else np.ravel(steps)
+        counts = [
+            mesh.refinements
+            for number in numbers
+            for mesh in dataset.step(number).amr.values()
+            if options.get("grid") in (None, mesh.name)
+        ]
+        if not counts:
+            raise NotFoundError(
+                "there is no AMR mesh to make a tree of; open_dataset() opens a grid"
+            )
+        groups = {"/": xarray.Dataset(attrs=dataset.attributes)}
+        for r in range(max(counts)):
+            groups[f"/refinement_{r}"] = self.open_dataset(filename_or_obj, refinement=r, **options)
+        return groups
+
+    def open_datatree(self, filename_or_obj: Any, **options: Any) -> Any:
+        return xarray.DataTree.from_dict(self.open_groups_as_dict(filename_or_obj, **options))
