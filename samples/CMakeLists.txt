@@ -7,6 +7,7 @@ if(WAVEPATCH_MPI)
   wavepatch_program(gray_scott_restartable SOURCES gray_scott/restartable.cpp gray_scott/solver.cpp
                     LINK wavepatch::writer wavepatch::reader)
   wavepatch_program(galaxies SOURCES galaxies.cpp LINK wavepatch::writer)
+  wavepatch_program(vortex_amr SOURCES vortex_amr.cpp LINK wavepatch::writer)
   add_subdirectory(in_situ)
 endif()
 add_subdirectory(bindings)

@@ -43,6 +43,14 @@ std::string fab_line(const File& file, std::uint64_t offset) {
   return text.starts_with("FAB") && end != std::string::npos ? text.substr(0, end + 1) : "";
 }
 
+/// They are not needed, but a header without them was cut, and then other files may be too.
+void skip_ranges(HeaderLines& in) {
+  for (const char* what : {"the boxes' lowest values", "the boxes' highest values"}) {
+    in.line(what);
+    for (auto left = in.integers(what, 2)[0]; left > 0; --left) in.line(what);
+  }
+}
+
 }  // namespace
 
 const File& OpenFiles::open(const fs::path& path) {
@@ -64,6 +72,7 @@ MultiFab::MultiFab(const fs::path& path, int dimensions)
   }
   read_boxes(in);
   if (cells_.empty()) return;
+  if (has_fab_lines_) skip_ranges(in);
 
   std::string description =
       has_fab_lines_ ? fab_line(File(files_[fabs_[0].file], File::Access::read), fabs_[0].offset)

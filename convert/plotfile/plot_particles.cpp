@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "convert/pipeline/signal_watch.hpp"
 #include "convert/plotfile/header_lines.hpp"
 #include "wavepatch/support/amr.hpp"
 #include "wavepatch/support/file.hpp"
+#include "wavepatch/support/interruption.hpp"
 #include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::convert {
@@ -167,7 +167,7 @@ Particles PlotParticles::read(const std::vector<FieldInfo>& wanted, int part, in
   }
   for (const Run& run : runs_) {
     for (std::int64_t first = skip; first < run.count && left > 0;) {
-      stop_if_interrupted();
+      check_interruption();
       const std::int64_t count = std::min({run.count - first, left, kPlotParticlesAtOnce});
       append(run, first, count, columns);
       first += count;

@@ -219,6 +219,8 @@ class ServerManagerClient final : public Client {
     if (new_view_time) call("SetRequestedTime", SIPROXY(reader_), *new_view_time);
     call("EndRoutes", SIPROXY(reader_));
   }
+  void drop_outputs(Handle filter) override { call("DropOutputs", SIPROXY(proxy_of(filter))); }
+
   void send_scene(const std::string& scene) override { call("SetScene", scene); }
 
   void refine_for(double seconds) override {

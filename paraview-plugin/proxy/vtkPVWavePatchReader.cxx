@@ -94,6 +94,15 @@ bool vtkPVWavePatchReader::Reconnect(vtkAlgorithm* consumer, int port, vtkAlgori
   return found;
 }
 
+void vtkPVWavePatchReader::DropOutputs(vtkObject* filter) {
+  auto* proxy = vtkSIProxy::SafeDownCast(filter);
+  auto* algorithm = vtkAlgorithm::SafeDownCast(proxy != nullptr ? proxy->GetVTKObject() : nullptr);
+  if (algorithm == nullptr) return;
+  for (int port = 0; port < algorithm->GetNumberOfOutputPorts(); ++port)
+    algorithm->GetOutputInformation(port)->Remove(vtkDataObject::DATA_OBJECT());
+  algorithm->Modified();
+}
+
 void vtkPVWavePatchReader::Route(vtkObject* own, vtkObject* consumer, int port, const char* need) {
   vtkAlgorithmOutput* output = this->GetOutputFor(need);
   if (output == nullptr) output = vtkSISourceProxy::SafeDownCast(own)->GetOutputPort(0);

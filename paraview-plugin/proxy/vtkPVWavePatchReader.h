@@ -28,6 +28,8 @@ class VTKWAVEPATCHPROXIES_EXPORT vtkPVWavePatchReader : public vtkWavePatchReade
   /// take the time that its own was last asked for.
   void EndRoutes(vtkObject* own);
   void SetRequestedTime(vtkObject* own, double time);
+  /// Takes the vtkSIProxy of a filter.
+  void DropOutputs(vtkObject* filter);
   /// Where a point or cell is in the input of a representation, as locate_picked() gives it.
   double* Locate(vtkObject* representation, int block, int process, vtkIdType id, bool is_cell)
       VTK_SIZEHINT(5);

@@ -60,8 +60,8 @@ void PipelineReader::open() {
     const auto largest = select_largest().session;
     is_picture_ = !largest || !largest->is_small(settings_.memory_budget * (1 << 20) / 2,
                                                  is_web_url(settings_.location));
-    // ParaView draws no volume of an AMR mesh that several ranks share, but it does of a picture.
-    is_picture_ = is_picture_ || (mesh_.is_amr && host_.piece_of_this_process().count > 1);
+    // ParaView draws no volume of many partitions, however small they are.
+    is_picture_ = is_picture_ || mesh_.is_amr;
   });
 }
 
@@ -145,18 +145,23 @@ view::Measurement PipelineReader::chosen_part() const {
 
 Need PipelineReader::simplify_for_boxes(Need need) {
   using Kind = Need::Kind;
-  if (!is_picture_ && need.kind == Kind::picture_block && host_.piece_of_this_process().count > 1) {
-    host_.warn(
-        "ParaView draws no volume of an AMR mesh on several ranks. Turn Resample or Progressive "
-        "on.");
+  if (need.kind == Kind::exact_boxes) {
+    if (host_.piece_of_this_process().count > 1) {
+      host_.warn(
+          "ParaView draws no volume of an AMR mesh on several ranks. Turn Resample or Progressive "
+          "on, and show the reader anew.");
+    }
+    return is_picture_ ? need : Need();
   }
+  if (!is_picture_ && need.kind == Kind::picture_block) return {Kind::exact_grid};
   const bool is_probe = need.places && need.places->planes.empty() && !need.follows_picture();
   if (!is_picture_ && need.wants_point_values)
     return {.kind = Kind::exact, .wants_point_values = true};
+  if (need.follows_picture()) need.wants_point_values = false;
   // A probe gets only the finest cells, since some of VTK's take their values from hidden ones.
   if (is_probe && need.kind != Kind::exact_blocks) return {Kind::exact_cells, need.places};
   if (!is_picture_ && !is_probe) {
-    if (settings_.progressive || !need.places || !timeline_) return {};
+    if (!need.places || !timeline_) return {};
     try {
       const std::shared_ptr<ViewSession> session = select_largest().session;
       if (!session || session->bytes_of(chosen_part()) <= settings_.memory_budget * (1 << 20))
@@ -164,8 +169,10 @@ Need PipelineReader::simplify_for_boxes(Need need) {
     } catch (const Error&) {
       return {};  // Reading will report it.
     }
+    return {Kind::exact_cells, need.places};
   }
-  if (need.kind == Kind::exact && need.places) need.kind = Kind::exact_blocks;
+  // A filter's input must not change from one kind of composite data to another unannounced.
+  if (need.kind == Kind::exact) need.kind = Kind::exact_blocks;
   return need;
 }
 
@@ -178,6 +185,7 @@ Need PipelineReader::simplify(Need need) {
   }
   if (has_boxes()) return simplify_for_boxes(std::move(need));
   need.wants_point_values = false;
+  if (need.kind == Kind::exact_boxes) return {};
   if (!has_picture && (settings_.progressive || !need.places || !timeline_)) return {};
   try {
     const std::shared_ptr<ViewSession> session = select_largest().session;

@@ -53,7 +53,8 @@ bool SideOutput::is_one_grid() const {
 DataType SideOutput::type() const {
   if (need_.kind == Need::Kind::exact_cells) return DataType::unstructured;
   if (is_one_grid() && reader_.mesh_.is_amr) return DataType::image;
-  return reader_.output_type(!is_one_grid() && need_.kind != Need::Kind::exact);
+  return reader_.output_type(!is_one_grid() && need_.kind != Need::Kind::exact &&
+                             need_.kind != Need::Kind::exact_boxes);
 }
 
 void SideOutput::describe(const Selected& selected, Port& port) {

@@ -238,13 +238,18 @@ vtkio::Need no_cells() {
   return {Kind::exact_cells, view::Places()};
 }
 
+/// A representation is chosen for the type that the reader had when it was first shown.
+bool is_volume_of_boxes(const Proxy& consumer) {
+  return consumer.name() == "AMRRepresentation" && consumer.text("Representation") == "Volume";
+}
+
 /// Also marks the representations in `demand` as exact, if the need makes them so.
 vtkio::Need need_of(const Proxy& consumer, const Proxy& reader, Demand& demand) {
   if (demand.whole && lists_only_selection(consumer)) return no_cells();
   const std::string style = consumer.text("Representation");
-  if (style == "Slice" && !demand.shown.empty()) {
+  if ((style == "Slice" || is_volume_of_boxes(consumer)) && !demand.shown.empty()) {
     demand = Demand::exact(std::nullopt, demand.shown);
-    return plane_shown_by(consumer);
+    return style == "Slice" ? plane_shown_by(consumer) : vtkio::Need{Kind::exact_boxes};
   }
   const auto is_one_block = [&](const Shown& shown) {
     return shown.from_picture && shown.shows_samples &&
@@ -261,8 +266,7 @@ vtkio::Need need_of(const Proxy& consumer, const Proxy& reader, Demand& demand) 
   const Role role = role_of(consumer);
   if (demand.is_measured()) {
     if (role == Role::extent) return {Kind::exact_grid};
-    return {expects_blocks(consumer, reader) ? Kind::exact_blocks : Kind::exact, demand.places,
-            std::nullopt, moves_all_to_points(consumer)};
+    return {expects_blocks(consumer, reader) ? Kind::exact_blocks : Kind::exact, demand.places};
   }
   if (demand.has_contour) return {Kind::picture_with_seams};
   if (role == Role::outline) return {Kind::outline};
@@ -278,7 +282,8 @@ vtkio::Need need_of(const Proxy& consumer, const Proxy& reader, Demand& demand) 
 /// Of a grid, only a consumer whose output is the same for a part has a need of its own.
 vtkio::Need need_at_fixed_level(const Proxy& consumer, const Proxy& reader) {
   if (reader.is_on("HasAmr")) {
-    if (moves_all_to_points(consumer)) return {.kind = Kind::exact, .wants_point_values = true};
+    if (moves_all_to_points(consumer)) return {Kind::exact};
+    if (is_volume_of_boxes(consumer)) return {Kind::exact_boxes};
     if (consumer.text("Representation") == "Volume") return {Kind::picture_block};
   }
   if (role_of(consumer) != Role::slice && !is_point_or_line(consumer)) return {};
@@ -295,6 +300,7 @@ Demands demands_on(const Proxy& reader, bool progressive) {
     Demand demand = demand_of(branch.consumer, reader, {});
     branch.need = progressive ? need_of(branch.consumer, reader, demand)
                               : need_at_fixed_level(branch.consumer, reader);
+    branch.need.wants_point_values = moves_all_to_points(branch.consumer) && reader.is_on("HasAmr");
     for (Shown& shown : demand.shown) {
       shown.from_picture = shown.from_picture || !progressive;
       shown.branch = branch.consumer.id();
@@ -314,6 +320,16 @@ Demands demands_on(const Proxy& reader, bool progressive) {
     demands.branches.push_back({extraction, 0, need});
   }
   return demands;
+}
+
+std::set<Handle> filters_after(const Proxy& producer) {
+  std::set<Handle> filters;
+  for (const Branch& branch : branches_of(producer)) {
+    if (is_representation(branch.consumer) || !branch.consumer.is(Proxy::Kind::source)) continue;
+    filters.insert(branch.consumer.handle());
+    filters.merge(filters_after(branch.consumer));
+  }
+  return filters;
 }
 
 std::optional<double> view_time_of(const Proxy& reader) {

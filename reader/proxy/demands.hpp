@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "reader/proxy/proxy.hpp"
 #include "wavepatch/pipeline/need.hpp"
 
@@ -39,6 +41,9 @@ struct Demands {
 /// Without `progressive`, only the probes and slices right after the reader have a need, which is
 /// to read no more than they touch.
 Demands demands_on(const Proxy& reader, bool progressive);
+
+/// All that take its data, at once or from each other.
+std::set<Handle> filters_after(const Proxy& producer);
 
 /// That of any view which shows the reader or anything made from it.
 std::optional<double> view_time_of(const Proxy& reader);

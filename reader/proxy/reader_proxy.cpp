@@ -91,6 +91,7 @@ class ReaderProxy::State {
     Demands demands = demands_on(reader(), progressive);
     if (progressive && select_by_positions(demands)) demands = demands_on(reader(), true);
     adjust_new_representations(demands);
+    drop_stale_outputs();
     const Scene seen = scene_of(demands.shown);
     // ParaView connects a consumer to the reader's own output again whenever its input is set.
     send_routes(demands, seen.time ? seen.time : view_time_of(reader()), before_update);
@@ -133,6 +134,14 @@ class ReaderProxy::State {
         set_opacity_distance(shown, status()["cells"]);
       }
     }
+  }
+
+  /// An AMR mesh comes as one of two kinds of composite data. VTK keeps a filter's composite output
+  /// when its input changes from one to the other, and then cannot fill it.
+  void drop_stale_outputs() {
+    const std::pair form(is_progressive(), reader().text("Grid"));
+    if (std::exchange(form_, form).value_or(form) == form || !reader().is_on("HasAmr")) return;
+    for (const Handle filter : filters_after(reader())) client.drop_outputs(filter);
   }
 
   /// Uses the routes from before this update, since the selection was made on their data.
@@ -189,6 +198,7 @@ class ReaderProxy::State {
   Json status_ = Json::object();
   std::set<std::uint32_t> adjusted_;
   std::optional<double> view_time_;
+  std::optional<std::pair<bool, std::string>> form_;
 };
 
 ReaderProxy::ReaderProxy(Client& client) : state_(std::make_unique<State>(client)) {}

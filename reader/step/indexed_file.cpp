@@ -14,9 +14,10 @@ void IndexedFile::load_directory() {
     expect(checksum(bytes) == record_.directory_checksum,
            "its directory does not match the checksum, or it belongs to another step");
     sections_ = parse_directory(bytes, record_.size);
-    expect(!sections_.empty(), "it has no sections");
   });
-  data_start_ = sections_.back().offset + sections_.back().size;
+  // A grid without fields has a file without sections.
+  data_start_ =
+      sections_.empty() ? record_.directory_size : sections_.back().offset + sections_.back().size;
   ++context_.files_opened;
 }
 

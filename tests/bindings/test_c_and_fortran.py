@@ -32,6 +32,9 @@ def test_cases_pass_and_other_readers_agree(program, ranks):
     assert np.array_equal(extract("axes.wvp"), labels(5, 7, 11))
     assert info("axes.wvp")["steps"][0]["grids"][0]["spacing"] == [1, 2, 5]
     assert np.array_equal(extract("ghosts.wvp"), labels(8, 6, 5))
+    refined = np.arange(12.0).reshape(3, 4).repeat(4, 0).repeat(2, 1)
+    refined[4:8, 2:6] = 100 + np.arange(36).reshape(6, 6)[1:5, 1:5]
+    assert np.array_equal(extract("amr.wvp", "--field", "rho"), refined)
     assert not Path("never.wvp").exists()
 
 

@@ -130,8 +130,6 @@ def test_a_changing_domain_and_a_sub_communicator(send):
 UNSTORABLE = """
         import mmap
         whole = lambda: domain((2, 3, 4), (10, 11, 12))
-        coarse, fine = whole() | {"state/level": 0}, slab(0) | {"state/level": 1}
-        coarse["fields"]["vtkGhostType"] = field(np.full(512, 8, "u1"), "element")
         mixed, text, short, device, round, lost, steel = (whole() for _ in range(7))
         mixed["coordsets"]["nodes"] = {"type": "explicit", "values": {"x": 0.0, "y": 0.0}}
         mixed["topologies"]["cells"] = {
@@ -143,7 +141,7 @@ UNSTORABLE = """
         device["fields"]["p"]["values"] = np.frombuffer(mmap.mmap(-1, 729 * 8, prot=0), "f8")
         round["coordsets"]["coords"]["origin/r"] = 0.0
         channels = dict(
-            amr=mesh([coarse, fine], "amrmesh"), mixed=mesh(mixed), text=mesh(text),
+            mixed=mesh(mixed), text=mesh(text),
             lost=mesh(lost), steel=mesh(steel), round=mesh(round), short=mesh(short),
             device=mesh(device), exodus=mesh(whole(), "ioss"), gap=mesh([slab(0), slab(2)]))
         initialize(scripts={"script0": "pipeline.py"})
@@ -154,7 +152,6 @@ UNSTORABLE = """
 """
 CAUSES = (
     "'pipeline.py' needs ParaView",
-    "AMR levels above 0",
     "'cells' cannot be stored: it is 'unstructured' of 'hex'",
     "'label' cannot be stored",
     "'stray' cannot be stored",
@@ -175,7 +172,7 @@ def datasets():
 @pytest.mark.parametrize("ranks", [None, 3])
 def test_what_cannot_be_stored_fails_the_call(send, ranks):
     said, statuses = send(UNSTORABLE, ranks)
-    assert statuses[1:-1] == [100] * 30
+    assert statuses[1:-1] == [100] * 27
     assert all(said.count(cause) == 1 for cause in CAUSES), said
     assert "set strict to off, or the channel's every to 0" in said and "setting fields" in said
     assert datasets() == []
@@ -185,14 +182,14 @@ def test_without_strict_the_rest_is_stored(send):
     said, statuses = send(UNSTORABLE, strict="off")
     assert set(statuses) == {0}
     assert all(said.count(cause) == 1 for cause in CAUSES), said
-    assert datasets() == ["amr", "lost", "mixed", "steel", "text"]
+    assert datasets() == ["lost", "mixed", "steel", "text"]
     for name in datasets():
         assert (numbers(name), sorted(fields(name))) == ([0, 1, 2], ["c", "p"])
         np.testing.assert_array_equal(read(name, "c"), CELLS)
 
 
 def test_what_cannot_be_stored_can_be_left_out_on_purpose(send):
-    off = {name: {"every": 0} for name in ("amr", "round", "short", "device", "exodus", "gap")}
+    off = {name: {"every": 0} for name in ("round", "short", "device", "exodus", "gap")}
     said, statuses = send(UNSTORABLE, fields="c,p", channel=json.dumps(off))
     assert set(statuses) == {0} and "cannot be stored" not in said, said
     assert datasets() == ["lost", "mixed", "steel", "text"]

@@ -2,7 +2,8 @@
 find_package(ZLIB REQUIRED)
 set(parsers arrays/array_layout.cpp arrays/byte_order.cpp arrays/encoded_samples.cpp
   arrays/file_array.cpp arrays/npy.cpp arrays/raw_file.cpp arrays/text_header.cpp
-  volumes/meta_image.cpp volumes/nrrd.cpp volumes/volume.cpp)
+  plotfile/header_lines.cpp plotfile/multifab.cpp plotfile/plot_header.cpp
+  plotfile/plot_particles.cpp volumes/meta_image.cpp volumes/nrrd.cpp volumes/volume.cpp)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/convert/)
 add_library(fuzzed_parsers STATIC ${parsers})
 set_target_properties(fuzzed_parsers PROPERTIES UNITY_BUILD ${WAVEPATCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
@@ -11,7 +12,7 @@ target_link_libraries(fuzzed_parsers PUBLIC
   wavepatch::idx wavepatch::reader wavepatch::recording wavepatch_internals ZLIB::ZLIB)
 
 wavepatch_program(fuzzer
-  SOURCES codecs.cpp datasets.cpp fuzzer.cpp imports.cpp settings.cpp wrapped.cpp
+  SOURCES codecs.cpp datasets.cpp fuzzer.cpp imports.cpp plotfiles.cpp settings.cpp wrapped.cpp
   LINK fuzzed_parsers wavepatch_hwy wavepatch_zfp)
 target_compile_definitions(fuzzer PRIVATE $<TARGET_PROPERTY:wavepatch_core,COMPILE_DEFINITIONS>)
 foreach(function XXH3_64bits_withSeed XXH3_64bits_withSeed_dispatch stream_rtell

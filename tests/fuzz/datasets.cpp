@@ -53,6 +53,17 @@ void write_datasets(const fs::path& folder) {
       .add_box({{}, {136, 1, 1}}, shorts.data());
   write("overview.wvp", many_files, {.patch = {8, 8, 8}, .files = 17, .layout = Layout::patch});
 
+  OutputStep refined;
+  OutputAmr& mesh =
+      refined.add_amr({.domain = {{-2, 0, 0}, {6, 4, 1}}, .ratios = {{2, 4, 1}}, .dimensions = 2});
+  for (const Nodal& nodal : {Nodal{}, Nodal{true, false, false}}) {
+    mesh.add_field<float>(nodal[0] ? "faces" : "cells", {.tolerance = 0.5}, nodal)
+        .add_box(0, samples_on(mesh.geometry.domain, nodal), floats.data())
+        .add_box(1, samples_on({{0, 4, 0}, {4, 12, 1}}, nodal), floats.data())
+        .add_box(1, samples_on({{8, 0, 0}, {12, 4, 1}}, nodal), floats.data());
+  }
+  write("amr.wvp", refined, {.patch = {8, 8, 8}, .files = 2});
+
   OutputStep few;
   OutputParticles& set = few.add_particles("few");
   set.add_field<float>(kPosition, {.components = 2, .tolerance = 1}).add_array(60, floats.data());
@@ -101,6 +112,18 @@ void read_field(const Field& field, Attempts& attempt) {
   attempt([&] { std::ignore = field.patches_meeting({0, 1}, kMagnitude); });
 }
 
+void read_amr(const AmrField& field, Attempts& attempt) {
+  for (int r = 0; r < field.mesh().geometry.refinements(); ++r) {
+    for (const Box& box : field.boxes(r)) {
+      const Box around = box.grown({1, 1, 1}).intersection(field.extent(r));
+      Bytes out(around.volume() * field.info().components * size_of(field.info().type));
+      const AmrRegion region{r, around, out.data()};
+      attempt([&] { field.read({&region, 1}); });
+    }
+    attempt([&] { std::ignore = field.boxes_meeting(r, {0, 1}, kMagnitude); });
+  }
+}
+
 void read_particles(const ParticleSet& set, Attempts& attempt) {
   const ParticleRange range{3, 90};
   attempt([&] { std::ignore = set.read({.range = range}); });
@@ -125,7 +148,17 @@ void read_step(const Step& step, Attempts& attempt) {
   for (const ParticleSetInfo& set : step.info().particles) {
     read_particles(step.particles(set.name), attempt);
   }
-  if (all_small) expect(step.verify().empty(), "verify finds damage");
+  for (const AmrInfo& mesh : step.info().amr) {
+    std::int64_t cells = 0;
+    for (const BoxList& boxes : mesh.boxes) cells += boxes.volume();
+    for (const FieldInfo& info : mesh.fields) {
+      const bool small = static_cast<double>(cells) * info.components <= kMostValues;
+      all_small = false;  // Its patches need not be where its boxes are.
+      if (small) read_amr(step.amr(mesh.name).field(info.name), attempt);
+    }
+  }
+  if (!all_small) return;
+  for (const std::string& finding : step.verify()) fail(ErrorKind::damaged, finding);
 }
 
 void read_dataset(fs::path path) {
@@ -150,7 +183,7 @@ Target metadata_target(const fs::path& folder) {
   std::vector<fs::path> files = files_in(folder / "grids.wvp", [](const std::string& name) {
     return name == "manifest.json" || name.starts_with("steps-");
   });
-  for (const char* name : {"grids.wvp", "overview.wvp", "few.wvp", "shared.wvp"}) {
+  for (const char* name : {"grids.wvp", "overview.wvp", "few.wvp", "shared.wvp", "amr.wvp"}) {
     files.push_back(
         files_in(folder / name, [](const auto& file) { return file == "step.json"; }).back());
   }

@@ -26,6 +26,7 @@ Target interp_target(const fs::path& folder);
 Target wavelet_target(const fs::path& folder);
 Target arrays_target(const fs::path& folder);
 Target idx_target(const fs::path& folder);
+Target plotfile_target(const fs::path& folder);
 Target settings_target(const fs::path& folder);
 
 /// From now on checksums are 0, so that any change to a file gets to its parser. Those of a log's

@@ -229,5 +229,12 @@ TEST_F(Damage, ADamagedLogLineIsListedAndNeverPassedOver) {
                          [&] { std::ignore = dataset.last_step(); }));
 }
 
+TEST_F(Damage, AGridWithoutFieldsIsIntact) {
+  OutputStep step;
+  step.add_grid({.points = {100, 2, 2}});
+  Writer(scratch_ / "bare.wvp").write(step);
+  EXPECT_EQ(Dataset(scratch_ / "bare.wvp").last_step().verify(), std::vector<std::string>());
+}
+
 }  // namespace
 }  // namespace wavepatch::testing

@@ -20,6 +20,7 @@ wavepatch_step* open_last_step(const char* path);
 wavepatch_field* open_field(const char* path, const char* name);
 
 void grid_cases(void);
+void amr_cases(void);
 void failure_cases(void);
 void particle_cases(void);
 

@@ -48,6 +48,7 @@ int main(int argc, char** argv) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   grid_cases();
+  amr_cases();
   failure_cases();
   particle_cases();
   MPI_Finalize();

@@ -1,5 +1,6 @@
 ! Runs the Fortran module's cases on any number of ranks, and leaves datasets for other readers.
 program cases
+  use amr
   use failures
   use grids
   use particles
@@ -21,6 +22,8 @@ program cases
   call lossy_steps(world_of_the_mpi_module())
   call one_rank_describes_badly()
   call reading_badly()
+  call write_amr()
+  call read_amr()
   call write_particles()
   call read_particles()
   call MPI_Finalize()

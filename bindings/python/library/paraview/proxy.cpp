@@ -99,6 +99,7 @@ class PythonClient final : public Client, public Partner {
     for (const Route& route : routes) list.push_back({route.consumer, route.port, route.need});
     ask("send_routes", list, new_view_time ? plain(*new_view_time) : Json());
   }
+  void drop_outputs(Handle filter) override { ask("drop_outputs", filter); }
   void send_scene(const std::string& scene) override { ask("send_scene", scene); }
   void refine_for(double seconds) override { ask("refine_for", plain(seconds)); }
   std::string fetch_status() override { return ask<std::string>("fetch_status"); }

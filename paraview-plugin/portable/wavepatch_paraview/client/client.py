@@ -172,6 +172,9 @@ class Client:
         by_id = [(self._proxies[one].GetGlobalID(), port, need) for one, port, need in routes]
         self._owner.tell("set_routes", self._reader, by_id, new_view_time)
 
+    def drop_outputs(self, handle: int) -> None:
+        self._owner.tell("drop_outputs", self._proxies[handle])
+
     def send_scene(self, scene: str) -> None:
         self._owner.tell("set_scene", self._reader, scene)
 

@@ -13,6 +13,7 @@ from typing import Any
 from paraview.modules.vtkRemotingCore import vtkProcessModule
 from vtkmodules.util.vtkAlgorithm import VTKPythonAlgorithmBase
 from vtkmodules.vtkCommonCore import vtkIdList
+from vtkmodules.vtkCommonDataModel import vtkDataObject
 
 from . import ranks
 from .routes import active_part_of
@@ -64,6 +65,12 @@ class Messenger(VTKPythonAlgorithmBase):  # type: ignore[misc]
         found = [(_object_of(consumer), port, need) for consumer, port, need in routes]
         reader.GetVTKObject().routes.connect(found, reader.GetOutputPort(0))
         reader.GetVTKObject().routes.share_time(reader.GetOutputPort(0), time)
+
+    def _drop_outputs(self, proxy: Any) -> None:
+        algorithm = proxy.GetVTKObject()
+        for port in range(algorithm.GetNumberOfOutputPorts()):
+            algorithm.GetOutputInformation(port).Remove(vtkDataObject.DATA_OBJECT())
+        algorithm.Modified()
 
     def _set_scene(self, reader: Any, scene: str) -> None:
         reader.GetVTKObject().host.call("set_scene", scene=scene)

@@ -31,6 +31,8 @@ struct Need {
     /// or as whichever of the last two is the smaller. Simplify() chooses, and leaves this
     /// only for all of an AMR mesh.
     exact,
+    /// All of an AMR mesh as VTK's own kind of AMR, for ParaView's volume of that.
+    exact_boxes,
   };
   Kind kind = Kind::picture;
   std::optional<view::Places> places{};

@@ -105,6 +105,8 @@ class Client {
   /// So all outputs take that of the reader's own, after that has taken `new_view_time`.
   virtual void send_routes(const std::vector<Route>& routes,
                            std::optional<double> new_view_time) = 0;
+  /// The filter makes its outputs anew, of the types that its input then calls for.
+  virtual void drop_outputs(Handle filter) = 0;
   virtual void send_scene(const std::string& scene) = 0;
   virtual void refine_for(double seconds) = 0;
   virtual std::string fetch_status() = 0;
