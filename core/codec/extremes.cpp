@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <span>
 
-#include "core/codec/scan.hpp"
-
 namespace wavepatch::detail {
 namespace {
 
@@ -32,21 +30,25 @@ void Extremes::include(const Extremes& other) {
   for (const double value : other.negated_highest_) keep_if_among_lowest(value, negated_highest_);
 }
 
-void Extremes::scan(Type type, const std::byte* samples, std::int64_t count,
-                    const std::optional<SampleBits>& fill) {
+void Extremes::scan(Type type, const SampleRows& rows, const std::optional<SampleBits>& fill) {
   // A block that has new extremes is scanned again, from the nearest cache, for the next ones.
-  const std::size_t width = size_of(type);
-  const auto block = static_cast<std::int64_t>((16 << 10) / width);
-  for (std::int64_t first = 0; first < count; first += block) {
-    Interval found{-HUGE_VAL, HUGE_VAL};
-    do {
-      found = scan_range_inside(type, samples + first * width, std::min(block, count - first), fill,
-                                found);
-      if (found.empty()) break;
-      include(found.min);
-      include(found.max);
-    } while (is_float(type) && found.min < found.max &&
-             (found.min < lowest_.back() || -found.max < negated_highest_.back()));
+  const auto width = static_cast<std::int64_t>(size_of(type));
+  const std::int64_t length = std::clamp<std::int64_t>(rows.length, 1, (16 << 10) / width);
+  const std::int64_t count = (16 << 10) / width / length;
+  for (std::int64_t row = 0; row < rows.count; row += count) {
+    for (std::int64_t first = 0; first < rows.length; first += length) {
+      const SampleRows block{rows.first + row * rows.stride + first * width,
+                             std::min(length, rows.length - first),
+                             std::min(count, rows.count - row), rows.stride};
+      Interval found{-HUGE_VAL, HUGE_VAL};
+      do {
+        found = scan_range_inside(type, block, fill, found);
+        if (found.empty()) break;
+        include(found.min);
+        include(found.max);
+      } while (is_float(type) && found.min < found.max &&
+               (found.min < lowest_.back() || -found.max < negated_highest_.back()));
+    }
   }
 }
 

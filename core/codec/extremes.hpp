@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "core/codec/scan.hpp"
 #include "wavepatch/support/sample.hpp"
 
 namespace wavepatch::detail {
@@ -12,10 +13,9 @@ namespace wavepatch::detail {
 /// They do not depend on the order or the portions in which samples are taken in.
 class Extremes {
  public:
-  /// Takes in packed samples, without NaN, infinities and the fill value. Of integers it finds only
+  /// Takes in the samples, without NaN, infinities and the fill value. Of integers it finds only
   /// the range.
-  void scan(Type type, const std::byte* samples, std::int64_t count,
-            const std::optional<SampleBits>& fill);
+  void scan(Type type, const SampleRows& rows, const std::optional<SampleBits>& fill);
   void include(const Extremes& other);
   void include(double value);
 

@@ -54,7 +54,8 @@ void leave_out_outliers(const Interval& valid, LossyInput& input) {
     return Interval{std::nextafter(static_cast<T>(valid.min), -kInfinity),
                     std::nextafter(static_cast<T>(valid.max), kInfinity)};
   });
-  input.range = scan_range_inside(shape.type, input.samples, shape.samples(0), shape.fill, limits);
+  input.range =
+      scan_range_inside(shape.type, {input.samples, shape.samples(0)}, shape.fill, limits);
   input.has_outliers = true;
 }
 
@@ -82,11 +83,11 @@ Extremes extremes_of(const LossyInput& input) {
     for (std::int64_t i = 0; i < std::ssize(few); ++i) {
       few[i] = reinterpret_cast<const T*>(input.samples)[std::min(i * stride, count - 1)];
     }
-    extremes.scan(shape.type, std::as_bytes(std::span(few)).data(), std::ssize(few), shape.fill);
+    extremes.scan(shape.type, {std::as_bytes(std::span(few)).data(), std::ssize(few)}, shape.fill);
   });
   if (input.range.empty()) return extremes;
   if (input.range.min < input.range.max && !extremes.rule_out_markers(input.range)) {
-    extremes.scan(shape.type, input.samples, count, shape.fill);
+    extremes.scan(shape.type, {input.samples, count}, shape.fill);
   }
   extremes.include(input.range.min);
   extremes.include(input.range.max);

@@ -10,25 +10,31 @@ namespace wavepatch::detail::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 template <class T>
-Interval float_range(const T* samples, std::int64_t count, T fill, T above, T below) {
+Interval float_range(const SampleRows& rows, T fill, T above, T below) {
   const hn::ScalableTag<T> d;
   constexpr auto kWidth = static_cast<std::int64_t>(hn::MaxLanes(d));
   const auto infinity = hn::Set(d, std::numeric_limits<T>::infinity());
   auto lowest = infinity;
   auto highest = hn::Neg(infinity);
-  std::int64_t i = 0;
-  for (; i + kWidth <= count; i += kWidth) {
-    const auto value = hn::LoadU(d, samples + i);
-    const auto inside = hn::And(value > hn::Set(d, above), value < hn::Set(d, below));
-    const auto regular = hn::AndNot(value == hn::Set(d, fill), inside);
-    lowest = hn::Min(lowest, hn::IfThenElse(regular, value, infinity));
-    highest = hn::Max(highest, hn::IfThenElse(regular, value, hn::Neg(infinity)));
+  Interval range;
+  for (std::int64_t row = 0; row < rows.count; ++row) {
+    const auto* samples = reinterpret_cast<const T*>(rows.first + row * rows.stride);
+    std::int64_t i = 0;
+    for (; i + kWidth <= rows.length; i += kWidth) {
+      // The processor's own prefetching stops at the end of each page.
+      __builtin_prefetch(reinterpret_cast<const std::byte*>(samples + i) + 4096);
+      const auto value = hn::LoadU(d, samples + i);
+      const auto inside = hn::And(value > hn::Set(d, above), value < hn::Set(d, below));
+      const auto regular = hn::AndNot(value == hn::Set(d, fill), inside);
+      lowest = hn::Min(lowest, hn::IfThenElse(regular, value, infinity));
+      highest = hn::Max(highest, hn::IfThenElse(regular, value, hn::Neg(infinity)));
+    }
+    for (; i < rows.length; ++i) {
+      const T value = load<T>(samples + i);
+      if (value > above && value < below && value != fill) range.include({value, value});
+    }
   }
-  Interval range{hn::GetLane(hn::MinOfLanes(d, lowest)), hn::GetLane(hn::MaxOfLanes(d, highest))};
-  for (; i < count; ++i) {
-    const T value = load<T>(samples + i);
-    if (value > above && value < below && value != fill) range.include({value, value});
-  }
+  range.include({hn::GetLane(hn::MinOfLanes(d, lowest)), hn::GetLane(hn::MaxOfLanes(d, highest))});
   // Which zero is found first depends on the vector width; adding 0 makes it +0.
   return {range.min + 0.0, range.max + 0.0};
 }
@@ -57,15 +63,19 @@ Interval integer_range(const T* samples, std::int64_t count, bool has_fill, T fi
   return range;
 }
 
-Interval any_range(Type type, const std::byte* samples, std::int64_t count,
-                   const std::optional<SampleBits>& fill, const Interval& limits) {
+Interval any_range(Type type, const SampleRows& rows, const std::optional<SampleBits>& fill,
+                   const Interval& limits) {
   return with_type(type, [&]<class T>(T /*zero*/) {
-    const T* typed = reinterpret_cast<const T*>(samples);
     if constexpr (std::is_floating_point_v<T>) {
-      return float_range(typed, count, from_bits<T>(gap_value(type, fill)),
-                         static_cast<T>(limits.min), static_cast<T>(limits.max));
+      return float_range(rows, from_bits<T>(gap_value(type, fill)), static_cast<T>(limits.min),
+                         static_cast<T>(limits.max));
     } else {
-      return integer_range(typed, count, fill.has_value(), from_bits<T>(fill.value_or(0)));
+      Interval range;
+      for (std::int64_t row = 0; row < rows.count; ++row) {
+        range.include(integer_range(reinterpret_cast<const T*>(rows.first + row * rows.stride),
+                                    rows.length, fill.has_value(), from_bits<T>(fill.value_or(0))));
+      }
+      return range;
     }
   });
 }
@@ -102,12 +112,12 @@ HWY_EXPORT(any_misses);
 
 Interval scan_range(Type type, const std::byte* samples, std::int64_t count,
                     const std::optional<SampleBits>& fill) {
-  return scan_range_inside(type, samples, count, fill, {-HUGE_VAL, HUGE_VAL});
+  return scan_range_inside(type, {samples, count}, fill, {-HUGE_VAL, HUGE_VAL});
 }
 
-Interval scan_range_inside(Type type, const std::byte* samples, std::int64_t count,
-                           const std::optional<SampleBits>& fill, const Interval& limits) {
-  return HWY_DYNAMIC_DISPATCH(any_range)(type, samples, count, fill, limits);
+Interval scan_range_inside(Type type, const SampleRows& rows, const std::optional<SampleBits>& fill,
+                           const Interval& limits) {
+  return HWY_DYNAMIC_DISPATCH(any_range)(type, rows, fill, limits);
 }
 
 template <class T>

@@ -10,13 +10,21 @@
 // Vectorised sweeps over packed samples.
 namespace wavepatch::detail {
 
+/// Rows of packed samples, which start `stride` bytes apart.
+struct SampleRows {
+  const std::byte* first = nullptr;
+  std::int64_t length = 0;
+  std::int64_t count = 1;
+  std::int64_t stride = 0;
+};
+
 /// Without NaN, infinities and the fill value. 64-bit integers are rounded outwards.
 Interval scan_range(Type type, const std::byte* samples, std::int64_t count,
                     const std::optional<SampleBits>& fill);
 
 /// The same for the floats that lie strictly inside `limits`, whose ends the type can hold.
-Interval scan_range_inside(Type type, const std::byte* samples, std::int64_t count,
-                           const std::optional<SampleBits>& fill, const Interval& limits);
+Interval scan_range_inside(Type type, const SampleRows& rows, const std::optional<SampleBits>& fill,
+                           const Interval& limits);
 
 /// Sets `flags` to 1 where `decoded` cannot stand for `original`, and to 0 elsewhere.
 template <class T>

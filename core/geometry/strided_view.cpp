@@ -31,7 +31,14 @@ void copy_box(const ConstView& from, const View& to, const Box& box, std::size_t
 }
 
 void fill_box(SampleBits value, const View& to, const Box& box, std::size_t sample_bytes) {
-  copy_box({reinterpret_cast<const std::byte*>(&value), {}, {}}, to, box, sample_bytes);
+  if (box.empty()) return;
+  // Copies of the first row are far faster than single samples.
+  const Box row{box.lo, {box.hi[0], box.lo[1] + 1, box.lo[2] + 1}};
+  copy_box({reinterpret_cast<const std::byte*>(&value), {}, {}}, to, row, sample_bytes);
+  const ConstView filled{to.at(box.lo), box.lo, {to.strides[0], 0, 0}};
+  copy_box(filled, to, {{box.lo[0], box.lo[1] + 1, box.lo[2]}, {box.hi[0], box.hi[1], row.hi[2]}},
+           sample_bytes);
+  copy_box(filled, to, {{box.lo[0], box.lo[1], row.hi[2]}, box.hi}, sample_bytes);
 }
 
 }  // namespace wavepatch::detail

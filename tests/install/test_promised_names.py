@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import wavepatch
+from amr_meshes import shell
 from pages import BUILD, compile_example
 from programs import run
 
@@ -28,13 +29,15 @@ def test_fortran():
 
 def test_python():
     with wavepatch.Writer("run.wvp") as writer:
-        written = writer.write({"T": np.ones((2, 2))}, particles={"dust": {"position": np.eye(3)}})
+        meshes = [wavepatch.OutputGrid({"T": np.ones((2, 2))}), shell(dimensions=2)]
+        written = writer.write(meshes, particles={"dust": {"position": np.eye(3)}})
     dataset = wavepatch.open("run.wvp")
     step = dataset[0]
     dust = step.particles["dust"]
     objects = [writer, written, dataset, dataset.statistics, step, step["T"], step["T"].grid, dust]
     objects += [dust.fields["position"], wavepatch.OutputField(None), wavepatch.OutputGrid({})]
-    objects += [wavepatch.OutputParticles({})]
+    objects += [wavepatch.OutputParticles({}), meshes[1], meshes[1].fields["r"]]
+    objects += [step.amr[""], step.amr[""]["r"], step.amr[""].boxes(0)[0]]
     members = {f"{type(one).__name__}.{name}" for one in objects for name in dir(one)}
     names = {name for name in members | set(dir(wavepatch)) if "._" not in f".{name}"}
     assert names == promised("python")

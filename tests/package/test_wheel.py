@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import wavepatch
+from amr_meshes import shell
 from packages import DIST, newest_package
 from pages import blocks
 from programs import ROOT, run, without_the_build
@@ -56,6 +57,17 @@ def test_it_writes_reads_and_has_the_command(inside):
     inside("wavepatch", "convert", "T.idx", "again.wvp")
     assert np.array_equal(wavepatch.open("again.wvp")[0]["T"], stored)
     assert inside("wavepatch", "--version").stdout == f"wavepatch {wavepatch.__version__}\n"
+
+
+def test_the_newest_xarray_gives_a_tree_of_refinements(inside):
+    wavepatch.write("amr.wvp", shell(dimensions=2))
+    script = """if True:
+        import xarray
+        tree = xarray.open_datatree("amr.wvp", unrefined="gap")
+        print({name: (child.sizes["x_cell"], int(child["level"].min())) for name, child in tree.children.items()})
+    """
+    found = {f"refinement_{r}": (16 << r, r) for r in range(3)}
+    assert inside("python", "-c", script).stdout == f"{found}\n"
 
 
 def test_it_decodes_the_golden_datasets_to_the_same_bits(inside):

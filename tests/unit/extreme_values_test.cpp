@@ -36,7 +36,7 @@ template <class T>
 
 Interval valid_range_of(const std::vector<double>& values) {
   Extremes extremes;
-  extremes.scan(Type::float64, std::as_bytes(std::span(values)).data(), std::ssize(values), {});
+  extremes.scan(Type::float64, {std::as_bytes(std::span(values)).data(), std::ssize(values)}, {});
   return extremes.valid_range();
 }
 
@@ -61,8 +61,8 @@ TEST(ValidRange, DoesNotDependOnOrderOrPortions) {
     const auto cut = static_cast<std::int64_t>(random() % values.size());
     std::array<Extremes, 2> parts;
     const std::byte* bytes = std::as_bytes(std::span(values)).data();
-    parts[0].scan(Type::float64, bytes, cut, {});
-    parts[1].scan(Type::float64, bytes + 8 * cut, std::ssize(values) - cut, {});
+    parts[0].scan(Type::float64, {bytes, cut}, {});
+    parts[1].scan(Type::float64, {bytes + 8 * cut, std::ssize(values) - cut}, {});
     parts[0].include(parts[1]);
     ASSERT_EQ(parts[0].valid_range(), valid);
   }

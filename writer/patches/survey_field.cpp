@@ -11,7 +11,7 @@ namespace {
 
 /// False if the samples do not lie in rows that are long enough to scan where they are.
 bool scan_in_place(const LocalBox& own, const PatchShape& shape, Extremes* extremes) {
-  constexpr std::int64_t kShortestRow = 32;
+  constexpr std::int64_t kShortestRow = 16;
   const Index3 size = own.box.size();
   const Index3 packed = packed_strides(size, size_of(shape.type));
   const auto has_rows = [&](const ConstView& view) { return view.strides[0] == packed[0]; };
@@ -20,13 +20,14 @@ bool scan_in_place(const LocalBox& own, const PatchShape& shape, Extremes* extre
     return false;
   }
   for (const ConstView& view : own.views) {
-    const std::int64_t rows = view.strides[1] == packed[1] ? size[1] : 1;
     for (std::int64_t z = own.box.lo[2]; z < own.box.hi[2]; ++z) {
       check_interruption();
-      for (std::int64_t y = own.box.lo[1]; y < own.box.hi[1]; y += rows) {
-        const std::byte* first = view.at({own.box.lo[0], y, z});
-        extremes->scan(shape.type, first, rows * size[0], shape.fill);
-      }
+      const std::byte* first = view.at({own.box.lo[0], own.box.lo[1], z});
+      extremes->scan(shape.type,
+                     view.strides[1] == packed[1]
+                         ? SampleRows{first, size[0] * size[1]}
+                         : SampleRows{first, size[0], size[1], view.strides[1]},
+                     shape.fill);
     }
     ++extremes;
   }
@@ -75,7 +76,7 @@ FieldSurvey survey_field(const PartWork& work, const FieldWork& field, const Hid
     std::int64_t visible = count;
     for (int c = 0; c < info.components; ++c, samples += count * width) {
       if (!hidden.empty()) visible = copy_visible(samples, width, hidden, 1, samples);
-      survey.components[c].scan(info.type, samples, visible, shape.fill);
+      survey.components[c].scan(info.type, {samples, visible}, shape.fill);
       components[c] = samples;
       ranges[c] = survey.components[c].range();
     }

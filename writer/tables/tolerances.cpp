@@ -30,7 +30,7 @@ std::vector<Extremes> survey_columns(const TableWork& work) {
         const std::span mask(mask_buffer.data<std::uint8_t>(), segment.count);
         count = copy_visible(values, column.width, mask, work.hiding_bit, values);
       }
-      extremes[c].scan(column.coding.type, values, count, column.coding.fill);
+      extremes[c].scan(column.coding.type, {values, count}, column.coding.fill);
     }
   }
   return extremes;

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 
+from .amr import SparseArray
 from .files import DataFile
 from .grids import Grid
 from .particles import ParticleSet
@@ -28,13 +29,16 @@ def attributes(record):
 def _meshes(root, record):
     """The arrays and the tables of version 2, each with what its mesh says about it."""
     for mesh in record["meshes"]:
-        (number,) = mesh["arrays"] + mesh["tables"]
-        stored = record[{"grid": "arrays", "particles": "tables"}[mesh["kind"]]][number]
-        stored.update(mesh["description"], name=mesh["name"], attributes=mesh["attributes"])
+        about = dict(mesh["description"], name=mesh["name"], attributes=mesh["attributes"])
         for shared in mesh["shared"]:
             text = (root / "steps/shared" / shared["folder"] / "part.json").read_bytes()
             assert checksum(text) == int(shared["checksum"], 16)
-            stored.update(_sealed_json(text)["description"])
+            about.update(_sealed_json(text)["description"])
+        for storage in "arrays", "tables":
+            for place, number in enumerate(mesh[storage]):
+                record[storage][number].update(about)
+                if mesh["kind"] == "amr":
+                    record[storage][number]["own_nodal"] = about["nodal"][place]
     return record["arrays"], record["tables"]
 
 
@@ -55,7 +59,7 @@ class Step:
             grids, sets = record["grids"], record["particles"]
             order, run_member, prefix = record["order"], "grid", "particles"
 
-        grids = [Grid(grid, order) for grid in grids]
+        grids = [SparseArray(grid) if "patches" in grid else Grid(grid, order) for grid in grids]
         for number, entry in enumerate(record["files"]):
             file = DataFile(folder / f"data-{number}.bin", entry)
             for run in entry["runs"]:
@@ -65,7 +69,8 @@ class Step:
         for field in (field for grid in grids for field in grid.fields.values()):
             if "overview" in field.record:
                 field.check_overview((folder / "overview.bin").read_bytes())
-        self.grids = {grid.record["name"]: grid for grid in grids}
+        self.grids = {grid.record["name"]: grid for grid in grids if isinstance(grid, Grid)}
+        self.sparse_arrays = [grid for grid in grids if isinstance(grid, SparseArray)]
         self.particles = {
             one["name"]: ParticleSet(folder, f"{prefix}-{i}", one) for i, one in enumerate(sets)
         }

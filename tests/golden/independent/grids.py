@@ -58,13 +58,16 @@ class Field:
         self.ranges = {}
         met.update([f"codec {record['codec']}", f"{record['centering']} field"])
 
+    def box_of(self, position):
+        lo = [i * edge for i, edge in zip(position, self.patch, strict=True)]
+        return lo, [min(e, n - i) for e, n, i in zip(self.patch, self.shape, lo, strict=True)]
+
     def read_run(self, file, positions):
         chunks = [file.chunks(len(positions)) for _ in range(self.base + 1)]
         ranges = file.ranges(len(positions), self.components)
         self.ranges.update(zip(positions, ranges, strict=True))
         for position, own in zip(positions, zip(*chunks, strict=True), strict=True):
-            lo = [i * edge for i, edge in zip(position, self.patch, strict=True)]
-            shape = [min(e, n - i) for e, n, i in zip(self.patch, self.shape, lo, strict=True)]
+            lo, shape = self.box_of(position)
             if 0 in shape:
                 met.add("patch without cells")
                 assert not any(own)
