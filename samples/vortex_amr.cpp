@@ -107,8 +107,8 @@ void write_step(wavepatch::Writer& writer, int number, int refinements) {
   auto& dye = mesh.add_field<float>("dye", {.tolerance = 1e-3});
 
   std::deque<Block> blocks;
-  std::vector<Box> boxes;
-  for (std::size_t i = 0; i < 8; ++i) boxes.push_back(octant(mesh.geometry.domain, i));
+  std::vector<Box> boxes(8);
+  for (std::size_t i = 0; i < 8; ++i) boxes[i] = octant(mesh.geometry.domain, i);
   std::string counts;
   for (int refinement = 0; refinement < refinements; ++refinement) {
     counts += ' ' + std::to_string(boxes.size());

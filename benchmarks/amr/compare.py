@@ -18,7 +18,7 @@ XVFB = ["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -noreset"]
 
 
 def first_picture(path: Path) -> float:
-    command = [*XVFB, "pvpython", str(HERE / "first_picture.py"), str(path)]
+    command = [*XVFB, "pvpython", str(HERE / "drawing.py"), str(path)]
     return float(subprocess.check_output(command).splitlines()[-1])
 
 
@@ -27,9 +27,8 @@ def report(what: str, seconds: dict[str, list[float]]) -> None:
     spreads = ", ".join(
         f"{name} {min(runs):.2f} to {max(runs):.2f} s" for name, runs in seconds.items()
     )
-    print(
-        f"{what}: plotfile {theirs:.3f} s, wavepatch {ours:.3f} s, {theirs / ours:.1f} times as fast ({spreads})"
-    )
+    print(f"{what}: plotfile {theirs:.3f} s, wavepatch {ours:.3f} s", end=", ")
+    print(f"{theirs / ours:.1f} times as fast ({spreads})")
 
 
 def main(source: str, scratch: str, cells: str = "256", repeats: str = "5") -> None:

@@ -87,7 +87,7 @@ def compare_sizes(folder: Path, levels: list[Any]) -> dict[str, int]:
     zfp_bytes = 0
     for refinement, multifab in enumerate(levels):
         boxes = boxes_of(multifab)
-        read = field.read_boxes(refinement, [(start, np.add(start, BOX)) for start, _ in boxes])
+        read = field.read_boxes(refinement, [(start, [i + BOX for i in start]) for start, _ in boxes])
         for (_, values), stored in zip(boxes, read, strict=True):
             if np.abs(stored - values).max() > field.tolerance[0]:
                 sys.exit("the error bound does not hold")
@@ -103,7 +103,7 @@ def compare_sizes(folder: Path, levels: list[Any]) -> dict[str, int]:
 def main(source: Path, folder: Path, cells: int, repeats: int) -> None:
     dims, dtype = source.stem.split("_")[-2:]
     values = np.fromfile(source, dtype).reshape([int(n) for n in dims.split("x")][::-1])
-    levels = []
+    levels: list[Any] = []
     for refinement in (2, 1, 0):
         levels.insert(0, multifab_of(values, cells, refinement))
         z, y, x = (n // 2 for n in values.shape)

@@ -120,4 +120,4 @@ def run(simulation: Any, path: str, steps: int, **options: Any) -> None:
 if __name__ == "__main__":
     if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
-    run(set_up(), sys.argv[1], int([*sys.argv, 200][2]), relative_tolerance=1e-3)
+    run(set_up(), sys.argv[1], int([*sys.argv, "200"][2]), relative_tolerance=1e-3)

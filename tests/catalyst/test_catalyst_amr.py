@@ -10,7 +10,8 @@ BOXES = """
         def box(level, lo, hi, ratio=(2, 2, 2), **options):
             one = domain(lo, hi, **options)
             coordinates = one["coordsets"]["coords"]
-            for x, step, finer, first in zip("xyz", (1, 2, 5), ratio, np.array(lo) - options.get("ghosts", 0)):
+            corner = np.array(lo) - options.get("ghosts", 0)
+            for x, step, finer, first in zip("xyz", (1, 2, 5), ratio, corner):
                 coordinates[f"spacing/d{x}"] = step / finer**level
                 coordinates[f"origin/{x}"] = 0.5 + first * step / finer**level
             return one | {"state/level": level, "state/domain_id": sum(lo)}
@@ -31,11 +32,9 @@ def test_both_channel_types_become_amr_meshes(send, ranks):
         initialize()
         for step, x in enumerate([2, 6]):
             places = *coarse, (1, (x, 4, 4), (x + 6, 12, 8))
+            ghosted = boxes(*places, ratio=(2, 4, 1), ghosts=2, index=["i0", "j0", "k0"])
             execute(
-                step,
-                paraview=mesh(boxes(*places), "amrmesh"),
-                amrex=mesh(boxes(*places, ratio=(2, 4, 1), ghosts=2, index=["i0", "j0", "k0"]), "multimesh"),
-            )
+                step, paraview=mesh(boxes(*places), "amrmesh"), amrex=mesh(ghosted, "multimesh"))
         execute(2, paraview=mesh(boxes(*coarse), "amrmesh"))
         finalize(rank)
         """,
@@ -59,7 +58,8 @@ def test_overlapping_boxes_are_named(send):
         BOXES
         + """
         initialize()
-        execute(0, gas=mesh(boxes(*coarse, (1, (0, 0, 0), (4, 4, 4)), (1, (2, 2, 2), (6, 6, 6))), "amrmesh"))
+        fine = (1, (0, 0, 0), (4, 4, 4)), (1, (2, 2, 2), (6, 6, 6))
+        execute(0, gas=mesh(boxes(*coarse, *fine), "amrmesh"))
         finalize(rank)
         """,
         3,

@@ -18,7 +18,8 @@ LOAD = """
     output(reader).Audit()
     sums = servermanager.Fetch(IntegrateVariables(reader)).GetCellData()
     image = output(OpenDataFile("out.vti"))
-    pickle.dump({"sums": {name: sums.GetArray(name).GetValue(0) for name in ("Volume", "r", "level")},
+    pickle.dump({"sums": {name: sums.GetArray(name).GetValue(0)
+                          for name in ("Volume", "r", "level")},
                  "bounds": image.GetBounds(),
                  "r": vtk_to_numpy(image.GetCellData().GetArray("r")).copy()},
                 open("found.pickle", "wb"))

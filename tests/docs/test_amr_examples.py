@@ -23,7 +23,8 @@ def test_cxx():
     run_cxx(f"""
         struct Block {{ int refinement; wavepatch::Box cells; std::vector<double> density; }};
         std::vector<Block> my_blocks;
-        for (int r : {{0, 1, 2}}) my_blocks.push_back({{r, {{{{}}, {{8, 8, 8}}}}, std::vector(1728, 3.0 * r)}});
+        for (int r : {{0, 1, 2}})
+          my_blocks.push_back({{r, {{{{}}, {{8, 8, 8}}}}, std::vector(1728, 3.0 * r)}});
         wavepatch::Writer writer(MPI_COMM_WORLD, "run.wvp");
         {write}
         int rank = 0, ranks = 1, restored = 0;

@@ -22,7 +22,7 @@ def test_the_page_leads_to_the_same_bits(dimensions):
     mesh = wavepatch.open("a.wvp")[0].amr[""]
     arrays = independent.Dataset(Path("a.wvp")).steps[0].sparse_arrays
     assert sorted(name for array in arrays for name in array.fields) == sorted(mesh)
-    for array, name in ((array, name) for array in arrays for name in array.fields):
+    for name, array in {name: one for one in arrays for name in one.fields}.items():
         for r in range(mesh.refinements):
             theirs = array.samples(name, r)
             assert [start[-dimensions:] for start in theirs] == [box.start for box in mesh.boxes(r)]

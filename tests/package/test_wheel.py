@@ -64,7 +64,8 @@ def test_the_newest_xarray_gives_a_tree_of_refinements(inside):
     script = """if True:
         import xarray
         tree = xarray.open_datatree("amr.wvp", unrefined="gap")
-        print({name: (child.sizes["x_cell"], int(child["level"].min())) for name, child in tree.children.items()})
+        print({name: (child.sizes["x_cell"], int(child["level"].min()))
+               for name, child in tree.children.items()})
     """
     found = {f"refinement_{r}": (16 << r, r) for r in range(3)}
     assert inside("python", "-c", script).stdout == f"{found}\n"

@@ -6,6 +6,17 @@ import wavepatch
 from amr_meshes import finest, shell
 from programs import pvpython, skip_unless_it_can_save_on
 from programs import wavepatch as cli
+from window import (
+    APPLY,
+    PANEL,
+    SETTLE,
+    add_filter,
+    check,
+    open_and_apply,
+    play,
+    select,
+    set_reader,
+)
 
 SCENE = """
         view = CreateRenderView(ViewSize=[300, 300], OrientationAxesVisibility=0)
@@ -15,7 +26,7 @@ SCENE = """
             view.CameraPosition, view.CameraFocalPoint = position, focus
             view.CameraViewAngle = angle
         def total(source, name):
-            return servermanager.Fetch(IntegrateVariables(source)).GetCellData().GetArray(name).GetValue(0)
+            return fetched(IntegrateVariables(source), name, where=1)[0]
         def cut(source, z=0.41):
             plane = Slice(source)
             plane.SliceType.Normal, plane.SliceType.Origin = [0, 0, 1], [0, 0, z]
@@ -31,6 +42,7 @@ def written(name, **options):
 @pytest.mark.parametrize("ranks", [None, 3])
 @pytest.mark.parametrize("ratios", [(2, 2), ((1, 4, 2), 2)], ids=["even", "uneven"])
 @pytest.mark.usefixtures("either_plugin")
+@pytest.mark.quick_with("compiled")
 def test_filters_count_each_place_once(ranks, ratios):
     mesh = written("a.wvp", ratios=ratios)
     r, level = finest(mesh, "r"), finest(mesh, "level")
@@ -53,7 +65,7 @@ def test_filters_count_each_place_once(ranks, ratios):
             for source, name in (reader, "node_r"), (points, "r"):
                 for size in 0.3, 0.36:
                     sphere = Contour(source, ContourBy=["POINTS", name], Isosurfaces=[size])
-                    assert np.isclose(total(sphere, "Area"), 4 * np.pi * size**2, rtol=0.03), (name, size, total(sphere, "Area"))
+                    assert np.isclose(total(sphere, "Area"), 4 * np.pi * size**2, rtol=0.03), name
             probe = ProbeLocation(reader)
             probe.ProbeType.Center = [0.801, 0.451, 0.401]
             assert fetched(probe, "level", 0.0)[0] == 2
@@ -67,6 +79,7 @@ def test_filters_count_each_place_once(ranks, ratios):
 
 @pytest.mark.parametrize("ranks", [None, 3])
 @pytest.mark.usefixtures("either_plugin")
+@pytest.mark.quick_with("portable")
 def test_pictures_are_those_of_the_finest_cells(ranks):
     mesh = written("a.wvp", cells=32, ratios=(2, 2), box=16)
     wavepatch.write("uniform.wvp", {name: mesh[name].at_refinement(2) for name in ("r", "level")})
@@ -78,12 +91,14 @@ def test_pictures_are_those_of_the_finest_cells(ranks):
             half.ClipType.Normal, half.ClipType.Origin = [0.2, 0.1, 1], centre
             return half
         def contour(reader):
-            return Contour(CellDatatoPointData(reader), ContourBy=["POINTS", "r"], Isosurfaces=[0.3])
+            points = CellDatatoPointData(reader)
+            return Contour(points, ContourBy=["POINTS", "r"], Isosurfaces=[0.3])
 
-        for style, make in ("Surface", cut), ("Surface", clipped), ("Surface", contour), ("Volume", None):
+        for make in cut, clipped, contour, None:
+            style = "Surface" if make else "Volume"
             pictures = []
             for name, progressive in ("uniform", 0), ("a", 1), ("a", 0):
-                reader = WavePatchReader(FileName=name + ".wvp", Progressive=progressive, MemoryBudget=40 if progressive else 999)
+                reader = WavePatchReader(FileName=name + ".wvp", Progressive=progressive)
                 if name == "a" and style == "Volume" and not progressive:
                     reader.Resample = 1
                 shown = make(reader) if make else reader
@@ -91,7 +106,8 @@ def test_pictures_are_those_of_the_finest_cells(ranks):
                 ColorBy(display, ("POINTS", "r") if make is contour else ("CELLS", "level"))
                 GetColorTransferFunction("level").RescaleTransferFunction(0, 2)
                 GetColorTransferFunction("r").RescaleTransferFunction(0, 1)
-                GetOpacityTransferFunction("level").Points = [0, 0, 0.5, 0, 1, 0, 0.5, 0, 2, 0.1, 0.5, 0]
+                opacities = [0, 0, 0.5, 0, 1, 0, 0.5, 0, 2, 0.1, 0.5, 0]
+                GetOpacityTransferFunction("level").Points = opacities
                 display.SetRepresentationType(style)
                 if style == "Volume":
                     display.ScalarOpacityUnitDistance = 0.02
@@ -101,7 +117,7 @@ def test_pictures_are_those_of_the_finest_cells(ranks):
                 Hide(shown)
             uniform, *others = pictures
             assert differing(uniform, uniform[:1]) > 0.05, make
-            assert max(differing(uniform, other) for other in others) < 0.02, (make, [differing(uniform, other) for other in others])
+            assert max(differing(uniform, other) for other in others) < 0.01, make
         """,
         ranks=ranks,
         display=True,
@@ -188,7 +204,7 @@ def test_save_data_keeps_the_boxes(ranks):
         """
         for name in "a", "flat", "plain":
             for progressive in 0, 1:
-                reader = WavePatchReader(FileName=name + ".wvp", Progressive=progressive, MemoryBudget=1)
+                reader = WavePatchReader(FileName=name + ".wvp", Progressive=progressive)
                 SaveData(f"{name}-{progressive}.wvp", reader)
         """,
         ranks=ranks,
@@ -213,3 +229,24 @@ def test_the_extractor_saves_paraviews_own_amr(public_data, ranks):
         ranks=ranks,
     )
     assert_same_mesh("out/saved.wvp", wavepatch.open("expected.wvp")[0].amr[""], ["density"])
+
+
+@pytest.mark.usefixtures("compiled_plugin", "without_questions")
+def test_the_window_refines_and_fixes_a_refinement():
+    written("a.wvp", dimensions=2)
+    play(
+        [
+            *open_and_apply("a.wvp"),
+            check(f"{PANEL}/levels", "\n".join(f"all of refinement {r}" for r in range(3))),
+            check(f"{PANEL}/fixLevel", "Fix refinement"),
+            *add_filter("Clip"),
+            APPLY,
+            *select(0),
+            *set_reader(Level=1, Progressive=0),
+            *SETTLE,
+            check(f"{PANEL}/levels", "up to refinement 1 of 2"),
+            *set_reader(Progressive=1),
+            *SETTLE,
+            check(f"{PANEL}/progress", "As sharp as the view needs"),
+        ]
+    )

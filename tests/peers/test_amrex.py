@@ -27,10 +27,11 @@ names = (plotfile / "Header").read_text().splitlines()[2:]
 def check(name, field, r):
     path = f"raw_fields/Level_{r}/{name}" if field.nodal else f"Level_{r}/Cell"
     multifab = amrex.VisMF.Read(str(plotfile / path))
-    inner = tuple(slice(multifab.n_grow_vect[a], -multifab.n_grow_vect[a] or None) for a in range(axes))
+    ghosts = [multifab.n_grow_vect[a] for a in range(axes)]
+    inner = (*(slice(n, -n or None) for n in ghosts), ..., 0 if field.nodal else names.index(name))
     read = dict(zip((box.start for box in field.boxes(r)), field.read_boxes(r)))
     for tile in multifab:
-        values = multifab.array(tile).to_numpy()[inner][..., 0 if field.nodal else names.index(name)]
+        values = multifab.array(tile).to_numpy()[inner]
         ours = read.pop(tuple(tile.validbox().small_end[a] for a in reversed(range(axes))))
         assert np.abs(values.T.reshape(ours.shape) - ours).max() <= field.tolerance[0], (name, r)
     assert not read
@@ -46,7 +47,8 @@ sys.path.insert(0, {str(ROOT / "samples/bindings")!r})
 from warpx_wakefield import *
 simulation = set_up()
 simulation.add_diagnostic(picmi.FieldDiagnostic(
-    name="diag1", grid=simulation.solver.grid, period=40, data_list=["Ey"], warpx_plot_raw_fields=True))
+    name="diag1", grid=simulation.solver.grid, period=40, data_list=["Ey"],
+    warpx_plot_raw_fields=True))
 simulation.add_diagnostic(picmi.ParticleDiagnostic(name="diag1", period=40))
 run(simulation, "api.wvp", 80)
 """

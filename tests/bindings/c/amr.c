@@ -8,7 +8,11 @@ static const int64_t ratios[3] = {2, 4, 0};
 
 static void write_amr(void) {
   float coarse[3][4], fine[6][6], faces[2][20];
-  const wavepatch_amr_geometry geometry = {.domain = amr_cells[0], .origin = {1, 2, 0}, .refinements = 2, .ratios = ratios, .dimensions = 2};
+  const wavepatch_amr_geometry geometry = {.domain = amr_cells[0],
+                                           .origin = {1, 2, 0},
+                                           .refinements = 2,
+                                           .ratios = ratios,
+                                           .dimensions = 2};
   const wavepatch_memory ghosted = {.array = wavepatch_grown(amr_cells[1], 1, 1, 0)};
   wavepatch_output* output;
   wavepatch_output_amr* mesh;
@@ -34,7 +38,8 @@ static void write_amr(void) {
   OK(wavepatch_output_create(0, 0, &output));
   OK(wavepatch_add_amr(output, NULL, &geometry, &mesh));
   OK(wavepatch_add_amr_field(mesh, "rho", WAVEPATCH_FLOAT32, 1, 0, &rho));
-  FAILS(wavepatch_add_box(rho, amr_cells[0], coarse, NULL), WAVEPATCH_INVALID_ARGUMENT, "refinement");
+  FAILS(wavepatch_add_box(rho, amr_cells[0], coarse, NULL), WAVEPATCH_INVALID_ARGUMENT,
+        "refinement");
   wavepatch_output_free(output);
 }
 
@@ -47,7 +52,8 @@ void amr_cases(void) {
   wavepatch_box box;
   int64_t count;
   float row[2][8];
-  const wavepatch_amr_region rows[2] = {{.refinement = 1, .box = {{0, 4, 0}, {8, 5, 1}}, .out = row[0]},
+  const wavepatch_amr_region rows[2] = {
+      {.refinement = 1, .box = {{0, 4, 0}, {8, 5, 1}}, .out = row[0]},
       {.refinement = 1, .box = {{0, 4, 0}, {8, 5, 1}}, .out = row[1], .leave_gaps = 1}};
   write_amr();
   wavepatch_step* step = open_last_step("amr.wvp");
