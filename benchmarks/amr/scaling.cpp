@@ -39,6 +39,7 @@ OutputStep scattered(std::int64_t boxes, std::int64_t pitch, const float* values
       step.add_amr({.domain = {{}, {kBoxesPerRow * pitch, kBoxesPerRow * pitch, layers * pitch}},
                     .ratios = {{2, 2, 2}}})
           .add_field<float>("f", {.tolerance = 1e-3});
+  step.amr[0].allow_gaps = true;
   for (std::int64_t i = 0; i < boxes; ++i) {
     const std::int64_t place = i / 2;
     const std::int64_t scale = pitch << i % 2;

@@ -87,7 +87,9 @@ def compare_sizes(folder: Path, levels: list[Any]) -> dict[str, int]:
     zfp_bytes = 0
     for refinement, multifab in enumerate(levels):
         boxes = boxes_of(multifab)
-        read = field.read_boxes(refinement, [(start, [i + BOX for i in start]) for start, _ in boxes])
+        read = field.read_boxes(
+            refinement, [(start, [i + BOX for i in start]) for start, _ in boxes]
+        )
         for (_, values), stored in zip(boxes, read, strict=True):
             if np.abs(stored - values).max() > field.tolerance[0]:
                 sys.exit("the error bound does not hold")

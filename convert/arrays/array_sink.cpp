@@ -1,6 +1,7 @@
 #include "convert/arrays/array_sink.hpp"
 
 #include "convert/arrays/npy.hpp"
+#include "convert/dataset/amr_selection.hpp"
 #include "convert/dataset/grid_selection.hpp"
 #include "convert/pipeline/input_source.hpp"
 #include "convert/staging/staged_files.hpp"
@@ -98,8 +99,11 @@ Summary write_array_file(const Job& job, InputSource& source) {
   const Request& request = job.request;
   std::optional<GridField> field;
   Box box;
+  std::string resolution;
   job.ranks.all_do([&] {
-    field = select_field(source.dataset()->step(source.steps()[0]), request);
+    const Step step = source.dataset()->step(source.steps()[0]);
+    field = select_field(step, request);
+    resolution = describe_resolution(step, request);
     box = selected_box(*field, request);
   });
   const FieldInfo& info = field->info();
@@ -108,6 +112,7 @@ Summary write_array_file(const Job& job, InputSource& source) {
                            info.components};
   const std::string header = extension_of(request.output) == ".npy" ? npy_header(layout) : "";
   StagedFiles staged(job.ranks, {request.output}, request.write);
+  staged.refuse_more_than_the_disk(array_bytes(layout));
   job.ranks.first_does([&] { staged.files().write(0, 0, bytes_of(header)); });
   write_samples(job.ranks, *field, box, request.level, staged.files(),
                 {{0, header.size(), samples}}, job.progress);
@@ -118,8 +123,8 @@ Summary write_array_file(const Job& job, InputSource& source) {
            {"dims", layout.size},
            {"type", to_string(info.type)},
            {"components", info.components}},
-          concat("step ", source.steps()[0], ", ", quote(info.name), " at level ", request.level,
-                 ", ", layout.size, ' ', info.type)};
+          concat("step ", source.steps()[0], ", ", quote(info.name), " at ", resolution, ", ",
+                 layout.size, ' ', info.type)};
 }
 
 }  // namespace wavepatch::convert

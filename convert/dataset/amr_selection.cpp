@@ -4,6 +4,7 @@
 
 #include "convert/dataset/grid_selection.hpp"
 #include "convert/dataset/resampled_amr.hpp"
+#include "convert/pipeline/file_format.hpp"
 #include "wavepatch/support/amr.hpp"
 #include "wavepatch/support/boxes.hpp"
 #include "wavepatch/support/mask.hpp"
@@ -52,11 +53,19 @@ std::vector<AmrSelection> select_amr(const Step& step, const Request& request) {
   }
   if (most < 0)
     reject("--refinement is for AMR meshes, and none is taken from step ", step.info().step);
-  if (most < *request.refinement) {
+  // Refinements come and go during a run. But --box would count other cells in such a step.
+  const bool is_series =
+      !request.is_extraction || request.steps || extension_of(request.output) == ".pvd";
+  if (most < *request.refinement && (!is_series || request.box)) {
     fail(ErrorKind::not_found, "step ", step.info().step, " has no refinement ",
          *request.refinement, "; its refinements are 0 to ", most);
   }
   return meshes;
+}
+
+std::string describe_resolution(const Step& step, const Request& request) {
+  const std::vector<AmrSelection> amr = select_amr(step, request);
+  return amr.empty() ? concat("level ", request.level) : concat("refinement ", amr[0].refinement);
 }
 
 std::optional<Request> without_amr(const StepInfo& step, const std::vector<AmrSelection>& amr,

@@ -20,6 +20,9 @@ struct AmrSelection {
 /// The AMR meshes that have what --grid and --field name.
 std::vector<AmrSelection> select_amr(const Step& step, const Request& request);
 
+/// Of a uniform output, such as "level 0" or "refinement 2".
+std::string describe_resolution(const Step& step, const Request& request);
+
 /// What is left of the request for the grids, if anything.
 std::optional<Request> without_amr(const StepInfo& step, const std::vector<AmrSelection>& amr,
                                    Request request);

@@ -81,6 +81,7 @@ void add_amr(const StepContent& source, int number, const Request& request, cons
   const AmrInfo& mesh = source.info.amr[number];
   OutputAmr& output = step.add_amr(mesh.geometry, mesh.name);
   output.attributes = mesh.attributes;
+  output.allow_gaps = true;  // Any that it has are those of the source.
   for (const FieldInfo& info : mesh.fields)
     output.add_field(info.name, info.type, options_for(info, request, false), info.nodal);
   for (int r = 0; r < mesh.geometry.refinements(); ++r) {

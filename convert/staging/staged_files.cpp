@@ -158,6 +158,17 @@ void StagedFiles::remove_leftovers(bool of_publishing) const {
   }
 }
 
+void StagedFiles::refuse_more_than_the_disk(double bytes) const {
+  ranks_.first_does([&] {
+    std::error_code unknown;
+    const auto capacity = static_cast<double>(fs::space(staged_path(0), unknown).capacity);
+    if (capacity == 0 || bytes <= capacity) return;
+    fail(ErrorKind::io, quote(paths_[0]), " would take ", byte_size(bytes),
+         ", and the whole disk has ", byte_size(capacity),
+         "; choose a part with --box or --bounds, or a coarser --level or --refinement");
+  });
+}
+
 void StagedFiles::publish(const std::vector<fs::path>& obsolete) {
   files_.close(options_.sync);
   ranks_.first_does([&] {

@@ -27,6 +27,10 @@ class StagedFiles {
   /// A place for a file that is no part of the output.
   [[nodiscard]] std::filesystem::path scratch(int number) const;
 
+  /// A deeply refined mesh as one grid may be. The free space is no limit, since some file systems
+  /// compress. Collective.
+  void refuse_more_than_the_disk(double bytes) const;
+
   /// The first path may refer to the others, so it never exists beside a mixture of old and new.
   /// Rank 0's `obsolete` files go with the old ones. After an error all those are still there.
   /// Collective.

@@ -1,10 +1,12 @@
 #include "convert/vtk/vtk_sink.hpp"
 
 #include "convert/arrays/array_sink.hpp"
+#include "convert/dataset/amr_selection.hpp"
 #include "convert/pipeline/input_source.hpp"
 #include "convert/staging/staged_files.hpp"
 #include "convert/vtk/vtk_xml.hpp"
 #include "wavepatch/convert/summary.hpp"
+#include "wavepatch/support/boxes.hpp"
 #include "wavepatch/support/file.hpp"
 
 namespace wavepatch::convert {
@@ -74,6 +76,16 @@ StepFiles plan_files(const Step& step, const Request& request, int ranks) {
   return files;
 }
 
+double bytes_of_samples(const GridSelection& grid) {
+  double bytes = 0;
+  for (const GridField& field : grid.fields) {
+    const FieldInfo& info = field.info();
+    bytes += real_volume(grid.mesh.samples(grid.info().geometry, info.centering)) *
+             static_cast<double>(size_of(info.type) * info.components);
+  }
+  return bytes;
+}
+
 /// Each sample is read once, and goes to every piece that has it.
 void write_pieces(const Ranks& ranks, const StepFiles& files, SharedFiles& output,
                   const std::function<void(double)>& progress) {
@@ -124,9 +136,14 @@ Summary write_vtk_files(const Job& job, InputSource& source) {
   const std::string extension = extension_of(request.output);
   std::vector paths{request.output};
   std::vector<StepFiles> plans;
+  std::string resolution;
+  double bytes = 0;
   ranks.all_do([&] {
-    for (const std::int64_t step : steps) {
-      plans.push_back(plan_files(source.dataset()->step(step), request, ranks.size()));
+    for (const std::int64_t number : steps) {
+      const Step step = source.dataset()->step(number);
+      plans.push_back(plan_files(step, request, ranks.size()));
+      resolution = describe_resolution(step, request);
+      bytes += bytes_of_samples(plans.back().grid);
       if (extension != ".pvd" && !has_pieces(extension)) continue;
       plans.back().first_file = static_cast<int>(paths.size());
       for (const VtkPiece& piece : plans.back().pieces) paths.push_back(piece.path);
@@ -139,6 +156,7 @@ Summary write_vtk_files(const Job& job, InputSource& source) {
   for (const GridField& field : last.grid.fields) fields.push_back(field.info().name);
 
   StagedFiles staged(ranks, paths, request.write);
+  staged.refuse_more_than_the_disk(bytes);
   ranks.first_does([&] {
     if (extension == ".pvd") staged.files().write(0, 0, bytes_of(series_text(plans)));
     if (has_pieces(extension)) {
@@ -159,8 +177,8 @@ Summary write_vtk_files(const Job& job, InputSource& source) {
            {"points", points},
            {"files", paths}},
           concat(steps.size() == 1 ? concat("step ", steps[0]) : counted(std::ssize(steps), "step"),
-                 ", ", counted(std::ssize(fields), "field"), " at level ", request.level, ", ",
-                 points, " points")};
+                 ", ", counted(std::ssize(fields), "field"), " at ", resolution, ", ", points,
+                 " points")};
 }
 
 }  // namespace wavepatch::convert

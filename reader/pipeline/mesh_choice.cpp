@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "wavepatch/support/amr.hpp"
+#include "wavepatch/support/boxes.hpp"
 #include "wavepatch/support/text.hpp"
 
 namespace wavepatch::vtkio {
@@ -32,10 +33,13 @@ const AmrInfo* amr_named(const StepInfo& step, const std::string& name) {
   return name.empty() && !step.amr.empty() ? step.amr.data() : nullptr;
 }
 
-bool is_uneven(const AmrGeometry& geometry) {
-  return std::ranges::any_of(geometry.ratios, [&](const Index3& ratio) {
-    return ratio[1] != ratio[0] || (geometry.dimensions == 3 && ratio[2] != ratio[0]);
-  });
+/// VTK's AMR has one ratio for all axes, and ParaView draws only its faces on the bounding box.
+bool suits_vtk(const AmrInfo& mesh) {
+  const auto is_even = [&](const Index3& ratio) {
+    return ratio[1] == ratio[0] && (mesh.geometry.dimensions == 2 || ratio[2] == ratio[0]);
+  };
+  return std::ranges::all_of(mesh.geometry.ratios, is_even) &&
+         real_volume(mesh.boxes[0].hull()) == static_cast<double>(mesh.boxes[0].volume());
 }
 
 ArrayKind kind_on(const AmrInfo& mesh, const FieldInfo& field) {
@@ -93,7 +97,7 @@ MeshChoice MeshChoice::of(std::span<const Step> ends, std::string grid, std::str
       choice.needs_partitions = true;
     } else if (const AmrInfo* found = amr_named(step.info(), choice.grid)) {
       choice.is_amr = choice.particles.empty();
-      choice.needs_partitions = choice.needs_partitions || is_uneven(found->geometry);
+      choice.needs_partitions = choice.needs_partitions || !suits_vtk(*found);
     }
   }
   const Contents contents = contents_of(ends);

@@ -158,9 +158,12 @@ Need PipelineReader::simplify_for_boxes(Need need) {
   if (!is_picture_ && need.wants_point_values)
     return {.kind = Kind::exact, .wants_point_values = true};
   if (need.follows_picture()) need.wants_point_values = false;
-  // A probe gets only the finest cells, since some of VTK's take their values from hidden ones.
-  if (is_probe && need.kind != Kind::exact_blocks) return {Kind::exact_cells, need.places};
-  if (!is_picture_ && !is_probe) {
+  // Either form has only the finest cells, since some of VTK's probes take values from hidden ones.
+  // Those that sample get images: among unstructured cells of several sizes, VTK misses points.
+  if (is_probe)
+    return {need.kind == Kind::exact ? Kind::exact_cells : Kind::exact_blocks, need.places};
+  if (!is_picture_ && need.kind == Kind::outline) return settings_.region ? Need() : need;
+  if (!is_picture_) {
     if (!need.places || !timeline_) return {};
     try {
       const std::shared_ptr<ViewSession> session = select_largest().session;

@@ -262,7 +262,9 @@ vtkio::Need need_of(const Proxy& consumer, const Proxy& reader, Demand& demand) 
   if (demand.places && std::ranges::any_of(demand.shown, &Shown::from_picture)) {
     return {Kind::picture_exact_at_places, demand.places};
   }
-  if (demand.places && is_point_or_line(consumer)) return {Kind::exact_cells, demand.places};
+  const bool samples_amr = consumer.name() == "ExtractLocation" && reader.is_on("HasAmr");
+  if (demand.places && (is_point_or_line(consumer) || samples_amr))
+    return {Kind::exact_cells, demand.places};
   const Role role = role_of(consumer);
   if (demand.is_measured()) {
     if (role == Role::extent) return {Kind::exact_grid};
@@ -284,6 +286,7 @@ vtkio::Need need_at_fixed_level(const Proxy& consumer, const Proxy& reader) {
   if (reader.is_on("HasAmr")) {
     if (moves_all_to_points(consumer)) return {Kind::exact};
     if (is_volume_of_boxes(consumer)) return {Kind::exact_boxes};
+    if (consumer.text("Representation") == "Outline") return {Kind::outline};
     if (consumer.text("Representation") == "Volume") return {Kind::picture_block};
   }
   if (role_of(consumer) != Role::slice && !is_point_or_line(consumer)) return {};

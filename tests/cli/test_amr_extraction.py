@@ -1,5 +1,6 @@
 """From AMR meshes to other datasets and to files, which VTK's own readers check."""
 
+import json
 import pickle
 from pathlib import Path
 
@@ -88,3 +89,33 @@ def test_the_sample_regrids():
         dye = finest(shared, "dye")
         assert np.array_equal(dye, finest(alone, "dye"))
         assert dye.mean() == pytest.approx(4 / 3 * np.pi * 0.15**3, rel=0.08)
+
+
+def test_a_step_of_a_series_may_lack_the_refinement():
+    with package.Writer("a.wvp") as writer:
+        for ratios in (2,), (2, 2):
+            writer.write(shell(ratios=ratios, dimensions=2))
+    assert "at refinement 2" in wavepatch("extract", "a.wvp", "a.pvd", "--refinement", 2).stderr
+    assert b'WholeExtent="0 32 0 32' in Path("a_0.vti").read_bytes()
+    said = wavepatch("extract", "a.wvp", "b.pvd", "--refinement", 2, "--box", "0:8,0:8", status=1)
+    assert "step 0 has no refinement 2" in said.stderr
+
+
+@pytest.mark.parametrize("name", ["a.npy", "a.vti"])
+def test_a_grid_that_no_disk_holds_is_refused(name):
+    field = package.OutputAmrField()
+    for refinement in range(13):
+        field.add_box(refinement, np.ones((4, 4, 4)), (0, 0, 0))
+    package.write("a.wvp", package.OutputAmr({"f": field}, shape=(4, 4, 4), ratios=[2] * 12))
+    assert "the whole disk has" in wavepatch("extract", "a.wvp", name, status=1, timeout=20).stderr
+    assert [path.name for path in Path().iterdir()] == ["a.wvp"]
+
+
+def test_damage_is_named_by_refinement_and_never_read(mesh):
+    (path,) = Path("a.wvp").rglob("data-*.bin")
+    path.write_bytes(path.read_bytes()[:-50] + bytes(50))
+    found = json.loads(wavepatch("verify", "a.wvp", "--json", status=1).stdout)["damage"][0]
+    assert found["amr"] == ""
+    field = package.open("a.wvp")[0].amr[""][found["field"]]
+    with pytest.raises(package.DamagedError):
+        field.read_boxes(int(found["place"].removeprefix("refinement ")))

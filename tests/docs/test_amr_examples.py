@@ -15,7 +15,7 @@ def assert_written(refinements):
     mesh = wavepatch.open("run.wvp").step(100).amr[""]
     assert mesh.ratios == [(2, 2, 2), (2, 4, 4)]
     for r in range(refinements):
-        assert np.array_equal(mesh["density"].read_boxes(r), np.full((1, 8, 8, 8), 3.0 * r))
+        assert np.array_equal(mesh["density"].read_boxes(r), np.full((1, 64, 64, 64), 3.0 * r))
 
 
 def test_cxx():
@@ -24,7 +24,7 @@ def test_cxx():
         struct Block {{ int refinement; wavepatch::Box cells; std::vector<double> density; }};
         std::vector<Block> my_blocks;
         for (int r : {{0, 1, 2}})
-          my_blocks.push_back({{r, {{{{}}, {{8, 8, 8}}}}, std::vector(1728, 3.0 * r)}});
+          my_blocks.push_back({{r, {{{{}}, {{64, 64, 64}}}}, std::vector(68 * 68 * 68, 3.0 * r)}});
         wavepatch::Writer writer(MPI_COMM_WORLD, "run.wvp");
         {write}
         int rank = 0, ranks = 1, restored = 0;
@@ -37,13 +37,13 @@ def test_cxx():
 
 def test_python():
     my_blocks = [
-        SimpleNamespace(refinement=r, start=(0, 0, 0), density=np.full((12,) * 3, 3.0 * r))
+        SimpleNamespace(refinement=r, start=(0, 0, 0), density=np.full((68,) * 3, 3.0 * r))
         for r in range(3)
     ]
     names = {"wavepatch": wavepatch, "xarray": xarray, "my_blocks": my_blocks}
     exec("\n".join(blocks("amr", "python")), names)
     assert_written(3)
-    assert names["plane"].shape == (512, 512) and names["dense"] == [((0, 0, 0), (8, 8, 8))]
+    assert names["plane"].shape == (512, 512) and names["dense"] == [((0, 0, 0), (64, 64, 64))]
     assert names["series"].density.shape == (1, 128, 128, 128)
 
 
@@ -51,7 +51,7 @@ def test_fortran():
     (write,) = blocks("amr", "fortran")
     Path("example.f90").write_text(f"""
         use wavepatch
-        real(8), target :: density(12, 12, 12) = 0
+        real(8), target :: density(68, 68, 68) = 0
         type(wavepatch_writer) :: writer
         type(wavepatch_output) :: output
         type(wavepatch_output_amr) :: mesh

@@ -162,7 +162,8 @@ TEST_F(Amr, AHugeEmptyIndexSpaceCostsNothing) {
     const Index3 end = mesh.geometry.domain_at(r).hi;
     mesh.boxes.push_back({{{}, {8, 8, 8}}, {{end[0] - 8, end[1] - 8, end[2] - 8}, end}});
   }
-  EXPECT_LT(writer().write(step_of(mesh)).stored_bytes, 26 * 2 * 512 * sizeof(double) * 1.2);
+  EXPECT_LT(writer().write(step_of(mesh, {.allow_gaps = true})).stored_bytes,
+            26 * 2 * 512 * sizeof(double) * 1.2);
   expect_boxes(mesh, Dataset(path).last_step().amr().field(), 0);
 }
 
@@ -197,6 +198,10 @@ TEST_F(Amr, EveryRankHearsOfABadBox) {
   TestAmr unnested = with(2, {{}, {4, 4, 4}});
   unnested.geometry.ratios.push_back({2, 2, 2});
   EXPECT_TRUE(is_refused(unnested, "0:4,0:4,0:4"));
+
+  TestAmr holed = two_refinements();
+  holed.geometry.domain.hi[0] = 20;
+  EXPECT_TRUE(is_refused(holed, "no box of refinement 0 holds the cells 16:20,0:16,0:16"));
 
   OutputStep step = step_of(two_refinements());
   TestAmr fewer = two_refinements();

@@ -46,6 +46,7 @@ def written(name, **options):
 def test_filters_count_each_place_once(ranks, ratios):
     mesh = written("a.wvp", ratios=ratios)
     r, level = finest(mesh, "r"), finest(mesh, "level")
+    np.save("levels.npy", level)
     layer = int(0.41 * len(r))
     pvpython(
         SCENE
@@ -54,6 +55,8 @@ def test_filters_count_each_place_once(ranks, ratios):
         half = Clip(Calculator(reader, AttributeType="Cell Data", Function="2 * r"))
         half.ClipType.Normal, half.ClipType.Origin = [1, 1, 0], [0.5, 0.5, 0]
         plane, points = cut(reader), CellDatatoPointData(reader)
+        line, probe = PlotOverLine(reader), ProbeLocation(reader)
+        levels, random = np.load("levels.npy"), np.random.default_rng(0)
         for reader.Progressive, reader.MemoryBudget in (0, 999), (1, 1), (0, 1), (1, 999):
             assert np.isclose(total(reader, "Volume"), 1)
             assert np.isclose(total(reader, "r"), {r.mean()})
@@ -66,9 +69,16 @@ def test_filters_count_each_place_once(ranks, ratios):
                 for size in 0.3, 0.36:
                     sphere = Contour(source, ContourBy=["POINTS", name], Isosurfaces=[size])
                     assert np.isclose(total(sphere, "Area"), 4 * np.pi * size**2, rtol=0.03), name
-            probe = ProbeLocation(reader)
-            probe.ProbeType.Center = [0.801, 0.451, 0.401]
-            assert fetched(probe, "level", 0.0)[0] == 2
+            for _ in range(6):
+                # Just beside the faces of cells, where those of several sizes meet.
+                y, z = (random.integers(4, 12, 2) + random.choice([-0.01, 0.01], 2)) / 16
+                line.Point1, line.Point2 = [0.0007, y, z], [0.9991, y, z]
+                cells = (np.linspace(line.Point1, line.Point2, 1001) * levels.shape[::-1]).astype(int)
+                expected = levels[tuple(cells.T[::-1])]
+                assert np.count_nonzero(fetched(line, "level", 0.0) != expected) < 4, (y, z)
+                assert not np.isnan(fetched(line, "node_r")).any()
+                probe.ProbeType.Center = [0.7497, y, z]
+                assert fetched(probe, "level", 0.0)[0] == levels[tuple(cells[749][::-1])]
         coarser = WavePatchReader(FileName="a.wvp", Refinement=1)
         assert np.isclose(total(coarser, "level"), {finest(mesh, "level", 1).mean()})
         """,
@@ -147,11 +157,11 @@ def test_it_refines_where_the_camera_looks_and_outlines_the_boxes():
         reader.Progressive = 0
         assert differing(refined, picture("whole")) < 0.01 < differing(refined, refined[:1])
 
-        reader.Progressive = 1
         display.SetRepresentationType("Outline")
-        look([0.5, 0.5, 3], [0.5, 0.5, 0])
-        picture("outline")
-        assert display.SMProxy.GetRepresentedDataInformation().GetNumberOfPoints() >= 4 * {boxes}
+        for reader.Progressive in 0, 1:
+            Render()
+            drawn = display.SMProxy.GetRepresentedDataInformation()
+            assert drawn.GetNumberOfPoints() == 8 * {boxes}, drawn.GetNumberOfPoints()
         """,
         display=True,
     )
@@ -175,6 +185,31 @@ def test_a_volume_is_drawn_whatever_the_reader_was_when_first_shown(ratios):
                 seen = picture(f"{first}-{reader.Progressive}")
                 assert differing(seen, seen[:1]) > 0.1, (first, reader.Progressive)
             Hide(reader)
+        """,
+        display=True,
+    )
+
+
+@pytest.mark.usefixtures("either_plugin")
+@pytest.mark.quick_with("portable")
+def test_a_mesh_with_a_hole_has_inner_walls_and_all_boxes_are_outlined():
+    field = wavepatch.OutputAmrField()
+    for start in (0, 0, 0), (0, 0, 4), (0, 4, 0):
+        field.add_box(0, np.ones((4, 4, 4)), start)
+    wavepatch.write(
+        "l.wvp", wavepatch.OutputAmr({"f": field}, shape=(4, 8, 8), ratios=[], allow_gaps=True)
+    )
+    mesh = written("a.wvp")
+    pvpython(
+        SCENE
+        + f"""
+        walls = Show(OpenDataFile("l.wvp"), Representation="Surface").SMProxy
+        reader = WavePatchReader(FileName="a.wvp", Refinement=1)
+        outline = Show(reader, Representation="Outline").SMProxy
+        Render()
+        assert walls.GetRepresentedDataInformation().GetNumberOfCells() >= 14 * 16
+        boxes = outline.GetRepresentedDataInformation().GetNumberOfPoints() / 8
+        assert boxes == {len(mesh.boxes(0)) + len(mesh.boxes(1))}, boxes
         """,
         display=True,
     )

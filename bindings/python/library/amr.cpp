@@ -15,8 +15,9 @@ Json add_amr(Call& call) {
                              .spacing = call.get<Vector>("spacing"),
                              .ratios = call.get<std::vector<Index3>>("ratios"),
                              .dimensions = call.get<int>("dimensions")};
-  call.self<OutputStep>().add_amr(geometry, call.get<std::string>("name")).attributes =
-      call.get<Attributes>("attributes");
+  OutputAmr& mesh = call.self<OutputStep>().add_amr(geometry, call.get<std::string>("name"));
+  mesh.attributes = call.get<Attributes>("attributes");
+  mesh.allow_gaps = call.get<bool>("allow_gaps");
   return {};
 }
 
@@ -35,7 +36,8 @@ Json add_amr_field(Call& call) {
 }
 
 AmrMesh amr_mesh_of(const Call& call) {
-  return call.self<Step>().amr(call.get<std::string>("mesh"));
+  const AmrMesh stored = call.self<Step>().amr(call.get<std::string>("mesh"));
+  return stored.refined_by(call.get<std::vector<Index3>>("further_ratios"));
 }
 
 /// Returns where they are, and their bytes.

@@ -88,6 +88,9 @@ class AmrField(FieldInfo):
     def _open(self, refinement: int, unrefined: str = "coarser") -> Reply:
         return self.mesh._open(self.name, refinement, leaves_gaps(unrefined), [0, 0, 0])
 
+    def __array__(self, *_: Any, **__: Any) -> NDArray[Any]:
+        raise InvalidArgumentError("an AMR field is no array; use at_refinement() or read_boxes()")
+
     def __reduce__(self) -> tuple[Any, ...]:
         return AmrField, (self.mesh, self.name)
 
@@ -120,9 +123,7 @@ class AmrMesh(Mapping[str, AmrField]):
 
     def boxes(self, refinement: int, part: int = 0, parts: int = 1) -> list[Box]:
         """A refinement's cells; or one of `parts` shares of them, as for a rank that restarts."""
-        found = self._step._stored.call(
-            "amr_boxes", mesh=self.name, refinement=refinement, part=part, parts=parts
-        )
+        found = self._call("amr_boxes", refinement=refinement, part=part, parts=parts)
         return _boxes_in(found, len(self.shape))
 
     def at_refinement(self, refinement: int, unrefined: str = "coarser") -> Refinement:
@@ -140,14 +141,18 @@ class AmrMesh(Mapping[str, AmrField]):
 
     def _open(self, name: str, refinement: int, leave_gaps: bool, first: Sequence[int]) -> Reply:
         """A field in the library. Its boxes are counted from `first`, which is in x, y, z."""
-        return self._step._stored.call(
-            "open_refinement",
-            mesh=self.name,
-            name=name,
-            refinement=refinement,
-            leave_gaps=leave_gaps,
-            first=first,
+        return self._call(
+            "open_refinement", name=name, refinement=refinement, leave_gaps=leave_gaps, first=first
         )
+
+    def _call(self, call: str, /, **arguments: Any) -> Reply:
+        further = self._raw.get("further_ratios", [])
+        return self._step._stored.call(call, mesh=self.name, further_ratios=further, **arguments)
+
+    def _refined_by(self, ratios: Sequence[Sequence[int]]) -> "AmrMesh":
+        """With further refinements that have no boxes. The ratios are in x, y, z order."""
+        more = {"ratios": [*self._raw["ratios"], *ratios], "further_ratios": ratios}
+        return AmrMesh(self._step, {**self._raw, **more})
 
     def __getitem__(self, name: str) -> AmrField:
         return AmrField(self, name)

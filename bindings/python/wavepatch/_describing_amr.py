@@ -40,8 +40,11 @@ def _geometry(mesh: OutputAmr) -> dict[str, Any]:
     first = in_xyz([0] * dimensions if mesh.start is None else mesh.start, dimensions, 0)
     where = OutputGrid({}, origin=mesh.origin, spacing=mesh.spacing)
     axes = Placement(tuple(map(Axis, cells)), dimensions).changed_by(where).axes
+    if isinstance(mesh.ratios, int):
+        raise InvalidArgumentError("ratios is a list, with one for each refinement after the first")
     ratios: list[Any] = [r if np.ndim(r) else [r] * dimensions for r in mesh.ratios]
     return {
+        "allow_gaps": bool(mesh.allow_gaps),
         "dimensions": dimensions,
         "lo": first,
         "hi": [*map(operator.add, first, cells)],

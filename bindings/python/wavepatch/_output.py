@@ -1,5 +1,6 @@
 """One rank's description of a step. Making it checks nothing: writing does, for all ranks."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -103,14 +104,17 @@ class OutputAmr:
     origin: Sequence[float] | None = None
     """The domain's lower corner, as x, y, z."""
     spacing: Sequence[float] | float | None = None
-    """Of refinement 0."""
+    """Of refinement 0, as x, y, z."""
     attributes: Mapping[str, Any] | None = None
+    allow_gaps: bool = False
+    """Whether refinement 0 may leave parts of the domain out."""
 
     @staticmethod
     def like(mesh: "AmrMesh", fields: Mapping[str, OutputAmrField]) -> "OutputAmr":
         """With the name, the geometry and the attributes of a mesh that was read."""
         alike = ("shape", "ratios", "name", "start", "origin", "spacing", "attributes")
-        return OutputAmr(fields, **{name: getattr(mesh, name) for name in alike})
+        has_holes = sum(math.prod(box.shape) for box in mesh.boxes(0)) < math.prod(mesh.shape)
+        return OutputAmr(fields, allow_gaps=has_holes, **{k: getattr(mesh, k) for k in alike})
 
 
 @dataclass

@@ -60,6 +60,8 @@ class Refinement(Grid):
         self._unrefined = unrefined
         self._leave_gaps = leaves_gaps(unrefined)
         self._first = np.multiply(raw["lo"], ratio).tolist()
+        self.start: tuple[int, ...] = tuple(reversed(self._first[: raw["dimensions"]]))
+        """The mesh's index of the sample that is at 0 here."""
 
     def _centerings_of(self, field: Mapping[str, Any]) -> tuple[str, ...]:
         by_axis = reversed(field["nodal"][: len(self.shape)])

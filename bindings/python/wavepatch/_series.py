@@ -27,13 +27,30 @@ class Resolution:
     level: int
     refinement: int | None
     unrefined: str
+    ratios: Mapping[str, Sequence[Sequence[int]]]
+    """By mesh, those of a step that has the refinement. A step with fewer takes its own from it."""
+
+    @staticmethod
+    def of(
+        steps: Iterable[Step], level: int, refinement: int | None, unrefined: str
+    ) -> "Resolution":
+        ratios = {}
+        for step in steps if refinement else ():
+            for name, mesh in step.amr.items():
+                if mesh.refinements > (refinement or 0):
+                    ratios[name] = mesh._raw["ratios"][:refinement]
+        return Resolution(level, refinement, unrefined, ratios)
 
     def grids_of(self, step: Step) -> Mapping[str, Grid]:
         if self.refinement is None:
             return step.grids
-        return {
-            name: mesh.at_refinement(self.refinement, self.unrefined)
+        meshes = (
+            mesh._refined_by(self.ratios.get(name, ())[len(mesh.ratios) :])
             for name, mesh in step.amr.items()
+        )
+        return {
+            mesh.name: mesh.at_refinement(self.refinement, self.unrefined)
+            for mesh in meshes
             if self.refinement < mesh.refinements
         }
 

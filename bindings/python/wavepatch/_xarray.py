@@ -130,7 +130,7 @@ class WavepatchBackend(BackendEntrypoint):
         )
         dropped = {drop_variables} if isinstance(drop_variables, str) else set(drop_variables or ())
         numbers = steps if isinstance(steps, Iterable | None) else [steps]
-        resolution = Resolution(level, refinement, unrefined)
+        resolution = Resolution.of(dataset, level, refinement, unrefined)
         series = GridSeries(dataset, numbers, grid, resolution, dropped, mask_and_scale)
         grid_note = series.note()
         variables = {name: _variable(series, grid_note, name) for name in series.fields}

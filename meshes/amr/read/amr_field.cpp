@@ -163,6 +163,7 @@ void AmrField::read(std::span<const AmrRegion> regions) const {
 std::vector<Box> AmrField::boxes_meeting(int refinement, const Interval& values,
                                          int component) const {
   check_refinement(mesh().geometry, refinement);
+  if (mesh().boxes[refinement].empty()) return {};
   const ArraySheet& sheet = stored_->array().sparse.value().sheets[refinement];
   std::vector<Box> found;
   for (const std::int64_t patch : array_.patches_meeting(values, component)) {

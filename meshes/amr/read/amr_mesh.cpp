@@ -38,6 +38,17 @@ AmrField AmrMesh::field(std::string_view name) const {
        " has no field ", quote(name), "; its fields: ", list_names(info().fields));
 }
 
+AmrMesh AmrMesh::refined_by(std::span<const Index3> ratios) const {
+  AmrMesh refined = *this;
+  if (ratios.empty()) return refined;
+  auto more = std::make_shared<AmrInfo>(info());
+  more->geometry.ratios.insert(more->geometry.ratios.end(), ratios.begin(), ratios.end());
+  check_amr_geometry(more->geometry);
+  more->boxes.resize(more->geometry.refinements());
+  refined.info_ = std::move(more);
+  return refined;
+}
+
 std::vector<Box> AmrMesh::share(int refinement, int part, int parts) const {
   check_refinement(info().geometry, refinement);
   if (part < 0 || part >= parts) reject("there is no part ", part, " among ", parts);

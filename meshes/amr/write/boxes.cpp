@@ -119,6 +119,16 @@ std::vector<std::vector<Box>> own_cells(const OutputAmr& mesh) {
   return cells;
 }
 
+void check_domain_filled(const OutputAmr& mesh, const BoxList& coarsest) {
+  const auto allows_gaps = [](const OutputAmrField& field) { return field.options.allow_gaps; };
+  if (mesh.allow_gaps || std::ranges::any_of(mesh.fields, allows_gaps) ||
+      real_volume(mesh.geometry.domain) == static_cast<double>(coarsest.volume())) {
+    return;
+  }
+  reject("no box of refinement 0 holds the cells ", first_gap(mesh.geometry.domain, coarsest),
+         "; if the domain is meant to have holes, set allow_gaps");
+}
+
 std::vector<BoxList> gather_cells(const Ranks& ranks, const AmrGeometry& geometry,
                                   const std::vector<std::vector<Box>>& own) {
   Bytes mine;

@@ -18,4 +18,7 @@ std::vector<std::vector<Box>> own_cells(const OutputAmr& mesh);
 std::vector<BoxList> gather_cells(const Ranks& ranks, const AmrGeometry& geometry,
                                   const std::vector<std::vector<Box>>& own);
 
+/// A hole is more often a rank's mistake than meant. The boxes do not overlap.
+void check_domain_filled(const OutputAmr& mesh, const BoxList& coarsest);
+
 }  // namespace wavepatch::detail

@@ -71,7 +71,10 @@ void describe_boxes(const std::vector<BoxList>& cells, MeshDeclaration& mesh) {
 /// `given` has no fields if this rank has left the mesh out.
 MeshDeclaration declare_amr(const Ranks& ranks, const Json& outline, const OutputAmr& given,
                             const WriteOptions& options) {
-  const std::vector<BoxList> cells = gather_cells(ranks, given.geometry, own_cells(given));
+  const std::vector<std::vector<Box>> own = own_cells(given);
+  const std::vector<BoxList> cells = gather_cells(ranks, given.geometry, own);
+  // A rank without boxes may have no field that could allow gaps.
+  if (!own[0].empty()) check_domain_filled(given, cells[0]);
   const Stacking stacking = stack_refinements(cells, given.geometry.dimensions, options.patch);
   std::set<Nodal> centerings;
   for (const Json& field : outline["fields"]) centerings.insert(field["nodal"].get<Nodal>());

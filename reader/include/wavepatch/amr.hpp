@@ -103,6 +103,10 @@ class AmrMesh {
   /// shares have about equally many cells, and the boxes of each lie close together.
   [[nodiscard]] std::vector<Box> share(int refinement, int part, int parts) const;
 
+  /// The mesh with further refinements that have no boxes, and so read as the finest cells. It
+  /// suits a series in which other steps have more.
+  [[nodiscard]] AmrMesh refined_by(std::span<const Index3> ratios) const;
+
  private:
   friend class Step;
 

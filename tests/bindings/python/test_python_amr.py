@@ -66,7 +66,7 @@ def test_a_domain_that_does_not_start_at_0_and_ghost_layers():
     assert stored.attributes == {"units": "m/s"} and stored.boxes(1) == [((-2, 12), (0, 14))]
     uniform = stored.at_refinement(1)
     assert uniform[0, :5, 0].tolist() == [0, 0, -1, -1, 4]
-    assert uniform.coordinates["x"][0] == 10.25
+    assert uniform.coordinates["x"][0] == 10.25 and uniform.grid.start == (-2, 10)
     with pytest.raises(wavepatch.NotFoundError, match=r"step.amr\['gas'\]\['v'\]"):
         step["v"]
     with pytest.raises(wavepatch.InvalidArgumentError, match="outside the domain"):
@@ -79,6 +79,7 @@ def test_a_domain_that_does_not_start_at_0_and_ghost_layers():
         (lambda mesh: mesh.fields["r"].add_box(0, np.ones((2, 2, 2)), (0, 0, 0)), "0:2,0:2,0:2"),
         (lambda mesh: mesh.fields["r"].add_box(3, np.ones((2, 2, 2)), (0, 0, 0)), "refinement 3"),
         (lambda mesh: mesh.fields["r"].add_box(0, np.ones((2, 2)), (0, 0)), "3 dimensions"),
+        (lambda mesh: setattr(mesh, "shape", (16, 16, 17)), "holds the cells 16:17,0:16,0:16"),
         (lambda mesh: mesh.fields.update(r=np.ones(3)), "OutputAmrField"),
         (lambda mesh: setattr(mesh.fields["r"], "nodal", True), "nodal names axes"),
         (lambda mesh: setattr(mesh, "ratios", [2, (2, 2)]), "3 indices"),
@@ -113,6 +114,16 @@ def test_copies_keep_the_mesh_and_its_bound():
     assert boxes_of("a.wvp", "face_x") == before
 
 
+def test_holes_are_allowed_on_request_and_copied():
+    mesh = shell()
+    mesh.shape, mesh.allow_gaps = (16, 16, 17), True
+    wavepatch.write("a.wvp", mesh)
+    wavepatch.write("b.wvp", wavepatch.open("a.wvp"))
+    run("wavepatch", "convert", "b.wvp", "c.wvp")
+    holes = np.isnan(wavepatch.open("c.wvp")[0].amr[""]["r"].at_refinement(1))
+    assert holes[..., 32:].all() and not holes[..., :32].any()
+
+
 def test_ranks_write_their_boxes_and_share_a_copy():
     Path("job.py").write_text(f"""
 import sys
@@ -140,7 +151,8 @@ def test_xarray_gives_a_refinement_over_time():
     assert opened.face_x.dims == ("time", "z_cell", "y_cell", "x")
     assert opened.node_r.shape == (3, 65, 65, 65)
     assert np.array_equal(opened.r[1], finest(wavepatch.open("a.wvp")[1].amr[""], "r"))
-    assert opened.r[2].isnull().all()
+    shallow = finest(wavepatch.open("a.wvp")[2].amr[""], "r")
+    assert np.array_equal(opened.r[2], shallow.repeat(2, 0).repeat(2, 1).repeat(2, 2))
     own = xarray.open_dataset("a.wvp", refinement=1, unrefined="gap", steps=0)
     assert float(abs(own.face_x - own.x).max()) == 0 and own.r.isnull().any()
     groups = xarray.backends.list_engines()["wavepatch"].open_groups_as_dict("a.wvp")

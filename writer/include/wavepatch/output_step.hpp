@@ -108,6 +108,8 @@ struct OutputAmr {
   AmrGeometry geometry;
   Attributes attributes{};
   std::deque<OutputAmrField> fields{};
+  /// Refinement 0 need not fill the domain. The same holds if a field has `allow_gaps`.
+  bool allow_gaps = false;
 
   OutputAmrField& add_field(std::string field_name, Type type, FieldOptions options = {},
                             const Nodal& nodal = {}) {
