@@ -14,6 +14,8 @@ namespace {
 
 using namespace detail;
 
+constexpr std::uint64_t kMostJobInfoBytes = 16 << 20;
+
 fs::path plotfile_folder(const fs::path& path) {
   if (path.filename() != "Header" || fs::is_directory(path)) return path;
   return path.has_parent_path() ? path.parent_path() : ".";
@@ -70,6 +72,17 @@ void add_plot_particles(const fs::path& folder, const Request& request, bool che
   };
 }
 
+/// AMReX's programs say there how they were built and what their inputs were.
+Attributes job_infos(const fs::path& folder) {
+  Attributes texts;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename().string();
+    if (name.ends_with("job_info") && !name.starts_with('.') && entry.is_regular_file())
+      texts[name] = as_utf8(text_of(read_file(entry.path(), kMostJobInfoBytes)));
+  }
+  return texts;
+}
+
 class PlotfileSource final : public BoxSource {
  public:
   explicit PlotfileSource(const Job& job) : BoxSource(job) {
@@ -111,6 +124,7 @@ class PlotfileSource final : public BoxSource {
     StepContent source;
     source.info.step = steps()[index];
     source.info.time = header.time;
+    if (checks_files) source.info.attributes = job_infos(folder);
     if (!request.particles)
       add_plot_meshes(read_plot_meshes(folder, header, request), checks_files, source);
     if (request.particles || request.fields.empty())

@@ -48,6 +48,12 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(kSpace) + 1);
 }
 
+std::string as_utf8(std::string_view text) {
+  std::string valid;
+  utf8::unchecked::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
+  return valid;
+}
+
 bool is_utf8(std::string_view text) {
   return utf8::is_valid(text.begin(), text.end());
 }

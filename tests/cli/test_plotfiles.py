@@ -105,6 +105,7 @@ def test_uneven_ratios_and_staggered_fields(public_data, ranks):
     for step in conversions(path, ranks):
         mesh = step.amr[""]
         assert mesh.ratios == [(4, 2)] and len(step.particles["electrons"]) == 3556
+        assert step.attributes == {"warpx_job_info": (path / "warpx_job_info").read_text()}
         assert [field.nodal for field in mesh.values()] == ["", "", "", "y", "xy"]
         for r in 0, 1:
             for component, (name, field) in enumerate(mesh.items()):

@@ -43,9 +43,7 @@ void expect_uniform_reads(const TestAmr& mesh, const AmrField& field) {
     EXPECT_TRUE(
         within(field.read<double>(r, box),
                sample<double>(box, [&](const Index3& at) { return mesh.finest_value(r, at); }), 0));
-    std::vector<double> own(box.volume());
-    const AmrRegion region{r, box, own.data(), {}, Unrefined::gap};
-    field.read({&region, 1});
+    const std::vector<double> own = field.read<double>(r, box, Unrefined::gap);
     EXPECT_EQ(std::ranges::count_if(own, [](double value) { return !std::isnan(value); }),
               BoxList(field.mesh().boxes[r].within(box)).volume());
   }
@@ -165,6 +163,43 @@ TEST_F(Amr, AHugeEmptyIndexSpaceCostsNothing) {
   EXPECT_LT(writer().write(step_of(mesh, {.allow_gaps = true})).stored_bytes,
             26 * 2 * 512 * sizeof(double) * 1.2);
   expect_boxes(mesh, Dataset(path).last_step().amr().field(), 0);
+}
+
+TEST_F(Amr, LevelsOfRefinement0AreSubsamplesAlsoFromAnOverview) {
+  const TestAmr mesh{{.domain = {{-13, 5, 0}, {27, 38, 20}}, .ratios = {{2, 2, 2}}},
+                     {{{{-13, 5, 0}, {27, 38, 20}}}, {{{0, 16, 0}, {24, 40, 16}}}}};
+  for (const int files : {1, 20}) {
+    writer({.patch = {8, 8, 8}, .files = files}).write(step_of(mesh));
+    const AmrField field = Dataset(path).last_step().amr().field();
+    for (int level = 1; level <= field.mesh().max_level; ++level) {
+      const Box coarse = field.extent(0).at_level(level);
+      std::vector<double> read(coarse.volume());
+      const AmrRegion region{.box = field.extent(0), .out = read.data(), .level = level};
+      field.read({&region, 1});
+      EXPECT_EQ(read, sample<double>(coarse, [&](const Index3& at) {
+                  const std::int64_t step = 1 << level;
+                  return amr_value(0, {at[0] * step, at[1] * step, at[2] * step});
+                }));
+    }
+    EXPECT_EQ(field.mesh().max_level, 3);
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+}
+
+TEST_F(Amr, ALongListOfBoxesIsStoredOnceWhileItStays) {
+  TestAmr mesh{{.domain = {{}, {1 << 20, 4, 1}}, .dimensions = 2}, {{}}};
+  for (std::int64_t x = 0, i = 0; i < 40000; ++i) {
+    const auto pick = [&](int seed, double count) {
+      return static_cast<std::int64_t>(count * noise({i, 0, 0}, seed));
+    };
+    mesh.boxes[0].push_back({{x, 0, 0}, {x + 1 + pick(1, 4), 1 + pick(2, 4), 1}});
+    x = mesh.boxes[0].back().hi[0] + pick(3, 16);
+  }
+  Writer output = writer();
+  OutputStep step = step_of(mesh, {.allow_gaps = true});
+  for (step.step = 0; step.step < 2; ++step.step) output.write(step);
+  EXPECT_EQ(std::distance(fs::directory_iterator(fs::path(path) / "steps/shared"), {}), 1);
+  EXPECT_TRUE(std::ranges::equal(Dataset(path).step(1).amr().info().boxes[0], mesh.boxes[0]));
 }
 
 TEST_F(Amr, AddingToTheStepKeepsTheMesh) {

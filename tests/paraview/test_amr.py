@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import wavepatch
 from amr_meshes import finest, shell
-from programs import pvpython, skip_unless_it_can_save_on
+from programs import pvpython, skip_in_paraview_6, skip_unless_it_can_save_on
 from programs import wavepatch as cli
 from window import (
     APPLY,
@@ -73,7 +73,8 @@ def test_filters_count_each_place_once(ranks, ratios):
                 # Just beside the faces of cells, where those of several sizes meet.
                 y, z = (random.integers(4, 12, 2) + random.choice([-0.01, 0.01], 2)) / 16
                 line.Point1, line.Point2 = [0.0007, y, z], [0.9991, y, z]
-                cells = (np.linspace(line.Point1, line.Point2, 1001) * levels.shape[::-1]).astype(int)
+                places = np.linspace(line.Point1, line.Point2, 1001)
+                cells = (places * levels.shape[::-1]).astype(int)
                 expected = levels[tuple(cells.T[::-1])]
                 assert np.count_nonzero(fetched(line, "level", 0.0) != expected) < 4, (y, z)
                 assert not np.isnan(fetched(line, "node_r")).any()
@@ -252,6 +253,7 @@ def test_save_data_keeps_the_boxes(ranks):
 @pytest.mark.parametrize("ranks", [None, 3])
 @pytest.mark.usefixtures("compiled_plugin")
 def test_the_extractor_saves_paraviews_own_amr(public_data, ranks):
+    skip_in_paraview_6("the AMReX reader crashes")
     plotfile = public_data / "amr/blast_3levels"
     cli("convert", plotfile, "expected.wvp")
     pvpython(

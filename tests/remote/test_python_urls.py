@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 import wavepatch
 import xarray
+from amr_meshes import finest, shell
 from programs import run, started
 from web_servers import Mock, Reply
 
@@ -90,3 +91,10 @@ def test_ctrl_c_ends_the_wait_for_a_server(expected, trouble):
             assert asked.wait(60)
             process.send_signal(signal.SIGINT)
             assert process.communicate(timeout=25)[0] == "KeyboardInterrupt() None\n"
+
+
+def test_an_amr_mesh_is_read_from_a_url():
+    wavepatch.write("amr.wvp", shell(dimensions=2))
+    with Mock(lambda request: request.proper()) as server:
+        remote = wavepatch.open(f"{server.url}/amr.wvp")[0].amr[""]["r"].at_refinement(2)[...]
+    assert (remote == finest(wavepatch.open("amr.wvp")[0].amr[""], "r")).all()

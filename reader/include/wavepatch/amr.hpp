@@ -64,10 +64,12 @@ class AmrField {
 
   /// Packed, with x fastest and the components of a sample side by side.
   template <class T>
-  [[nodiscard]] std::vector<T> read(int refinement, const Box& box) const {
+  [[nodiscard]] std::vector<T> read(int refinement, const Box& box,
+                                    Unrefined unrefined = Unrefined::coarser) const {
     check({refinement, box}, type_of<T>());
     std::vector<T> samples(box.volume() * info().components);
-    read(refinement, box, samples.data());
+    const AmrRegion region{refinement, box, samples.data(), {}, unrefined};
+    read({&region, 1});
     return samples;
   }
 

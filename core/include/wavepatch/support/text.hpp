@@ -63,6 +63,8 @@ std::string quote(std::string_view text);
 /// Without white space at either end.
 std::string_view trimmed(std::string_view text);
 bool is_utf8(std::string_view text);
+/// With U+FFFD in place of what is not UTF-8.
+std::string as_utf8(std::string_view text);
 std::string hex(std::uint64_t value);
 std::optional<std::uint64_t> parse_hex(std::string_view digits);
 /// Such as "1.23 MB".

@@ -33,8 +33,7 @@ struct MeshChoice {
   std::string particles{};
   bool rectilinear = false;
   bool is_amr = false;
-  /// VTK's AMR meshes have one ratio for all axes, and cannot hold the steps in which a mesh is
-  /// still a grid.
+  /// VTK's AMR meshes suit neither every AMR mesh, nor the steps in which one is still a grid.
   bool needs_partitions = false;
 
   /// Without any grid, it is the first particle set.
