@@ -10,10 +10,6 @@ namespace {
 
 using namespace detail;
 
-Box cells_around(const AmrInfo& mesh, int refinement) {
-  return refined(mesh.boxes[0].hull(), mesh.geometry.ratio_between(0, refinement));
-}
-
 std::shared_ptr<GridInfo> grid_around(const AmrInfo& mesh, int refinement) {
   return std::make_shared<GridInfo>(
       GridInfo{mesh.name,

@@ -115,6 +115,14 @@ int finest_refinement(const AmrInfo& mesh) {
   return finest;
 }
 
+Box cells_around(const AmrInfo& mesh, int refinement) {
+  return refined(mesh.boxes[0].hull(), mesh.geometry.ratio_between(0, refinement));
+}
+
+bool is_solid(const AmrInfo& mesh) {
+  return real_volume(mesh.boxes[0].hull()) == static_cast<double>(mesh.boxes[0].volume());
+}
+
 Geometry grid_of(const AmrGeometry& geometry, int refinement, const Box& cells) {
   return {.points = samples_on(cells, {true, true, geometry.dimensions == 3}).size(),
           .origin = geometry.corner_of(refinement, cells.lo),

@@ -54,10 +54,7 @@ DataSets box_outlines(const AmrInfo& mesh) {
 
 Index3 finest_points(const AmrInfo& mesh) {
   const int finest = mesh.geometry.refinements() - 1;
-  return detail::grid_of(
-             mesh.geometry, finest,
-             detail::refined(mesh.boxes[0].hull(), mesh.geometry.ratio_between(0, finest)))
-      .points;
+  return detail::grid_of(mesh.geometry, finest, detail::cells_around(mesh, finest)).points;
 }
 
 }  // namespace wavepatch::vtkio

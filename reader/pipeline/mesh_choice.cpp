@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "wavepatch/support/amr.hpp"
-#include "wavepatch/support/boxes.hpp"
 #include "wavepatch/support/text.hpp"
 
 namespace wavepatch::vtkio {
@@ -38,8 +37,7 @@ bool suits_vtk(const AmrInfo& mesh) {
   const auto is_even = [&](const Index3& ratio) {
     return ratio[1] == ratio[0] && (mesh.geometry.dimensions == 2 || ratio[2] == ratio[0]);
   };
-  return std::ranges::all_of(mesh.geometry.ratios, is_even) &&
-         real_volume(mesh.boxes[0].hull()) == static_cast<double>(mesh.boxes[0].volume());
+  return std::ranges::all_of(mesh.geometry.ratios, is_even) && is_solid(mesh);
 }
 
 ArrayKind kind_on(const AmrInfo& mesh, const FieldInfo& field) {

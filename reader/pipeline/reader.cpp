@@ -56,12 +56,13 @@ void PipelineReader::open() {
     for (const auto& [kind, name] : contents.arrays) host_.list_array(kind, name);
     mesh_ = MeshChoice::of(timeline_->ends(), settings_.grid, settings_.particles);
     if (!settings_.progressive || settings_.always_whole) return;
+    // ParaView draws no volume of many partitions, however small they are.
+    is_picture_ = mesh_.is_amr;
+    if (is_picture_) return;
     // A mesh that the first and last steps lack may be of any size.
     const auto largest = select_largest().session;
     is_picture_ = !largest || !largest->is_small(settings_.memory_budget * (1 << 20) / 2,
                                                  is_web_url(settings_.location));
-    // ParaView draws no volume of many partitions, however small they are.
-    is_picture_ = is_picture_ || mesh_.is_amr;
   });
 }
 
@@ -153,30 +154,30 @@ Need PipelineReader::simplify_for_boxes(Need need) {
     }
     return is_picture_ ? need : Need();
   }
-  if (!is_picture_ && need.kind == Kind::picture_block) return {Kind::exact_grid};
-  const bool is_probe = need.places && need.places->planes.empty() && !need.follows_picture();
-  if (!is_picture_ && need.wants_point_values)
-    return {.kind = Kind::exact, .wants_point_values = true};
-  if (need.follows_picture()) need.wants_point_values = false;
+  if (!is_picture_) {
+    if (need.kind == Kind::picture_block) return {Kind::exact_grid};
+    if (need.wants_point_values) return {.kind = Kind::exact, .wants_point_values = true};
+    if (need.kind == Kind::outline) return settings_.region ? Need() : need;
+  }
   // Either form has only the finest cells, since some of VTK's probes take values from hidden ones.
   // Those that sample get images: among unstructured cells of several sizes, VTK misses points.
-  if (is_probe)
+  if (need.places && need.places->planes.empty() && !need.follows_picture())
     return {need.kind == Kind::exact ? Kind::exact_cells : Kind::exact_blocks, need.places};
-  if (!is_picture_ && need.kind == Kind::outline) return settings_.region ? Need() : need;
-  if (!is_picture_) {
-    if (!need.places || !timeline_) return {};
-    try {
-      const std::shared_ptr<ViewSession> session = select_largest().session;
-      if (!session || session->bytes_of(chosen_part()) <= settings_.memory_budget * (1 << 20))
-        return {};
-    } catch (const Error&) {
-      return {};  // Reading will report it.
-    }
-    return {Kind::exact_cells, need.places};
+  if (is_picture_) {
+    if (need.follows_picture()) need.wants_point_values = false;
+    // A filter's input must not change from one kind of composite data to another unannounced.
+    if (need.kind == Kind::exact) need.kind = Kind::exact_blocks;
+    return need;
   }
-  // A filter's input must not change from one kind of composite data to another unannounced.
-  if (need.kind == Kind::exact) need.kind = Kind::exact_blocks;
-  return need;
+  if (!need.places || !timeline_) return {};
+  try {
+    const std::shared_ptr<ViewSession> session = select_largest().session;
+    if (!session || session->bytes_of(chosen_part()) <= settings_.memory_budget * (1 << 20))
+      return {};
+  } catch (const Error&) {
+    return {};  // Reading will report it.
+  }
+  return {Kind::exact_cells, need.places};
 }
 
 Need PipelineReader::simplify(Need need) {

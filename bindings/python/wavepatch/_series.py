@@ -17,6 +17,7 @@ from ._locations import folder_of
 from ._masks import mask_of
 from ._placement import Axis, Placement
 from ._provenance import AxisNote, FieldNote, GridNote, Stamp, StoredField, common, without
+from ._refinement import RefinementField
 from ._sources import error_bound
 
 
@@ -55,7 +56,7 @@ class Resolution:
         }
 
     def field_of(self, grid: Grid, name: str) -> Field:
-        return grid[name].at_level(self.level) if self.level else grid[name]
+        return (Field if self.refinement is None else RefinementField)(grid, name, self.level)
 
 
 class FieldSeries:

@@ -37,9 +37,7 @@ bool operator<(const Tile& a, const Tile& b) {
   return std::tie(a.stage, a.cells.lo, a.cells.hi) < std::tie(b.stage, b.cells.lo, b.cells.hi);
 }
 
-Stages::Stages(const AmrInfo& mesh)
-    : mesh_(mesh),
-      is_solid_(real_volume(mesh.boxes[0].hull()) == static_cast<double>(mesh.boxes[0].volume())) {}
+Stages::Stages(const AmrInfo& mesh) : mesh_(mesh), is_solid_(detail::is_solid(mesh)) {}
 
 int Stages::first_within(double cells) const {
   const auto cells_at = [&](int level) {
@@ -58,9 +56,7 @@ Index3 Stages::ratio(int stage) const {
 }
 
 Box Stages::extent(int stage) const {
-  const Box& coarsest = mesh_.boxes[0].hull();
-  return stage < 0 ? coarsest.at_level(-stage)
-                   : refined(coarsest, mesh_.geometry.ratio_between(0, stage));
+  return stage < 0 ? mesh_.boxes[0].hull().at_level(-stage) : cells_around(mesh_, stage);
 }
 
 Tile Stages::finer(const Tile& tile) const {

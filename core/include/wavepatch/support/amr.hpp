@@ -30,6 +30,10 @@ inline bool is_on_points(const FieldInfo& field, int dimensions) {
 
 /// The last refinement that has a box.
 int finest_refinement(const AmrInfo& mesh);
+/// The box around the cells of refinement 0, in the indices of `refinement`.
+Box cells_around(const AmrInfo& mesh, int refinement);
+/// Whether refinement 0 fills that box.
+bool is_solid(const AmrInfo& mesh);
 /// The points of these cells as a uniform grid.
 Geometry grid_of(const AmrGeometry& geometry, int refinement, const Box& cells);
 
