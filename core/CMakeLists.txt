@@ -47,6 +47,7 @@ wavepatch_library(core
   geometry/grid.cpp
   geometry/level_mesh.cpp
   geometry/patch_grid.cpp
+  geometry/rotation.cpp
   geometry/rows.cpp
   geometry/strided_view.cpp
   tables/column_codec.cpp

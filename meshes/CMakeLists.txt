@@ -11,5 +11,7 @@ endfunction()
 
 target_sources(wavepatch_core PRIVATE describe.cpp)
 wavepatch_mesh_kind(amr)
+wavepatch_mesh_kind(curvilinear)
 wavepatch_mesh_kind(grid)
 wavepatch_mesh_kind(particles)
+wavepatch_mesh_kind(unstructured)

@@ -14,6 +14,7 @@ wavepatch_library(reader
   step/table_file.cpp
   step/patch_cache.cpp
   step/read_plan.cpp
+  step/stored_chunks.cpp
   step/stored_part.cpp
   step/stored_step.cpp
   verify/verify.cpp

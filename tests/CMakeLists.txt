@@ -19,7 +19,8 @@ gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 wavepatch_program(mpi_tests
   SOURCES mpi/async_test.cpp mpi/disk.cpp mpi/extend_test.cpp mpi/hard_cases_test.cpp mpi/main.cpp
           mpi/particles_test.cpp mpi/property_test.cpp mpi/ranges_test.cpp mpi/writer_test.cpp
-          mpi/amr_test.cpp mpi/shared_parts_test.cpp
+          mpi/amr_test.cpp mpi/shared_parts_test.cpp mpi/curvilinear_test.cpp
+          mpi/unstructured_test.cpp
   LINK ${libraries} GTest::gtest)
 foreach(ranks 1 2 3 4 7 8)
   add_test(NAME mpi_on_${ranks}_ranks

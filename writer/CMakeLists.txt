@@ -3,6 +3,7 @@ wavepatch_library(writer
   async/background.cpp
   async/exit_status.cpp
   async/snapshot.cpp
+  chunks/write_chunks.cpp
   commit/committed.cpp
   commit/flaws.cpp
   commit/folder.cpp
@@ -23,6 +24,8 @@ wavepatch_library(writer
   options/settings.cpp
   options/table.cpp
   extend/carry_over.cpp
+  extend/carry_over_chunks.cpp
+  extend/carrying.cpp
   extend/written_step.cpp
   files/shared_files.cpp
   files/step_files.cpp
@@ -53,6 +56,7 @@ wavepatch_library(writer
   plan/rank_plan.cpp
   plan/space_split.cpp
   plan/space_tree.cpp
+  ranks/parcels.cpp
   ranks/ranks.cpp
   repair/repair.cpp
   repair/repair_plan.cpp

@@ -4,6 +4,7 @@
 #include "wavepatch/support/stopwatch.hpp"
 #include "writer/async/await_files.hpp"
 #include "writer/async/snapshot.hpp"
+#include "writer/chunks/write_chunks.hpp"
 #include "writer/declare/declare.hpp"
 #include "writer/extend/carry_over.hpp"
 #include "writer/patches/aggregate.hpp"
@@ -129,7 +130,7 @@ void WritePipeline::prepare(const Ranks& ranks, const OutputStep& step, bool buf
   Stopwatch stopwatch;
   StepWork& work = pending_->work;
   StepStatistics& statistics = pending_->statistics;
-  work = declare_step(ranks, step, options_, declare_meshes_);
+  work = declare_step(ranks, step, options_, declare_meshes_, mesh_plans_);
   if (pending_->extends && !(written_ && written_->metadata.step == step.step)) {
     reject("step ", step.step, " is not the one that this writer wrote last");
   }
@@ -160,7 +161,8 @@ void WritePipeline::prepare(const Ranks& ranks, const OutputStep& step, bool buf
     open_files(*part++, dataset / shared.directory());
   });
   open_files(work.own(), pending_->written.directory);
-  statistics.seconds.plan = stopwatch.lap();
+  statistics.seconds.encode = work.encoding_seconds;
+  statistics.seconds.plan = stopwatch.lap() - work.encoding_seconds;
 }
 
 void WritePipeline::write_parts(const Ranks& ranks, const WriteOptions& options) {
@@ -198,6 +200,9 @@ void WritePipeline::write_part(const Ranks& ranks, PartWork& work, FilePlan& fil
     for (const FieldWork& field : work.fields) pending_->written.plans.push_back(field.plan);
   }
   work.fields.clear();
+  write_chunk_lists(ranks, work, files, options);
+  work.chunks.clear();
+  if (extends) carry_over_chunks(ranks, written_.value(), pending_->work, options.buffer_bytes);
   seconds.aggregate += stopwatch.lap();
 
   write_tables(ranks, work, files, options, statistics);

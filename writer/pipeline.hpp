@@ -72,6 +72,7 @@ class WritePipeline {
   DeclareMeshes declare_meshes_;
   /// On rank 0.
   std::optional<Store> store_;
+  MeshPlans mesh_plans_;
   Planner planner_;
   FilePlan file_plan_;
   std::optional<std::int64_t> last_step_;

@@ -6,6 +6,7 @@
 #include "core/format/part.hpp"
 #include "core/geometry/patch_grid.hpp"
 #include "wavepatch/support/names.hpp"
+#include "wavepatch/support/rotation.hpp"
 #include "wavepatch/support/sample.hpp"
 
 namespace wavepatch::detail {
@@ -94,6 +95,9 @@ void check_sparse_grid(const GridInfo& grid) {
            " dimensions");
   }
   for (int axis = 0; axis < 3; ++axis) check_axis(geometry, axis);
+  if (geometry.is_rotated() && geometry.rectilinear())
+    reject("a rectilinear grid cannot have a direction; make it a curvilinear block");
+  std::ignore = inverse(geometry.direction);
 
   if (largest_patch(grid) > kMostPatchSamples) {
     reject("patches of ", grid.patch, " hold more than the limit of ", kMostPatchSamples,
@@ -131,6 +135,16 @@ void check_patch_bytes(const GridInfo& grid, const FieldInfo& field) {
   }
 }
 
+void check_position(const FieldInfo& position, std::string_view of_what) {
+  if (!is_float(position.type) || position.components < 2 || position.components > 3) {
+    reject("the position of ", of_what, " needs 2 or 3 components of float32 or float64, not ",
+           position.components, " of ", position.type);
+  }
+  if (position.fill) reject("the position of ", of_what, " has a fill value");
+  if (position.centering != Centering::point)
+    reject("the position of ", of_what, " belongs on the points");
+}
+
 void check_table(const Table& table) {
   const TableInfo& info = table.info;
   if (info.fields.empty() && info.count == 0) return;
@@ -138,13 +152,7 @@ void check_table(const Table& table) {
     reject(table.title(), " has no field ", quote(kPosition),
            "; its fields: ", list_names(info.fields));
   }
-  const FieldInfo& position = info.fields[0];
-  if (!is_float(position.type) || position.components < 2 || position.components > 3) {
-    reject("the position of ", table.title(),
-           " needs 2 or 3 components of float32 or float64, not ", position.components, " of ",
-           position.type);
-  }
-  if (position.fill) reject("the position of ", table.title(), " has a fill value");
+  check_position(info.fields[0], table.title());
   if (info.fields.size() > kMostTableFields) {
     reject(table.title(), " has ", info.fields.size(), " fields; the limit is ", kMostTableFields);
   }

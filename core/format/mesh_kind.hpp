@@ -15,6 +15,7 @@ struct Content;
 
 namespace detail {
 struct MeshDeclaration;
+struct MeshPlans;
 class MeshView;
 class Ranks;
 }  // namespace detail

@@ -17,6 +17,10 @@ std::string table_file_name(std::int64_t table, std::int64_t file, int version) 
   return concat(version == 1 ? kVersion1TablePrefix : "table-", table, '-', file, ".bin");
 }
 
+std::string chunk_file_name(std::int64_t list, std::int64_t file) {
+  return concat("chunks-", list, '-', file, ".bin");
+}
+
 std::vector<NamedFile> list_files(const Part& part) {
   std::vector<NamedFile> files;
   files.reserve(part.files.size());
@@ -28,6 +32,11 @@ std::vector<NamedFile> list_files(const Part& part) {
     for (const FileRecord& file : part.tables[table].files) {
       files.push_back({table_file_name(table, number++, part.version), &file});
     }
+  }
+  for (std::int64_t list = 0; list < std::ssize(part.chunk_lists); ++list) {
+    std::int64_t number = 0;
+    for (const FileRecord& file : part.chunk_lists[list].files)
+      files.push_back({chunk_file_name(list, number++), &file});
   }
   return files;
 }

@@ -12,7 +12,7 @@
 #include "core/geometry/patch_grid.hpp"
 #include "wavepatch/info.hpp"
 
-// The two kinds of storage, patch arrays and tables, of which every kind of mesh is made.
+// The kinds of storage, patch arrays, tables and chunk lists, of which every kind of mesh is made.
 namespace wavepatch::detail {
 
 /// JSON that only a kind of mesh understands, such as where the points of a grid are.
@@ -99,6 +99,15 @@ struct Table {
   [[nodiscard]] std::string title() const;
 };
 
+/// Chunks that their kind of mesh encodes itself. Each has bytes and ranges in every stream.
+struct ChunkList {
+  /// By stream.
+  std::vector<int> ranges_per_chunk{};
+  std::int64_t count = 0;
+  /// Each has one run, of which `first` and `count` say which chunks it holds.
+  std::vector<FileRecord> files{};
+};
+
 /// What one folder stores. A step has a part of its own, and may share others with other steps.
 struct Part {
   int version = kFormatVersion;
@@ -110,17 +119,19 @@ struct Part {
   /// They hold the patches of all arrays.
   std::vector<FileRecord> files{};
   std::vector<Table> tables{};
+  std::vector<ChunkList> chunk_lists{};
 };
 
 constexpr const char* kOverviewName = "overview.bin";
 std::string data_file_name(std::int64_t file);
 std::string table_file_name(std::int64_t table, std::int64_t file, int version = kFormatVersion);
+std::string chunk_file_name(std::int64_t list, std::int64_t file);
 
 struct NamedFile {
   std::string name;
   const FileRecord* record;
 };
-/// The files of its arrays, and then those of its tables.
+/// The files of its arrays, of its tables and of its chunk lists.
 std::vector<NamedFile> list_files(const Part& part);
 
 /// The shape of a field's patches, with the size still to be set.

@@ -119,6 +119,26 @@ Table table_from_json(const Json& json) {
   return table;
 }
 
+Json chunk_list_to_json(const ChunkList& list) {
+  Json json{{"streams", list.ranges_per_chunk}, {"files", Json::array()}};
+  for (const FileRecord& file : list.files)
+    json["files"].emplace_back(file_to_json(file))["count"] = file.runs[0].count;
+  return json;
+}
+
+ChunkList chunk_list_from_json(const Json& json) {
+  ChunkList list;
+  for (const Json& ranges : json.at("streams"))
+    list.ranges_per_chunk.push_back(static_cast<int>(get_integer(ranges, 0, kMostComponents + 1)));
+  expect(json.at("files").size() <= kMostFiles, "there are more files than the limit");
+  for (const Json& entry : json.at("files")) {
+    const std::int64_t count = get_integer(entry.at("count"), 1, kMostPatches - list.count);
+    list.files.emplace_back(file_from_json(entry)).runs = {{0, list.count, count, {}}};
+    list.count += count;
+  }
+  return list;
+}
+
 }  // namespace
 
 Json part_to_json(const Part& part) {
@@ -128,6 +148,8 @@ Json part_to_json(const Part& part) {
   for (const PatchArray& array : part.arrays) json["arrays"].push_back(array_to_json(array));
   for (const FileRecord& file : part.files) json["files"].push_back(data_file_to_json(file));
   for (const Table& table : part.tables) json["tables"].push_back(table_to_json(table));
+  for (const ChunkList& list : part.chunk_lists)
+    json["chunk_lists"].push_back(chunk_list_to_json(list));
   return json;
 }
 
@@ -141,6 +163,8 @@ Part part_from_json(const Json& json) {
   for (const Json& array : json.at("arrays")) part.arrays.push_back(array_from_json(array));
   parse_data_files(json.at("files"), part);
   for (const Json& table : json.at("tables")) part.tables.push_back(table_from_json(table));
+  for (const Json& list : json.value("chunk_lists", Json::array()))
+    part.chunk_lists.push_back(chunk_list_from_json(list));
   return part;
 }
 

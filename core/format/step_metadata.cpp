@@ -15,13 +15,15 @@ Json mesh_to_json(const MeshRecord& mesh) {
                       {"key", hex(reference.key)},
                       {"checksum", hex(reference.checksum.value())}});
   }
-  return {{"name", mesh.name},
-          {"kind", mesh.kind},
-          {"attributes", attributes_to_json(mesh.attributes)},
-          {"description", *mesh.description},
-          {"arrays", mesh.arrays},
-          {"tables", mesh.tables},
-          {"shared", std::move(shared)}};
+  Json json{{"name", mesh.name},
+            {"kind", mesh.kind},
+            {"attributes", attributes_to_json(mesh.attributes)},
+            {"description", *mesh.description},
+            {"arrays", mesh.arrays},
+            {"tables", mesh.tables},
+            {"shared", std::move(shared)}};
+  if (!mesh.chunk_lists.empty()) json["chunk_lists"] = mesh.chunk_lists;
+  return json;
 }
 
 SharedReference reference_from_json(const Json& json) {
@@ -54,6 +56,7 @@ class Unclaimed {
 void parse_meshes(Json& meshes, StepMetadata& step) {
   Unclaimed arrays(step.own->arrays.size());
   Unclaimed tables(step.own->tables.size());
+  Unclaimed chunk_lists(step.own->chunk_lists.size());
   std::set<std::pair<std::string, std::string>> names;
   for (Json& json : meshes) {
     MeshRecord& mesh = step.meshes.emplace_back(MeshRecord{json.at("name"), json.at("kind")});
@@ -64,9 +67,11 @@ void parse_meshes(Json& meshes, StepMetadata& step) {
     mesh.description = std::make_shared<Json>(std::move(json.at("description")));
     mesh.arrays = arrays.claim(json.at("arrays"));
     mesh.tables = tables.claim(json.at("tables"));
+    mesh.chunk_lists = chunk_lists.claim(json.value("chunk_lists", Json::array()));
     for (const Json& entry : json.at("shared")) mesh.shared.push_back(reference_from_json(entry));
   }
-  expect(arrays.empty() && tables.empty(), "an array or a table belongs to no mesh");
+  expect(arrays.empty() && tables.empty() && chunk_lists.empty(),
+         "an array or a table belongs to no mesh");
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ struct MeshRecord {
   std::vector<int> arrays{};
   std::vector<int> tables{};
   std::vector<SharedReference> shared{};
+  std::vector<int> chunk_lists{};
 };
 
 /// What step.json holds. A copy points to the same parts.
@@ -26,7 +27,7 @@ struct StepMetadata {
   double time = 0;
   Attributes attributes{};
   std::vector<MeshRecord> meshes{};
-  /// Each of its arrays and tables belongs to one mesh.
+  /// Each of its arrays, tables and chunk lists belongs to one mesh.
   std::shared_ptr<Part> own = std::make_shared<Part>();
 };
 

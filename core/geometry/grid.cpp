@@ -9,6 +9,21 @@ bool Geometry::rectilinear() const {
   return !coordinates[0].empty() || !coordinates[1].empty() || !coordinates[2].empty();
 }
 
+bool Geometry::is_rotated() const {
+  return direction != Geometry().direction;
+}
+
+std::array<double, 3> Geometry::position(const Index3& point) const {
+  if (!is_rotated())
+    return {coordinate(0, point[0]), coordinate(1, point[1]), coordinate(2, point[2])};
+  std::array<double, 3> place = origin;
+  for (std::size_t entry = 0; entry < direction.size(); ++entry) {
+    const std::size_t axis = entry % 3;
+    place[entry / 3] += direction[entry] * spacing[axis] * static_cast<double>(point[axis]);
+  }
+  return place;
+}
+
 double Geometry::coordinate(int axis, std::int64_t point) const {
   return coordinates[axis].empty() ? origin[axis] + static_cast<double>(point) * spacing[axis]
                                    : coordinates[axis].at(point);

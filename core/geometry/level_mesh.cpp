@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "wavepatch/support/rotation.hpp"
 #include "wavepatch/support/text.hpp"
 
 namespace wavepatch::detail {
@@ -53,6 +54,8 @@ Geometry LevelMesh::geometry(const Geometry& grid) const {
       mesh.coordinates[axis].push_back(grid.coordinates[axis][i << level]);
     }
   }
+  mesh.direction = grid.direction;
+  if (grid.is_rotated()) mesh.origin = grid.position(at_level_zero(points, level).lo);
   return mesh;
 }
 
@@ -67,6 +70,8 @@ Box at_level_zero(const Box& samples, int level) {
 }
 
 Box box_within(const Geometry& grid, const std::array<Interval, 3>& bounds, Centering centering) {
+  if (grid.is_rotated())
+    return box_within(unrotated(grid), Rotation(grid).around_in_grid(bounds), centering);
   Box box = grid.extent(centering);
   for (int axis = 0; axis < 3; ++axis) {
     const std::int64_t last = grid.points[axis] - 1;

@@ -27,7 +27,8 @@ struct LevelMesh {
 /// The smallest level-0 box whose samples at `level` are `samples`.
 Box at_level_zero(const Box& samples, int level);
 
-/// The points, or the cells by their centres, within the closed intervals of world coordinates.
+/// The points, or the cells by their centres, within the closed intervals of world coordinates. Of
+/// a rotated grid, a box that holds them all.
 Box box_within(const Geometry& grid, const std::array<Interval, 3>& bounds, Centering centering);
 
 }  // namespace wavepatch::detail

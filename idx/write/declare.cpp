@@ -56,6 +56,8 @@ void check_shape(const StepInfo& step) {
   }
   const GridInfo& grid = step.grids[0];
   if (grid.geometry.rectilinear()) reject("IDX holds uniform grids, and this one is rectilinear");
+  if (grid.geometry.is_rotated())
+    reject("IDX holds grids along x, y and z, and this one is rotated");
   if (grid.fields.empty()) reject("IDX needs a field, and the grid has none");
   for (const FieldInfo& field : grid.fields) {
     if (field.centering == grid.fields[0].centering) continue;
@@ -91,7 +93,8 @@ void declare_options(const Ranks& ranks, const std::filesystem::path& path,
 
 StepWork declare_step(const Ranks& ranks, const OutputStep& step) {
   ranks.all_do([&] { refuse_extras(step); });
-  StepWork work = detail::declare_step(ranks, step, {}, declare_all_kinds);
+  MeshPlans plans;
+  StepWork work = detail::declare_step(ranks, step, {}, declare_all_kinds, plans);
   check_shape(describe_step(work.metadata));
   return work;
 }

@@ -11,7 +11,7 @@ struct AmrKind {
   static constexpr const char* kName = kAmrKind;
 
   static void declare(const Ranks& ranks, const OutputStep& step, const WriteOptions& options,
-                      std::vector<MeshDeclaration>& meshes);
+                      MeshPlans& plans, std::vector<MeshDeclaration>& meshes);
   static void describe(const MeshRecord& mesh, Part& own, MeshInfo& info, StepInfo& step);
   static std::unique_ptr<MeshView> view(const Step& step, const view::Content& content);
 };

@@ -3,6 +3,7 @@
 #include "core/format/json.hpp"
 #include "meshes/grid/kind.hpp"
 #include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/rotation.hpp"
 
 namespace wavepatch::detail {
 
@@ -15,17 +16,13 @@ void GridKind::describe(const MeshRecord& mesh, Part& own, MeshInfo& info, StepI
   geometry.dimensions = static_cast<int>(get_integer(json.at("dimensions"), 2, 3));
   json.at("origin").get_to(geometry.origin);
   json.at("spacing").get_to(geometry.spacing);
+  if (json.contains("direction")) json.at("direction").get_to(geometry.direction);
   const Json& holder = mesh.shared.empty() ? json : *mesh.shared[0].part->description;
   holder.at("coordinates").get_to(geometry.coordinates);
   check_grid(grid);
 
-  info.points = 1;
-  for (int axis = 0; axis < 3; ++axis) {
-    const double first = geometry.coordinate(axis, 0);
-    const double last = geometry.coordinate(axis, geometry.points[axis] - 1);
-    info.bounds[axis] = {std::min(first, last), std::max(first, last)};
-    info.points *= geometry.points[axis];
-  }
+  info.points = geometry.extent(Centering::point).volume();
+  info.bounds = bounds_of(geometry);
   step.grids.push_back(grid);
 }
 

@@ -10,7 +10,7 @@ struct ParticleKind {
   static TableNouns nouns() { return {"particle set", "particle"}; }
 
   static void declare(const Ranks& ranks, const OutputStep& step, const WriteOptions& options,
-                      std::vector<MeshDeclaration>& meshes);
+                      MeshPlans& plans, std::vector<MeshDeclaration>& meshes);
   static void describe(const MeshRecord& mesh, Part& own, MeshInfo& info, StepInfo& step);
   static std::unique_ptr<MeshView> view(const Step& step, const view::Content& content);
 };

@@ -21,6 +21,8 @@ StoredPart::StoredPart(std::shared_ptr<ReadContext> context, std::shared_ptr<Par
                          concat(directory_, '/', table_file_name(t, f, part_->version)));
     }
   }
+  for (const ChunkList& list : part_->chunk_lists)
+    chunk_lists_.emplace_back(*context_, list, directory_, static_cast<int>(chunk_lists_.size()));
 }
 
 const PatchMap& StoredPart::patch_map(int array) const {

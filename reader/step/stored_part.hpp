@@ -8,6 +8,7 @@
 
 #include "core/format/overview.hpp"
 #include "reader/step/read_plan.hpp"
+#include "reader/step/stored_chunks.hpp"
 #include "reader/step/table_file.hpp"
 
 namespace wavepatch::detail {
@@ -28,6 +29,7 @@ class StoredPart {
   [[nodiscard]] TableFile& table_file(int table, std::size_t number) const {
     return table_files_[table][number];
   }
+  [[nodiscard]] const StoredChunks& chunks(int list) const { return chunk_lists_[list]; }
   [[nodiscard]] const PatchMap& patch_map(int array) const;
   /// For a field that has one. If the stored one is damaged, `rebuild` makes it again.
   [[nodiscard]] Overview& overview(int array, int field,
@@ -41,6 +43,7 @@ class StoredPart {
   std::uint64_t identity_;
   mutable std::deque<IndexedFile> files_;
   mutable std::deque<std::deque<TableFile>> table_files_;
+  std::deque<StoredChunks> chunk_lists_;
   mutable std::mutex mutex_;
   mutable std::map<int, PatchMap> patch_maps_;
   mutable std::mutex overview_mutex_;

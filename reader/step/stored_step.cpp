@@ -42,6 +42,23 @@ StoredStep::StoredStep(const std::shared_ptr<ReadContext>& context, const StepRe
   own_ = std::make_shared<StoredPart>(context, metadata_.own, record.directory());
 }
 
+std::size_t StoredStep::find_mesh(std::string_view kind, std::string_view name) const {
+  std::vector<MeshInfo> of_kind;
+  std::size_t last = 0;
+  for (std::size_t place = 0; place < info_.meshes.size(); ++place) {
+    if (info_.meshes[place].kind != kind) continue;
+    if (info_.meshes[place].name == name) return place;
+    of_kind.push_back({info_.meshes[last = place].name, {}});
+  }
+  if (name.empty() && of_kind.size() == 1) return last;
+  if (name.empty() && !of_kind.empty())
+    reject("step ", info_.step, " has several ", kind,
+           " meshes, so name one: ", list_names(of_kind));
+  refuse_unreadable([&](const MeshInfo& mesh) { return mesh.name == name; });
+  fail(ErrorKind::not_found, "step ", info_.step, " has no ", kind, " mesh",
+       of_kind.empty() ? "" : concat(' ', quote(name), ", only ", list_names(of_kind)));
+}
+
 void StoredStep::refuse_unreadable(const std::function<bool(const MeshInfo&)>& matches) const {
   for (const MeshInfo& mesh : info_.meshes) {
     if (matches(mesh)) mesh.require_readable();

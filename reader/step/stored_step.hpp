@@ -19,6 +19,10 @@ class StoredStep {
       const SharedReference& reference) const {
     return shared_.at(reference.folder);
   }
+  /// The place among the meshes of the one of that kind and name, or of the only one of that kind
+  /// if the name is empty. Throws if there is none.
+  [[nodiscard]] std::size_t find_mesh(std::string_view kind, std::string_view name) const;
+
   /// Throws if a mesh that `matches` is of an unknown kind. Call it before saying that something is
   /// not there.
   void refuse_unreadable(const std::function<bool(const MeshInfo&)>& matches) const;

@@ -62,9 +62,9 @@ void check_magnitude_is_decidable(const FieldInfo& field, const ValueFilter& fil
   }
 }
 
-Condition condition_of(const StoredTable& table, const ValueFilter& filter) {
-  const int number = table.field_number(filter.field);
-  const FieldInfo& field = table.info().fields[number];
+}  // namespace
+
+Condition condition_of(const FieldInfo& field, int number, const ValueFilter& filter) {
   if (!filter.component && field.components > 1) {
     reject(describe_field({}, field.name), " has ", field.components,
            " components, so its filter must name one, or the magnitude");
@@ -86,8 +86,6 @@ Condition condition_of(const StoredTable& table, const ValueFilter& filter) {
   return {number, component, as_stored(as_double(filter.min), field.type),
           as_stored(as_double(filter.max), field.type)};
 }
-
-}  // namespace
 
 Interval Condition::rounded() const {
   return {as_double(min), as_double(max)};
@@ -133,7 +131,10 @@ std::vector<Condition> conditions_of(const StoredTable& table, const TableQuery&
     if (lo <= all.min && all.max < hi) continue;
     conditions.push_back({0, axis, lo, std::nextafter(hi, -Bounds::kFar)});
   }
-  for (const ValueFilter& filter : query.filters) conditions.push_back(condition_of(table, filter));
+  for (const ValueFilter& filter : query.filters) {
+    const int number = table.field_number(filter.field);
+    conditions.push_back(condition_of(fields[number], number, filter));
+  }
   return conditions;
 }
 

@@ -19,6 +19,9 @@ struct Condition {
              std::span<std::uint8_t> flags) const;
 };
 
+/// Checks a filter on the field with that number.
+Condition condition_of(const FieldInfo& field, int number, const ValueFilter& filter);
+
 /// Checks the query. It leaves out bounds that every row is inside.
 std::vector<Condition> conditions_of(const StoredTable& table, const TableQuery& query);
 

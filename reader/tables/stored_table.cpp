@@ -36,13 +36,18 @@ int StoredTable::field_number(std::string_view name) const {
   return static_cast<int>(found - info().fields.begin());
 }
 
-const TableColumn& Rows::column(std::string_view name, Type type) const& {
+const TableColumn& detail::find_column(const std::vector<TableColumn>& columns,
+                                       std::string_view name, Type type) {
   const auto found = std::ranges::find(columns, name, &TableColumn::name);
   if (found == columns.end()) {
     fail(ErrorKind::not_found, "no field ", quote(name), " was read, only: ", list_names(columns));
   }
   if (found->type != type) reject(describe_field({}, name), " is ", found->type, ", not ", type);
   return *found;
+}
+
+const TableColumn& Rows::column(std::string_view name, Type type) const& {
+  return find_column(columns, name, type);
 }
 
 void StoredTable::read(const TableQuery& query, Rows& rows) const {

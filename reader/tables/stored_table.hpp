@@ -27,4 +27,8 @@ class StoredTable {
   int number_;
 };
 
+/// Throws unless there is such a column, of that type.
+const TableColumn& find_column(const std::vector<TableColumn>& columns, std::string_view name,
+                               Type type);
+
 }  // namespace wavepatch::detail

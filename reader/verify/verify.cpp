@@ -1,5 +1,7 @@
 #include "reader/verify/verify.hpp"
 
+#include <numeric>
+
 #include "reader/patches/batch_reader.hpp"
 #include "reader/verify/verify_table.hpp"
 #include "wavepatch/reader.hpp"
@@ -21,10 +23,11 @@ void check_size(Storage& storage, const std::string& name, std::uint64_t size, F
                concat(quote(storage.locate(name)), " has ", found, " bytes instead of ", size));
 }
 
-/// The meshes that the arrays and the tables of a part belong to.
+/// The meshes that the arrays, tables and chunk lists of a part belong to.
 struct Owners {
   std::vector<Finding::Mesh> arrays;
   std::vector<Finding::Mesh> tables;
+  std::vector<Finding::Mesh> chunk_lists;
 };
 
 Finding::Mesh owner_of(const MeshRecord& mesh) {
@@ -143,6 +146,33 @@ class FieldCheck {
   Findings& findings_;
 };
 
+/// By their checksums, since only their kind of mesh can decode them.
+void check_chunk_list(const StoredPart& stored, int number, const Finding::Mesh& mesh,
+                      Findings& findings) {
+  constexpr std::int64_t kChunksAtOnce = 64;
+  const StoredChunks& chunks = stored.chunks(number);
+  const ChunkList& list = chunks.list();
+  parallel_for(list.files.size(), stored.context().threads, [&](std::size_t f, int /*worker*/) {
+    const Run& run = list.files[f].runs[0];
+    const std::string& name = chunks.file(f).name();
+    check_size(stored.context().storage, name, list.files[f].size, findings);
+    const Finding loss{
+        .file = name,
+        .mesh = mesh,
+        .place = concat("some of the chunks ", run.first, " to ", run.first + run.count - 1)};
+    for (int stream = 0; stream < std::ssize(list.ranges_per_chunk); ++stream) {
+      findings.check(loss, [&] {
+        std::ignore = chunks.ranges(stream, run.first);
+        for (std::int64_t first = 0; first < run.count; first += kChunksAtOnce) {
+          std::vector<std::int64_t> some(std::min(kChunksAtOnce, run.count - first));
+          std::iota(some.begin(), some.end(), run.first + first);
+          chunks.read(stream, some, [](std::size_t /*place*/, ByteSpan /*bytes*/) {});
+        }
+      });
+    }
+  });
+}
+
 void check_part(const std::shared_ptr<const StoredPart>& stored, const Owners& owners,
                 Findings& findings, const std::function<void(double)>& progress) {
   const Part& part = stored->part();
@@ -159,6 +189,8 @@ void check_part(const std::shared_ptr<const StoredPart>& stored, const Owners& o
       FieldCheck(StoredField(stored, a, f), owners.arrays[a], findings).run(opens, show);
     }
   }
+  for (int list = 0; list < std::ssize(part.chunk_lists); ++list)
+    check_chunk_list(*stored, list, owners.chunk_lists[list], findings);
   for (int t = 0; t < std::ssize(part.tables); ++t, ++done) {
     const std::vector<FileRecord>& files = part.tables[t].files;
     parallel_for(files.size(), stored->context().threads, [&](std::size_t f, int worker) {
@@ -186,13 +218,15 @@ std::vector<Finding> find_damage(const StoredStep& step,
   const Part& own = step.own()->part();
   Findings findings;
   Owners owners{std::vector<Finding::Mesh>(own.arrays.size()),
-                std::vector<Finding::Mesh>(own.tables.size())};
+                std::vector<Finding::Mesh>(own.tables.size()),
+                std::vector<Finding::Mesh>(own.chunk_lists.size())};
   auto info = step.info().meshes.begin();
   for (const MeshRecord& mesh : step.metadata().meshes) {
     const std::string file = concat(step.record().directory(), '/', kStepMetadataName);
     findings.check({file}, [&] { (info++)->require_readable(); });
     const Finding::Mesh owner = owner_of(mesh);
     for (const int a : mesh.arrays) owners.arrays[a] = owner;
+    for (const int list : mesh.chunk_lists) owners.chunk_lists[list] = owner;
     for (const int t : mesh.tables)
       owners.tables[t] = {mesh.kind, mesh.name, own.tables[t].title()};
     for (const SharedReference& reference : mesh.shared) {
@@ -201,7 +235,8 @@ std::vector<Finding> find_damage(const StoredStep& step,
       const std::size_t before = findings.size();
       check_part(shared,
                  {std::vector(shared->part().arrays.size(), owner),
-                  std::vector(shared->part().tables.size(), owner)},
+                  std::vector(shared->part().tables.size(), owner),
+                  std::vector(shared->part().chunk_lists.size(), owner)},
                  findings, {});
       if (findings.size() == before) intact_parts.insert(shared->identity());
     }
@@ -222,6 +257,8 @@ std::string Finding::message() const {
     return concat(cause, " (lost: ", what, place.empty() ? "" : ", ", place,
                   level > 0 ? ", levels 0 to " : ", level ", level, ", box ", *box, ')');
   }
+  if (!place.empty())
+    return concat(cause, " (lost: ", place, mesh->title.empty() ? "" : " of ", mesh->title, ')');
   std::string where;
   for (const Interval& range : bounds) {
     where += concat(where.empty() ? "" : ",", range.min, ':', range.max);

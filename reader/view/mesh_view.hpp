@@ -19,6 +19,8 @@ class MeshView {
   [[nodiscard]] virtual const GridInfo* grid() const { return nullptr; }
 
   [[nodiscard]] virtual const AmrInfo* amr() const { return nullptr; }
+  [[nodiscard]] virtual const CurvilinearInfo* curvilinear() const { return nullptr; }
+  [[nodiscard]] virtual const UnstructuredInfo* unstructured() const { return nullptr; }
   /// How many cells or points the whole mesh's surface has, which is what drawing it costs.
   [[nodiscard]] virtual double surface_size() const = 0;
 

@@ -42,6 +42,11 @@ FieldInfo as_shown(FieldInfo stored, const view::Content& content) {
   return stored;
 }
 
+std::vector<FieldInfo> shown_fields(std::vector<FieldInfo> stored, const view::Content& content) {
+  for (FieldInfo& field : stored) field = as_shown(field, content);
+  return stored;
+}
+
 double tuple_bytes(const std::vector<FieldInfo>& fields) {
   std::size_t sum = 0;
   for (const FieldInfo& field : fields) sum += tuple_bytes(field);

@@ -11,6 +11,8 @@ std::vector<FieldInfo> chosen_fields(const std::vector<FieldInfo>& all,
 /// A field as blocks have it, which is in another type if its fill value has to become NaN.
 FieldInfo as_shown(FieldInfo stored, const view::Content& content);
 
+std::vector<FieldInfo> shown_fields(std::vector<FieldInfo> stored, const view::Content& content);
+
 inline std::size_t tuple_bytes(const FieldInfo& field) {
   return size_of(field.type) * field.components;
 }

@@ -91,6 +91,14 @@ const AmrInfo* ViewSession::amr() const {
   return mesh_->amr();
 }
 
+const CurvilinearInfo* ViewSession::curvilinear() const {
+  return mesh_->curvilinear();
+}
+
+const UnstructuredInfo* ViewSession::unstructured() const {
+  return mesh_->unstructured();
+}
+
 const MeshInfo& ViewSession::mesh() const {
   return info_;
 }
@@ -166,6 +174,10 @@ double ViewSession::bytes_of(const view::Measurement& measurement) const {
 
 std::optional<int> ViewSession::finest_level_within(double bytes,
                                                     view::Measurement measurement) const {
+  for (int& level = measurement.level;
+       curvilinear() != nullptr && level <= curvilinear()->max_level; ++level) {
+    if (bytes_of(measurement) <= bytes) return level;
+  }
   if (grid() == nullptr) return std::nullopt;
   const Box all = grid()->geometry.extent(Centering::point);
   const Box region = measurement.region.value_or(all).intersection(all);

@@ -54,6 +54,30 @@ bool crosses(const view::Plane& plane, const view::Hull& bounds) {
   return values.min <= rounding && values.max >= -rounding;
 }
 
+bool is_at(const view::Places& places, const view::Hull& bounds) {
+  double size = 0;
+  for (const Interval& side : bounds) size = std::max(size, side.max - side.min);
+  const auto touches = [&](const view::Probe& probe) {
+    // VTK finds points that lie a little outside a cell.
+    const double reach = probe.radius + 1e-3 * size;
+    Interval inside{0, 1};
+    for (int axis = 0; axis < 3; ++axis) {
+      const double length = probe.to[axis] - probe.from[axis];
+      const double low = bounds[axis].min - reach - probe.from[axis];
+      const double high = bounds[axis].max + reach - probe.from[axis];
+      if (length == 0 && (low > 0 || high < 0)) return false;
+      if (length == 0) continue;
+      inside = {std::max(inside.min, std::min(low / length, high / length)),
+                std::min(inside.max, std::max(low / length, high / length))};
+    }
+    return !inside.empty();
+  };
+  return !bounds[0].empty() && (std::ranges::any_of(places.probes, touches) ||
+                                std::ranges::any_of(places.planes, [&](const auto& plane) {
+                                  return crosses(plane, bounds);
+                                }));
+}
+
 bool cuts(const std::vector<view::Plane>& planes, const view::Hull& bounds) {
   return std::ranges::any_of(planes, [&](const view::Plane& plane) {
     int slopes = 0;

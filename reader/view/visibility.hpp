@@ -9,6 +9,8 @@ namespace wavepatch::detail {
 view::Hull hull_of(const Geometry& grid, const Box& points);
 bool meets(const view::Hull& a, const view::Hull& b);
 bool crosses(const view::Plane& plane, const view::Hull& bounds);
+/// Whether a plane or a probe may touch the box.
+bool is_at(const view::Places& places, const view::Hull& bounds);
 /// In more than an edge or a corner.
 bool cuts(const std::vector<view::Plane>& planes, const view::Hull& bounds);
 

@@ -43,7 +43,8 @@ class TerrainStep {
 };
 
 inline void declare_terrain(const Ranks& /*ranks*/, const OutputStep& step,
-                            const WriteOptions& /*options*/, std::vector<MeshDeclaration>& meshes) {
+                            const WriteOptions& /*options*/, MeshPlans& /*plans*/,
+                            std::vector<MeshDeclaration>& meshes) {
   meshes.push_back({.name = "hills",
                     .kind = "terrain",
                     .own = {.arrays = {{&step.grids[0]}}},

@@ -3,6 +3,8 @@ wavepatch_library(adapt
   amr_fields.cpp
   amr_layout.cpp
   annotations.cpp
+  cell_fields.cpp
+  cell_mesh.cpp
   faces.cpp
   field_data.cpp
   ghosts.cpp
@@ -15,6 +17,7 @@ wavepatch_library(adapt
   request.cpp
   step_builder.cpp
   vtk/arrays.cpp
+  vtk/cells.cpp
   vtk/field_data.cpp
   vtk/grid.cpp
   vtk/points.cpp

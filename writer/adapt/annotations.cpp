@@ -60,6 +60,7 @@ Bytes Annotations::packed() const {
     put(bytes, arrays.size());
     for (const ArrayShape& array : arrays) put_array(bytes, array);
   }
+  put_cell_meshes(bytes, cell_meshes);
   for (const std::string& warning : warnings) put_text(bytes, warning);
   return bytes;
 }
@@ -86,6 +87,7 @@ void Annotations::add(ByteSpan bytes) {
     std::set<ArrayShape>& arrays = point_arrays[get_text(in)];
     for (auto count = in.get<std::size_t>(); count > 0; --count) arrays.insert(get_array(in));
   }
+  add_cell_meshes(in, cell_meshes);
   while (!in.done()) warnings.insert(get_text(in));
 }
 

@@ -90,6 +90,7 @@ Share share_of(const PlacedGrid& grid, const PlacedPiece& piece, const AllPieces
 
 AssembledGrid summarise(const PlacedGrid& grid, const AllPieces& all, int rank) {
   AssembledGrid result{grid.name, grid.geometry};
+  result.is_curvilinear = all.shapes[grid.pieces[0].index].is_curvilinear;
   for (const PlacedPiece& piece : grid.pieces) {
     if (piece.points.empty()) continue;
     const PieceShape& shape = all.shapes[piece.index];

@@ -3,6 +3,8 @@
 #include <map>
 #include <set>
 
+#include "wavepatch/support/boxes.hpp"
+#include "wavepatch/support/rotation.hpp"
 #include "wavepatch/support/text.hpp"
 
 namespace wavepatch::adapt {
@@ -11,11 +13,24 @@ namespace {
 using namespace detail;
 using Shapes = std::span<const PieceShape>;
 
+/// Curvilinear partitions may be blocks of their own, whose indices have nothing to do with each
+/// other. Several of them then start alike, or they leave gaps.
+bool are_separate_blocks(Shapes shapes, const PlacedGrid& grid) {
+  if (!shapes[grid.pieces[0].index].is_curvilinear) return false;
+  std::set<Index3> starts;
+  double cells = 0;
+  for (const PlacedPiece& piece : grid.pieces) {
+    if (!piece.cells.empty() && !starts.insert(piece.cells.lo).second) return true;
+    cells += real_volume(piece.cells);
+  }
+  return cells < real_volume(grid.geometry.extent(Centering::cell));
+}
+
 /// Of the partitions of one block.
 std::vector<PlacedGrid> grids_of(Shapes shapes, const std::vector<std::size_t>& members) {
   std::vector<PlacedGrid> grids;
   for (const std::vector<std::size_t>& group : split_at_gaps(shapes, members)) {
-    if (auto grid = place_on_one_grid(shapes, group)) {
+    if (auto grid = place_on_one_grid(shapes, group); grid && !are_separate_blocks(shapes, *grid)) {
       grids.push_back(std::move(*grid));
       continue;
     }
@@ -113,7 +128,7 @@ std::vector<PlacedGrid> assemble_grids(Shapes shapes) {
     const std::size_t first = block.pieces[0].index;
     auto family = std::find_if(families.begin(), families.end(), [&](const auto& members) {
       const std::size_t other = members[0].pieces[0].index;
-      return shapes[other].arrays == shapes[first].arrays &&
+      return !shapes[first].is_curvilinear && shapes[other].arrays == shapes[first].arrays &&
              place_on_one_grid(shapes, {other, first});
     });
     (family == families.end() ? families.emplace_back() : *family).push_back(std::move(block));
@@ -128,6 +143,10 @@ std::vector<PlacedGrid> assemble_grids(Shapes shapes) {
   }
   add_ghost_pieces(shapes, grids);
   make_names_unique(grids);
+  for (PlacedGrid& grid : grids) {
+    Geometry& geometry = grid.geometry;
+    if (geometry.is_rotated()) geometry.origin = times(geometry.direction, geometry.origin);
+  }
   return grids;
 }
 

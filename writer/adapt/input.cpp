@@ -1,5 +1,7 @@
 #include "wavepatch/adapt/input.hpp"
 
+#include <numeric>
+
 #include "writer/adapt/ghosts.hpp"
 
 namespace wavepatch::adapt {
@@ -74,6 +76,54 @@ void PointPiece::add_array(ArrayShape array, Samples samples, Annotations& annot
   }
   array.centering = Centering::point;
   arrays[array] = std::move(samples);
+}
+
+void add_positions(std::pair<ArrayShape, Samples> positions, std::map<ArrayShape, Samples>& arrays,
+                   Annotations& annotations) {
+  for (auto array = arrays.begin(); array != arrays.end();) {
+    if ((array++)->first.name != kPosition) continue;
+    auto entry = arrays.extract(std::prev(array));
+    entry.key().name += entry.key().centering == Centering::cell ? " (cells)" : " (points)";
+    annotations.warnings.insert(concat("the mesh has its coordinates in ", quote(kPosition),
+                                       "; the array of that name is stored as ",
+                                       quote(entry.key().name)));
+    arrays.insert(std::move(entry));
+  }
+  arrays.insert(std::move(positions));
+}
+
+void CellPiece::take_ids(Centering centering, const std::string& marked) {
+  const auto found = std::ranges::find_if(arrays, [&](const auto& entry) {
+    const ArrayShape& array = entry.first;
+    return array.centering == centering && !is_float(array.type) && array.components == 1 &&
+           (marked.empty() ? names_global_ids(array.name, centering) : array.name == marked);
+  });
+  if (found == arrays.end()) return;
+  const Type type = found->first.type;
+  Samples ids = found->second;
+  if (ids.strides[0] != static_cast<std::int64_t>(size_of(type))) {
+    std::vector<std::int64_t> all(count(centering));
+    std::iota(all.begin(), all.end(), 0);
+    ids = gathered(ids, type, all);
+  }
+  owners.push_back(ids.owner);
+  (centering == Centering::point ? cells.point_ids : cells.cell_ids) = {type, ids.pointers[0],
+                                                                        count(centering)};
+  shape.id_names[static_cast<int>(centering)] = found->first.name;
+  arrays.erase(found);
+}
+
+void Input::add(CellPiece piece) {
+  for (const auto& entry : piece.arrays) piece.shape.arrays.insert(entry.first);
+  CellMeshSummary summary{.pieces = 1, .block = piece.block};
+  for (int i = 0; i < 2; ++i) {
+    const std::uint8_t* flags = piece.ghosts[i].get();
+    if (flags == nullptr) continue;
+    summary.flags[i] = std::accumulate(flags, flags + piece.count(static_cast<Centering>(i)),
+                                       std::uint8_t{0}, std::bit_or<std::uint8_t>());
+  }
+  annotations.cell_meshes[piece.shape].add(summary);
+  cells.push_back(std::move(piece));
 }
 
 void Input::add(GridPiece piece) {

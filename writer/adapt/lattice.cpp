@@ -18,6 +18,11 @@ constexpr double kWidestStep = 1.5;
 
 using Shapes = std::span<const PieceShape>;
 
+bool are_alike(const PieceShape& a, const PieceShape& b) {
+  return a.geometry.rectilinear() == b.geometry.rectilinear() &&
+         a.geometry.direction == b.geometry.direction && a.is_curvilinear == b.is_curvilinear;
+}
+
 /// How far off a number can be.
 double rounding_of(double value, bool is_single) {
   return is_single ? std::numeric_limits<float>::epsilon() * std::abs(value) : 0;
@@ -187,8 +192,9 @@ std::optional<std::int64_t> offset_along(Shapes shapes, const PlacedGrid& grid,
 std::optional<PlacedGrid> place_on_one_grid(Shapes shapes, const std::vector<std::size_t>& chosen) {
   const bool rectilinear = shapes[chosen[0]].geometry.rectilinear();
   PlacedGrid grid;
+  grid.geometry.direction = shapes[chosen[0]].geometry.direction;
   for (const std::size_t index : chosen) {
-    if (shapes[index].geometry.rectilinear() != rectilinear) return std::nullopt;
+    if (!are_alike(shapes[index], shapes[chosen[0]])) return std::nullopt;
     grid.pieces.emplace_back().index = index;
   }
   const bool by_index = !rectilinear && indices_hold(shapes, chosen);
@@ -231,7 +237,7 @@ Groups split_at_gaps(Shapes shapes, const std::vector<std::size_t>& chosen) {
 }
 
 void place_ghost_piece(Shapes shapes, std::size_t index, PlacedGrid& grid) {
-  if (shapes[index].geometry.rectilinear() != grid.geometry.rectilinear()) return;
+  if (!are_alike(shapes[index], shapes[grid.pieces[0].index])) return;
   PlacedPiece piece{index, {}, {}, {}};
   for (int axis = 0; axis < 3; ++axis) {
     const std::optional<std::int64_t> offset = offset_along(shapes, grid, shapes[index], axis);

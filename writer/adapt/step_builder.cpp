@@ -15,12 +15,6 @@ using namespace detail;
 constexpr const char* kFillPrefix = "FillValue:";
 constexpr const char* kTimeAttribute = "TimeValue";
 
-std::set<ArrayShape> wanted_arrays(const AssembledGrid& grid, const StepRequest& request) {
-  std::set<ArrayShape> arrays = grid.arrays;
-  std::erase_if(arrays, [&](const ArrayShape& array) { return !request.wants(array.name); });
-  return arrays;
-}
-
 /// Where gaps are allowed, they read as the fill value and not as some piece's ghosts.
 std::span<const Box> ghost_boxes_of(const Share& share, const StepRequest& request) {
   if (request.settings.allow_gaps) return {};
@@ -88,6 +82,15 @@ bool supplies_ghosts(const GridPiece& piece, const OwnPiece& place, Centering ce
 
 }  // namespace
 
+std::set<ArrayShape> StepBuilder::wanted_arrays(const AssembledGrid& grid,
+                                                const StepRequest& request) {
+  std::set<ArrayShape> arrays = grid.arrays;
+  std::erase_if(arrays, [&](const ArrayShape& array) {
+    return grid.is_curvilinear ? !is_wanted(array, request) : !request.wants(array.name);
+  });
+  return arrays;
+}
+
 void StepBuilder::take(const Ranks& ranks, const Collect& collect, const StepRequest& request) {
   Annotations previous = std::exchange(annotations_, {});
   Bytes mine;
@@ -105,6 +108,7 @@ void StepBuilder::take(const Ranks& ranks, const Collect& collect, const StepReq
   std::erase_if(annotations_.unstorable, [&](const Unstorable& part) {
     return !part.array.empty() && !request.wants(part.array);
   });
+  claim_empty_pieces(previous.cell_meshes);
   attributes_ = merge_field_data(ranks, input_, annotations_);
   amr_.update(ranks, input_);
   layout_.update(ranks, input_.grids);
@@ -160,9 +164,19 @@ OutputStep StepBuilder::build(const StepRequest& request,
                               std::optional<std::int64_t> last_written) {
   OutputStep step = build_without_data(request, last_written);
   bool has_fields = false;
-  const bool is_only_mesh = grids().size() + amr_.meshes().size() == 1;
+  const std::size_t blocks = std::ranges::count(grids(), true, &AssembledGrid::is_curvilinear);
+  const bool is_only_mesh = grids().size() - blocks + std::min<std::size_t>(blocks, 1) +
+                                amr_.meshes().size() + annotations_.cell_meshes.size() ==
+                            1;
+  if (blocks > 0) step.add_curvilinear(is_only_mesh ? request.grid_name : "blocks");
+  for (const NamedCellMesh& mesh : cell_meshes())
+    add_cells(mesh, request, step.add_unstructured(is_only_mesh ? request.grid_name : mesh.name));
   for (std::size_t g = 0; g < grids().size(); ++g) {
     const AssembledGrid& grid = grids()[g];
+    if (grid.is_curvilinear) {
+      add_fields(g, request, step.curvilinear[0].add_block(grid.geometry.points, grid.name));
+      continue;
+    }
     add_fields(g, request,
                step.add_grid(grid.geometry, is_only_mesh ? request.grid_name : grid.name));
     has_fields = has_fields || !step.grids.back().fields.empty();
@@ -177,7 +191,9 @@ OutputStep StepBuilder::build(const StepRequest& request,
     const std::string& name = entry.first.empty() ? request.points_name : entry.first;
     add_points(entry.first, request, step.add_particles(name));
   }
-  if (has_fields || !step.amr.empty() || !step.particles.empty()) return step;
+  if (has_fields || blocks > 0 || !step.unstructured.empty() || !step.amr.empty() ||
+      !step.particles.empty())
+    return step;
   if (is_empty()) reject("the input is empty");
   reject(request.fields.empty() ? "the input has no point or cell arrays of numbers"
                                 : "the input has none of the chosen fields");
@@ -190,6 +206,13 @@ std::set<ArrayShape> StepBuilder::arrays() const {
   for (const auto& [set, arrays] : annotations_.point_arrays) {
     all.insert(arrays.begin(), arrays.end());
   }
+  for (const auto& [mesh, summary] : annotations_.cell_meshes) {
+    all.insert(mesh.arrays.begin(), mesh.arrays.end());
+    for (const Centering centering : {Centering::point, Centering::cell}) {
+      const std::string& ids = mesh.id_names[static_cast<int>(centering)];
+      if (!ids.empty()) all.insert({ids, centering, Type::int64, 1});
+    }
+  }
   return all;
 }
 
@@ -201,7 +224,8 @@ std::set<std::string> StepBuilder::sent_names() const {
 }
 
 bool StepBuilder::has_wanted_arrays(const StepRequest& request) const {
-  return !annotations_.point_arrays.empty() ||
+  return !annotations_.point_arrays.empty() || !annotations_.cell_meshes.empty() ||
+         std::ranges::any_of(grids(), &AssembledGrid::is_curvilinear) ||
          std::ranges::any_of(arrays(),
                              [&](const ArrayShape& array) { return request.wants(array.name); });
 }
@@ -238,7 +262,8 @@ void StepBuilder::add_fields(std::size_t which, const StepRequest& request, Outp
   }
   for (const ArrayShape& array : arrays) {
     const bool is_flags = array == mask_array(array.centering);
-    FieldOptions options = completed(request.settings.options_for(array.name, false), array);
+    FieldOptions options = completed(
+        request.settings.options_for(array.name, grid.is_curvilinear && is_position(array)), array);
     // Pieces that share no points have no flags for the cells between them.
     options.allow_gaps = options.allow_gaps || is_flags;
     OutputField& field = output.add_field(stored_name(array, arrays), array.type, options);
@@ -257,10 +282,10 @@ void StepBuilder::add_fields(std::size_t which, const StepRequest& request, Outp
 void StepBuilder::add_points(const std::string& set, const StepRequest& request,
                              OutputTable& output) const {
   for (const ArrayShape& array : annotations_.point_arrays.at(set)) {
-    const bool is_position = array.name == kPosition;
     const bool is_flags = array == mask_array(Centering::point);
-    if (!is_position && !is_flags && !request.wants(array.name)) continue;
-    FieldOptions options = completed(request.settings.options_for(array.name, is_position), array);
+    if (!is_position(array) && !is_flags && !request.wants(array.name)) continue;
+    FieldOptions options =
+        completed(request.settings.options_for(array.name, is_position(array)), array);
     options.allow_gaps = false;
     OutputTableField& field = output.add_field(array.name, array.type, options);
     for (const PointPiece& piece : input_.points) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <any>
+
 #include "core/format/json.hpp"
 #include "core/format/part.hpp"
-#include "wavepatch/output_step.hpp"
+#include "writer/step/step_work.hpp"
 
 // One rank's meshes in terms of storage. A kind of mesh makes these of what the caller gave.
 namespace wavepatch::detail {
@@ -24,6 +26,8 @@ struct PartDeclaration {
   std::vector<ArrayDeclaration> arrays{};
   /// Of each, only the fields count.
   std::vector<const OutputTable*> tables{};
+  /// Every rank gives all of them, even if it has no chunk.
+  std::vector<GivenChunks> chunk_lists{};
 };
 
 struct MeshDeclaration {
@@ -39,6 +43,12 @@ struct MeshDeclaration {
   std::vector<PartDeclaration> shared{};
   /// Keeps what the parts point to alive, where that is not the caller's.
   std::shared_ptr<const void> kept{};
+  double encoding_seconds = 0;
+};
+
+/// What the kinds keep from one step to the next, each under its own name.
+struct MeshPlans {
+  std::map<std::string, std::any> by_kind;
 };
 
 }  // namespace wavepatch::detail

@@ -9,7 +9,6 @@
 #include "wavepatch/support/checksum.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/path.hpp"
-#include "writer/declare/declaration.hpp"
 #include "writer/declare/declare_array.hpp"
 #include "writer/declare/declare_table.hpp"
 #include "writer/declare/merge.hpp"
@@ -71,7 +70,7 @@ PartWork empty_part(const WriteOptions& options) {
   return work;
 }
 
-/// Adds the arrays and tables that the ranks have `declared` for a mesh to `work`.
+/// Adds the storage that the ranks have `declared` for a mesh to `work`.
 void start_storage(const Json& mesh, const Json& declared, const PartDeclaration& given,
                    PartWork& work) {
   const std::string name = mesh["name"];
@@ -82,6 +81,12 @@ void start_storage(const Json& mesh, const Json& declared, const PartDeclaration
   for (std::size_t i = 0; i < declared["tables"].size(); ++i) {
     start_table(name, {mesh["noun"], mesh["row_noun"]}, declared["tables"][i],
                 i < given.tables.size() ? given.tables[i] : nullptr, work);
+  }
+  for (const GivenChunks& chunks : given.chunk_lists) {
+    ChunkList& list = work.part->chunk_lists.emplace_back();
+    for (const EncodedStream& stream : *chunks.streams)
+      list.ranges_per_chunk.push_back(stream.ranges_per_chunk);
+    work.chunks.push_back(chunks);
   }
 }
 
@@ -98,6 +103,8 @@ MeshRecord start_mesh(Json& declared, const MeshDeclaration& given, const WriteO
   mesh.description = std::make_shared<Json>(std::move(declared["description"]));
   mesh.arrays = numbers_from(own.arrays.size(), declared["arrays"].size());
   mesh.tables = numbers_from(own.tables.size(), declared["tables"].size());
+  mesh.chunk_lists = numbers_from(own.chunk_lists.size(), given.own.chunk_lists.size());
+  work.encoding_seconds += given.encoding_seconds;
   start_storage(declared, declared, given.own, work.own());
 
   for (Json& entry : declared["shared"]) {
@@ -163,11 +170,11 @@ void declare_options(const Ranks& ranks, const std::filesystem::path& path,
 }
 
 StepWork declare_step(const Ranks& ranks, const OutputStep& step, const WriteOptions& options,
-                      DeclareMeshes declare_meshes) {
+                      DeclareMeshes declare_meshes, MeshPlans& plans) {
   std::vector<MeshDeclaration> meshes;
   Bytes mine;
   ranks.together([&] {
-    declare_meshes(ranks, step, options, meshes);
+    declare_meshes(ranks, step, options, plans, meshes);
     mine = to_bytes(declare_locally(step, meshes, options.patch));
   });
   const Bytes merged = merge_declarations(ranks, std::move(mine));

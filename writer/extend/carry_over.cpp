@@ -5,27 +5,14 @@
 #include "core/format/json.hpp"
 #include "wavepatch/support/checksum.hpp"
 #include "wavepatch/support/limits.hpp"
+#include "writer/extend/carrying.hpp"
 
 namespace wavepatch::detail {
 namespace {
 
-/// `name`, or else "name (2)", "name (3)" and so on.
-std::string unused_name(const std::string& name,
-                        const std::function<bool(const std::string&)>& is_used) {
-  std::string unused = name;
-  for (int number = 2; is_used(unused); ++number) unused = concat(name, " (", number, ')');
-  return unused;
-}
-
 /// Whether unused_name() may have made `name` of `given`.
 bool stems_from(const std::string& name, const std::string& given) {
   return name == given || name.starts_with(given + " (");
-}
-
-bool has_mesh(const std::vector<MeshRecord>& meshes, const std::string& kind,
-              const std::string& name) {
-  return std::ranges::any_of(
-      meshes, [&](const MeshRecord& mesh) { return mesh.kind == kind && mesh.name == name; });
 }
 
 bool has_tables(const MeshRecord& mesh) {
@@ -58,21 +45,10 @@ bool have_same_chunks(const Ranks& ranks, const FieldWork& first, const FieldWor
   return sums[0] == sums[1];
 }
 
-bool have_same_points(const MeshRecord& first, const Part& first_part, const MeshRecord& second,
-                      const Part& second_part) {
-  const auto same_size = [&](int a, int b) {
-    return first_part.arrays.at(a).grid.geometry.points ==
-           second_part.arrays[b].grid.geometry.points;
-  };
-  return first.kind == second.kind && *first.description == *second.description &&
-         std::ranges::equal(first.arrays, second.arrays, same_size) &&
-         std::ranges::equal(first.shared, second.shared, {}, &SharedReference::key,
-                            &SharedReference::key);
-}
-
 /// The mesh among `meshes` that takes the fields of `added`. It may be new.
 const MeshRecord& place_mesh(MeshRecord added, const Part& added_part,
                              std::vector<MeshRecord>& meshes, Part& part) {
+  if (has_chunks(added)) return meshes.emplace_back(std::move(added));
   const auto same = std::ranges::find_if(meshes, [&](const MeshRecord& mesh) {
     return have_same_points(mesh, part, added, added_part) &&
            (added.name.empty() || stems_from(mesh.name, added.name));
@@ -142,19 +118,6 @@ bool have_same_files(const Table& first, const Table& second) {
                             &FileRecord::directory_checksum);
 }
 
-void copy_table_file(const fs::path& from, std::uint64_t size, const std::string& name,
-                     StepFiles& output, std::uint64_t buffer_bytes) {
-  const File file(from, File::Access::read);
-  Bytes buffer;
-  output.create(name);
-  for (std::uint64_t offset = 0; offset < size; offset += buffer.size()) {
-    buffer.resize(std::min(buffer_bytes, size - offset));
-    file.read(offset, buffer);
-    output.write(offset, buffer);
-  }
-  output.close();
-}
-
 /// Copies the tables of an earlier `mesh`, into the `places` of empty ones or else to the end.
 void copy_tables(const Ranks& ranks, const WrittenStep& earlier, MeshRecord& mesh,
                  const std::vector<int>& places, PartWork& work, std::int64_t buffer_bytes) {
@@ -166,8 +129,8 @@ void copy_tables(const Ranks& ranks, const WrittenStep& earlier, MeshRecord& mes
     const Table& table = tables[to] = earlier.metadata.own->tables[from];
     ranks.all_do([&] {
       for (std::int64_t f = ranks.rank(); f < std::ssize(table.files); f += ranks.size()) {
-        copy_table_file(earlier.directory / table_file_name(from, f), table.files[f].size,
-                        table_file_name(to, f), work.files.value(), buffer_bytes);
+        copy_step_file(earlier.directory / table_file_name(from, f), table.files[f].size,
+                       table_file_name(to, f), work.files.value(), buffer_bytes);
       }
     });
   }
@@ -194,6 +157,7 @@ void carry_over_arrays(const Ranks& ranks, const WrittenStep& earlier, StepWork&
          quote(mesh.name), " has both arrays and tables");
   }
   std::erase_if(meshes, has_tables);
+  std::erase_if(meshes, has_chunks);
   std::vector<int> places(added.part->arrays.size());
   for (const MeshRecord& mesh : step.meshes) {
     const MeshRecord& placed = place_mesh(mesh, *added.part, meshes, *joined.part);

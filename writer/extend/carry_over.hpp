@@ -16,4 +16,8 @@ void carry_over_arrays(const Ranks& ranks, const WrittenStep& earlier, StepWork&
 void carry_over_tables(const Ranks& ranks, const WrittenStep& earlier, StepWork& work,
                        std::int64_t buffer_bytes);
 
+/// The same for the meshes that have chunk lists.
+void carry_over_chunks(const Ranks& ranks, const WrittenStep& earlier, StepWork& work,
+                       std::int64_t buffer_bytes);
+
 }  // namespace wavepatch::detail

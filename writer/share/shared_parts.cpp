@@ -9,8 +9,8 @@
 namespace wavepatch::detail {
 namespace {
 
-/// A hash of this rank's boxes, samples and rows. It is 0 if the rank has none, so that a part that
-/// is only a description has the same key on any number of ranks.
+/// A hash of this rank's boxes, samples, rows and chunks. It is 0 if the rank has none, so that a
+/// part that is only a description has the same key on any number of ranks.
 std::uint64_t hash_samples(const PartWork& work, int rank) {
   std::uint64_t hash = 0;
   const auto include = [&](const auto& value) {
@@ -40,6 +40,13 @@ std::uint64_t hash_samples(const PartWork& work, int rank) {
         hash = checksum(
             {pack_column(table, segment, c, buffer), segment.count * table.columns[c].width}, hash);
       }
+    }
+  }
+  for (const GivenChunks& chunks : work.chunks) {
+    for (const EncodedStream& stream : *chunks.streams) {
+      if (stream.sizes.empty()) continue;
+      include(rank);
+      hash = checksum(stream.bytes, checksum(std::as_bytes(std::span(stream.sizes)), hash));
     }
   }
   return hash;

@@ -14,6 +14,7 @@ void count_input(const PartWork& work, StepStatistics& statistics) {
   for (const TableWork& table : work.tables) {
     statistics.raw_bytes += work.part->tables[table.number].info.count * table.record_bytes;
   }
+  for (const GivenChunks& chunks : work.chunks) statistics.raw_bytes += chunks.raw_bytes;
 }
 
 StepStatistics sum_up(const Ranks& ranks, const StepMetadata& step, StepStatistics mine) {

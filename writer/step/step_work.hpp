@@ -6,6 +6,7 @@
 
 #include <deque>
 #include "core/codec/patch_codec.hpp"
+#include "core/format/chunk_list.hpp"
 #include "core/format/step_metadata.hpp"
 #include "wavepatch/output_step.hpp"
 #include "writer/files/step_files.hpp"
@@ -41,7 +42,16 @@ struct FieldWork {
   std::unordered_map<std::int32_t, EncodedPatch> encoded;
 };
 
-/// The arrays and tables that go into one folder.
+/// This rank's chunks of a list.
+struct GivenChunks {
+  std::shared_ptr<const EncodedChunks> streams;
+  /// What they stand for in the caller's memory, on all ranks.
+  std::uint64_t raw_bytes = 0;
+  /// If not, the list is small and wanted at once, so it gets as few files as its size allows.
+  bool follows_file_option = true;
+};
+
+/// The arrays, tables and chunk lists that go into one folder.
 struct PartWork {
   /// The same on every rank. The step's metadata points to it.
   std::shared_ptr<Part> part = std::make_shared<Part>();
@@ -49,6 +59,8 @@ struct PartWork {
   std::vector<FieldWork> fields{};
   /// One for each of the part's tables.
   std::vector<TableWork> tables{};
+  /// One for each of the part's chunk lists.
+  std::vector<GivenChunks> chunks{};
   /// Once the part has a folder.
   std::optional<StepFiles> files{};
 
@@ -80,6 +92,8 @@ struct StepWork {
   std::deque<PartWork> parts;
   /// What the kinds have made of the caller's meshes, which the parts point into.
   std::vector<std::shared_ptr<const void>> kept{};
+  /// What the kinds have spent on encoding their chunks.
+  double encoding_seconds = 0;
 
   [[nodiscard]] PartWork& own() { return parts.back(); }
   [[nodiscard]] const PartWork& own() const { return parts.back(); }

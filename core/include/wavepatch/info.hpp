@@ -8,6 +8,7 @@
 
 #include "wavepatch/amr_geometry.hpp"
 #include "wavepatch/box_list.hpp"
+#include "wavepatch/cells.hpp"
 #include "wavepatch/types.hpp"
 
 namespace wavepatch {
@@ -22,9 +23,16 @@ struct Geometry {
   std::array<std::vector<double>, 3> coordinates{};
   /// 2 makes tools hand out arrays without a z axis.
   int dimensions = 3;
+  /// Turns a uniform grid about its origin. It is listed row by row, and its columns are the
+  /// directions of the grid's axes, as in VTK.
+  std::array<double, 9> direction{1, 0, 0, 0, 1, 0, 0, 0, 1};
 
   [[nodiscard]] bool rectilinear() const;
+  [[nodiscard]] bool is_rotated() const;
+  /// Along the grid's own axis, before it is turned.
   [[nodiscard]] double coordinate(int axis, std::int64_t point) const;
+  /// In the world.
+  [[nodiscard]] std::array<double, 3> position(const Index3& point) const;
   /// All points or all cells.
   [[nodiscard]] Box extent(Centering centering) const;
 
@@ -80,7 +88,8 @@ struct AmrInfo {
   int max_level = 0;
 };
 
-/// The field that every table has: 2 or 3 components of float32 or float64.
+/// The field of every table, and of every curvilinear or unstructured mesh:
+/// 2 or 3 components of float32 or float64.
 constexpr const char* kPosition = "position";
 
 struct TableFileInfo {
@@ -105,9 +114,43 @@ struct TableInfo {
 using ParticleSetInfo = TableInfo;
 using ParticleFileInfo = TableFileInfo;
 
+/// Blocks of points that each have a position of their own.
+struct CurvilinearInfo {
+  std::string name;
+  /// The first field of each is kPosition. Of a geometry, only `points` and `dimensions` count.
+  std::vector<GridInfo> blocks;
+  /// Those that any block has, with the ranges, the bytes and the largest tolerance of all blocks.
+  std::vector<FieldInfo> fields;
+  Attributes attributes;
+  int max_level = 0;
+};
+
+/// Cells that name their points.
+struct UnstructuredInfo {
+  std::string name;
+  std::int64_t points = 0;
+  std::int64_t cells = 0;
+  std::map<CellType, std::int64_t> cells_by_type;
+  /// The first is kPosition.
+  std::vector<FieldInfo> fields;
+  Attributes attributes;
+  bool is_poly_data = false;
+  /// What VTK calls the ids. Empty if there are none.
+  std::string point_id_name;
+  std::string cell_id_name;
+  /// The cells are stored in so many chunks, each with a box and with ranges of its own.
+  std::int64_t chunks = 0;
+  /// Stored for the cells and the original order, without the ids.
+  std::uint64_t connectivity_bytes = 0;
+  /// Stored for all but the fields, positions included. Steps with the same mesh share them.
+  std::uint64_t mesh_bytes = 0;
+};
+
 // The values of MeshInfo::kind.
 constexpr const char* kGridKind = "grid";
 constexpr const char* kAmrKind = "amr";
+constexpr const char* kCurvilinearKind = "curvilinear";
+constexpr const char* kUnstructuredKind = "unstructured";
 constexpr const char* kParticleKind = "particles";
 
 /// What meshes of all kinds have in common.
@@ -142,6 +185,8 @@ struct StepInfo {
   int files = 0;
   std::uint64_t stored_bytes = 0;
   std::vector<AmrInfo> amr;
+  std::vector<CurvilinearInfo> curvilinear;
+  std::vector<UnstructuredInfo> unstructured;
 };
 
 }  // namespace wavepatch

@@ -102,7 +102,7 @@ MeshDeclaration declare_amr(const Ranks& ranks, const Json& outline, const Outpu
 }  // namespace
 
 void AmrKind::declare(const Ranks& ranks, const OutputStep& step, const WriteOptions& options,
-                      std::vector<MeshDeclaration>& meshes) {
+                      MeshPlans& /*plans*/, std::vector<MeshDeclaration>& meshes) {
   std::uint64_t on_all_ranks = step.amr.size();
   ranks.sum({&on_all_ranks, 1});
   if (on_all_ranks == 0) return;

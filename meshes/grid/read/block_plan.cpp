@@ -94,8 +94,8 @@ Box share_of_points(const Box& points, const view::Piece& piece) {
   return share.intersection(points);
 }
 
-std::vector<BlockShape> blocks_for(const GridInfo& grid, const Levels& levels,
-                                   const view::Piece& piece) {
+std::vector<BlockShape> joined_patches(const GridInfo& grid, const Levels& levels,
+                                       const view::Piece& piece) {
   const PatchGrid patches(grid, Centering::point);
   // A fixed brick of the patches, so that a process's cache stays useful from pass to pass.
   const Box positions = share_of({{}, patches.counts()}, piece);
@@ -118,9 +118,17 @@ std::vector<BlockShape> blocks_for(const GridInfo& grid, const Levels& levels,
       // A last layer of points has no cells, and its lower neighbour holds it already.
       if (box.size()[axis] == 1 && box.lo[axis] > 0) return;
     }
-    add_with_last_layers_apart(covering(patches.extent(), level), {level, covering(box, level)},
-                               shapes);
+    shapes.push_back({level, covering(box, level)});
   });
+  return shapes;
+}
+
+std::vector<BlockShape> blocks_for(const GridInfo& grid, const Levels& levels,
+                                   const view::Piece& piece) {
+  const Box all = grid.geometry.extent(Centering::point);
+  std::vector<BlockShape> shapes;
+  for (const BlockShape& shape : joined_patches(grid, levels, piece))
+    add_with_last_layers_apart(covering(all, shape.level), shape, shapes);
   return shapes;
 }
 

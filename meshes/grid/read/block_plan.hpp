@@ -33,8 +33,12 @@ Box share_of(Box box, const view::Piece& piece);
 Box share_of_points(const Box& points, const view::Piece& piece);
 
 /// Blocks that cover this piece's patches exactly once. Neighbours of one level are joined, since
-/// ParaView is slow with many blocks. At the upper faces, the last layer of coarse cells makes
-/// blocks of its own, since it may be thinner than the others.
+/// ParaView is slow with many blocks.
+std::vector<BlockShape> joined_patches(const GridInfo& grid, const Levels& levels,
+                                       const view::Piece& piece);
+
+/// The same for images. At the upper faces, the last layer of coarse cells makes blocks of its own,
+/// since it may be thinner than the others.
 std::vector<BlockShape> blocks_for(const GridInfo& grid, const Levels& levels,
                                    const view::Piece& piece);
 /// This piece's part of the one block around the patches that are shown, which have one level.

@@ -1,5 +1,6 @@
 #include "reader/step/stored_step.hpp"
 #include "wavepatch/reader.hpp"
+#include "wavepatch/support/cell_types.hpp"
 #include "wavepatch/support/limits.hpp"
 
 namespace wavepatch {
@@ -33,11 +34,12 @@ Field Step::field(std::string_view name, std::string_view grid) const {
            (name.empty() || std::ranges::count(mesh.fields, name, &FieldInfo::name) > 0);
   });
   for (const MeshInfo& mesh : info().meshes) {
-    if (!matches.empty() || mesh.kind != kAmrKind) continue;
+    if (!matches.empty() || mesh.kind == kGridKind || mesh.kind == kParticleKind) continue;
     if (!name.empty() && std::ranges::count(mesh.fields, name, &FieldInfo::name) == 0) continue;
     fail(ErrorKind::not_found, "step ", info().step, " has ",
-         name.empty() ? "its fields" : describe_field({}, name),
-         " on an AMR mesh and not on a grid, so open that mesh first");
+         name.empty() ? "its fields" : describe_field({}, name), " on ",
+         mesh.kind == kAmrKind ? "an AMR mesh" : describe_mesh(mesh.kind, mesh.name),
+         " and not on a grid, so open that mesh first");
   }
   if (matches.empty()) {
     fail(ErrorKind::not_found, "step ", info().step, " has no field",

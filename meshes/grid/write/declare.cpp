@@ -16,6 +16,7 @@ MeshDeclaration declare_grid(const OutputGrid& grid) {
                           {"origin", geometry.origin},
                           {"spacing", geometry.spacing},
                           {"coordinates", geometry.coordinates}};
+  mesh.own.description["direction"] = geometry.direction;
   const auto& [x, y, z] = geometry.coordinates;
   if (x.size() + y.size() + z.size() >= kFewestSharedCoordinates) {
     mesh.shared.emplace_back().description["coordinates"] =
@@ -27,7 +28,7 @@ MeshDeclaration declare_grid(const OutputGrid& grid) {
 }  // namespace
 
 void GridKind::declare(const Ranks& /*ranks*/, const OutputStep& step, const WriteOptions& options,
-                       std::vector<MeshDeclaration>& meshes) {
+                       MeshPlans& /*plans*/, std::vector<MeshDeclaration>& meshes) {
   for (const OutputGrid& grid : step.grids) {
     check_grid({grid.name, grid.geometry, options.patch, {}});
     meshes.push_back(declare_grid(grid));

@@ -4,7 +4,8 @@
 namespace wavepatch::detail {
 
 void ParticleKind::declare(const Ranks& /*ranks*/, const OutputStep& step,
-                           const WriteOptions& /*options*/, std::vector<MeshDeclaration>& meshes) {
+                           const WriteOptions& /*options*/, MeshPlans& /*plans*/,
+                           std::vector<MeshDeclaration>& meshes) {
   for (const OutputParticles& set : step.particles) {
     if (set.name.empty()) reject("a particle set needs a name");
     meshes.push_back({.name = set.name,

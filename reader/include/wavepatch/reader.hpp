@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "wavepatch/amr.hpp"
+#include "wavepatch/curvilinear.hpp"
 #include "wavepatch/field.hpp"
 #include "wavepatch/particles.hpp"
+#include "wavepatch/unstructured.hpp"
 
 namespace wavepatch {
 
@@ -58,6 +60,10 @@ class Step {
   [[nodiscard]] ParticleSet particles(std::string_view name = {}) const;
   /// The name may be left empty where the step has only one AMR mesh.
   [[nodiscard]] AmrMesh amr(std::string_view name = {}) const;
+
+  // The name may be left empty where the step has only one mesh of that kind.
+  [[nodiscard]] CurvilinearMesh curvilinear(std::string_view name = {}) const;
+  [[nodiscard]] UnstructuredMesh unstructured(std::string_view name = {}) const;
   /// Reads, checks and decodes everything. Returns a message for each thing that is damaged.
   /// `progress` gets the fraction done, on the caller's thread.
   [[nodiscard]] std::vector<std::string> verify(

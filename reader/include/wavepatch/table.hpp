@@ -52,6 +52,8 @@ struct TableColumn {
   int components = 1;
   /// By row, with the components side by side.
   std::vector<std::byte> bytes;
+  /// In an unstructured mesh, whether the rows are its points or its cells.
+  Centering centering = Centering::point;
 };
 
 /// Rows that were read. Every column has them in the same order.

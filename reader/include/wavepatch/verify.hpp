@@ -35,7 +35,8 @@ struct Finding {
   std::string_view aid{};
   /// Nothing for the manifest and the log.
   std::optional<std::int64_t> step{};
-  /// Such as "refinement 1", where the mesh has several sets of indices for `box` to be in.
+  /// Such as "refinement 1", where the mesh has several sets of indices for `box` to be in. Without
+  /// a box, the chunks of an unstructured mesh that are lost.
   std::string place{};
 
   [[nodiscard]] std::string message() const;

@@ -11,7 +11,8 @@
 #include "wavepatch/reader.hpp"
 
 // What a viewer needs of a dataset: a picture that sharpens where the user looks, and exact data
-// for what the user measures. All positions are in the mesh's own coordinates.
+// for what the user measures. All positions are in the mesh's own coordinates, which for a rotated
+// grid are those before it is turned.
 namespace wavepatch::view {
 
 using Vector = std::array<double, 3>;
@@ -122,7 +123,7 @@ struct Measurement {
   int ghost_layers = 0;
 };
 
-/// A box of a grid at one level, or some points. Copies share their arrays.
+/// A box of a grid at one level, or some points or cells. Copies share their arrays.
 struct Block {
   int level = 0;
   /// The level-0 indices from its first point to its last, with and without ghost layers.
@@ -136,6 +137,10 @@ struct Block {
   std::vector<std::shared_ptr<std::byte>> arrays{};
   /// In an AMR mesh. The indices above are then those of its level, from the domain's corner.
   int refinement = 0;
+  /// In a curvilinear mesh, the number of its block. An array that the block lacks is null.
+  int block = 0;
+  /// Of an unstructured mesh: its cells, numbers, ids and ghosts. The fields are in `arrays`.
+  std::shared_ptr<const MeshPiece> piece{};
 };
 
 /// False if the planes miss a grid's block, or only graze an edge or a corner. Leave such a block
@@ -161,7 +166,7 @@ struct Picture {
   /// Of what the focus asks for; at 1, another pass would change nothing.
   double fraction_done = 0;
   bool limited_by_budget = false;
-  /// Of a grid, over all pieces.
+  /// Of a grid or a curvilinear mesh, over all pieces.
   std::vector<std::int64_t> patches_by_level;
   /// Without a grid: the fraction of the points in view, and about how many there are in all
   /// pieces.
@@ -173,6 +178,10 @@ struct Picture {
   /// rest of refinement 0.
   std::vector<double> fraction_by_refinement;
   int coarsest_level = 0;
+  /// Of an unstructured mesh: the chunks that are shown in full, and whether that is only their
+  /// share of the outer surface.
+  std::int64_t full_chunks = 0;
+  bool is_surface = false;
 };
 
 /// Whether an AMR mesh gives its cell fields on the points. A point has the same value in all
@@ -229,6 +238,9 @@ class ViewSession {
   [[nodiscard]] const GridInfo* grid() const;
   /// Null unless it is an AMR mesh. It ends with the finest refinement that is read.
   [[nodiscard]] const AmrInfo* amr() const;
+  // Each is null for a mesh of another kind.
+  [[nodiscard]] const CurvilinearInfo* curvilinear() const;
+  [[nodiscard]] const UnstructuredInfo* unstructured() const;
 
   /// The picture as it stands. It reads a first, coarse one if it has none that suits.
   const view::Picture& picture(const view::Focus& focus, const view::Piece& piece = {});

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "wavepatch/support/rotation.hpp"
 #include "writer/adapt/vtk/parts.hpp"
 
 namespace wavepatch::adapt {
@@ -7,14 +8,15 @@ namespace {
 
 using namespace detail;
 
-constexpr const char* kAdvice = "; apply ParaView's Resample To Image filter first";
+void place_rotated_image(const VtkData& image, std::size_t axis, PieceShape& shape) {
+  shape.geometry.direction = image.direction;
+  shape.geometry.spacing[axis] = image.spacing[axis];
+  shape.geometry.origin[axis] = times(inverse(image.direction), image.origin)[axis] +
+                                image.extent[2 * axis] * image.spacing[axis];
+}
 
 void place_image(const VtkData& image, std::size_t axis, PieceShape& shape) {
-  for (std::size_t other = 0; other < 3; ++other) {
-    if (other == axis || std::abs(image.direction[3 * other + axis]) < 1e-9) continue;
-    fail(ErrorKind::unsupported, "it is a rotated image, and a grid lies along x, y and z",
-         kAdvice);
-  }
+  if (is_rotated(image)) return place_rotated_image(image, axis, shape);
   // A mirrored axis is one with a negative spacing.
   const double spacing = image.spacing[axis] * image.direction[4 * axis];
   shape.geometry.spacing[axis] = spacing;
@@ -36,28 +38,29 @@ void take_coordinates(const VtkArray& along, std::size_t axis, PieceShape& shape
   shape.has_single_positions[axis] = along.type == Type::float32;
 }
 
-void require_grid(const VtkData& mesh) {
-  using Kind = VtkData::Kind;
-  if (mesh.kind == Kind::image || mesh.kind == Kind::rectilinear) return;
-  const char* kind = mesh.kind == Kind::curvilinear    ? "curvilinear"
-                     : mesh.kind == Kind::unstructured ? "unstructured"
-                                                       : "no grid";
-  fail(ErrorKind::unsupported, "it is ", kind, " (", mesh.class_name,
-       "), and a dataset holds uniform and rectilinear grids and particles", kAdvice,
-       mesh.kind != Kind::other ? ", or Convert To Point Cloud" : "");
-}
-
 }  // namespace
 
+bool is_rotated(const VtkData& image) {
+  for (std::size_t entry = 0; entry < image.direction.size(); ++entry) {
+    if (entry % 4 != 0 && !(std::abs(image.direction[entry]) < 1e-9)) return true;
+  }
+  return false;
+}
+
 GridPiece grid_of(const VtkData& mesh, Annotations& annotations) {
-  require_grid(mesh);
+  if (mesh.kind == VtkData::Kind::other) {
+    fail(ErrorKind::unsupported, "it is a ", mesh.class_name, ", which a dataset cannot hold; ",
+         "apply a filter that makes an unstructured grid of it, or Resample To Image");
+  }
   GridPiece piece{};
+  piece.shape.is_curvilinear = mesh.kind == VtkData::Kind::curvilinear;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     piece.shape.geometry.points[axis] =
         std::int64_t{mesh.extent[2 * axis + 1]} - mesh.extent[2 * axis] + 1;
-    mesh.kind == VtkData::Kind::image
-        ? place_image(mesh, axis, piece.shape)
-        : take_coordinates(mesh.structure.at(axis), axis, piece.shape);
+    if (mesh.kind == VtkData::Kind::image) place_image(mesh, axis, piece.shape);
+    if (mesh.kind == VtkData::Kind::rectilinear)
+      take_coordinates(mesh.structure.at(axis), axis, piece.shape);
+    if (piece.shape.is_curvilinear) piece.shape.geometry.origin[axis] = mesh.extent[2 * axis];
   }
   for (const Centering centering : {Centering::point, Centering::cell}) {
     MeshArrays found =
@@ -65,6 +68,8 @@ GridPiece grid_of(const VtkData& mesh, Annotations& annotations) {
     piece.arrays.merge(found.arrays);
     piece.ghosts[static_cast<int>(centering)] = found.ghosts;
   }
+  if (piece.shape.is_curvilinear)
+    add_positions(positions_of(mesh, piece.shape.geometry.points), piece.arrays, annotations);
   return piece;
 }
 

@@ -23,7 +23,15 @@ MeshArrays arrays_of(const VtkData& mesh, Centering centering, const Index3& siz
                      Annotations& annotations);
 
 void add_field_arrays(const VtkData& data, const std::string& block, Input& input);
-/// Throws unless it is an image or a rectilinear grid.
+/// Of the points in a box of `size`, as floats.
+std::pair<ArrayShape, Samples> positions_of(const VtkData& mesh, const Index3& size);
+
+CellPiece cells_of(const VtkData& mesh, Annotations& annotations);
+
+/// Its axes are not along x, y and z, in either direction.
+bool is_rotated(const VtkData& image);
+
+/// Throws unless it is an image, a rectilinear grid or a curvilinear one.
 GridPiece grid_of(const VtkData& mesh, Annotations& annotations);
 PointPiece points_of(const VtkData& mesh, Annotations& annotations);
 

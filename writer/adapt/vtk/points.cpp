@@ -57,13 +57,20 @@ void add_cell_arrays(const VtkData& mesh, PointPiece& piece, std::vector<std::ui
 
 }  // namespace
 
+std::pair<ArrayShape, Samples> positions_of(const VtkData& mesh, const Index3& size) {
+  const VtkArray& given = mesh.structure.at(0);
+  if (!given.type || given.components != 3 || given.tuples != Box{{}, size}.volume())
+    reject("it has ", Box{{}, size}.volume(), " points, but not three coordinates for each");
+  const VtkArray positions = as_reals(given);
+  return {{kPosition, Centering::point, positions.type.value(), 3}, samples_of(positions, size)};
+}
+
 PointPiece points_of(const VtkData& mesh, Annotations& annotations) {
   PointPiece piece{{}, mesh.points};
   if (piece.count == 0) return piece;
   const Index3 size{piece.count, 1, 1};
-  const VtkArray positions = as_reals(mesh.structure.at(0));
-  piece.add_array({kPosition, Centering::point, positions.type.value(), 3},
-                  samples_of(positions, size), annotations);
+  const auto positions = positions_of(mesh, size);
+  piece.add_array(positions.first, positions.second, annotations);
 
   const MeshArrays points = arrays_of(mesh, Centering::point, size, annotations);
   for (const auto& [array, samples] : points.arrays) piece.add_array(array, samples, annotations);

@@ -30,7 +30,7 @@ struct Place {
 
 /// A dataset's AMR meshes are 3D or lie in x and y. Other boxes are stored as grids.
 std::optional<int> refinement_of(const VtkData& box) {
-  if (box.kind != VtkData::Kind::image || box.extent[0] == box.extent[1] ||
+  if (box.kind != VtkData::Kind::image || is_rotated(box) || box.extent[0] == box.extent[1] ||
       box.extent[2] == box.extent[3])
     return std::nullopt;
   const auto marker = std::ranges::find(box.arrays[2], kRefinementArray, &VtkArray::name);
@@ -43,6 +43,11 @@ void add_piece(const VtkData& data, const Place& place, Input& input) {
   if (data.kind == VtkData::Kind::points) {
     PointPiece piece = points_of(data, input.annotations);
     piece.set = place.point_set;
+    input.add(std::move(piece));
+  } else if (data.kind == VtkData::Kind::unstructured || data.kind == VtkData::Kind::poly_data) {
+    CellPiece piece = cells_of(data, input.annotations);
+    piece.shape.name = place.point_set;
+    piece.block = place.block;
     input.add(std::move(piece));
   } else if (data.points > 0 || data.kind == VtkData::Kind::other) {
     GridPiece piece = grid_of(data, input.annotations);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "wavepatch/info.hpp"
+#include "wavepatch/output_unstructured.hpp"
 #include "wavepatch/write_options.hpp"
 
 // One rank's description of a step. It points to the caller's arrays and copies none. Building it
@@ -124,37 +125,17 @@ struct OutputAmr {
   }
 };
 
-/// One field's values for consecutive rows of a table.
-struct RowArray {
-  std::int64_t count = 0;
-  Type type;
-  /// One for all components, which then lie side by side, or one for each.
-  std::vector<const void*> pointers{};
-  /// Bytes from a row to the next, such as the size of a struct. The default is packed.
-  std::optional<std::int64_t> stride{};
-};
-
-/// What each row carries, such as its position, mass or id.
-struct OutputTableField {
+/// A block is described as a grid is, but of its geometry only `points` and `dimensions` count. Its
+/// field kPosition says where the points are. Blocks may have different fields.
+struct OutputCurvilinear {
   std::string name;
-  Type type;
-  /// `centering` and `allow_gaps` do not apply.
-  FieldOptions options{};
-  /// They follow each other. All fields of a table have the same number of rows in all.
-  std::vector<RowArray> arrays{};
+  Attributes attributes{};
+  std::deque<OutputGrid> blocks{};
 
-  template <class T>
-  OutputTableField& add_array(std::int64_t count, const T* values,
-                              std::optional<std::int64_t> stride = {}) {
-    return add_array(count, {values}, stride);
-  }
-  /// With a pointer per component.
-  template <class T>
-  OutputTableField& add_array(std::int64_t count, std::initializer_list<T*> components,
-                              std::optional<std::int64_t> stride = {}) {
-    const std::vector<const void*> pointers(components.begin(), components.end());
-    arrays.push_back({count, type_of<T>(), pointers, stride});
-    return *this;
+  /// A mesh's only block needs no name. A surface has 1 point along one axis.
+  OutputGrid& add_block(const Index3& points, std::string block_name = {}) {
+    return blocks.emplace_back(OutputGrid{
+        std::move(block_name), {.points = points, .dimensions = points[2] == 1 ? 2 : 3}});
   }
 };
 
@@ -188,6 +169,8 @@ struct OutputStep {
   std::deque<OutputGrid> grids{};
   std::deque<OutputParticles> particles{};
   std::deque<OutputAmr> amr{};
+  std::deque<OutputCurvilinear> curvilinear{};
+  std::deque<OutputUnstructured> unstructured{};
 
   /// A step's only grid needs no name. References to grids and fields stay valid as more are added.
   OutputGrid& add_grid(Geometry geometry, std::string name = {}) {
@@ -195,6 +178,14 @@ struct OutputStep {
   }
   OutputAmr& add_amr(AmrGeometry geometry, std::string name = {}) {
     return amr.emplace_back(OutputAmr{std::move(name), std::move(geometry)});
+  }
+
+  OutputCurvilinear& add_curvilinear(std::string name = {}) {
+    return curvilinear.emplace_back(OutputCurvilinear{std::move(name)});
+  }
+
+  OutputUnstructured& add_unstructured(std::string name = {}) {
+    return unstructured.emplace_back(OutputUnstructured{std::move(name)});
   }
 
   OutputParticles& add_particles(std::string name) {

@@ -15,6 +15,7 @@
 #include <vtkPolyData.h>
 #include <vtkRectilinearGrid.h>
 #include <vtkSmartPointer.h>
+#include <vtkStructuredGrid.h>
 #include <vtkUniformGrid.h>
 #include <vtkUnstructuredGrid.h>
 #include <vtkVersionMacros.h>
@@ -85,6 +86,11 @@ bool has_only_vertices(vtkPointSet* mesh) {
   return true;
 }
 
+void add_cells(vtkCellArray* cells, VtkData& described) {
+  described.structure.push_back(describe(cells->GetOffsetsArray()));
+  described.structure.push_back(describe(cells->GetConnectivityArray()));
+}
+
 void describe_points(vtkPointSet* mesh, VtkData& described) {
   described.kind = Kind::points;
   if (described.points == 0) return;
@@ -95,8 +101,45 @@ void describe_points(vtkPointSet* mesh, VtkData& described) {
                         : grid != nullptr ? grid->GetCells()
                                           : nullptr;
   if (cells == nullptr || described.arrays[1].empty()) return;
-  described.structure.push_back(describe(cells->GetOffsetsArray()));
-  described.structure.push_back(describe(cells->GetConnectivityArray()));
+  add_cells(cells, described);
+}
+
+void add_faces(vtkUnstructuredGrid* grid, VtkData& described) {
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 4, 0)
+  if (grid->GetPolyhedronFaces() == nullptr || grid->GetPolyhedronFaces()->GetNumberOfCells() == 0)
+    return;
+  described.structure.push_back(
+      describe(grid->GetPolyhedronFaceLocations()->GetConnectivityArray()));
+  described.structure.push_back(describe(grid->GetPolyhedronFaceLocations()->GetOffsetsArray()));
+  add_cells(grid->GetPolyhedronFaces(), described);
+#else
+  if (grid->GetFaces() == nullptr || grid->GetFaceLocations() == nullptr) return;
+  described.structure.push_back(describe(grid->GetFaces()));
+  described.structure.push_back(describe(grid->GetFaceLocations()));
+#endif
+}
+
+void describe_cells(vtkPointSet* mesh, VtkData& described) {
+  described.structure = {
+      describe(mesh->GetPoints() != nullptr ? mesh->GetPoints()->GetData() : nullptr)};
+  if (auto* block = vtkStructuredGrid::SafeDownCast(mesh)) {
+    described.kind = Kind::curvilinear;
+    block->GetExtent(described.extent.data());
+  } else if (auto* poly = vtkPolyData::SafeDownCast(mesh)) {
+    described.kind = Kind::poly_data;
+    for (vtkCellArray* cells :
+         {poly->GetVerts(), poly->GetLines(), poly->GetPolys(), poly->GetStrips()})
+      add_cells(cells, described);
+  } else if (auto* grid = vtkUnstructuredGrid::SafeDownCast(mesh)) {
+    described.kind = Kind::unstructured;
+    add_cells(grid->GetCells(), described);
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 6, 0)
+    described.structure.push_back(describe(grid->GetCellTypes()));
+#else
+    described.structure.push_back(describe(grid->GetCellTypesArray()));
+#endif
+    add_faces(grid, described);
+  }
 }
 
 void describe_mesh(vtkDataSet* mesh, VtkData& described) {
@@ -114,12 +157,9 @@ void describe_mesh(vtkDataSet* mesh, VtkData& described) {
     grid->GetExtent(described.extent.data());
     described.structure = {describe(grid->GetXCoordinates()), describe(grid->GetYCoordinates()),
                            describe(grid->GetZCoordinates())};
-  } else if (mesh->IsA("vtkStructuredGrid") != 0) {
-    described.kind = Kind::curvilinear;
-  } else if (points != nullptr && has_only_vertices(points)) {
-    describe_points(points, described);
-  } else {
-    described.kind = Kind::unstructured;
+  } else if (points != nullptr) {
+    const bool is_cloud = mesh->IsA("vtkStructuredGrid") == 0 && has_only_vertices(points);
+    (is_cloud ? describe_points : describe_cells)(points, described);
   }
 }
 
@@ -187,6 +227,9 @@ VtkData describe(vtkDataObject* data) {
     for (int i = 0; arrays != nullptr && i < arrays->GetNumberOfArrays(); ++i) {
       described.arrays[place].push_back(
           describe(arrays->GetAbstractArray(i), place == vtkDataObject::FIELD));
+      auto* attributes = vtkDataSetAttributes::SafeDownCast(arrays);
+      described.arrays[place].back().is_global_ids =
+          attributes != nullptr && attributes->GetGlobalIds() == arrays->GetAbstractArray(i);
     }
   }
   if (auto* tree = vtkCompositeDataSet::SafeDownCast(data)) describe_children(tree, described);

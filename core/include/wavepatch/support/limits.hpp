@@ -36,6 +36,7 @@ void check_grid(const GridInfo& grid);
 void check_sparse_grid(const GridInfo& grid);
 void check_field(const FieldInfo& field);
 void check_patch_bytes(const GridInfo& grid, const FieldInfo& field);
+void check_position(const FieldInfo& position, std::string_view of_what);
 /// Without the checks of each field.
 void check_table(const Table& table);
 void check_level(const GridInfo& grid, int level);

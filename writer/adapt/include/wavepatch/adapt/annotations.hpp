@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "wavepatch/adapt/piece_shape.hpp"
+#include "wavepatch/adapt/cell_mesh.hpp"
 
 namespace wavepatch::adapt {
 
@@ -31,6 +31,7 @@ struct Annotations {
   std::map<std::string, std::vector<double>> error_bounds;
   /// By point set, the arrays of the pieces that have points.
   std::map<std::string, std::set<ArrayShape>> point_arrays;
+  CellMeshes cell_meshes;
   /// Of fields that the input has, although they may be in no piece, as when they are not chosen.
   std::set<std::string> sent_names;
   std::set<Unstorable> unstorable;

@@ -42,6 +42,8 @@ struct AssembledGrid {
   std::set<ArrayShape> arrays{};
   std::array<bool, 2> hides{};
   std::vector<OwnPiece> own{};
+  /// It is a block of the one curvilinear mesh.
+  bool is_curvilinear = false;
 };
 
 /// Which grids the ranks' pieces make. Shapes are gathered only in a step that has changed some.

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "wavepatch/adapt/annotations.hpp"
+#include "wavepatch/output_unstructured.hpp"
 #include "wavepatch/support/mask.hpp"
 
 // What one rank has of a step, in another program's memory.
@@ -40,6 +41,14 @@ struct Samples {
 /// A copy of the points' values at `places`.
 Samples gathered(const Samples& samples, Type type, std::span<const std::int64_t> places);
 
+inline bool is_position(const ArrayShape& array) {
+  return array.name == kPosition && array.centering == Centering::point;
+}
+
+/// Adds the coordinates of a curvilinear or unstructured piece, and renames an array of their name.
+void add_positions(std::pair<ArrayShape, Samples> positions, std::map<ArrayShape, Samples>& arrays,
+                   Annotations& annotations);
+
 struct GridPiece {
   PieceShape shape;
   std::map<ArrayShape, Samples> arrays{};
@@ -67,6 +76,35 @@ struct PointPiece {
   void add_mask(std::span<const std::uint8_t> flags);
 };
 
+/// A piece of an unstructured mesh.
+struct CellPiece {
+  /// Its arrays are filled in when the piece is added to the input.
+  CellMeshShape shape{};
+  std::vector<unsigned> block{};
+  std::int64_t cell_count = 0;
+  /// Without the ghosts.
+  OutputPiece cells{};
+  std::map<ArrayShape, Samples> arrays{};
+  /// By centering, packed flags; null if there are none.
+  std::array<std::shared_ptr<const std::uint8_t>, 2> ghosts{};
+  /// They keep alive what `cells` points to.
+  std::vector<std::shared_ptr<const void>> owners{};
+
+  [[nodiscard]] std::int64_t count(Centering centering) const {
+    return centering == Centering::point ? cells.points : cell_count;
+  }
+
+  template <class Integer>
+  IntegerArray keep(std::vector<Integer> values) {
+    const auto kept = std::make_shared<const std::vector<Integer>>(std::move(values));
+    owners.push_back(kept);
+    return *kept;
+  }
+
+  /// Makes ids of the array of integers that is `marked` as such, or else of one with a usual name.
+  void take_ids(Centering centering, const std::string& marked);
+};
+
 /// An attribute as one piece gives it.
 struct FieldDatum {
   std::string block;
@@ -79,6 +117,7 @@ struct Input {
   /// The pieces that have a refinement.
   std::vector<GridPiece> boxes;
   std::vector<PointPiece> points;
+  std::vector<CellPiece> cells;
   std::vector<FieldDatum> field_data;
   Annotations annotations;
 
@@ -86,6 +125,7 @@ struct Input {
   void add(GridPiece piece);
   /// A piece without points only says that its set exists.
   void add(PointPiece piece);
+  void add(CellPiece piece);
 };
 
 }  // namespace wavepatch::adapt

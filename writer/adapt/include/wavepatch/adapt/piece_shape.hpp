@@ -25,14 +25,16 @@ bool has_centering(const Arrays& arrays, Centering centering) {
                      [=](const ArrayShape& array) { return array.centering == centering; });
 }
 
-/// What every rank knows of each image or rectilinear grid in the input.
+/// What every rank knows of each image, rectilinear grid or curvilinear block in the input.
 struct PieceShape {
   /// The same for the partitions of one block, on whichever rank they are. If it is empty, the
   /// name tells blocks apart.
   std::vector<unsigned> block;
   std::string block_name;
-  /// Of all its points, ghosts included.
+  /// Of all its points, ghosts included. A rotated image has its origin along its own axes.
   Geometry geometry;
+  /// Its geometry then says only which indices it has, and its positions are among its arrays.
+  bool is_curvilinear = false;
   /// By axis: the origin or the coordinates, and the spacing, were rounded to single precision.
   std::array<bool, 3> has_single_positions{};
   std::array<bool, 3> has_single_spacing{};

@@ -3,6 +3,7 @@
 #include "wavepatch/adapt/amr_layout.hpp"
 #include "wavepatch/adapt/grid_layout.hpp"
 #include "wavepatch/adapt/request.hpp"
+#include "wavepatch/support/cell_types.hpp"
 #include "wavepatch/writer.hpp"
 
 namespace wavepatch::adapt {
@@ -32,9 +33,11 @@ class StepBuilder {
   [[nodiscard]] Attributes attributes() const;
   [[nodiscard]] bool has_own_attributes() const { return annotations_.has_own_attributes; }
   [[nodiscard]] bool is_empty() const {
-    return grids().empty() && amr_.meshes().empty() && annotations_.point_arrays.empty();
+    return grids().empty() && amr_.meshes().empty() && annotations_.point_arrays.empty() &&
+           annotations_.cell_meshes.empty();
   }
-  /// There is a point set, or a mesh with an array that the request asks for.
+  /// There is a point set or a mesh with coordinates, or a grid with an array that the request asks
+  /// for.
   [[nodiscard]] bool has_wanted_arrays(const StepRequest& request) const;
   /// Some point set is empty, so that its arrays are unknown.
   [[nodiscard]] bool has_empty_set() const;
@@ -44,6 +47,24 @@ class StepBuilder {
   [[nodiscard]] const std::set<std::string>& warnings() const { return annotations_.warnings; }
 
  private:
+  struct NamedCellMesh {
+    std::string name;
+    const CellMeshShape* shape;
+    const CellMeshSummary* summary;
+  };
+
+  /// For the arrays of a mesh that has coordinates, which are always written.
+  static bool is_wanted(const ArrayShape& array, const StepRequest& request) {
+    return is_position(array) || request.wants(array.name) || array.name == detail::kDegreesName ||
+           array.name == detail::kWeightsName;
+  }
+  static std::set<ArrayShape> wanted_arrays(const AssembledGrid& grid, const StepRequest& request);
+  /// A piece without points may be of a mesh or of a point set. It is taken for the former if other
+  /// ranks, or the step before, have such a mesh.
+  void claim_empty_pieces(const CellMeshes& before);
+  /// In the order of their blocks, and each with a name of its own.
+  [[nodiscard]] std::vector<NamedCellMesh> cell_meshes() const;
+  void add_cells(const NamedCellMesh& mesh, const StepRequest& request, OutputUnstructured& output);
   void settle_ghosts(const detail::Ranks& ranks, const StepRequest& request);
   void add_fields(std::size_t which, const StepRequest& request, OutputGrid& output);
   void add_amr_fields(const AssembledAmr& mesh, const StepRequest& request, OutputAmr& output);

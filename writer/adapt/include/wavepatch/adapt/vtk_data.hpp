@@ -19,6 +19,7 @@ struct VtkArray {
   std::shared_ptr<const void> owner{};
   /// The values of field data that has no `type`.
   std::vector<Attribute> items{};
+  bool is_global_ids = false;
 };
 
 struct VtkData {
@@ -34,6 +35,7 @@ struct VtkData {
     /// Its children are blocks, each with a place of its own.
     blocks,
     other,
+    poly_data,
   };
   Kind kind = Kind::other;
   std::string class_name{};
@@ -52,14 +54,18 @@ struct VtkData {
   std::array<double, 3> origin{};
   std::array<double, 3> spacing{};
   std::array<double, 9> direction{};
-  /// The three axes of a rectilinear grid. Or the positions of points, and if their cells have
-  /// arrays, the offsets and the connectivity of those.
+  /// The three axes of a rectilinear grid. Otherwise the positions, and then these:
+  /// - Of points whose cells have arrays: the offsets and the connectivity.
+  /// - Of poly data: those two for its vertices, its lines, its polygons and its strips.
+  /// - Of an unstructured grid: those two, and the types. With polyhedra, there follow VTK's faces
+  ///   and their locations. From VTK 9.4 on these are the connectivity and the offsets of the
+  ///   cells' faces, and then the offsets and the connectivity of the faces' points.
   std::vector<VtkArray> structure{};
   /// Of its points, its cells and its field data, which is how VTK numbers them.
   std::array<std::vector<VtkArray>, 3> arrays{};
 };
 
-/// Throws, with advice, for data that is neither grid nor points.
+/// Throws, with advice, for data of a kind that a dataset cannot hold.
 void add_vtk_data(const VtkData& data, Input& input);
 
 }  // namespace wavepatch::adapt

@@ -1,0 +1,251 @@
+#include "meshes/unstructured/kind.hpp"
+#include "meshes/unstructured/write/field_encoder.hpp"
+#include "wavepatch/support/checksum.hpp"
+#include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/mask.hpp"
+#include "wavepatch/support/parallel.hpp"
+#include "wavepatch/support/stopwatch.hpp"
+#include "writer/declare/declare_field.hpp"
+#include "writer/declare/merge.hpp"
+
+namespace wavepatch::detail {
+namespace {
+
+constexpr const char* kUnstructuredNoun = "unstructured mesh";
+/// Meshes may take turns, but names that keep changing must not fill the memory.
+constexpr int kMostIdleSteps = 8;
+
+/// What a rank keeps of a mesh. Each part comes with a hash of what it was made of.
+struct KeptMesh {
+  std::optional<std::uint64_t> cell_hash;
+  MeshPlan plan;
+  std::optional<std::uint64_t> position_hash;
+  PartDeclaration positions;
+  /// The steps since the last that had it.
+  int idle = 0;
+};
+using KeptMeshes = std::map<std::string, KeptMesh>;
+
+/// What the ranks must agree on. Pieces without points or cells say nothing of their ids.
+Json outline_of_mesh(const OutputUnstructured& mesh) {
+  Json json{{"name", mesh.name}, {"noun", kUnstructuredNoun}, {"fields", Json::array()}};
+  for (const OutputTableField& field : mesh.fields) {
+    in_context([&] { return describe_field({}, field.name); },
+               [&] {
+                 if (std::ranges::count(mesh.fields, field.name, &OutputTableField::name) > 1)
+                   reject("it is added twice");
+                 json["fields"].push_back(declare_field(field.name, field.type, field.options));
+               });
+  }
+  const auto state = [&](const char* what, const Json& value) {
+    if (json.emplace(what, value).first.value() != value)
+      reject("its pieces disagree on ", quote(what));
+  };
+  const auto id_name = [](const IntegerArray& ids, const std::string& name) {
+    check_name(name, "the ids");
+    if (ids.count > 0 && name.empty()) reject("its ids need a name");
+    return ids.count > 0 ? Json(name) : Json(false);
+  };
+  for (const OutputPiece& piece : mesh.pieces) {
+    if (piece.points == 0) continue;
+    state("is_poly_data", mesh.is_poly_data);
+    state("point_ids", id_name(piece.point_ids, mesh.point_id_name));
+    state("point_numbers", piece.point_numbers.count > 0);
+    if (piece.connectivity.count == 0 && piece.cell_types.count == 0) continue;
+    state("cell_ids", id_name(piece.cell_ids, mesh.cell_id_name));
+    state("cell_numbers", piece.cell_numbers.count > 0);
+  }
+  return json;
+}
+
+bool on_any_rank(const Ranks& ranks, bool mine) {
+  std::uint64_t count = mine ? 1 : 0;
+  ranks.sum({&count, 1});
+  return count > 0;
+}
+
+/// One mesh of one step on its way to a declaration. All is collective.
+class MeshEncoder {
+ public:
+  MeshEncoder(const Ranks& ranks, const Json& outline, const OutputUnstructured& given,
+              const WriteOptions& options, KeptMesh& kept)
+      : ranks_(ranks),
+        outline_(outline),
+        given_(given),
+        threads_(options.threads > 0 ? options.threads : available_cores()),
+        kept_(kept) {}
+
+  MeshDeclaration run() {
+    on_this_rank([&] { take_fields(); });
+    GivenField::Survey positions;
+    on_this_rank([&] {
+      positions = fields_[0].survey();
+      // This finds the cell, unless only ghosts are concerned.
+      if (!positions.is_finite) std::ignore = join_pieces(given_, fields_[0]);
+    });
+    update_plan();
+
+    Stopwatch stopwatch;
+    update_positions(positions.hash);
+    std::vector<FieldToEncode> others;
+    std::vector<GivenField*> on_points;
+    for (std::size_t f = 1; f < fields_.size(); ++f) {
+      others.push_back({&fields_[f], bounds_[f], mask_for(fields_[f])});
+      if (fields_[f].info().centering == Centering::point) on_points.push_back(&fields_[f]);
+    }
+    import_values(ranks_, kept_.plan.traffic, on_points);
+    MeshDeclaration mesh{.name = given_.name,
+                         .kind = UnstructuredKind::kName,
+                         .noun = kUnstructuredNoun,
+                         .attributes = given_.attributes,
+                         .own = part_of(encode_fields(ranks_, kept_.plan, others, threads_)),
+                         .shared = {kept_.plan.cells, kept_.positions}};
+    mesh.encoding_seconds = stopwatch.lap();
+    return mesh;
+  }
+
+ private:
+  void on_this_rank(const std::function<void()>& work) const {
+    ranks_.all_do([&] { in_context([&] { return concat("on rank ", ranks_.rank()); }, work); });
+  }
+
+  /// The position comes first. A mesh of which no rank has anything needs none.
+  void take_fields() {
+    const std::array<std::int64_t, 2> counts = count_samples(given_);
+    std::vector<DeclaredField> declared;
+    for (const Json& field : outline_["fields"]) declared.push_back(declared_field(field));
+    const auto is_position = [](const DeclaredField& field) {
+      return field.info.name == kPosition;
+    };
+    if (std::ranges::stable_partition(declared, is_position).begin() == declared.begin()) {
+      if (counts[0] > 0) reject("it has no field ", quote(kPosition));
+      declared.insert(declared.begin(),
+                      declared_field(declare_field(kPosition, Type::float32, {.components = 3})));
+    }
+    check_position(declared[0].info, "the mesh");
+    for (const DeclaredField& field : declared) {
+      const auto given = std::ranges::find(given_.fields, field.info.name, &OutputTableField::name);
+      fields_.emplace_back(field.info, given != given_.fields.end() ? &*given : nullptr,
+                           counts[static_cast<int>(field.info.centering)]);
+      bounds_.push_back(shapes_cells(field.info) ? ErrorBound() : field.bound);
+    }
+  }
+
+  [[nodiscard]] const GivenField* mask_for(const GivenField& field) const {
+    const auto mask = std::ranges::find_if(fields_, [&](const GivenField& other) {
+      return is_mask(other.info()) && other.info().centering == field.info().centering;
+    });
+    return mask == fields_.end() || &*mask == &field ? nullptr : &*mask;
+  }
+
+  void update_plan() {
+    Json stated = outline_;
+    stated.erase("fields");
+    const std::uint64_t hash = checksum(to_bytes(stated), hash_pieces(given_));
+    if (!on_any_rank(ranks_, kept_.cell_hash != hash)) return;
+    kept_ = {};
+    const auto id_name = [&](const char* what) {
+      const Json name = outline_.value(what, Json());
+      return name.is_string() ? name.get<std::string>() : "";
+    };
+    MeshOutline outline{.info = {},
+                        .pieces = given_.pieces.size(),
+                        .has_point_numbers = outline_.value("point_numbers", false),
+                        .has_cell_numbers = outline_.value("cell_numbers", false)};
+    outline.info.is_poly_data = outline_.value("is_poly_data", false);
+    outline.info.point_id_name = id_name("point_ids");
+    outline.info.cell_id_name = id_name("cell_ids");
+    ranks_.sum({&outline.pieces, 1});
+    LocalMesh local;
+    on_this_rank([&] { local = join_pieces(given_, fields_[0]); });
+    kept_.plan = plan_mesh(ranks_, std::move(local), outline, threads_);
+    kept_.cell_hash = hash;
+  }
+
+  void update_positions(std::uint64_t of_values) {
+    Json declared = field_to_json(fields_[0].info());
+    declared["bound"] = {bounds_[0].absolute, bounds_[0].relative, fields_[0].info().tolerance};
+    const std::uint64_t hash = checksum(to_bytes(declared), of_values);
+    if (!on_any_rank(ranks_, kept_.position_hash != hash)) return;
+    kept_.position_hash.reset();
+    kept_.positions = {};
+    import_values(ranks_, kept_.plan.traffic, std::array{fields_.data()});
+    const FieldToEncode position{fields_.data(), bounds_[0]};
+    PartDeclaration part = part_of(encode_fields(ranks_, kept_.plan, {&position, 1}, threads_));
+
+    const EncodedStream& exact = (*part.chunk_lists[0].streams)[0];
+    Bytes summaries;
+    for (std::size_t c = 0; c < kept_.plan.summaries.size(); ++c) {
+      ChunkSummary summary = kept_.plan.summaries[c];
+      summary.box[2] = {0, 0};
+      std::copy_n(&exact.ranges[c * exact.ranges_per_chunk], fields_[0].info().components,
+                  summary.box.begin());
+      put_summary(summaries, summary);
+    }
+    const auto list = std::make_shared<EncodedChunks>(1);
+    if (!summaries.empty()) (*list)[0].add(summaries);
+    part.chunk_lists.push_back({list, 0, false});
+    kept_.positions = std::move(part);
+    kept_.position_hash = hash;
+  }
+
+  [[nodiscard]] PartDeclaration part_of(EncodedFields encoded) const {
+    const Json& counts = kept_.plan.cells.description;
+    std::array<std::uint64_t, 2> samples{counts["points"], 0};
+    for (const Json& count : counts["cells"]) samples[1] += count.get<std::uint64_t>();
+    PartDeclaration part{{{"fields", Json::array()}}};
+    for (const FieldInfo& field : encoded.fields) {
+      part.description["fields"].push_back(stored_field_to_json(field));
+      encoded.lists[0].raw_bytes +=
+          samples[static_cast<int>(field.centering)] * field.components * size_of(field.type);
+    }
+    part.chunk_lists = std::move(encoded.lists);
+    return part;
+  }
+
+  const Ranks& ranks_;
+  const Json& outline_;
+  const OutputUnstructured& given_;
+  int threads_;
+  KeptMesh& kept_;
+  std::vector<GivenField> fields_;
+  std::vector<ErrorBound> bounds_;
+};
+
+}  // namespace
+
+void UnstructuredKind::declare(const Ranks& ranks, const OutputStep& step,
+                               const WriteOptions& options, MeshPlans& plans,
+                               std::vector<MeshDeclaration>& meshes) {
+  if (!on_any_rank(ranks, !step.unstructured.empty())) return;
+  Json outlines = Json::array();
+  for (const OutputUnstructured& mesh : step.unstructured) {
+    check_name(mesh.name, "an unstructured mesh");
+    if (std::ranges::count(step.unstructured, mesh.name, &OutputUnstructured::name) > 1)
+      reject("two unstructured meshes are named ", quote(mesh.name));
+    outlines.push_back(in_context([&] { return describe_mesh(kName, mesh.name); },
+                                  [&] { return outline_of_mesh(mesh); }));
+  }
+  const Json merged =
+      Json::parse(text_of(merge_declarations(ranks, to_bytes({{"meshes", outlines}}))));
+
+  std::any& slot = plans.by_kind[kName];
+  auto& kept = slot.has_value() ? std::any_cast<KeptMeshes&>(slot) : slot.emplace<KeptMeshes>();
+  for (auto& entry : kept) ++entry.second.idle;
+  std::erase_if(kept, [](const auto& entry) { return entry.second.idle > kMostIdleSteps; });
+  for (const Json& outline : merged["meshes"]) {
+    const OutputUnstructured absent{outline["name"]};
+    const auto given = std::ranges::find(step.unstructured, absent.name, &OutputUnstructured::name);
+    KeptMesh& its = kept[absent.name];
+    its.idle = 0;
+    const auto declare_one = [&] {
+      meshes.push_back(MeshEncoder(ranks, outline,
+                                   given != step.unstructured.end() ? *given : absent, options, its)
+                           .run());
+    };
+    in_context([&] { return describe_mesh(kName, absent.name); },
+               [&] { ranks.together(declare_one); });
+  }
+}
+
+}  // namespace wavepatch::detail
