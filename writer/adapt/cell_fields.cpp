@@ -17,7 +17,37 @@ const std::uint8_t* flags_with(CellPiece& piece, Centering centering, std::uint8
   return flags->data();
 }
 
+CellMeshShape without_cell_arrays(CellMeshShape shape) {
+  shape.id_names[static_cast<int>(Centering::cell)].clear();
+  std::erase_if(shape.arrays, [](const auto& array) { return array.centering == Centering::cell; });
+  return shape;
+}
+
 }  // namespace
+
+void StepBuilder::join_pieces_without_cells() {
+  CellMeshes& meshes = annotations_.cell_meshes;
+  for (auto mesh = meshes.begin(); mesh != meshes.end();) {
+    const auto can_take = [&](const auto& other) {
+      return other.second.has_cells &&
+             without_cell_arrays(other.first) == without_cell_arrays(mesh->first);
+    };
+    const auto host =
+        mesh->second.has_cells ? meshes.end() : std::ranges::find_if(meshes, can_take);
+    if (host == meshes.end()) {
+      ++mesh;
+      continue;
+    }
+    for (CellPiece& piece : input_.cells) {
+      if (piece.shape != mesh->first) continue;
+      piece.shape = host->first;
+      for (const ArrayShape& array : piece.shape.arrays)
+        piece.arrays.emplace(array, Samples{std::vector<const void*>(array.components)});
+    }
+    host->second.add(mesh->second);
+    mesh = meshes.erase(mesh);
+  }
+}
 
 void StepBuilder::claim_empty_pieces(const CellMeshes& before) {
   const auto claim = [&](const std::string& name) {

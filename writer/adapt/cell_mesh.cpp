@@ -6,7 +6,9 @@ using namespace detail;
 
 void CellMeshSummary::add(const CellMeshSummary& other) {
   if (pieces == 0 || other.block < block) block = other.block;
+  if (pieces == 0 || other.rank < rank) rank = other.rank;
   pieces += other.pieces;
+  has_cells = has_cells || other.has_cells;
   for (int i = 0; i < 2; ++i) flags[i] |= other.flags[i];
 }
 
@@ -22,6 +24,8 @@ void put_cell_meshes(Bytes& bytes, const CellMeshes& meshes) {
     put(bytes, summary.flags);
     put_varint(bytes, summary.block.size());
     for (const unsigned index : summary.block) put(bytes, index);
+    put(bytes, summary.has_cells);
+    put(bytes, summary.rank);
   }
 }
 
@@ -33,6 +37,8 @@ void add_cell_meshes(ByteReader& in, CellMeshes& meshes) {
     CellMeshSummary summary{in.varint(), in.get<std::array<std::uint8_t, 2>>()};
     summary.block.resize(in.varint());
     for (unsigned& index : summary.block) index = in.get<unsigned>();
+    summary.has_cells = in.get<bool>();
+    summary.rank = in.get<int>();
     meshes[shape].add(summary);
   }
 }

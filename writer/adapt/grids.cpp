@@ -17,6 +17,11 @@ using Shapes = std::span<const PieceShape>;
 /// other. Several of them then start alike, or they leave gaps.
 bool are_separate_blocks(Shapes shapes, const PlacedGrid& grid) {
   if (!shapes[grid.pieces[0].index].is_curvilinear) return false;
+  // One piece may leave its indices out because they start at 0.
+  const auto is_placed = [&](const PlacedPiece& piece) {
+    return !shapes[piece.index].lacks_indices;
+  };
+  if (grid.pieces.size() == 1 || std::ranges::none_of(grid.pieces, is_placed)) return true;
   std::set<Index3> starts;
   double cells = 0;
   for (const PlacedPiece& piece : grid.pieces) {
@@ -24,6 +29,19 @@ bool are_separate_blocks(Shapes shapes, const PlacedGrid& grid) {
     cells += real_volume(piece.cells);
   }
   return cells < real_volume(grid.geometry.extent(Centering::cell));
+}
+
+/// A curvilinear block needs all the points of its cells, also those that another block owns.
+std::optional<PlacedGrid> place_alone(Shapes shapes, std::size_t index) {
+  PieceShape shape = shapes[index];
+  if (shape.is_curvilinear && !shape.cells.empty()) {
+    const Index3& end = shape.cells.hi;
+    shape.points = Box{shape.cells.lo, {end[0] + 1, end[1] + 1, end[2] + 1}}.intersection(
+        shape.geometry.extent(Centering::point));
+  }
+  std::optional<PlacedGrid> grid = place_on_one_grid({&shape, 1}, {0});
+  if (grid) grid->pieces[0].index = index;
+  return grid;
 }
 
 /// Of the partitions of one block.
@@ -35,7 +53,7 @@ std::vector<PlacedGrid> grids_of(Shapes shapes, const std::vector<std::size_t>& 
       continue;
     }
     for (const std::size_t member : group) {
-      auto grid = place_on_one_grid(shapes, {member});
+      auto grid = place_alone(shapes, member);
       if (!grid) reject("the coordinates along an axis must all rise or all fall");
       grids.push_back(std::move(*grid));
     }

@@ -115,7 +115,7 @@ void CellPiece::take_ids(Centering centering, const std::string& marked) {
 
 void Input::add(CellPiece piece) {
   for (const auto& entry : piece.arrays) piece.shape.arrays.insert(entry.first);
-  CellMeshSummary summary{.pieces = 1, .block = piece.block};
+  CellMeshSummary summary{.pieces = 1, .block = piece.block, .has_cells = piece.cell_count > 0};
   for (int i = 0; i < 2; ++i) {
     const std::uint8_t* flags = piece.ghosts[i].get();
     if (flags == nullptr) continue;

@@ -14,8 +14,8 @@ template <class Shape, class Visit>
 void for_members(Shape& shape, const Visit& visit) {
   auto& geometry = shape.geometry;
   visit(shape.block, shape.block_name, geometry.points, geometry.origin, geometry.spacing,
-        geometry.coordinates, geometry.direction, shape.is_curvilinear, shape.points.lo,
-        shape.points.hi, shape.cells.lo, shape.cells.hi, shape.arrays, shape.hides,
+        geometry.coordinates, geometry.direction, shape.is_curvilinear, shape.lacks_indices,
+        shape.points.lo, shape.points.hi, shape.cells.lo, shape.cells.hi, shape.arrays, shape.hides,
         shape.has_inner_ghosts, shape.first_index, shape.has_single_positions,
         shape.has_single_spacing);
 }

@@ -97,6 +97,7 @@ void StepBuilder::take(const Ranks& ranks, const Collect& collect, const StepReq
   ranks.all_do([&] {
     input_ = {};
     collect(input_);
+    for (auto& mesh : input_.annotations.cell_meshes) mesh.second.rank = ranks.rank();
     mine = input_.annotations.packed();
   });
   annotations_.add(ranks.fold(mine, [](ByteSpan lower, ByteSpan higher) {
@@ -108,6 +109,7 @@ void StepBuilder::take(const Ranks& ranks, const Collect& collect, const StepReq
   std::erase_if(annotations_.unstorable, [&](const Unstorable& part) {
     return !part.array.empty() && !request.wants(part.array);
   });
+  join_pieces_without_cells();
   claim_empty_pieces(previous.cell_meshes);
   attributes_ = merge_field_data(ranks, input_, annotations_);
   amr_.update(ranks, input_);

@@ -28,6 +28,9 @@ struct CellMeshSummary {
   std::array<std::uint8_t, 2> flags{};
   /// The first that has a piece.
   std::vector<unsigned> block{};
+  bool has_cells = false;
+  /// The lowest that has a piece. Ranks::fold() would count equal summaries only once.
+  int rank = 0;
 
   void add(const CellMeshSummary& other);
 };

@@ -35,6 +35,8 @@ struct PieceShape {
   Geometry geometry;
   /// Its geometry then says only which indices it has, and its positions are among its arrays.
   bool is_curvilinear = false;
+  /// A curvilinear piece that does not say where in its block it is.
+  bool lacks_indices = false;
   /// By axis: the origin or the coordinates, and the spacing, were rounded to single precision.
   std::array<bool, 3> has_single_positions{};
   std::array<bool, 3> has_single_spacing{};

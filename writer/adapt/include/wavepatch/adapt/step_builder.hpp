@@ -62,6 +62,9 @@ class StepBuilder {
   /// A piece without points may be of a mesh or of a point set. It is taken for the former if other
   /// ranks, or the step before, have such a mesh.
   void claim_empty_pieces(const CellMeshes& before);
+  /// A piece with points but no cells says nothing of the cells' arrays, so it joins a mesh that
+  /// agrees with it on the rest.
+  void join_pieces_without_cells();
   /// In the order of their blocks, and each with a name of its own.
   [[nodiscard]] std::vector<NamedCellMesh> cell_meshes() const;
   void add_cells(const NamedCellMesh& mesh, const StepRequest& request, OutputUnstructured& output);
