@@ -15,9 +15,16 @@ add_library(wavepatch_catalyst MODULE
   implementation/api.cpp
   implementation/channels.cpp
   implementation/conduit.cpp
+  implementation/coordsets.cpp
+  implementation/elements.cpp
   implementation/field_data.cpp
   implementation/fields.cpp
-  implementation/meshes.cpp)
+  implementation/grids.cpp
+  implementation/meshes.cpp
+  implementation/particles.cpp
+  implementation/structured.cpp
+  implementation/topology.cpp
+  implementation/unstructured.cpp)
 target_link_libraries(wavepatch_catalyst PRIVATE
   wavepatch::recording wavepatch_internals ${CMAKE_DL_LIBS})
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/implementation/exports.map)

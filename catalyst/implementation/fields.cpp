@@ -11,8 +11,10 @@ using namespace adapt;
 
 constexpr const char* kAscentGhosts = "ascent_ghosts";
 
-Node metadata_of(Node domain, const std::string& field) {
-  return domain["state"]["metadata"]["vtk_fields"][field];
+/// ParaView looks it up by the field's key, also if the field is shown by another name.
+Node metadata_of(Node domain, const std::string& key, const std::string& name) {
+  const Node all = domain["state"]["metadata"]["vtk_fields"];
+  return all[key] ? all[key] : all[name];
 }
 
 /// Conduit makes nested nodes of a name with a slash.
@@ -69,6 +71,39 @@ Index3 per_axis(Node list, Index3 otherwise) {
   return otherwise;
 }
 
+/// Narrows a list of `count` samples to a box of `size`. False if the list does not fit the box.
+bool select_box(Node layout, const Index3& size, std::int64_t count, Samples& samples) {
+  // A padded array counts these in elements.
+  const Index3 offsets = per_axis(layout["offsets"], {});
+  const Index3 strides = per_axis(layout["strides"], packed_strides(size, 1));
+  double last = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    last +=
+        static_cast<double>(offsets[axis] + size[axis] - 1) * static_cast<double>(strides[axis]);
+  }
+  const auto end = static_cast<double>(count);
+  const bool padded = layout["offsets"] || layout["strides"];
+  if (last >= end || (!padded && last + 1 != end)) return false;
+  const std::int64_t stride = samples.strides[0];
+  for (int axis = 0; axis < 3; ++axis) {
+    samples.strides[axis] = strides[axis] * stride;
+    for (const void*& pointer : samples.pointers) {
+      pointer = static_cast<const std::byte*>(pointer) + offsets[axis] * samples.strides[axis];
+    }
+  }
+  return true;
+}
+
+/// A domain may have several ghost fields.
+std::shared_ptr<const std::uint8_t> united(const std::shared_ptr<const std::uint8_t>& a,
+                                           const std::shared_ptr<const std::uint8_t>& b,
+                                           std::int64_t count) {
+  if (!a) return b;
+  const auto both = std::make_shared<std::vector<std::uint8_t>>(count);
+  std::transform(a.get(), a.get() + count, b.get(), both->begin(), std::bit_or<std::uint8_t>());
+  return {both, both->data()};
+}
+
 }  // namespace
 
 std::vector<BlueprintField> fields_of(Node domain, const std::string& block, Input& input) {
@@ -93,10 +128,12 @@ std::vector<BlueprintField> fields_of(Node domain, const std::string& block, Inp
     } else if (!node["values"] || node["values"].is_text()) {
       cannot_store("its values are not numbers");
     } else {
+      const Node metadata = metadata_of(domain, key, name);
+      const std::string role = lower_case(metadata["attribute_type"].text());
       fields.push_back({name, topology, node,
-                        association == "vertex" ? Centering::point : Centering::cell,
-                        name == kAscentGhosts || name == kGhostArray ||
-                            metadata_of(domain, name)["attribute_type"].text() == "Ghosts"});
+                        association == "vertex" ? Centering::point : Centering::cell, metadata,
+                        name == kAscentGhosts || name == kGhostArray || role == "ghosts",
+                        role == "globalids"});
     }
   }
   for (const char* kind : {"matsets", "specsets"}) {
@@ -119,30 +156,16 @@ std::vector<Leaf> components_of(Node values) {
   return leaves;
 }
 
+bool is_empty(const BlueprintField& field) {
+  return components_of(field.node["values"])[0].count == 0;
+}
+
 std::pair<ArrayShape, Samples> array_of(const BlueprintField& field, const Index3& size) {
   const std::vector<Leaf> leaves = components_of(field.node["values"]);
-  // A padded array counts these in elements.
-  const Index3 offsets = per_axis(field.node["offsets"], {});
-  const Index3 strides = per_axis(field.node["strides"], packed_strides(size, 1));
-  double last = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    last +=
-        static_cast<double>(offsets[axis] + size[axis] - 1) * static_cast<double>(strides[axis]);
-  }
-  const auto count = static_cast<double>(leaves[0].count);
-  const bool padded = field.node["offsets"] || field.node["strides"];
-  if (last >= count || (!padded && last + 1 != count)) {
-    field.node.refuse("has ", leaves[0].count, " values for ", size, ' ', field.centering, 's');
-  }
   const Type type = common_type(leaves);
   Samples samples = aligned(leaves, type);
-  const std::int64_t stride = samples.strides[0];
-  for (int axis = 0; axis < 3; ++axis) {
-    samples.strides[axis] = strides[axis] * stride;
-    for (const void*& pointer : samples.pointers) {
-      pointer = static_cast<const std::byte*>(pointer) + offsets[axis] * samples.strides[axis];
-    }
-  }
+  if (!select_box(field.node, size, leaves[0].count, samples))
+    field.node.refuse("has ", leaves[0].count, " values for ", size, ' ', field.centering, 's');
   return {{field.name, field.centering, type, static_cast<int>(leaves.size())}, samples};
 }
 
@@ -151,15 +174,21 @@ std::pair<ArrayShape, Samples> positions_of(const std::vector<Leaf>& axes) {
   return {{kPosition, Centering::point, type, static_cast<int>(axes.size())}, aligned(axes, type)};
 }
 
-std::shared_ptr<const std::uint8_t> ghost_flags(Node domain, const BlueprintField& field,
-                                                const Index3& size) {
+std::pair<ArrayShape, Samples> positions_in(const std::vector<Leaf>& axes, Node dims,
+                                            const Index3& size) {
+  std::pair<ArrayShape, Samples> positions = positions_of(axes);
+  if (!select_box(dims, size, axes[0].count, positions.second))
+    dims.refuse("describes ", size, " points, but the coordset has ", axes[0].count);
+  return positions;
+}
+
+std::shared_ptr<const std::uint8_t> ghost_flags(const BlueprintField& field, const Index3& size) {
   const auto [array, samples] = array_of(field, size);
-  const Node metadata = metadata_of(domain, field.name);
+  const Node metadata = field.metadata;
   const Leaf from = metadata["values_to_replace"].leaf();
   const Leaf to = metadata["replacement_values"].leaf();
   if (from.count != to.count) metadata.refuse("has not one replacement for each value");
-  // The boxes tell which cells are covered.
-  const bool has_levels = static_cast<bool>(domain["state"]["level"]);
+  const bool has_levels = field.is_on_levels;
   const ConstView view{static_cast<const std::byte*>(samples.pointers[0]), {}, samples.strides};
   if (array.type == Type::uint8 && from.count == 0 && !has_levels &&
       view.strides == packed_strides(size, 1)) {
@@ -187,6 +216,17 @@ std::shared_ptr<const std::uint8_t> ghost_flags(Node domain, const BlueprintFiel
     }
   });
   return {flags, flags->data()};
+}
+
+void add_field(const BlueprintField& field, const Index3& size,
+               std::map<ArrayShape, Samples>& arrays,
+               std::array<std::shared_ptr<const std::uint8_t>, 2>& ghosts) {
+  if (field.marks_ghosts) {
+    auto& flags = ghosts[static_cast<int>(field.centering)];
+    flags = united(flags, ghost_flags(field, size), Box{{}, size}.volume());
+  } else if (!arrays.insert(array_of(field, size)).second) {
+    field.node.refuse("has the name ", quote(field.name), ", as another field does");
+  }
 }
 
 }  // namespace wavepatch::in_situ

@@ -3,6 +3,7 @@
 #include "wavepatch/adapt/annotations.hpp"
 #include "wavepatch/adapt/boxes.hpp"
 #include "wavepatch/support/amr.hpp"
+#include "wavepatch/support/cell_types.hpp"
 #include "wavepatch/support/checksum.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/strided_view.hpp"
@@ -68,6 +69,7 @@ std::uint64_t checksum_of(const OutputField& field, const Geometry& geometry, in
   sum.add(std::as_bytes(std::span(geometry.points)));
   sum.add(std::as_bytes(std::span(geometry.origin)));
   sum.add(std::as_bytes(std::span(geometry.spacing)));
+  sum.add(std::as_bytes(std::span(geometry.direction)));
   for (const std::vector<double>& axis : geometry.coordinates)
     sum.add(std::as_bytes(std::span(axis)));
   for (const OutputBox& box : field.boxes) sum.add(box, field.options.components);
@@ -88,6 +90,7 @@ std::uint64_t checksum_of(const OutputAmrField& field, const AmrGeometry& geomet
 std::uint64_t checksum_of(const OutputTableField& field, int rank) {
   Checksum sum(rank);
   for (const RowArray& array : field.arrays) {
+    if (array.count == 0) continue;
     const Box all{{}, {array.count, 1, 1}};
     Memory memory;
     if (array.stride) memory.strides = {*array.stride, 0, 0};
@@ -95,6 +98,54 @@ std::uint64_t checksum_of(const OutputTableField& field, int rank) {
             size_of(field.type));
   }
   return sum.value();
+}
+
+/// Of the cells, ids and ghosts.
+std::uint64_t checksum_of(const OutputUnstructured& mesh, int rank) {
+  Checksum sum(rank);
+  for (const OutputPiece& piece : mesh.pieces) {
+    sum.add(bytes_of(concat(piece.points, ' ', piece.cell_type)));
+    for (const IntegerArray& array :
+         {piece.cell_types, piece.offsets, piece.connectivity, piece.faces, piece.point_ids,
+          piece.cell_ids, piece.ghost_points, piece.ghost_cells}) {
+      sum.add({static_cast<const std::byte*>(array.values), array.count * size_of(array.type)});
+    }
+  }
+  return sum.value();
+}
+
+/// Calls `note(name, parts...)` for all that the meshes have, where the parts are for
+/// checksum_of().
+template <class Note>
+void for_each_content(const OutputStep& step, const Note& note) {
+  const auto name_of = [](const auto& field, const std::string& mesh) {
+    return concat("field ", quote(field.name), " of ", mesh);
+  };
+  for (const OutputGrid& grid : step.grids) {
+    for (const OutputField& field : grid.fields)
+      note(describe_field(grid.name, field.name), field, grid.geometry);
+  }
+  for (const OutputAmr& mesh : step.amr) {
+    for (const OutputAmrField& field : mesh.fields)
+      note(name_of(field, describe_amr(mesh.name)), field, mesh.geometry);
+  }
+  for (const OutputTable& set : step.particles) {
+    for (const OutputTableField& field : set.fields)
+      note(name_of(field, "table " + quote(set.name)), field);
+  }
+  for (const OutputCurvilinear& mesh : step.curvilinear) {
+    for (const OutputGrid& block : mesh.blocks) {
+      const std::string name =
+          concat("block ", quote(block.name), " of ", describe_mesh("curvilinear", mesh.name));
+      for (const OutputField& field : block.fields)
+        note(name_of(field, name), field, block.geometry);
+    }
+  }
+  for (const OutputUnstructured& mesh : step.unstructured) {
+    const std::string name = describe_mesh("unstructured", mesh.name);
+    note("cells of " + name, mesh);
+    for (const OutputTableField& field : mesh.fields) note(name_of(field, name), field);
+  }
 }
 
 }  // namespace
@@ -106,24 +157,10 @@ Contents contents_of(const Ranks& ranks, const OutputStep& step, bool with_check
     for (const auto& [name, value] : step.attributes) {
       contents["attribute " + quote(name)] = checksum(bytes_of(adapt::attribute_text(value)));
     }
-    for (const OutputGrid& grid : step.grids) {
-      for (const OutputField& field : grid.fields) {
-        auto& sum = contents[describe_field(grid.name, field.name)];
-        if (with_checksums) sum = checksum_of(field, grid.geometry, ranks.rank());
-      }
-    }
-    for (const OutputAmr& mesh : step.amr) {
-      for (const OutputAmrField& field : mesh.fields) {
-        auto& sum = contents[concat("field ", quote(field.name), " of ", describe_amr(mesh.name))];
-        if (with_checksums) sum = checksum_of(field, mesh.geometry, ranks.rank());
-      }
-    }
-    for (const OutputTable& set : step.particles) {
-      for (const OutputTableField& field : set.fields) {
-        auto& sum = contents[concat("field ", quote(field.name), " of table ", quote(set.name))];
-        if (with_checksums) sum = checksum_of(field, ranks.rank());
-      }
-    }
+    for_each_content(step, [&](const std::string& name, const auto&... parts) {
+      auto& sum = contents[name];
+      if (with_checksums) sum = checksum_of(parts..., ranks.rank());
+    });
     for (const auto& entry : contents) sums.push_back(entry.second.value_or(0));
   });
   if (!with_checksums) return contents;

@@ -1,5 +1,6 @@
-wavepatch_program(dump_particles SOURCES dump_particles.cpp
-                  LINK wavepatch::reader wavepatch_internals)
+foreach(program dump_meshes dump_particles)
+  wavepatch_program(${program} SOURCES ${program}.cpp LINK wavepatch::reader wavepatch_internals)
+endforeach()
 
 if(TARGET wavepatch::catalyst_pipeline)
   foreach(program legacy_amr legacy_particles)

@@ -10,6 +10,7 @@ from pathlib import Path
 LIBRARY = ctypes.CDLL(os.environ["LIBCATALYST"])
 
 import numpy as np  # noqa: E402
+from bent_meshes import bent, hexahedra  # noqa: E402, F401
 
 PREFIX = "conduit_" if hasattr(LIBRARY, "conduit_node_create") else "catalyst_conduit_"
 statuses = []
@@ -123,3 +124,24 @@ def points(axes, fields, name="mesh", connectivity=None):
         f"topologies/{name}": topology,
         **{f"fields/{key}": {**value, "topology": name} for key, value in fields.items()},
     }
+
+
+def explicit(xyz, topology, fields):
+    """A domain whose coordinates are views of one array, with a column for each axis."""
+    values = {x: xyz[:, axis] for axis, x in enumerate("xyz"[: xyz.shape[1]])}
+    return {
+        "coordsets": {"coords": {"type": "explicit", "values": values}},
+        "topologies": {"mesh": {"coordset": "coords", **topology}},
+        "fields": fields,
+    }
+
+
+def unstructured(xyz, elements, fields=(), **more):
+    return explicit(xyz, {"type": "unstructured", "elements": elements, **more}, dict(fields))
+
+
+def structured(xyz, dims, fields=(), origin=None):
+    topology = {"type": "structured", "elements/dims": dict(zip("ijk", dims, strict=False))}
+    if origin is not None:
+        topology["elements/origin"] = dict(zip(("i0", "j0", "k0"), origin, strict=False))
+    return explicit(xyz.reshape(-1, xyz.shape[-1]), topology, dict(fields))

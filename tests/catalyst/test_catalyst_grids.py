@@ -133,7 +133,7 @@ UNSTORABLE = """
         mixed, text, short, device, round, lost, steel = (whole() for _ in range(7))
         mixed["coordsets"]["nodes"] = {"type": "explicit", "values": {"x": 0.0, "y": 0.0}}
         mixed["topologies"]["cells"] = {
-            "type": "unstructured", "coordset": "nodes", "elements/shape": "hex"}
+            "type": "unstructured", "coordset": "nodes", "elements/shape": "star"}
         text["fields"]["label"] = field("text")
         lost["fields"]["stray"] = {"association": "vertex", "values": np.zeros(729)}
         steel["matsets/alloy"] = {"topology": "mesh", "volume_fractions/iron": np.ones(512)}
@@ -152,7 +152,7 @@ UNSTORABLE = """
 """
 CAUSES = (
     "'pipeline.py' needs ParaView",
-    "'cells' cannot be stored: it is 'unstructured' of 'hex'",
+    "'cells' cannot be stored: it is 'unstructured' of 'star'",
     "'label' cannot be stored",
     "'stray' cannot be stored",
     "'matsets/alloy' cannot be stored",
