@@ -17,7 +17,10 @@ static_assert(sizeof(void*) != 8 ||
                sizeof(wavepatch_field_info) == 504 && sizeof(wavepatch_particle_set_info) == 160 &&
                sizeof(wavepatch_filter) == 232 && sizeof(wavepatch_query) == 232 &&
                sizeof(wavepatch_amr_geometry) == 248 && sizeof(wavepatch_amr_info) == 400 &&
-               sizeof(wavepatch_amr_region) == 208));
+               sizeof(wavepatch_amr_region) == 208 && sizeof(wavepatch_piece) == 392 &&
+               sizeof(wavepatch_unstructured_options) == 152 &&
+               sizeof(wavepatch_curvilinear_info) == 152 && sizeof(wavepatch_block_info) == 176 &&
+               sizeof(wavepatch_unstructured_info) == 320 && sizeof(wavepatch_cell_query) == 216));
 
 wavepatch_status report(ErrorKind kind, const char* text) noexcept {
   wavepatch_internal_set_message(text);

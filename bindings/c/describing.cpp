@@ -12,6 +12,8 @@ Geometry geometry_from_c(const wavepatch_geometry& given) {
   Geometry geometry{std::to_array(given.points), std::to_array(given.origin)};
   if (given.dimensions != 0) geometry.dimensions = given.dimensions;
   if (given.dimensions == 2 && given.points[2] == 0) geometry.points[2] = 1;
+  if (const auto direction = std::to_array(given.direction); direction != std::array<double, 9>{})
+    geometry.direction = direction;
   const bool has_spacing = std::to_array(given.spacing) != std::array<double, 3>{};
   for (int axis = 0; axis < 3; ++axis) {
     const double* coordinates = given.coordinates[axis];
@@ -77,7 +79,7 @@ FieldOptions& wavepatch_output_field::options() const {
 void wavepatch_output_field::refuse(const char* given) const {
   constexpr std::array kTaken{"a grid, so it takes boxes",
                               "an AMR mesh, so it takes boxes with a refinement",
-                              "particles, so it takes arrays"};
+                              "particles or an unstructured mesh, so it takes arrays"};
   reject("it belongs to ", kTaken.at(held.index()), ", not ", given);
 }
 
@@ -147,13 +149,13 @@ wavepatch_status wavepatch_add_particle_field(wavepatch_output_particles* partic
 wavepatch_status wavepatch_add_array(wavepatch_output_field* field, int64_t count,
                                      const void* values, int64_t stride) {
   return describing_field(
-      field, [&](auto& found) { add_array(found.of_particles(), count, {values}, stride); });
+      field, [&](auto& found) { add_array(found.of_rows(), count, {values}, stride); });
 }
 
 wavepatch_status wavepatch_add_array_components(wavepatch_output_field* field, int64_t count,
                                                 const void* const* components, int64_t stride) {
   return describing_field(field, [&](auto& found) {
-    add_array(found.of_particles(), count, pointers_from_c(components, found.options().components),
+    add_array(found.of_rows(), count, pointers_from_c(components, found.options().components),
               stride);
   });
 }

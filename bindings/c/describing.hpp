@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 
 #include "bindings/c/boundary.hpp"
 #include "wavepatch/output_step.hpp"
@@ -55,6 +56,16 @@ struct wavepatch_output_amr : wavepatch::bindings::OutputPart {
   wavepatch::OutputAmr* held;
 };
 
+struct wavepatch_output_curvilinear : wavepatch::bindings::OutputPart {
+  wavepatch::OutputCurvilinear* held;
+};
+
+struct wavepatch_output_unstructured : wavepatch::bindings::OutputPart {
+  wavepatch::OutputUnstructured* held;
+  /// Of the arrays that Fortran gives to its pieces.
+  std::vector<std::shared_ptr<const void>> copies{};
+};
+
 struct wavepatch_output_particles : wavepatch::bindings::OutputPart {
   wavepatch::OutputParticles* held;
 };
@@ -76,8 +87,8 @@ struct wavepatch_output_field : wavepatch::bindings::OutputPart {
   [[nodiscard]] auto& of_amr() const {
     return as<wavepatch::OutputAmrField>("boxes with a refinement");
   }
-  [[nodiscard]] auto& of_particles() const {
-    return as<wavepatch::OutputParticleField>("arrays of particles");
+  [[nodiscard]] auto& of_rows() const {
+    return as<wavepatch::OutputParticleField>("arrays of particles, points or cells");
   }
 
  private:
@@ -93,6 +104,8 @@ struct wavepatch_output {
   wavepatch::OutputStep held;
   std::deque<wavepatch_output_grid> grids{};
   std::deque<wavepatch_output_amr> amr{};
+  std::deque<wavepatch_output_curvilinear> curvilinear{};
+  std::deque<wavepatch_output_unstructured> unstructured{};
   std::deque<wavepatch_output_particles> particles{};
   std::deque<wavepatch_output_field> fields{};
   wavepatch::bindings::FirstFailure first_failure{};

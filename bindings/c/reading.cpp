@@ -1,5 +1,7 @@
 #include "bindings/c/reading.hpp"
 
+#include <utility>
+
 #include "wavepatch/support/limits.hpp"
 
 using namespace wavepatch;
@@ -39,6 +41,7 @@ wavepatch_geometry bindings::to_c(const Geometry& geometry) {
     converted.coordinates[axis] = coordinates.empty() ? nullptr : coordinates.data();
   }
   converted.dimensions = geometry.dimensions;
+  std::ranges::copy(geometry.direction, converted.direction);
   return converted;
 }
 
@@ -53,6 +56,37 @@ wavepatch_field_info bindings::to_c(const FieldInfo& info) {
   if (info.fill) converted.fill = to_c(*info.fill);
   converted.attributes = to_c(info.attributes);
   return converted;
+}
+
+wavepatch_field_info bindings::to_c(const FieldInfo& info, const GridInfo& grid) {
+  wavepatch_field_info converted = to_c(info);
+  converted.grid = grid.name.c_str();
+  converted.geometry = to_c(grid.geometry);
+  converted.centering = static_cast<wavepatch_centering>(info.centering);
+  converted.extent = to_c(grid.geometry.extent(info.centering));
+  converted.max_level = grid.max_level();
+  return converted;
+}
+
+void bindings::give_boxes(const std::vector<Box>& found, std::int64_t capacity,
+                          wavepatch_box* boxes, std::int64_t* count) {
+  required(count, "the place for the count") = std::ssize(found);
+  if (boxes == nullptr) return;
+  if (capacity < *count) reject("there are ", *count, " boxes, but room for only ", capacity);
+  std::ranges::transform(found, boxes, [](const Box& box) { return to_c(box); });
+}
+
+ValueFilter bindings::filter_from_c(const wavepatch_filter& given) {
+  check_reserved(given, "wavepatch_filter");
+  ValueFilter filter{required_text(given.field, "a filter's field")};
+  if (given.min.kind != WAVEPATCH_NONE) filter.min = to_number(given.min);
+  if (given.max.kind != WAVEPATCH_NONE) filter.max = to_number(given.max);
+  if (given.component.kind == WAVEPATCH_NONE) return filter;
+  if (given.component.kind != WAVEPATCH_INTEGER || !std::in_range<int>(given.component.integer)) {
+    reject("the component of the filter on ", quote(filter.field), " is not a small integer");
+  }
+  filter.component = static_cast<int>(given.component.integer);
+  return filter;
 }
 
 wavepatch_status wavepatch_dataset_open(const char* path, const wavepatch_read_options* options,
@@ -115,6 +149,8 @@ wavepatch_status wavepatch_step_inquire(const wavepatch_step* step, wavepatch_st
                                   static_cast<int>(held.particles.size()),
                                   to_c(held.attributes),
                                   static_cast<int>(held.amr.size()),
+                                  static_cast<int>(held.curvilinear.size()),
+                                  static_cast<int>(held.unstructured.size()),
                                   {}};
   });
 }
@@ -147,12 +183,7 @@ wavepatch_status wavepatch_field_open_at(const wavepatch_step* step, int index,
 wavepatch_status wavepatch_field_inquire(const wavepatch_field* field, wavepatch_field_info* info) {
   return guarded([&] {
     const Field& held = required(field, "the field").held;
-    required(info, "the info") = to_c(held.info());
-    info->grid = held.grid().name.c_str();
-    info->geometry = to_c(held.grid().geometry);
-    info->centering = static_cast<wavepatch_centering>(held.info().centering);
-    info->extent = to_c(held.extent());
-    info->max_level = held.grid().max_level();
+    required(info, "the info") = to_c(held.info(), held.grid());
   });
 }
 

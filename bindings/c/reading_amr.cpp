@@ -26,14 +26,6 @@ wavepatch_amr_geometry geometry_to_c(const AmrGeometry& geometry) {
   return converted;
 }
 
-void give_boxes(const std::vector<Box>& found, std::int64_t capacity, wavepatch_box* boxes,
-                std::int64_t* count) {
-  required(count, "the place for the count") = std::ssize(found);
-  if (boxes == nullptr) return;
-  if (capacity < *count) reject("there are ", *count, " boxes, but room for only ", capacity);
-  std::ranges::transform(found, boxes, [](const Box& box) { return to_c(box); });
-}
-
 }  // namespace
 
 wavepatch_status wavepatch_amr_open(const wavepatch_step* step, const char* name,

@@ -1,5 +1,3 @@
-#include <utility>
-
 #include "bindings/c/reading.hpp"
 
 using namespace wavepatch;
@@ -11,32 +9,10 @@ const ParticleSet& held_by(const wavepatch_particle_set* set) {
   return required(set, "the particle set").held;
 }
 
-ValueFilter filter_from_c(const wavepatch_filter& given) {
-  check_reserved(given, "wavepatch_filter");
-  ValueFilter filter{required_text(given.field, "a filter's field")};
-  if (given.min.kind != WAVEPATCH_NONE) filter.min = to_number(given.min);
-  if (given.max.kind != WAVEPATCH_NONE) filter.max = to_number(given.max);
-  if (given.component.kind == WAVEPATCH_NONE) return filter;
-  if (given.component.kind != WAVEPATCH_INTEGER || !std::in_range<int>(given.component.integer)) {
-    reject("the component of the filter on ", quote(filter.field), " is not a small integer");
-  }
-  filter.component = static_cast<int>(given.component.integer);
-  return filter;
-}
-
 ParticleQuery query_from_c(const wavepatch_query& given) {
   check_reserved(given, "wavepatch_query");
-  ParticleQuery query{.range = {given.first, given.end},
-                      .bounds = {std::to_array(given.lo), std::to_array(given.hi)},
-                      .part = given.part,
-                      .parts = given.parts};
-  for (int i = 0; i < given.filter_count; ++i) {
-    query.filters.push_back(filter_from_c((&required(given.filters, "the list of filters"))[i]));
-  }
-  for (int i = 0; i < given.field_count; ++i) {
-    const char* name = (&required(given.fields, "the list of fields"))[i];
-    query.fields.push_back(required_text(name, "a field's name"));
-  }
+  ParticleQuery query{.range = {given.first, given.end}};
+  copy_conditions(given, query);
   return query;
 }
 

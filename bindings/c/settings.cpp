@@ -75,6 +75,16 @@ wavepatch_status wavepatch_set_amr_attribute(wavepatch_output_amr* mesh, const c
   return describing(mesh, [&](auto& found) { set_attribute(found.held->attributes, name, value); });
 }
 
+wavepatch_status wavepatch_set_curvilinear_attribute(wavepatch_output_curvilinear* mesh,
+                                                     const char* name, wavepatch_value value) {
+  return describing(mesh, [&](auto& found) { set_attribute(found.held->attributes, name, value); });
+}
+
+wavepatch_status wavepatch_set_unstructured_attribute(wavepatch_output_unstructured* mesh,
+                                                      const char* name, wavepatch_value value) {
+  return describing(mesh, [&](auto& found) { set_attribute(found.held->attributes, name, value); });
+}
+
 wavepatch_status wavepatch_set_particles_attribute(wavepatch_output_particles* particles,
                                                    const char* name, wavepatch_value value) {
   return describing(particles,

@@ -11,7 +11,7 @@ module MODULE_NAME
   interface wavepatch_add_box
     module procedure add_box
   end interface
-  !> The values of the next particles.
+  !> The values of the next particles, points or cells.
   interface wavepatch_add_array
     module procedure add_array
   end interface

@@ -5,16 +5,6 @@
 namespace wavepatch::bindings {
 namespace {
 
-Type type_of_elements(const CFI_cdesc_t& array) {
-  if (array.type == CFI_type_float) return Type::float32;
-  if (array.type == CFI_type_double) return Type::float64;
-  if (array.type == CFI_type_int8_t || array.type == CFI_type_signed_char) return Type::int8;
-  if (array.type == CFI_type_int16_t || array.type == CFI_type_short) return Type::int16;
-  if (array.type == CFI_type_int32_t || array.type == CFI_type_int) return Type::int32;
-  if (array.type == CFI_type_int64_t || array.type == CFI_type_long_long) return Type::int64;
-  reject("the array is neither real32, real64 nor an integer of 8 to 64 bits");
-}
-
 void check_type(const CFI_cdesc_t& array, Type type) {
   // Fortran has no unsigned integers, so a signed one of the same width holds their bits.
   const Type given = type_of_elements(array);
@@ -36,6 +26,16 @@ Index3 per_axis(const CFI_cdesc_t* list, int axes, const char* name, std::int64_
 }
 
 }  // namespace
+
+Type type_of_elements(const CFI_cdesc_t& array) {
+  if (array.type == CFI_type_float) return Type::float32;
+  if (array.type == CFI_type_double) return Type::float64;
+  if (array.type == CFI_type_int8_t || array.type == CFI_type_signed_char) return Type::int8;
+  if (array.type == CFI_type_int16_t || array.type == CFI_type_short) return Type::int16;
+  if (array.type == CFI_type_int32_t || array.type == CFI_type_int) return Type::int32;
+  if (array.type == CFI_type_int64_t || array.type == CFI_type_long_long) return Type::int64;
+  reject("the array is neither real32, real64 nor an integer of 8 to 64 bits");
+}
 
 FortranArray::FortranArray(const CFI_cdesc_t& array, int axes, const ComponentChoice& choice,
                            Type type, int field_components)

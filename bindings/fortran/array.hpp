@@ -6,6 +6,9 @@
 
 namespace wavepatch::bindings {
 
+/// Throws unless they are reals or integers.
+Type type_of_elements(const CFI_cdesc_t& array);
+
 /// The optional arguments that say which components an array holds, counting from 1.
 struct ComponentChoice {
   /// All of them, along this dimension.

@@ -41,11 +41,12 @@ contains
   end subroutine
 
   !> `points` has 2 or 3 entries. An axis with `x`, `y` or `z` is rectilinear.
-  subroutine wavepatch_add_grid(output, grid, points, origin, spacing, x, y, z, name)
+  !> `direction(:, a)` is where axis a of a uniform grid points in the world.
+  subroutine wavepatch_add_grid(output, grid, points, origin, spacing, x, y, z, name, direction)
     type(wavepatch_output), intent(in) :: output
     type(wavepatch_output_grid), intent(out) :: grid
     integer, intent(in) :: points(:)
-    real(c_double), intent(in), optional :: origin(:), spacing(:)
+    real(c_double), intent(in), optional :: origin(:), spacing(:), direction(:, :)
     real(c_double), intent(in), optional, contiguous, target :: x(:), y(:), z(:)
     character(*), intent(in), optional :: name
     type(c_geometry) :: geometry
@@ -58,6 +59,7 @@ contains
     if (present(x)) call set_axis(1, x)
     if (present(y)) call set_axis(2, y)
     if (present(z)) call set_axis(3, z)
+    if (present(direction)) call set_direction(size(direction, 1))
     remembered = c_add_grid(output%handle, to_c(name), geometry, grid%handle)
 
   contains
@@ -74,6 +76,15 @@ contains
       real(c_double), intent(in) :: given(:)
       if (fits(size(given) == size(points) .or. size(given) == 3, &
                "origin and spacing have an entry per axis")) reals(:size(given)) = given
+    end subroutine
+
+    subroutine set_direction(n)
+      integer, intent(in) :: n
+      ! C would take all 0 for no turn.
+      if (fits((n == size(points) .or. n == 3) .and. size(direction, 2) == n .and. &
+               any(abs(direction) > 0), "direction is a square matrix, a column per axis")) then
+        geometry%direction(:n, :n) = transpose(direction)
+      end if
     end subroutine
 
     subroutine set_axis(axis, given)

@@ -15,7 +15,7 @@ module wavepatch_inquiry
     real(c_double) :: time = 0
     integer :: fields = 0, particle_sets = 0
     type(wavepatch_attributes) :: attributes
-    integer :: amr_meshes = 0
+    integer :: amr_meshes = 0, curvilinear_meshes = 0, unstructured_meshes = 0
   end type
 
   type :: wavepatch_field_info
@@ -26,7 +26,8 @@ module wavepatch_inquiry
     !> Allocated if there is one.
     real(c_double), allocatable :: fill
     type(wavepatch_attributes) :: attributes
-    ! The rest is of grids, and of refinement 0 of AMR meshes.
+    ! The rest is of grids, of blocks, and of refinement 0 of AMR meshes. A field of an unstructured
+    ! mesh has only its centering.
     character(:), allocatable :: grid
     integer :: dimensions = 0, centering = 0, max_level = 0
     !> `samples` counts points or cells, as the field has them.
@@ -36,6 +37,8 @@ module wavepatch_inquiry
     real(c_double), allocatable :: x(:), y(:), z(:)
     !> In an AMR mesh, the axes along which the samples lie between the cells.
     logical :: nodal(3) = .false.
+    !> `direction(:, a)` is where axis a of the grid points in the world.
+    real(c_double) :: direction(3, 3) = 0
   end type
 
   type :: wavepatch_particle_set_info
@@ -72,7 +75,8 @@ contains
     status = c_step_inquire(step%handle, c_loc(found))
     if (status /= wavepatch_ok) return
     info = wavepatch_step_info(found%number, found%time, found%fields, found%particle_sets, &
-                               wavepatch_attributes(found%attributes), found%amr_meshes)
+                               wavepatch_attributes(found%attributes), found%amr_meshes, &
+                               found%curvilinear_meshes, found%unstructured_meshes)
   end subroutine
 
   subroutine inquire_field(field, info, status)
@@ -89,18 +93,28 @@ contains
     type(wavepatch_particle_set_info), intent(out) :: info
     integer, intent(out) :: status
     type(c_particle_set_info), target :: found
-    type(c_field_info) :: field
-    integer :: i
     status = c_particle_set_inquire(set%handle, c_loc(found))
     if (status /= wavepatch_ok) return
     info%name = from_c(found%name)
     info%count = found%count
     info%attributes%handle = found%attributes
-    allocate (info%fields(found%fields))
-    do i = 1, found%fields
-      status = c_particle_field_inquire(set%handle, i - 1, field)
+    call list_fields(c_particle_field_inquire, set%handle, found%fields, info%fields, status)
+  end subroutine
+
+  subroutine list_fields(inquire_at, owner, count, fields, status)
+    procedure(c_inquire_field_at) :: inquire_at
+    type(c_ptr), intent(in) :: owner
+    integer, intent(in) :: count
+    type(wavepatch_field_info), allocatable, intent(out) :: fields(:)
+    integer, intent(out) :: status
+    type(c_field_info) :: field
+    integer :: i
+    status = wavepatch_ok
+    allocate (fields(count))
+    do i = 1, count
+      status = inquire_at(owner, i - 1, field)
       if (status /= wavepatch_ok) return
-      call copy_field_info(field, info%fields(i))
+      call copy_field_info(field, fields(i))
     end do
   end subroutine
 
@@ -135,6 +149,7 @@ contains
     info%nodal = btest(found%nodal, [0, 1, 2])
     info%origin = found%geometry%origin
     info%spacing = found%geometry%spacing
+    info%direction = transpose(found%geometry%direction)
     call copy_reals(found%geometry%coordinates(1), info%points(1), info%x)
     call copy_reals(found%geometry%coordinates(2), info%points(2), info%y)
     call copy_reals(found%geometry%coordinates(3), info%points(3), info%z)

@@ -40,14 +40,6 @@ module wavepatch_read_amr_meshes
     module procedure close_amr, close_amr_field
   end interface
 
-  abstract interface
-    integer(c_int) function c_open_named(owner, name, opened) bind(c)
-      import
-      type(c_ptr), value :: owner
-      character(kind=c_char), intent(in) :: name(*)
-      type(c_ptr), intent(out) :: opened
-    end function
-  end interface
   procedure(c_open_named), bind(c, name="wavepatch_amr_open") :: c_amr_open
   procedure(c_open_named), bind(c, name="wavepatch_amr_field_open") :: c_amr_field_open
   procedure(c_open_at), bind(c, name="wavepatch_amr_open_at") :: c_amr_open_at

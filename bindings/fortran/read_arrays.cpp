@@ -85,21 +85,34 @@ void read_into(const AmrField& field, const FortranArray& array, const Placement
   });
 }
 
-void copy_column(const Particles& particles, std::string_view name, const CFI_cdesc_t& out,
-                 const ComponentChoice& choice) {
-  const auto column = std::find_if(particles.columns.begin(), particles.columns.end(),
-                                   [&](const ParticleColumn& found) { return found.name == name; });
-  if (column == particles.columns.end()) {
-    fail(ErrorKind::not_found,
-         "it was not read; those that were: ", detail::list_names(particles.columns));
+void read_into(const CurvilinearBlock& block, const FieldInfo& info, const FortranArray& array,
+               int axes, const Placement& placement, int level) {
+  const Box extent = block.extent(info.centering, level);
+  if (placement.box.empty()) return;
+  if (!extent.contains(placement.box)) {
+    reject("the array lies at ", as_section(placement.box, axes), ", but level ", level, " has ",
+           as_section(extent, axes));
   }
-  const FortranArray array(out, 1, choice, column->type, column->components);
-  if (array.size[0] < particles.count) {
-    reject("there are ", particles.count, " particles, but the array has room for ", array.size[0]);
+  const Box box = placement.with_ghosts.intersection(extent);
+  fill(array, placement, box, info,
+       [&](void* out, const Memory& memory) { block.read(info.name, box, level, out, memory); });
+}
+
+const TableColumn& column_named(const std::vector<TableColumn>& columns, std::string_view name) {
+  const auto column = std::ranges::find(columns, name, &TableColumn::name);
+  if (column != columns.end()) return *column;
+  fail(ErrorKind::not_found, "it was not read; those that were: ", detail::list_names(columns));
+}
+
+/// The column has a row for each of `count` particles, points or cells, which `noun` names.
+void copy_column(const TableColumn& column, std::int64_t count, std::string_view noun,
+                 const CFI_cdesc_t& out, const ComponentChoice& choice) {
+  const FortranArray array(out, 1, choice, column.type, column.components);
+  if (array.size[0] < count) {
+    reject("there are ", count, ' ', noun, "s, but the array has room for ", array.size[0]);
   }
-  if (particles.count == 0) return;
-  scatter(column->bytes.data(), {{}, {particles.count, 1, 1}}, column->type, column->components,
-          array, {});
+  if (count == 0) return;
+  scatter(column.bytes.data(), {{}, {count, 1, 1}}, column.type, column.components, array, {});
 }
 
 }  // namespace
@@ -148,7 +161,43 @@ wavepatch_status wavepatch_fortran_get_values(const wavepatch_particles* handle,
     const Particles& particles = required(handle, "the list of particles").held;
     detail::in_context([&] { return concat("field ", quote(name)); },
                        [&] {
-                         copy_column(particles, name, *out, {component_dim, component});
+                         copy_column(column_named(particles.columns, name), particles.count,
+                                     "particle", *out, {component_dim, component});
+                       });
+  });
+}
+
+wavepatch_status wavepatch_fortran_read_block(const wavepatch_block* handle, const char* name,
+                                              const CFI_cdesc_t* out, const CFI_cdesc_t* first,
+                                              const CFI_cdesc_t* ghosts, const int* level,
+                                              const int* component_dim, const int* component) {
+  return guarded([&] {
+    const CurvilinearBlock& block = required(handle, "the block").held;
+    const FieldInfo info = block.field(name).info();
+    // A block with one point along z may have been written as 2D or as 3D.
+    const int axes = std::clamp(out->rank - (component_dim != nullptr ? 1 : 0),
+                                block.info().geometry.dimensions, 3);
+    detail::in_context([&] { return detail::describe_field({}, info.name); },
+                       [&] {
+                         const FortranArray array(*out, axes, {component_dim, component}, info.type,
+                                                  info.components);
+                         read_into(block, info, array, axes, place(array, axes, first, ghosts),
+                                   level != nullptr ? *level : 0);
+                       });
+  });
+}
+
+wavepatch_status wavepatch_fortran_get_cell_values(const wavepatch_cells* handle, const char* name,
+                                                   const CFI_cdesc_t* out, const int* component_dim,
+                                                   const int* component) {
+  return guarded([&] {
+    const MeshPiece& piece = required(handle, "the list of cells").held;
+    detail::in_context([&] { return concat("field ", quote(name)); },
+                       [&] {
+                         const TableColumn& column = column_named(piece.columns, name);
+                         const bool on_cells = column.centering == Centering::cell;
+                         copy_column(column, on_cells ? piece.cells.count() : piece.points,
+                                     to_string(column.centering), *out, {component_dim, component});
                        });
   });
 }

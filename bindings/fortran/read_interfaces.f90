@@ -36,8 +36,8 @@ module wavepatch_read_interfaces
     real(c_double) :: time
     integer(c_int) :: fields, particle_sets
     type(c_ptr) :: attributes
-    integer(c_int) :: amr_meshes
-    integer(c_int64_t) :: reserved(15) = 0
+    integer(c_int) :: amr_meshes, curvilinear_meshes, unstructured_meshes
+    integer(c_int64_t) :: reserved(14) = 0
   end type
   type, bind(c) :: c_field_info
     type(c_ptr) :: name
@@ -74,6 +74,12 @@ module wavepatch_read_interfaces
   end type
 
   abstract interface
+    integer(c_int) function c_open_named(owner, name, opened) bind(c)
+      import
+      type(c_ptr), value :: owner
+      character(kind=c_char), intent(in) :: name(*)
+      type(c_ptr), intent(out) :: opened
+    end function
     subroutine c_release(handle) bind(c)
       import
       type(c_ptr), value :: handle
@@ -88,7 +94,15 @@ module wavepatch_read_interfaces
       integer(c_int), value :: index
       type(c_ptr), intent(out) :: opened
     end function
+    integer(c_int) function c_inquire_field_at(owner, index, info) bind(c)
+      import
+      type(c_ptr), value :: owner
+      integer(c_int), value :: index
+      type(c_field_info), intent(out) :: info
+    end function
   end interface
+  procedure(c_inquire_field_at), bind(c, name="wavepatch_particle_field_inquire") :: &
+    c_particle_field_inquire
   procedure(c_release), bind(c, name="wavepatch_dataset_close") :: c_dataset_close
   procedure(c_release), bind(c, name="wavepatch_step_close") :: c_step_close
   procedure(c_release), bind(c, name="wavepatch_field_close") :: c_field_close
@@ -147,13 +161,6 @@ module wavepatch_read_interfaces
       type(c_ptr), value :: step
       character(kind=c_char), intent(in) :: name(*)
       type(c_ptr), intent(out) :: set
-    end function
-    integer(c_int) function c_particle_field_inquire(set, index, info) &
-        bind(c, name="wavepatch_particle_field_inquire")
-      import
-      type(c_ptr), value :: set
-      integer(c_int), value :: index
-      type(c_field_info), intent(out) :: info
     end function
     type(c_query) function c_all_particles() bind(c, name="wavepatch_all_particles")
       import

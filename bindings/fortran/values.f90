@@ -33,7 +33,9 @@ module wavepatch_values
     real(c_double) :: origin(3) = 0, spacing(3) = 1
     type(c_ptr) :: coordinates(3) = c_null_ptr
     integer(c_int) :: dimensions = 3
-    integer(c_int64_t) :: reserved(16) = 0
+    !> C lists it row by row, so this is the transpose.
+    real(c_double) :: direction(3, 3) = reshape([1, 0, 0, 0, 1, 0, 0, 0, 1], [3, 3])
+    integer(c_int64_t) :: reserved(7) = 0
   end type
 
   type, bind(c) :: c_box
@@ -46,6 +48,12 @@ module wavepatch_values
     integer(c_int) :: refinements = 1
     type(c_ptr) :: ratios = c_null_ptr
     integer(c_int) :: dimensions = 3
+    integer(c_int64_t) :: reserved(16) = 0
+  end type
+
+  type, bind(c) :: c_unstructured_options
+    integer(c_int) :: is_poly_data = 0
+    type(c_ptr) :: point_id_name = c_null_ptr, cell_id_name = c_null_ptr
     integer(c_int64_t) :: reserved(16) = 0
   end type
 

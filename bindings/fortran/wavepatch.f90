@@ -9,6 +9,10 @@ module wavepatch
     wavepatch_free
   use wavepatch_describing_amr, only: wavepatch_output_amr, wavepatch_add_amr, &
     wavepatch_add_field, wavepatch_set_attribute
+  use wavepatch_describing_curvilinear, only: wavepatch_output_curvilinear, &
+    wavepatch_add_curvilinear, wavepatch_add_block, wavepatch_set_attribute
+  use wavepatch_describing_unstructured, only: wavepatch_output_unstructured, &
+    wavepatch_add_unstructured, wavepatch_add_piece, wavepatch_add_field, wavepatch_set_attribute
   use wavepatch_add_arrays
   use wavepatch_writing, only: wavepatch_open, wavepatch_write, wavepatch_write_async, &
     wavepatch_wait, wavepatch_last_step, wavepatch_close

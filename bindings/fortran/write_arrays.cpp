@@ -82,7 +82,7 @@ void add_amr_box(wavepatch_output_field& handle, int refinement, const GivenBox&
 
 void add_array(wavepatch_output_field& handle, const CFI_cdesc_t& values,
                const ComponentChoice& choice) {
-  OutputParticleField& field = handle.of_particles();
+  OutputParticleField& field = handle.of_rows();
   const FortranArray array(values, 1, choice, field.type, field.options.components);
   if (array.size[0] == 0) return;
   const ParticleArray fresh{array.size[0], field.type,

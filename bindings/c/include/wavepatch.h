@@ -113,7 +113,10 @@ typedef struct wavepatch_geometry {
   const double* coordinates[3];
   /** 2 or, by default, 3. */
   int dimensions;
-  uint64_t reserved[16];
+  /** Turns a uniform grid about its origin. It is listed row by row, and its columns are the
+   *  directions of the grid's axes, as in VTK. All 0 stands for no turn. */
+  double direction[9];
+  uint64_t reserved[7];
 } wavepatch_geometry;
 
 /** Where the cells of an AMR mesh can be. Refinement 0 is the coarsest. Cell i of one refinement
@@ -136,6 +139,107 @@ typedef struct wavepatch_amr_geometry {
 /** To be combined with |: the axes along which an AMR field's samples lie between the cells, so
  *  that a box has one more. With none they are at the centres of the cells. */
 enum { WAVEPATCH_NODAL_X = 1, WAVEPATCH_NODAL_Y = 2, WAVEPATCH_NODAL_Z = 4 };
+
+/** The numbers are VTK's, and so is the order of each cell's points. */
+typedef enum wavepatch_cell_type {
+  WAVEPATCH_EMPTY_CELL = 0,
+  WAVEPATCH_VERTEX = 1,
+  WAVEPATCH_POLY_VERTEX = 2,
+  WAVEPATCH_LINE = 3,
+  WAVEPATCH_POLY_LINE = 4,
+  WAVEPATCH_TRIANGLE = 5,
+  WAVEPATCH_TRIANGLE_STRIP = 6,
+  WAVEPATCH_POLYGON = 7,
+  WAVEPATCH_PIXEL = 8,
+  WAVEPATCH_QUAD = 9,
+  WAVEPATCH_TETRAHEDRON = 10,
+  WAVEPATCH_VOXEL = 11,
+  WAVEPATCH_HEXAHEDRON = 12,
+  WAVEPATCH_WEDGE = 13,
+  WAVEPATCH_PYRAMID = 14,
+  WAVEPATCH_PENTAGONAL_PRISM = 15,
+  WAVEPATCH_HEXAGONAL_PRISM = 16,
+  WAVEPATCH_QUADRATIC_EDGE = 21,
+  WAVEPATCH_QUADRATIC_TRIANGLE = 22,
+  WAVEPATCH_QUADRATIC_QUAD = 23,
+  WAVEPATCH_QUADRATIC_TETRAHEDRON = 24,
+  WAVEPATCH_QUADRATIC_HEXAHEDRON = 25,
+  WAVEPATCH_QUADRATIC_WEDGE = 26,
+  WAVEPATCH_QUADRATIC_PYRAMID = 27,
+  WAVEPATCH_BIQUADRATIC_QUAD = 28,
+  WAVEPATCH_TRIQUADRATIC_HEXAHEDRON = 29,
+  WAVEPATCH_QUADRATIC_LINEAR_QUAD = 30,
+  WAVEPATCH_QUADRATIC_LINEAR_WEDGE = 31,
+  WAVEPATCH_BIQUADRATIC_QUADRATIC_WEDGE = 32,
+  WAVEPATCH_BIQUADRATIC_QUADRATIC_HEXAHEDRON = 33,
+  WAVEPATCH_BIQUADRATIC_TRIANGLE = 34,
+  WAVEPATCH_CUBIC_LINE = 35,
+  WAVEPATCH_QUADRATIC_POLYGON = 36,
+  WAVEPATCH_TRIQUADRATIC_PYRAMID = 37,
+  WAVEPATCH_CONVEX_POINT_SET = 41,
+  WAVEPATCH_POLYHEDRON = 42,
+  WAVEPATCH_LAGRANGE_CURVE = 68,
+  WAVEPATCH_LAGRANGE_TRIANGLE = 69,
+  WAVEPATCH_LAGRANGE_QUAD = 70,
+  WAVEPATCH_LAGRANGE_TETRAHEDRON = 71,
+  WAVEPATCH_LAGRANGE_HEXAHEDRON = 72,
+  WAVEPATCH_LAGRANGE_WEDGE = 73,
+  WAVEPATCH_LAGRANGE_PYRAMID = 74,
+  WAVEPATCH_BEZIER_CURVE = 75,
+  WAVEPATCH_BEZIER_TRIANGLE = 76,
+  WAVEPATCH_BEZIER_QUAD = 77,
+  WAVEPATCH_BEZIER_TETRAHEDRON = 78,
+  WAVEPATCH_BEZIER_HEXAHEDRON = 79,
+  WAVEPATCH_BEZIER_WEDGE = 80,
+  WAVEPATCH_BEZIER_PYRAMID = 81
+} wavepatch_cell_type;
+
+/** Packed integers of any type. With a count of 0 the array is not given. */
+typedef struct wavepatch_integers {
+  wavepatch_type type;
+  const void* values;
+  int64_t count;
+} wavepatch_integers;
+
+/** Points of an unstructured mesh, and the cells between them. */
+typedef struct wavepatch_piece {
+  int64_t points;
+  /** For all cells, unless `cell_types` has one for each. */
+  wavepatch_cell_type cell_type;
+  wavepatch_integers cell_types;
+  /** Where each cell starts in `connectivity`, and last where the last one ends. Cells whose types
+   *  say how many points they have need none. */
+  wavepatch_integers offsets;
+  /** The points of each cell, counted within this piece. A polyhedron lists each point once. */
+  wavepatch_integers connectivity;
+  /** For each polyhedron in turn, the number of its faces, and for each of those the number of its
+   *  points and then the points. */
+  wavepatch_integers faces;
+  /** What the piece's first point is called: 0 or 1. */
+  int first_point;
+  /** Points of different pieces are one point if they have the same id and the same place. Either
+   *  all pieces of a mesh have ids, or none has. */
+  wavepatch_integers point_ids;
+  wavepatch_integers cell_ids;
+  /** Not 0 for a copy of another piece's point or cell. Ghost cells are not stored. */
+  wavepatch_integers ghost_points;
+  wavepatch_integers ghost_cells;
+  /** Places in the order of the whole mesh, as a read gives them. They join points in place of the
+   *  ids. Without them the order is by rank, by piece, and as given. */
+  wavepatch_integers point_numbers;
+  wavepatch_integers cell_numbers;
+  uint64_t reserved[16];
+} wavepatch_piece;
+
+/** How VTK gets an unstructured mesh. */
+typedef struct wavepatch_unstructured_options {
+  /** Nonzero for poly data, which has only vertices, lines, polygons and strips. */
+  int is_poly_data;
+  /** Of the arrays that hold the ids. NULL stands for "GlobalPointIds" and "GlobalCellIds". */
+  const char* point_id_name;
+  const char* cell_id_name;
+  uint64_t reserved[16];
+} wavepatch_unstructured_options;
 
 /* ---- Reading ----
  *
@@ -176,7 +280,9 @@ typedef struct wavepatch_step_info {
   int particle_sets;
   const wavepatch_attributes* attributes;
   int amr_meshes;
-  uint64_t reserved[15];
+  int curvilinear_meshes;
+  int unstructured_meshes;
+  uint64_t reserved[14];
 } wavepatch_step_info;
 
 typedef struct wavepatch_field_info {
@@ -189,7 +295,9 @@ typedef struct wavepatch_field_info {
   const double* range;
   wavepatch_value fill;
   const wavepatch_attributes* attributes;
-  /* The rest is 0 for a field of particles. One of an AMR mesh is described as on refinement 0. */
+  /* The rest is 0 for a field of particles, and all but `centering` for one of an unstructured
+   * mesh. One of an AMR mesh is described as on refinement 0. Of a curvilinear block's geometry,
+   * only `points` and `dimensions` mean anything. */
   const char* grid;
   wavepatch_geometry geometry;
   wavepatch_centering centering;
@@ -305,7 +413,8 @@ wavepatch_status wavepatch_attribute(const wavepatch_attributes* attributes, con
 /** In place of a component: the Euclidean norm of all of them. */
 #define WAVEPATCH_MAGNITUDE (-1)
 
-/** Keeps the particles with a value from `min` to `max`, both included. One left out is open. */
+/** Keeps the particles or cells with a value from `min` to `max`, both included. One left out is
+ *  open. */
 typedef struct wavepatch_filter {
   const char* field;
   wavepatch_value min;
@@ -366,6 +475,128 @@ wavepatch_status wavepatch_particle_values(const wavepatch_particles* particles,
                                            int* components);
 void wavepatch_particles_free(wavepatch_particles* particles);
 
+typedef struct wavepatch_curvilinear wavepatch_curvilinear;
+/** Its field "position" says where its points are. Level k has every 2^k-th point along each axis,
+ *  and also the last one, so that blocks still meet. */
+typedef struct wavepatch_block wavepatch_block;
+
+typedef struct wavepatch_curvilinear_info {
+  const char* name;
+  int blocks;
+  /** The coarsest level that all blocks have. */
+  int max_level;
+  const wavepatch_attributes* attributes;
+  uint64_t reserved[16];
+} wavepatch_curvilinear_info;
+
+typedef struct wavepatch_block_info {
+  const char* name;
+  int64_t points[3];
+  /** 2 if it has one point along z. */
+  int dimensions;
+  /** The first is "position". */
+  int fields;
+  int max_level;
+  uint64_t reserved[16];
+} wavepatch_block_info;
+
+/** `name` may be NULL where the step has only one curvilinear mesh. */
+wavepatch_status wavepatch_curvilinear_open(const wavepatch_step* step, const char* name,
+                                            wavepatch_curvilinear** mesh);
+wavepatch_status wavepatch_curvilinear_open_at(const wavepatch_step* step, int index,
+                                               wavepatch_curvilinear** mesh);
+wavepatch_status wavepatch_curvilinear_inquire(const wavepatch_curvilinear* mesh,
+                                               wavepatch_curvilinear_info* info);
+void wavepatch_curvilinear_close(wavepatch_curvilinear* mesh);
+
+/** `name` may be NULL where the mesh has only one block. */
+wavepatch_status wavepatch_block_open(const wavepatch_curvilinear* mesh, const char* name,
+                                      wavepatch_block** block);
+wavepatch_status wavepatch_block_open_at(const wavepatch_curvilinear* mesh, int index,
+                                         wavepatch_block** block);
+wavepatch_status wavepatch_block_inquire(const wavepatch_block* block, wavepatch_block_info* info);
+wavepatch_status wavepatch_block_field_inquire(const wavepatch_block* block, int index,
+                                               wavepatch_field_info* info);
+/** As a grid's field, for wavepatch_read_with_ghosts(). Its levels lack the last points. */
+wavepatch_status wavepatch_block_field_open(const wavepatch_block* block, const char* name,
+                                            wavepatch_field** field);
+/** All its points or cells at a level. */
+wavepatch_status wavepatch_block_extent(const wavepatch_block* block, wavepatch_centering centering,
+                                        int level, wavepatch_box* extent);
+/** Unlike that of wavepatch_read(), `box` is in the indices of the level. `type` is that of `out`,
+ *  and must be the field's. */
+wavepatch_status wavepatch_read_block(const wavepatch_block* block, const char* field,
+                                      wavepatch_box box, int level, wavepatch_type type, void* out,
+                                      const wavepatch_memory* memory);
+/** Boxes of points at level 0 that hold every cell that may meet the world's box from `lo` to `hi`,
+ *  both included and given as x, y and z. They are returned as by wavepatch_amr_boxes(). */
+wavepatch_status wavepatch_block_boxes_meeting(const wavepatch_block* block, const double* lo,
+                                               const double* hi, int64_t capacity,
+                                               wavepatch_box* boxes, int64_t* count);
+void wavepatch_block_close(wavepatch_block* block);
+
+typedef struct wavepatch_unstructured wavepatch_unstructured;
+/** Cells that were read, with their points: each once, and in the order of the whole mesh. */
+typedef struct wavepatch_cells wavepatch_cells;
+
+typedef struct wavepatch_unstructured_info {
+  const char* name;
+  int64_t points;
+  int64_t cells;
+  /** The first is "position". */
+  int fields;
+  /** A name is NULL if the mesh has no such ids. */
+  wavepatch_unstructured_options options;
+  const wavepatch_attributes* attributes;
+  uint64_t reserved[16];
+} wavepatch_unstructured_info;
+
+/** Selects the cells that meet all its conditions. Start from wavepatch_all_cells(). */
+typedef struct wavepatch_cell_query {
+  /** The box around a cell's points meets the world's box from `lo` to `hi`, both included. */
+  double lo[3];
+  double hi[3];
+  /** One on a point field keeps the cells whose values reach into its interval or across it. */
+  const wavepatch_filter* filters;
+  int filter_count;
+  /** Those to return; none means all. The position always comes. */
+  const char* const* fields;
+  int field_count;
+  /** Readers that differ only in `part` get each cell once between them. */
+  int part;
+  int parts;
+  /** Layers of the other parts' cells around this one's. */
+  int ghost_layers;
+  uint64_t reserved[16];
+} wavepatch_cell_query;
+
+wavepatch_cell_query wavepatch_all_cells(void);
+
+/** `name` may be NULL where the step has only one unstructured mesh. */
+wavepatch_status wavepatch_unstructured_open(const wavepatch_step* step, const char* name,
+                                             wavepatch_unstructured** mesh);
+wavepatch_status wavepatch_unstructured_open_at(const wavepatch_step* step, int index,
+                                                wavepatch_unstructured** mesh);
+wavepatch_status wavepatch_unstructured_inquire(const wavepatch_unstructured* mesh,
+                                                wavepatch_unstructured_info* info);
+wavepatch_status wavepatch_unstructured_field_inquire(const wavepatch_unstructured* mesh, int index,
+                                                      wavepatch_field_info* info);
+/** How many cells of that type the mesh has. */
+int64_t wavepatch_cell_count(const wavepatch_unstructured* mesh, wavepatch_cell_type type);
+/** `query` may be NULL for all. */
+wavepatch_status wavepatch_read_cells(const wavepatch_unstructured* mesh,
+                                      const wavepatch_cell_query* query, wavepatch_cells** cells);
+void wavepatch_unstructured_close(wavepatch_unstructured* mesh);
+
+/** `cell_types` has an entry for each cell. It and the ghosts are uint8_t, and all else is int64_t.
+ *  The piece may be written as it is. */
+wavepatch_status wavepatch_cells_inquire(const wavepatch_cells* cells, wavepatch_piece* piece);
+/** By point or by cell, with components side by side; valid until the cells are freed. `type` must
+ *  be the field's. `components` may be NULL. */
+wavepatch_status wavepatch_cells_values(const wavepatch_cells* cells, const char* field,
+                                        wavepatch_type type, const void** values, int* components);
+void wavepatch_cells_free(wavepatch_cells* cells);
+
 /* ---- Describing options and steps ----
  *
  * These calls are local, and their status need not be checked: options and outputs remember their
@@ -373,10 +604,12 @@ void wavepatch_particles_free(wavepatch_particles* particles);
  */
 
 typedef struct wavepatch_options wavepatch_options;
-/** One rank's part of a step. It points to the caller's arrays, and owns the next four. */
+/** One rank's part of a step. It points to the caller's arrays, and owns the next six. */
 typedef struct wavepatch_output wavepatch_output;
 typedef struct wavepatch_output_grid wavepatch_output_grid;
 typedef struct wavepatch_output_amr wavepatch_output_amr;
+typedef struct wavepatch_output_curvilinear wavepatch_output_curvilinear;
+typedef struct wavepatch_output_unstructured wavepatch_output_unstructured;
 typedef struct wavepatch_output_particles wavepatch_output_particles;
 typedef struct wavepatch_output_field wavepatch_output_field;
 
@@ -432,6 +665,34 @@ wavepatch_status wavepatch_add_amr_box_components(wavepatch_output_field* field,
                                                   wavepatch_box box, const void* const* components,
                                                   const wavepatch_memory* memory);
 
+/** A step's only curvilinear mesh may have NULL for a name. */
+wavepatch_status wavepatch_add_curvilinear(wavepatch_output* output, const char* name,
+                                           wavepatch_output_curvilinear** mesh);
+wavepatch_status wavepatch_set_curvilinear_attribute(wavepatch_output_curvilinear* mesh,
+                                                     const char* name, wavepatch_value value);
+/** A block takes fields and boxes as a grid does. It needs a point field "position", with 2 or 3
+ *  components of float32 or float64. A mesh's only block may have NULL for a name. `points` has x,
+ * y and z; in 2D, z is 1 or 0. */
+wavepatch_status wavepatch_add_block(wavepatch_output_curvilinear* mesh, const char* name,
+                                     const int64_t* points, wavepatch_output_grid** block);
+
+/** A step's only unstructured mesh may have NULL for a name. `options` may be NULL. The mesh needs
+ *  a point field "position", with 2 or 3 components of float32 or float64. */
+wavepatch_status wavepatch_add_unstructured(wavepatch_output* output, const char* name,
+                                            const wavepatch_unstructured_options* options,
+                                            wavepatch_output_unstructured** mesh);
+wavepatch_status wavepatch_set_unstructured_attribute(wavepatch_output_unstructured* mesh,
+                                                      const char* name, wavepatch_value value);
+/** The struct is copied, but its arrays are not. */
+wavepatch_status wavepatch_add_piece(wavepatch_output_unstructured* mesh,
+                                     const wavepatch_piece* piece);
+/** wavepatch_add_array() gives it a value for every point or cell of this rank's pieces, ghosts
+ *  included, in the order of the pieces. */
+wavepatch_status wavepatch_add_unstructured_field(wavepatch_output_unstructured* mesh,
+                                                  const char* name, wavepatch_type type,
+                                                  int components, wavepatch_centering centering,
+                                                  wavepatch_output_field** field);
+
 /** A set needs a field "position", with 2 or 3 components of float32 or float64. */
 wavepatch_status wavepatch_add_particles(wavepatch_output* output, const char* name,
                                          wavepatch_output_particles** particles);
@@ -440,8 +701,8 @@ wavepatch_status wavepatch_set_particles_attribute(wavepatch_output_particles* p
 wavepatch_status wavepatch_add_particle_field(wavepatch_output_particles* particles,
                                               const char* name, wavepatch_type type, int components,
                                               wavepatch_output_field** field);
-/** The next `count` particles' values, with components side by side. `stride` is the bytes from a
- *  particle to the next, such as the size of a struct; 0 is packed. */
+/** The values of the next `count` particles, points or cells, with components side by side.
+ *  `stride` is the bytes from one to the next, such as the size of a struct; 0 is packed. */
 wavepatch_status wavepatch_add_array(wavepatch_output_field* field, int64_t count,
                                      const void* values, int64_t stride);
 /** With an array for each of the field's components. */

@@ -21,6 +21,8 @@ wavepatch_field* open_field(const char* path, const char* name);
 
 void grid_cases(void);
 void amr_cases(void);
+void curvilinear_cases(void);
+void unstructured_cases(void);
 void failure_cases(void);
 void particle_cases(void);
 

@@ -49,6 +49,8 @@ int main(int argc, char** argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   grid_cases();
   amr_cases();
+  curvilinear_cases();
+  unstructured_cases();
   failure_cases();
   particle_cases();
   MPI_Finalize();

@@ -1,9 +1,11 @@
 ! Runs the Fortran module's cases on any number of ranks, and leaves datasets for other readers.
 program cases
   use amr
+  use curvilinear
   use failures
   use grids
   use particles
+  use unstructured
   implicit none
   type(wavepatch_writer) :: writer
   integer :: provided
@@ -24,6 +26,11 @@ program cases
   call reading_badly()
   call write_amr()
   call read_amr()
+  call write_blocks()
+  call read_blocks()
+  call write_cells()
+  call read_cells()
+  call bad_pieces()
   call write_particles()
   call read_particles()
   call MPI_Finalize()
