@@ -1,10 +1,13 @@
 import os
+import re
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
-from programs import info, require, run, wavepatch
+import wavepatch as package
+from pages import blocks, compile_example
+from programs import ROOT, info, require, run, wavepatch
 
 
 def extract(dataset, *options):
@@ -36,6 +39,48 @@ def test_cases_pass_and_other_readers_agree(program, ranks):
     refined[4:8, 2:6] = 100 + np.arange(36).reshape(6, 6)[1:5, 1:5]
     assert np.array_equal(extract("amr.wvp", "--field", "rho"), refined)
     assert not Path("never.wvp").exists()
+    check_meshes()
+
+
+def check_meshes():
+    """Both programs write the same blocks, rotated grid and cells."""
+    step = package.open("blocks.wvp")[0]
+    z, y, x = np.indices((6, 3, 4))
+    assert np.array_equal(step.curvilinear["duct"]["solid"]["T"], labels(4, 3, 6))
+    expected = np.stack([x + z, y, 2 * z], -1)
+    assert np.array_equal(step.curvilinear["duct"]["solid"]["position"], expected)
+    assert step["turned"].grid.positions()[0, 1].tolist() == [0, 1, 0]
+
+    piece = package.open("cells.wvp")[0].unstructured["strip"].read()
+    assert piece.point_ids.tolist() == list(range(100, 114))
+    assert piece.connectivity.reshape(6, 4).tolist() == [
+        [2 * i, 2 * i + 2, 2 * i + 3, 2 * i + 1] for i in range(6)
+    ]
+    assert piece["c"].tolist() == list(range(6))
+    mixed = package.open("cells.wvp")[0].unstructured["mixed"].read()
+    assert mixed.faces.tolist() == [4, 3, 0, 2, 1, 3, 0, 1, 3, 3, 1, 2, 3, 3, 2, 0, 3]
+    assert (mixed.cell_types.tolist(), mixed.offsets.tolist()) == ([5, 42], [0, 3, 7])
+
+
+def test_every_language_has_the_cell_types_of_the_library():
+    def listed(path, pattern):
+        found = re.findall(pattern + r"(\w+?)(?:_cell)? = (\d+)", (ROOT / path).read_text(), re.I)
+        return {name.upper(): int(number) for name, number in found if "nodal" not in name.lower()}
+
+    wanted = listed("core/include/wavepatch/cells.hpp", r"\n  ")
+    assert {one.name: one.value for one in package.CellType} == wanted
+    assert listed("bindings/c/include/wavepatch.h", r"\n  WAVEPATCH_") == wanted
+    assert listed("bindings/fortran/cell_types.f90", "wavepatch_") == wanted
+
+
+def test_the_fortran_example_of_an_unstructured_mesh():
+    require("fortran_cases")
+    (program,) = blocks("fortran-reference", "fortran")
+    Path("example.f90").write_text(program)
+    libraries = "fortran", "fortran_reader", "c", "c_reader"
+    compile_example("mpifort", "example.f90", libraries=libraries)
+    assert run("./example").stdout.split() == ["1", "3", "2", "20.0"]
+    assert package.open("plate.wvp")[0].unstructured[""].cells == 2
 
 
 def test_traps_change_no_byte_and_fortran_reads_metadata():

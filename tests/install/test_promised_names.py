@@ -30,6 +30,10 @@ def test_fortran():
 def test_python():
     with wavepatch.Writer("run.wvp") as writer:
         meshes = [wavepatch.OutputGrid({"T": np.ones((2, 2))}), shell(dimensions=2)]
+        block = wavepatch.OutputBlock({"position": np.ones((2, 2, 2))})
+        cells = {"cell_types": "triangle", "connectivity": [0, 1, 2]}
+        meshes += [wavepatch.OutputCurvilinear([block])]
+        meshes += [wavepatch.OutputUnstructured({"position": np.eye(3)}, **cells)]
         written = writer.write(meshes, particles={"dust": {"position": np.eye(3)}})
     dataset = wavepatch.open("run.wvp")
     step = dataset[0]
@@ -38,6 +42,9 @@ def test_python():
     objects += [dust.fields["position"], wavepatch.OutputField(None), wavepatch.OutputGrid({})]
     objects += [wavepatch.OutputParticles({}), meshes[1], meshes[1].fields["r"]]
     objects += [step.amr[""], step.amr[""]["r"], step.amr[""].boxes(0)[0]]
+    blocks, unstructured = step.curvilinear[""], step.unstructured[""]
+    objects += [block, *meshes[2:], blocks, blocks[""], blocks[""]["position"], unstructured]
+    objects += [unstructured.fields["position"], unstructured.read()]
     members = {f"{type(one).__name__}.{name}" for one in objects for name in dir(one)}
     names = {name for name in members | set(dir(wavepatch)) if "._" not in f".{name}"}
     assert names == promised("python")

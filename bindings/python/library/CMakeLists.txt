@@ -1,6 +1,6 @@
 wavepatch_library(python_calls
-  amr.cpp describing.cpp open_writer.cpp reading.cpp values.cpp writing.cpp
-  paraview/proxy.cpp paraview/reader.cpp paraview/saving.cpp)
+  amr.cpp curvilinear.cpp describing.cpp open_writer.cpp paraview/proxy.cpp paraview/reader.cpp
+  paraview/saving.cpp reading.cpp unstructured.cpp values.cpp writing.cpp)
 target_link_libraries(wavepatch_python_calls PUBLIC wavepatch::adapt wavepatch::proxy)
 
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

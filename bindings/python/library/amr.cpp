@@ -40,15 +40,9 @@ AmrMesh amr_mesh_of(const Call& call) {
   return stored.refined_by(call.get<std::vector<Index3>>("further_ratios"));
 }
 
-/// Returns where they are, and their bytes.
-Json keep_boxes(Call& call, std::vector<Box> boxes) {
-  const auto& kept = call.make<std::vector<Box>>(std::move(boxes));
-  return {address_of(kept.data()), kept.size() * sizeof(Box)};
-}
-
 Json amr_boxes(Call& call) {
-  return keep_boxes(call, amr_mesh_of(call).share(call.get<int>("refinement"),
-                                                  call.get<int>("part"), call.get<int>("parts")));
+  return call.keep(amr_mesh_of(call).share(call.get<int>("refinement"), call.get<int>("part"),
+                                           call.get<int>("parts")));
 }
 
 struct OpenRefinement {
@@ -83,9 +77,9 @@ Json read_refinement(Call& call) {
 
 Json amr_boxes_meeting(Call& call) {
   const auto& open = call.self<OpenRefinement>();
-  return keep_boxes(call, open.field.boxes_meeting(
-                              open.refinement, {call.get<double>("low"), call.get<double>("high")},
-                              call.get<int>("component")));
+  return call.keep(open.field.boxes_meeting(open.refinement,
+                                            {call.get<double>("low"), call.get<double>("high")},
+                                            call.get<int>("component")));
 }
 
 }  // namespace

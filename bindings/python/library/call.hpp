@@ -40,11 +40,32 @@ class Call {
     return detail::in_context([&] { return name; }, [&] { return as<T>(arguments_.at(name)); });
   }
 
+  /// The arguments that queries of particles and of cells have in common.
+  template <class Query>
+  void get_conditions(Query& query) const {
+    using Corner = std::array<double, 3>;
+    query.bounds = {get<Corner>("lo"), get<Corner>("hi")};
+    query.fields = get<std::vector<std::string>>("fields");
+    query.part = get<int>("part");
+    query.parts = get<int>("parts");
+    for (const auto& [field, component, min, max] :
+         get<std::vector<std::tuple<std::string, int, Number, Number>>>("filters")) {
+      query.filters.push_back({field, min, max, component});
+    }
+  }
+
   /// Makes the object that the reply holds.
   template <class T, class... Arguments>
   T& make(Arguments&&... arguments) {
     return *reply_.object.emplace<std::shared_ptr<T>>(
         std::make_shared<T>(std::forward<Arguments>(arguments)...));
+  }
+
+  /// Has the reply hold the values. Returns where they are, and their bytes.
+  template <class T>
+  Json keep(std::vector<T> values) {
+    const auto& kept = make<std::vector<T>>(std::move(values));
+    return {address_of(kept.data()), kept.size() * sizeof(T)};
   }
 
   [[nodiscard]] Callback callback() const { return callback_; }

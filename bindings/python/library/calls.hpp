@@ -14,14 +14,16 @@ using Calls = std::map<std::string_view, Handler>;
 Calls reading_calls();
 Calls describing_calls();
 Calls amr_calls();
+Calls curvilinear_calls();
+Calls unstructured_calls();
 Calls writing_calls();
 // For the portable plugin.
 Calls reader_calls();
 Calls proxy_calls();
 Calls saving_calls();
 
-inline constexpr std::array kListsOfCalls{reading_calls, describing_calls, amr_calls,
-                                          writing_calls, reader_calls,     proxy_calls,
-                                          saving_calls};
+inline constexpr std::array kListsOfCalls{reading_calls,     describing_calls,   amr_calls,
+                                          curvilinear_calls, unstructured_calls, writing_calls,
+                                          reader_calls,      proxy_calls,        saving_calls};
 
 }  // namespace wavepatch::python

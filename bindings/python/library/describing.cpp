@@ -67,7 +67,8 @@ Json add_grid(Call& call) {
   Geometry geometry{.points = call.get<Index3>("points"),
                     .origin = call.get<Vector>("origin"),
                     .spacing = call.get<Vector>("spacing"),
-                    .dimensions = call.get<int>("dimensions")};
+                    .dimensions = call.get<int>("dimensions"),
+                    .direction = call.get<std::array<double, 9>>("direction")};
   const auto axes = call.get<std::array<Array, 3>>("coordinates");
   for (int axis = 0; axis < 3; ++axis) {
     const std::int64_t count = axes[axis].shape.at(0);
@@ -82,12 +83,7 @@ Json add_grid(Call& call) {
 Json add_field(Call& call) {
   auto& grids = call.self<OutputStep>().grids;
   if (grids.empty()) reject("there is no grid");
-  OutputField& field =
-      grids.back().add_field(call.get<std::string>("name"),
-                             parse_enum<Type>(call.get<std::string>("type")), field_options(call));
-  field.options.centering = parse_enum<Centering>(call.get<std::string>("centering"));
-  for (const auto& [lo, array] : call.get<std::vector<std::pair<Index3, Array>>>("boxes"))
-    field.boxes.push_back(box_of(lo, array, field.type));
+  add_boxes(call, grids.back());
   return {};
 }
 
@@ -97,17 +93,11 @@ Json add_particles(Call& call) {
   return {};
 }
 
-/// To the last set. The array is [particle, component].
+/// To the last set.
 Json add_particle_field(Call& call) {
   auto& sets = call.self<OutputStep>().particles;
   if (sets.empty()) reject("there is no particle set");
-  const auto array = call.get<Array>("values");
-  OutputParticleField& field = sets.back().add_field(
-      call.get<std::string>("name"), parse_enum<Type>(array.type), field_options(call));
-  std::vector<const void*> components = components_of(array, 2, field.type);
-  if (array.shape[0] > 0 && !components.empty()) {
-    field.arrays.push_back({array.shape[0], field.type, std::move(components), array.strides[0]});
-  }
+  sets.back().fields.push_back(field_of_rows(call));
   return {};
 }
 
@@ -125,6 +115,26 @@ OutputBox box_of(const Index3& first, const Array& array, Type type) {
   const Index3 end{first[0] + array.shape[2], first[1] + array.shape[1], first[2] + array.shape[0]};
   const Memory memory{.strides = {{array.strides[2], array.strides[1], array.strides[0]}}};
   return {{first, end}, type, std::move(components), memory};
+}
+
+void add_boxes(const Call& call, OutputGrid& grid) {
+  OutputField& field =
+      grid.add_field(call.get<std::string>("name"), parse_enum<Type>(call.get<std::string>("type")),
+                     field_options(call));
+  field.options.centering = parse_enum<Centering>(call.get<std::string>("centering"));
+  for (const auto& [lo, array] : call.get<std::vector<std::pair<Index3, Array>>>("boxes"))
+    field.boxes.push_back(box_of(lo, array, field.type));
+}
+
+OutputTableField field_of_rows(const Call& call) {
+  const auto array = call.get<Array>("values");
+  OutputTableField field{call.get<std::string>("name"), parse_enum<Type>(array.type),
+                         field_options(call)};
+  std::vector<const void*> components = components_of(array, 2, field.type);
+  if (array.shape[0] > 0 && !components.empty()) {
+    field.arrays.push_back({array.shape[0], field.type, std::move(components), array.strides[0]});
+  }
+  return field;
 }
 
 Calls describing_calls() {

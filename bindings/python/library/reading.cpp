@@ -49,23 +49,20 @@ Json open_step_at(Call& call) {
   return call.make<Step>(call.self<Dataset>().step_at(call.get<std::int64_t>("index"))).token();
 }
 
+constexpr std::array kKindsInPython{kGridKind, kAmrKind, kCurvilinearKind, kUnstructuredKind,
+                                    kParticleKind};
+
 Json describe_step(Call& call) {
   const StepInfo& info = call.self<Step>().info();
   Json step{{"step", info.step},
             {"time", plain(info.time)},
             {"attributes", plain(info.attributes)},
-            {"grids", Json::array()},
+            {"grids", plain_list(info.grids)},
             {"amr", plain_list(info.amr)},
+            {"curvilinear", plain_list(info.curvilinear)},
+            {"unstructured", plain_list(info.unstructured)},
             {"particles", Json::array()},
             {"unreadable", Json::array()}};
-  for (const GridInfo& grid : info.grids) {
-    step["grids"]
-        .emplace_back(plain(grid.geometry))
-        .update({{"name", grid.name},
-                 {"patch", grid.patch},
-                 {"max_level", grid.max_level()},
-                 {"fields", plain_list(grid.fields)}});
-  }
   for (const ParticleSetInfo& set : info.particles) {
     step["particles"].push_back({{"name", set.name},
                                  {"count", set.count},
@@ -74,7 +71,7 @@ Json describe_step(Call& call) {
   }
   for (const MeshInfo& mesh : info.meshes) {
     // A kind that only the library knows would otherwise be left out of copies.
-    if (mesh.kind == kGridKind || mesh.kind == kAmrKind || mesh.kind == kParticleKind) continue;
+    if (std::ranges::count(kKindsInPython, mesh.kind) > 0) continue;
     step["unreadable"].push_back(
         {{"name", mesh.name}, {"kind", mesh.kind}, {"fields", plain_list(mesh.fields)}});
   }
@@ -134,16 +131,8 @@ Json places_of_level(Call& call) {
 }
 
 Json read_particles(Call& call) {
-  using Corner = std::array<double, 3>;
-  ParticleQuery query{.range = {call.get<std::int64_t>("first"), call.get<std::int64_t>("end")},
-                      .bounds = {call.get<Corner>("lo"), call.get<Corner>("hi")},
-                      .fields = call.get<std::vector<std::string>>("fields"),
-                      .part = call.get<int>("part"),
-                      .parts = call.get<int>("parts")};
-  for (const auto& [field, component, min, max] :
-       call.get<std::vector<std::tuple<std::string, int, Number, Number>>>("filters")) {
-    query.filters.push_back({field, min, max, component});
-  }
+  ParticleQuery query{.range = {call.get<std::int64_t>("first"), call.get<std::int64_t>("end")}};
+  call.get_conditions(query);
   Json names = Json::array();
   for (const ParticleColumn& column :
        call.make<Particles>(call.self<ParticleSet>().read(query)).columns) {
@@ -155,8 +144,7 @@ Json read_particles(Call& call) {
 /// Each column gets an owner of its own, so that keeping one does not keep all.
 Json take_column(Call& call) {
   ParticleColumn& column = call.self<Particles>().columns.at(call.get<std::size_t>("index"));
-  const auto& bytes = call.make<std::vector<std::byte>>(std::move(column.bytes));
-  return {address_of(bytes.data()), bytes.size()};
+  return call.keep(std::move(column.bytes));
 }
 
 }  // namespace

@@ -117,11 +117,41 @@ Json plain(const FieldInfo& field) {
 }
 
 Json plain(const Geometry& geometry) {
-  return {{"dimensions", geometry.dimensions},
-          {"points", geometry.points},
-          {"origin", geometry.origin},
-          {"spacing", geometry.spacing},
-          {"coordinates", geometry.coordinates}};
+  return {{"dimensions", geometry.dimensions}, {"points", geometry.points},
+          {"origin", geometry.origin},         {"spacing", geometry.spacing},
+          {"direction", geometry.direction},   {"coordinates", geometry.coordinates}};
+}
+
+Json plain(const GridInfo& grid) {
+  Json json = plain(grid.geometry);
+  json.update({{"name", grid.name},
+               {"patch", grid.patch},
+               {"max_level", grid.max_level()},
+               {"fields", plain_list(grid.fields)}});
+  return json;
+}
+
+Json plain(const CurvilinearInfo& mesh) {
+  return {{"name", mesh.name},
+          {"blocks", plain_list(mesh.blocks)},
+          {"max_level", mesh.max_level},
+          {"attributes", plain(mesh.attributes)},
+          {"fields", plain_list(mesh.fields)}};
+}
+
+Json plain(const UnstructuredInfo& mesh) {
+  Json counts = Json::array();
+  for (const auto& [type, count] : mesh.cells_by_type)
+    counts.push_back(Json::array({static_cast<int>(type), count}));
+  return {{"name", mesh.name},
+          {"points", mesh.points},
+          {"cells", mesh.cells},
+          {"cells_by_type", counts},
+          {"is_poly_data", mesh.is_poly_data},
+          {"point_id_name", mesh.point_id_name},
+          {"cell_id_name", mesh.cell_id_name},
+          {"attributes", plain(mesh.attributes)},
+          {"fields", plain_list(mesh.fields)}};
 }
 
 Json plain(const AmrInfo& mesh) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "wavepatch/info.hpp"
+#include "wavepatch/support/names.hpp"
 #include "wavepatch/support/text.hpp"
 
 // Python's values as JSON. A number that is not finite is {"real": "nan"} or the like, so mappings
@@ -14,6 +15,8 @@
 namespace wavepatch::python {
 
 using Json = nlohmann::json;
+// Types and centerings go by their names.
+using detail::parse_enum;
 
 /// A NumPy array, which Python keeps alive while it is used.
 struct Array {
@@ -101,6 +104,9 @@ Json plain(const Interval& interval);
 Json plain(const Attributes& attributes);
 Json plain(const FieldInfo& field);
 Json plain(const Geometry& geometry);
+Json plain(const GridInfo& grid);
+Json plain(const CurvilinearInfo& mesh);
+Json plain(const UnstructuredInfo& mesh);
 /// Without its boxes.
 Json plain(const AmrInfo& mesh);
 inline Json address_of(const void* memory) {

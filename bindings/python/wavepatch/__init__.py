@@ -7,6 +7,8 @@ Shapes and indices are in NumPy's order, [z, y, x]. World coordinates are in x, 
 """
 
 from ._amr import AmrField, AmrMesh, Box
+from ._cell_types import CellType
+from ._curvilinear import Block, CurvilinearMesh
 from ._dataset import Dataset, ReadStatistics, Step, open
 from ._errors import (
     BusyError,
@@ -21,18 +23,31 @@ from ._errors import (
     UnsupportedError,
 )
 from ._field import Field, Grid
-from ._info import FieldInfo
+from ._info import FieldInfo, MeshFieldInfo
 from ._library import serial as _serial
-from ._output import OutputAmr, OutputAmrField, OutputField, OutputGrid, OutputParticles
+from ._output import (
+    OutputAmr,
+    OutputAmrField,
+    OutputBlock,
+    OutputCurvilinear,
+    OutputField,
+    OutputGrid,
+    OutputParticles,
+    OutputUnstructured,
+)
 from ._particles import ParticleSet
+from ._unstructured import MeshPiece, UnstructuredMesh
 from ._writing import Writer, WriteStatistics, write
 
 __version__: str = _serial().call("version").result
 __all__ = [
     "AmrField",
     "AmrMesh",
+    "Block",
     "Box",
     "BusyError",
+    "CellType",
+    "CurvilinearMesh",
     "DamagedError",
     "Dataset",
     "Error",
@@ -41,18 +56,24 @@ __all__ = [
     "FieldInfo",
     "Grid",
     "InvalidArgumentError",
+    "MeshFieldInfo",
+    "MeshPiece",
     "NotFoundError",
     "OutOfMemoryError",
     "OutputAmr",
     "OutputAmrField",
+    "OutputBlock",
+    "OutputCurvilinear",
     "OutputField",
     "OutputGrid",
     "OutputParticles",
+    "OutputUnstructured",
     "ParticleSet",
     "ReadStatistics",
     "StaleError",
     "Step",
     "StorageError",
+    "UnstructuredMesh",
     "UnsupportedError",
     "WriteStatistics",
     "Writer",

@@ -27,7 +27,7 @@ class Box(NamedTuple):
         return tuple(stop - start for start, stop in zip(self.start, self.stop, strict=True))
 
 
-def _boxes_in(reply: Reply, dimensions: int) -> list[Box]:
+def boxes_in(reply: Reply, dimensions: int) -> list[Box]:
     corners = reply.memory(*reply.result).view(np.int64).reshape(-1, 2, 3)
     return [Box(tuple(lo), tuple(hi)) for lo, hi in corners[..., dimensions - 1 :: -1].tolist()]
 
@@ -83,7 +83,7 @@ class AmrField(FieldInfo):
         found = self._open(refinement).call(
             "amr_boxes_meeting", low=low, high=high, component=component_number(component)
         )
-        return _boxes_in(found, len(self.mesh.shape))
+        return boxes_in(found, len(self.mesh.shape))
 
     def _open(self, refinement: int, unrefined: str = "coarser") -> Reply:
         return self.mesh._open(self.name, refinement, leaves_gaps(unrefined), [0, 0, 0])
@@ -124,7 +124,7 @@ class AmrMesh(Mapping[str, AmrField]):
     def boxes(self, refinement: int, part: int = 0, parts: int = 1) -> list[Box]:
         """A refinement's cells; or one of `parts` shares of them, as for a rank that restarts."""
         found = self._call("amr_boxes", refinement=refinement, part=part, parts=parts)
-        return _boxes_in(found, len(self.shape))
+        return boxes_in(found, len(self.shape))
 
     def at_refinement(self, refinement: int, unrefined: str = "coarser") -> Refinement:
         """The whole domain as a uniform grid. Its fields read only what an index needs.

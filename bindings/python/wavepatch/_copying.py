@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ._curvilinear import Block, CurvilinearMesh
 from ._dataset import Step
 from ._dimensions import role_of
 from ._errors import InvalidArgumentError
 from ._field import Field, Grid
 from ._labelled_array import LabelledStep
 from ._labelled_samples import as_source, is_xarray
-from ._output import OutputField, OutputGrid, OutputParticles, PlannedStep
+from ._output import OutputField, OutputGrid, OutputParticles, PlannedBlocks, PlannedStep
 from ._particles import ParticleSet
 from ._placement import Placement
 from ._provenance import FieldNote, note_of
@@ -25,6 +26,8 @@ class CopiedGrid(OutputGrid):
 
 
 def grid_to_copy(grid: Grid) -> OutputGrid:
+    if isinstance(grid, Block):
+        return OutputGrid(grid, name=grid.name, shape=grid.shape)
     axes = Placement.of_stored(grid._raw).axes
     return CopiedGrid(
         grid,
@@ -33,14 +36,25 @@ def grid_to_copy(grid: Grid) -> OutputGrid:
         origin=grid.origin,
         spacing=grid.spacing,
         coordinates={name: axis.coordinates for name, axis in zip("xyz", axes, strict=True)},
+        direction=grid.direction,
     )
+
+
+def blocks_to_copy(mesh: CurvilinearMesh) -> PlannedBlocks:
+    return PlannedBlocks(mesh.name, mesh.attributes, [*map(grid_to_copy, mesh.values())])
 
 
 def step_to_copy(step: Step) -> PlannedStep:
     step._refuse_unreadable()
-    grids = [grid_to_copy(grid) for grid in step.grids.values()]
     return PlannedStep(
-        grids, dict(step.particles), step.number, step.time, step.attributes, [*step.amr.values()]
+        [grid_to_copy(grid) for grid in step.grids.values()],
+        dict(step.particles),
+        step.number,
+        step.time,
+        step.attributes,
+        amr=[*step.amr.values()],
+        curvilinear=[*map(blocks_to_copy, step.curvilinear.values())],
+        unstructured=[*step.unstructured.values()],
     )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._amr import AmrMesh
+from ._curvilinear import CurvilinearMesh
 from ._errors import InvalidArgumentError, NotFoundError, StaleError, StorageError, UnsupportedError
 from ._field import Field, Grid
 from ._info import Attributes, Named, T
@@ -18,6 +19,7 @@ from ._library import Reply, serial
 from ._locations import as_text, is_url, remember_secrets, with_remembered_secrets, without_secrets
 from ._overwriting import note_reading
 from ._particles import ParticleSet
+from ._unstructured import UnstructuredMesh
 
 
 class ReadStatistics(NamedTuple):
@@ -43,7 +45,7 @@ class _Meshes(Named[T]):
 
 
 class Step(Mapping[str, Field]):
-    """A committed step: the fields of its grids by name, its AMR meshes and its particles."""
+    """A committed step: the fields of its grids by name, its other meshes and its particles."""
 
     def __init__(self, dataset: "Dataset", stored: Reply) -> None:
         raw = stored.call("describe_step").result
@@ -67,6 +69,18 @@ class Step(Mapping[str, Field]):
         return _Meshes(self, {raw["name"]: AmrMesh(self, raw) for raw in self._raw["amr"]})
 
     @property
+    def curvilinear(self) -> Mapping[str, CurvilinearMesh]:
+        """The curvilinear meshes by name. A step's only one usually has the name ""."""
+        meshes = {raw["name"]: CurvilinearMesh(self, raw) for raw in self._raw["curvilinear"]}
+        return _Meshes(self, meshes)
+
+    @property
+    def unstructured(self) -> Mapping[str, UnstructuredMesh]:
+        """The unstructured meshes by name. A step's only one usually has the name ""."""
+        meshes = {raw["name"]: UnstructuredMesh(self, raw) for raw in self._raw["unstructured"]}
+        return _Meshes(self, meshes)
+
+    @property
     def particles(self) -> Mapping[str, ParticleSet]:
         """The particle sets by name."""
         return _Meshes(
@@ -81,11 +95,8 @@ class Step(Mapping[str, Field]):
         holders = [grid for grid in self.grids.values() if name in grid]
         if not holders:
             self._refuse_unreadable(name)
-            for mesh in self.amr.values():
-                if name in mesh:
-                    raise NotFoundError(
-                        f"{name!r} is on an AMR mesh, so ask for step.amr[{mesh.name!r}][{name!r}]"
-                    )
+            for kind, call in self._other_places_of(name):
+                raise NotFoundError(f"{name!r} is on {kind} mesh, so ask for step.{call}[{name!r}]")
             raise NotFoundError(f"step {self.number} has no field {name!r} among {list(self)}")
         if len(holders) > 1:
             holders = [grid for grid in holders if not grid.name] or holders
@@ -95,6 +106,19 @@ class Step(Mapping[str, Field]):
                 f"so ask for step.grids[{holders[0].name!r}][{name!r}]"
             )
         return holders[0][name]
+
+    def _other_places_of(self, field: str) -> Iterator[tuple[str, str]]:
+        """The kinds of the meshes that have the field and are no grids, and how to reach them."""
+        for name, amr in self.amr.items():
+            if field in amr:
+                yield "an AMR", f"amr[{name!r}]"
+        for name, blocks in self.curvilinear.items():
+            for block in blocks.values():
+                if field in block:
+                    yield "a curvilinear", f"curvilinear[{name!r}][{block.name!r}]"
+        for name, mesh in self.unstructured.items():
+            if field in mesh.fields:
+                yield "an unstructured", f"unstructured[{name!r}].read()"
 
     def _refuse_unreadable(self, field: str | None = None, mesh: str | None = None) -> None:
         """Raises if any mesh of an unknown kind has that field and that name, as far as given."""
@@ -133,6 +157,8 @@ class Step(Mapping[str, Field]):
         unreadable = [mesh["name"] for mesh in self._raw["unreadable"]]
         more = f", unreadable meshes {unreadable}" if unreadable else ""
         more += f", AMR meshes {list(self.amr)}" if self.amr else ""
+        more += f", curvilinear meshes {list(self.curvilinear)}" if self.curvilinear else ""
+        more += f", unstructured meshes {list(self.unstructured)}" if self.unstructured else ""
         return (
             f"<wavepatch.Step {self.number} at time {self.time:g}: "
             f"fields {list(self)}, particles {list(self.particles)}{more}>"

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._copying import CopiedGrid
+from ._curvilinear import BlockField
 from ._errors import InvalidArgumentError
 from ._output import OutputField, OutputGrid, OutputParticles
 from ._placement import Axis, Placement
@@ -98,6 +99,11 @@ def _placement_of_sources(grid: OutputGrid, fields: list[Prepared]) -> Placement
         for source, start in field.given._boxes:
             if not isinstance(source, Source) or source.placement is None:
                 continue
+            if isinstance(source.samples, BlockField):
+                raise InvalidArgumentError(
+                    f"field {field.name!r} is on a curvilinear block, and a grid would lose its "
+                    "positions; write the block, or an OutputBlock that has its field 'position'"
+                )
             at = grid.start if start is None else start
             if source.part or (source.placement.fills(grid) and (at is None or not any(at))):
                 found[field.name] = source.placement.changed_by(grid)
@@ -105,6 +111,10 @@ def _placement_of_sources(grid: OutputGrid, fields: list[Prepared]) -> Placement
                 raise InvalidArgumentError(
                     f"field {field.name!r} is a part of the grid, so its coordinates do not say "
                     "where the whole lies; give origin and spacing, or coordinates"
+                )
+            elif source.placement.is_rotated and grid.direction is None:
+                raise InvalidArgumentError(
+                    f"field {field.name!r} is a part of a rotated grid; give the direction too"
                 )
     first = next(iter(found), "")
     for name, placement in found.items():
@@ -153,6 +163,22 @@ def as_arguments(field: Prepared, default_start: Sequence[int], dimensions: int)
     }
 
 
+def as_rows(field: Prepared, noun: str) -> dict[str, Any]:
+    """What the library takes for a field that has a row for each particle, point or cell."""
+    (array, start), *more = field.boxes
+    if more or start is not None or array.ndim not in (1, 2):
+        raise InvalidArgumentError(f"it is one array, with a row per {noun}")
+    rows = array[:, None] if array.ndim == 1 else array
+    return {
+        "name": field.name,
+        "components": rows.shape[1],
+        "settings": field.settings,
+        "inherited_error": field.errors(rows.shape[1]),
+        "attributes": as_attributes(field.given.attributes),
+        "values": rows,
+    }
+
+
 def add_grid(output: Output, grid: OutputGrid, defaults: Mapping[str, Any]) -> None:
     fields = prepare(grid.fields, defaults)
     if not fields and not isinstance(grid, CopiedGrid):
@@ -166,6 +192,7 @@ def add_grid(output: Output, grid: OutputGrid, defaults: Mapping[str, Any]) -> N
         origin=[axis.origin for axis in axes],
         spacing=[axis.spacing for axis in axes],
         coordinates=[axis.coordinates for axis in axes],
+        direction=placement.direction,
     )
     start = [0] * dimensions if grid.start is None else grid.start
     for field in fields:
@@ -184,13 +211,4 @@ def add_particles(
     output.add_particles(name, as_attributes(particles.attributes))
     for field in prepare(particles.fields, defaults, of_positions):
         with in_context(f"field {field.name!r}"):
-            (array, start), *more = field.boxes
-            if more or start is not None or array.ndim not in (1, 2):
-                raise InvalidArgumentError("it is one array, with a row per particle")
-            output.add_particle_field(
-                name=field.name,
-                settings=field.settings,
-                inherited_error=field.errors(array.shape[1] if array.ndim == 2 else 1),
-                attributes=as_attributes(field.given.attributes),
-                values=array[:, None] if array.ndim == 1 else array,
-            )
+            output.add_particle_field(**as_rows(field, "particle"))

@@ -12,10 +12,16 @@ from ._errors import InvalidArgumentError
 from ._indexing import read_index
 from ._info import Component, FieldInfo, Named, component_number
 from ._library import Reply
+from ._placement import NO_TURN, Placement
 from ._samples import Samples
 
 if TYPE_CHECKING:
     from ._dataset import Step
+
+
+def check_centering(centering: str) -> None:
+    if centering not in ("point", "cell"):
+        raise InvalidArgumentError(f"the centering is 'point' or 'cell', not {centering!r}")
 
 
 class Field(FieldInfo):
@@ -38,9 +44,9 @@ class Field(FieldInfo):
         self.centering: str = raw["centering"]
         """Whether samples lie on a "point" or on a "cell"."""
         self._centerings = grid._centerings_of(raw)
-        sizes = (n - (c == "cell") for n, c in zip(grid.shape, self._centerings, strict=True))
+        sizes = map(self._size_along, grid.shape, self._centerings)
         components = (self.components,) if self.components > 1 else ()
-        self.shape: tuple[int, ...] = (*(-(-max(n, 1) >> level) for n in sizes), *components)
+        self.shape: tuple[int, ...] = (*sizes, *components)
         filtered = self.codec == "zfp" and any(self.tolerance)
         stored, reading_call = grid._open(name)
         self._samples = Samples(
@@ -53,6 +59,9 @@ class Field(FieldInfo):
             spare_levels=0 if filtered else grid.max_level - level,
             reading_call=reading_call,
         )
+
+    def _size_along(self, points: int, centering: str) -> int:
+        return -(-max(points - (centering == "cell"), 1) >> self.level)
 
     def at_level(self, level: int) -> "Field":
         """The field with every 2**level-th sample of level 0 along each axis."""
@@ -83,25 +92,34 @@ class Field(FieldInfo):
         It reads no samples. A patch without values has inf and -inf.
         """
         ranges = np.empty((*self._patch_counts(), 2))
-        self._samples.stored.call("patch_ranges", component=component_number(component), out=ranges)
+        self._patches().call("patch_ranges", component=component_number(component), out=ranges)
         return ranges
 
     def patches_meeting(
         self, low: float, high: float, component: Component = 0
     ) -> list[tuple[slice, ...]]:
         """An index for each patch that a threshold or isosurface in that interval may need."""
-        numbers = self._samples.stored.call(
-            "patches_meeting", low=low, high=high, component=component_number(component)
-        ).result
-        places = np.unravel_index(np.array(numbers, np.intp), self._patch_counts())
-        edges = self._samples.patch
+        numbers = (
+            self._patches()
+            .call("patches_meeting", low=low, high=high, component=component_number(component))
+            .result
+        )
+        counts, edges = self._patch_counts(), self._samples.patch
+        places = np.unravel_index(np.array(numbers, np.intp), counts)
+
+        def along(axis: int, i: int) -> slice:
+            # The last patch of a block also has the point that its levels add.
+            end = self.shape[axis] if i + 1 == counts[axis] else (i + 1) * edges[axis]
+            return slice(i * edges[axis], min(end, self.shape[axis]))
+
         return [
-            tuple(
-                slice(int(i) * edges[axis], min((int(i) + 1) * edges[axis], self.shape[axis]))
-                for axis, i in enumerate(place)
-            )
+            tuple(along(axis, int(i)) for axis, i in enumerate(place))
             for place in zip(*places, strict=True)
         ]
+
+    def _patches(self) -> Reply:
+        """What answers value queries."""
+        return self._samples.stored
 
     def _patch_counts(self) -> list[int]:
         return [-(-n // edge) for n, edge in zip(self.grid.shape, self.grid.patch, strict=True)]
@@ -150,17 +168,35 @@ class Grid(Mapping[str, Field]):
         self.shape: tuple[int, ...] = tuple(reversed(raw["points"][:dimensions]))
         """Points along [z, y, x]."""
         self.patch: tuple[int, ...] = tuple(reversed(raw["patch"][:dimensions]))
+        self.max_level: int = raw["max_level"]
+        self._take_place()
+
+    def _take_place(self) -> None:
+        raw = self._raw
         self.origin: tuple[float, ...] = tuple(raw["origin"])
         """As x, y, z. Like the spacing, it does not apply to a rectilinear axis."""
         self.spacing: tuple[float, ...] = tuple(raw["spacing"])
-        self.max_level: int = raw["max_level"]
+        self.direction: tuple[tuple[float, ...], ...] = tuple(
+            tuple(raw["direction"][row : row + 3]) for row in (0, 3, 6)
+        )
+        """A matrix whose columns are where the grid's x, y and z axes point in the world."""
+
+    def positions(self, centering: str = "point", level: int = 0) -> NDArray[Any]:
+        """Where a level's points or cells lie in the world, with x, y, z as a last axis."""
+        check_centering(centering)
+        placement = Placement.of_stored(self._raw)
+        return placement.positions(placement.offsets(centering, level))
 
     def coordinates(
         self, centering: str = "point", level: int = 0
     ) -> dict[str, NDArray[np.float64]]:
         """Of a level's points, or of the centres of the cells that it samples, by array axis."""
-        if centering not in ("point", "cell"):
-            raise InvalidArgumentError(f"the centering is 'point' or 'cell', not {centering!r}")
+        check_centering(centering)
+        if tuple(self._raw["direction"]) != NO_TURN:
+            raise InvalidArgumentError(
+                "the grid is rotated, so its axes have no coordinates in the world; "
+                "its positions() has those of each sample"
+            )
         found = {}
         for axis in reversed(range(len(self.shape))):
             along = np.array(self._raw["coordinates"][axis])

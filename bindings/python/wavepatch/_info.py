@@ -1,4 +1,4 @@
-"""What fields of grids and of particles say about themselves."""
+"""What fields of meshes and of particles say about themselves."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, TypeVar
@@ -31,6 +31,19 @@ class FieldInfo:
 
     def __repr__(self) -> str:
         return f"<wavepatch.FieldInfo {self.name!r}: {self.components} x {self.dtype}>"
+
+
+class MeshFieldInfo(FieldInfo):
+    """The metadata of a field of a whole curvilinear or unstructured mesh."""
+
+    def __init__(self, raw: Mapping[str, Any]) -> None:
+        super().__init__(raw)
+        self.centering: str = raw["centering"]
+        """Whether samples lie on a "point" or on a "cell"."""
+
+    def __repr__(self) -> str:
+        kind = f"{self.components} x {self.dtype} on {self.centering}s"
+        return f"<wavepatch.MeshFieldInfo {self.name!r}: {kind}>"
 
 
 def component_number(component: Component) -> int:

@@ -1,6 +1,6 @@
 """Where a part of a step replaces that step, the rest of it is written again."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,10 +9,12 @@ from ._amr import AmrMesh
 from ._copying import as_output, grid_to_copy, particle_set_of
 from ._dataset import Step, open
 from ._errors import InvalidArgumentError
+from ._field import Grid
 from ._locations import is_url
-from ._output import OutputField, OutputGrid, OutputParticles, PlannedStep, boxes_of
+from ._output import OutputField, OutputGrid, OutputParticles, PlannedBlocks, PlannedStep, boxes_of
 from ._placement import Placement
 from ._sources import Origin, Source
+from ._unstructured import MeshPiece, UnstructuredMesh
 
 
 class KeptParticles(OutputParticles):
@@ -23,6 +25,10 @@ class KeptAmr(AmrMesh):
     """The writer's options do not apply to it."""
 
 
+class KeptUnstructured(UnstructuredMesh):
+    """The writer's options do not apply to it."""
+
+
 def _sources(grid: OutputGrid) -> Iterator[Source]:
     parts = (part for field in grid.fields.values() for part, _ in boxes_of(field))
     return (part for part in parts if isinstance(part, Source))
@@ -30,10 +36,12 @@ def _sources(grid: OutputGrid) -> Iterator[Source]:
 
 def numbers_read_from(path: Path, step: PlannedStep) -> set[int]:
     """The steps of that dataset from which something in `step` was read."""
-    origins = {source.origin for grid in step.grids for source in _sources(grid)}
+    origins = {source.origin for _, grid in step.grids_and_blocks() for source in _sources(grid)}
     sets = map(particle_set_of, step.particles.values())
     origins |= {Origin.of(stored._step) for stored in sets if stored is not None}
     origins |= {Origin.of(mesh._step) for mesh in step.amr if isinstance(mesh, AmrMesh)}
+    meshes = (mesh.mesh if isinstance(mesh, MeshPiece) else mesh for mesh in step.unstructured)
+    origins |= {Origin.of(mesh._step) for mesh in meshes if isinstance(mesh, UnstructuredMesh)}
     numbers: set[int] = set()
     for origin in filter(None, origins):
         folder = Path(origin.folder)
@@ -64,21 +72,26 @@ def in_old_grids(step: PlannedStep) -> PlannedStep:
 
 
 def contents(step: PlannedStep) -> list[str]:
-    fields = [repr((grid.name, name)) for grid in step.grids for name in grid.fields]
-    return [*fields, *map(repr, step.particles), *(repr([mesh.name]) for mesh in step.amr)]
+    found = [repr((mesh, g.name, name)) for mesh, g in step.grids_and_blocks() for name in g.fields]
+    for given in step.unstructured:
+        name = given.mesh.name if isinstance(given, MeshPiece) else given.name
+        found += [repr(["unstructured", name, field]) for field in given.fields]
+    return [*found, *map(repr, step.particles), *(repr([mesh.name]) for mesh in step.amr)]
 
 
-def with_rest_of(old: Step, step: PlannedStep, given: Collection[str]) -> PlannedStep:
-    """`given` are the contents() of all ranks."""
-    old._refuse_unreadable()
-    grids = list(step.grids)
-    for stored in old.grids.values():
+def _grids_with_rest(
+    old: Step, mesh: str | None, new: list[OutputGrid], given: Collection[str]
+) -> list[OutputGrid]:
+    """Of the step's grids, or of the blocks of that curvilinear mesh."""
+    grids = list(new)
+    of_old: Mapping[str, Grid] = old.grids if mesh is None else old.curvilinear[mesh]
+    for stored in of_old.values():
         rest: dict[str, Any] = {
             name: as_output(
                 OutputField(field, tolerance=None, fill=field.fill, inherited_error=None)
             )
             for name, field in stored.items()
-            if repr((stored.name, name)) not in given
+            if repr((mesh, stored.name, name)) not in given
         }
         own = next((i for i, grid in enumerate(grids) if grid.name == stored.name), None)
         if own is None and (rest or not stored):
@@ -94,8 +107,50 @@ def with_rest_of(old: Step, step: PlannedStep, given: Collection[str]) -> Planne
                     "to drop them, write to another dataset, or give plain arrays"
                 )
             grids[own] = replace(grids[own], fields={**grids[own].fields, **rest})
+    return grids
+
+
+def _curvilinear_with_rest(
+    old: Step, new: list[PlannedBlocks], given: Collection[str]
+) -> list[PlannedBlocks]:
+    meshes = list(new)
+    for name, stored in old.curvilinear.items():
+        if all(mesh.name != name for mesh in meshes):
+            meshes.append(PlannedBlocks(name, {}, []))
+        place = [mesh.name for mesh in meshes].index(name)
+        blocks = _grids_with_rest(old, name, meshes[place].blocks, given)
+        meshes[place] = PlannedBlocks(
+            name, {**stored.attributes, **meshes[place].attributes}, blocks
+        )
+    return meshes
+
+
+def _kept_unstructured(old: Step, given: Collection[str]) -> list[KeptUnstructured]:
+    kept = []
+    for name, mesh in old.unstructured.items():
+        rest = [field for field in mesh.fields if repr(["unstructured", name, field]) not in given]
+        if len(rest) == len(mesh.fields):
+            kept.append(KeptUnstructured(old, mesh._raw))
+        elif rest:
+            raise InvalidArgumentError(
+                f"step {old.number} would lose {rest} of the unstructured mesh {name!r}; "
+                "to keep them, give them too; to drop them, write to another dataset"
+            )
+    return kept
+
+
+def with_rest_of(old: Step, step: PlannedStep, given: Collection[str]) -> PlannedStep:
+    """`given` are the contents() of all ranks."""
+    old._refuse_unreadable()
     kept = {name: KeptParticles(s) for name, s in old.particles.items() if repr(name) not in given}
     amr = [KeptAmr(old, m._raw) for name, m in old.amr.items() if repr([name]) not in given]
-    time = old.time if step.time is None else step.time
-    attributes = {**old.attributes, **step.attributes}
-    return PlannedStep(grids, step.particles | kept, step.number, time, attributes, step.amr + amr)
+    return PlannedStep(
+        _grids_with_rest(old, None, step.grids, given),
+        step.particles | kept,
+        step.number,
+        old.time if step.time is None else step.time,
+        {**old.attributes, **step.attributes},
+        amr=step.amr + amr,
+        curvilinear=_curvilinear_with_rest(old, step.curvilinear, given),
+        unstructured=[*step.unstructured, *_kept_unstructured(old, given)],
+    )

@@ -14,6 +14,7 @@ from ._info import Attributes
 from ._labelled_samples import as_source, declared_fill, is_xarray
 from ._masks import MASK_NAMES
 from ._placement import Axis, Placement, axis_around, axis_through
+from ._positions import part_at, position_names
 from ._provenance import AxisNote, FieldNote, Stamp, StoredField, note_of
 from ._sources import Origin, Source
 from ._values import as_attributes, in_context
@@ -51,6 +52,7 @@ class LabelledArray:
         self._uses = Counter(self.stamps)
         self._coordinates = {role: self._take_coordinate(role) for role in "xyz"}
         self._fixed_axes: dict[str, Axis] = {}
+        self._positions = self._take_positions()
         self._check_unused_coordinates()
 
     @staticmethod
@@ -110,6 +112,34 @@ class LabelledArray:
             self.axis_attributes |= _named_after(role, role, self._neighbours[role].attrs)
         return name, coordinate
 
+    def _take_positions(self) -> list[Any]:
+        """The coordinates that say where a rotated grid's samples are, if it has them."""
+        if self._grid and self._grid.is_block:
+            raise InvalidArgumentError(
+                "it is on a curvilinear block, and a grid would lose its positions; write the "
+                "Block that wavepatch.open() gives, or plain arrays in an OutputBlock"
+            )
+        names = position_names(self.centering)
+        if not (self._grid and self._grid.rotated and set(names) <= set(self._unused)):
+            return []
+        if any(coordinate is not None for _, coordinate in self._coordinates.values()):
+            raise InvalidArgumentError(
+                f"it has both coordinates along its axes and {names}; leave one kind out with "
+                "drop_vars()"
+            )
+        return [self._unused.pop(name) for name in names]
+
+    def _rotated_placement(self, by_number: Mapping[int, Placement], index: int) -> Placement:
+        whole = by_number.get(self.stamps[index][0] or 0, next(iter(by_number.values())))
+        roles = {role: self._by_role[role] for role in "xyz" if role in self._by_role}
+
+        def positions_along(dimension: Hashable) -> Any:
+            first = {name: 0 for name in self.spatial if name != dimension}
+            return np.stack([self._in_step(p, index).isel(first) for p in self._positions], -1)
+
+        lines = {role: positions_along(name) for role, name in roles.items()}
+        return part_at(whole, positions_along(None), lines, self.centering)
+
     def _check_unused_coordinates(self) -> None:
         labels = self._unused.get(self._by_role.get("component"))
         if labels is not None and labels.values.tolist() == list(range(labels.size)):
@@ -145,6 +175,8 @@ class LabelledArray:
         return attributes
 
     def placement(self, index: int) -> Placement:
+        if self._grid and self._positions:
+            return self._rotated_placement(self._grid.rotated, index)
         axes = []
         for role, (name, coordinate) in self._coordinates.items():
             with in_context(f"coordinate {name!r}"):

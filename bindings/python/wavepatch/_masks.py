@@ -17,7 +17,7 @@ MASK_NAMES = ("vtkGhostType", "vtkGhostType (cells)")
 def mask_of(field: Field) -> Field | None:
     for name in MASK_NAMES[: 2 if field.centering == "cell" else 1]:
         if name in field.grid:
-            mask = Field(field.grid, name, field.level)
+            mask = type(field)(field.grid, name, field.level)
             if (mask.centering, mask.dtype.name, mask.components) == (field.centering, "uint8", 1):
                 return mask
     return None
@@ -40,7 +40,7 @@ def _centering(values: Any) -> str:
 
 def _are_alike(first: Any, second: Any) -> bool:
     if isinstance(first, Field) and isinstance(second, Field):
-        if (first.grid._step, first.grid.name) == (second.grid._step, second.grid.name):
+        if (first.grid._step, repr(first.grid)) == (second.grid._step, repr(second.grid)):
             return True
     elif is_xarray(first, "DataArray") and is_xarray(second, "DataArray"):
         return bool(first.variable.broadcast_equals(second.variable))

@@ -1,7 +1,7 @@
 """One rank's description of a step. Making it checks nothing: writing does, for all ranks."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 
 if TYPE_CHECKING:
     from ._amr import AmrMesh
+    from ._curvilinear import Block
     from ._particles import ParticleSet
+    from ._unstructured import MeshPiece, UnstructuredMesh
 
 
 class OutputField:
@@ -65,6 +67,8 @@ class OutputGrid:
     spacing: Sequence[float] | float | None = None
     coordinates: Mapping[str, ArrayLike] | None = None
     """For rectilinear axes: by "x", "y" or "z", a coordinate per point."""
+    direction: ArrayLike | None = None
+    """Turns a uniform grid about its origin: its columns are where the x, y and z axes point."""
 
 
 class OutputAmrField:
@@ -118,6 +122,80 @@ class OutputAmr:
 
 
 @dataclass
+class OutputBlock:
+    """A block of a curvilinear mesh. Its fields are as a grid's; one is named "position"."""
+
+    fields: Fields
+    _: KW_ONLY
+    name: str = ""
+    shape: Sequence[int] | None = None
+    """Points of the whole block, [z, y, x] or [y, x]. By default the positions fill it."""
+    start: Sequence[int] | None = None
+    """The block's index of the arrays' first sample, in the same order."""
+
+
+@dataclass
+class OutputCurvilinear:
+    """A curvilinear mesh. A rank may leave out the blocks of which it has nothing."""
+
+    blocks: "Sequence[OutputBlock | Block]"
+    _: KW_ONLY
+    name: str = ""
+    attributes: Mapping[str, Any] | None = None
+
+
+PIECE_ARRAYS = (
+    *("cell_types", "connectivity", "offsets", "faces", "point_ids", "cell_ids"),
+    *("ghost_points", "ghost_cells", "point_numbers", "cell_numbers"),
+)
+
+
+@dataclass
+class OutputUnstructured:
+    """A rank's piece of an unstructured mesh. Its points count from 0.
+
+    A field has a row for each point, or with OutputField(centering="cell") for each cell. One is
+    named "position".
+    """
+
+    fields: Fields
+    _: KW_ONLY
+    cell_types: ArrayLike
+    """A CellType or its name for all cells, or a number for each."""
+    connectivity: ArrayLike
+    """The points of each cell: as a row for each, or one cell after the other."""
+    offsets: ArrayLike | None = None
+    """Where each cell starts, and last where the last one ends. Types of a fixed size need none."""
+    faces: ArrayLike | None = None
+    """For each polyhedron, its number of faces, and for each of those its size and its points."""
+    point_ids: ArrayLike | None = None
+    """Points of different ranks are one point if they have the same id and the same place."""
+    cell_ids: ArrayLike | None = None
+    ghost_points: ArrayLike | None = None
+    """True for a copy of another rank's point."""
+    ghost_cells: ArrayLike | None = None
+    """True for a copy of another rank's cell, which is left out."""
+    point_numbers: ArrayLike | None = None
+    """Places in the order of the whole mesh, as a read gives them. By default it is by rank."""
+    cell_numbers: ArrayLike | None = None
+    name: str = ""
+    attributes: Mapping[str, Any] | None = None
+    is_poly_data: bool = False
+    """VTK then gets it as poly data, which has only vertices, lines, polygons and strips."""
+    point_id_name: str = "GlobalPointIds"
+    """Of the array in which VTK gets the ids."""
+    cell_id_name: str = "GlobalCellIds"
+
+    @staticmethod
+    def like(piece: "MeshPiece", fields: Fields) -> "OutputUnstructured":
+        """With the cells, the order, the name and the attributes of a piece that was read."""
+        alike = ("name", "attributes", "is_poly_data", "point_id_name", "cell_id_name")
+        of_mesh = {key: value for key in alike if (value := getattr(piece.mesh, key)) is not None}
+        arrays = {name: getattr(piece, name) for name in PIECE_ARRAYS}
+        return OutputUnstructured(fields, **arrays, **of_mesh)
+
+
+@dataclass
 class OutputParticles:
     """Particles with attributes. Each field has a row per particle; one is named "position"."""
 
@@ -125,6 +203,15 @@ class OutputParticles:
     """By name, as a structured array, or a set that was read."""
     _: KW_ONLY
     attributes: Mapping[str, Any] | None = None
+
+
+@dataclass
+class PlannedBlocks:
+    """A curvilinear mesh. Its blocks are copied, kept and shared out as grids are."""
+
+    name: str
+    attributes: Mapping[str, Any]
+    blocks: list[OutputGrid]
 
 
 @dataclass
@@ -137,3 +224,12 @@ class PlannedStep:
     time: float | None = None
     attributes: Mapping[str, Any] = field(default_factory=dict)
     amr: "list[OutputAmr | AmrMesh]" = field(default_factory=list)
+    curvilinear: list[PlannedBlocks] = field(default_factory=list)
+    unstructured: "list[OutputUnstructured | UnstructuredMesh | MeshPiece]" = field(
+        default_factory=list
+    )
+
+    def grids_and_blocks(self) -> Iterator[tuple[str | None, OutputGrid]]:
+        """Each with the name of its curvilinear mesh, or None."""
+        yield from ((None, grid) for grid in self.grids)
+        yield from ((mesh.name, block) for mesh in self.curvilinear for block in mesh.blocks)

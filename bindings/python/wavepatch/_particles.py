@@ -1,34 +1,16 @@
 """Particle sets."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import InvalidArgumentError
-from ._info import Attributes, Component, FieldInfo, Named, component_number
+from ._info import Attributes, FieldInfo, Named
+from ._queries import Limits, as_column, corners_of, filters_of
 
 if TYPE_CHECKING:
     from ._dataset import Step
-
-Limits = tuple[float | None, float | None]
-
-
-def _limit(given: Any, otherwise: float) -> int | float:
-    """Integers stay integers, since a float cannot tell large ids apart."""
-    if given is None:
-        return otherwise
-    return int(given) if isinstance(given, int | np.integer) else float(given)
-
-
-def _limits(given: Any, of_what: str) -> tuple[int | float, int | float]:
-    try:
-        low, high = given
-        return _limit(low, -math.inf), _limit(high, math.inf)
-    except (TypeError, ValueError):
-        raise InvalidArgumentError(f"{of_what} needs (low, high), not {given!r}") from None
 
 
 class ParticleSet:
@@ -79,45 +61,27 @@ class ParticleSet:
             places = range(self.count)
         if not isinstance(places, range) or places.step != 1:
             raise InvalidArgumentError(f"places are a range with step 1, not {places!r}")
-        if len(bounds) > 3:
-            raise InvalidArgumentError("bounds have a (low, high) for each of x, y and z")
+        corners = corners_of(bounds)
         names = (
             [fields] if isinstance(fields, str) else list(self.fields if fields is None else fields)
         )
         if not names:
             return {}
-        box = [_limits(limits, "a bound") for limits in [*bounds, *[(None, None)] * 3][:3]]
         self._step._dataset._note_reading()
         columns = self._stored.call(
             "read_particles",
             fields=names,
             first=places.start,
             end=places.stop,
-            lo=[low for low, _ in box],
-            hi=[high for _, high in box],
-            filters=[self._filter(key, limits) for key, limits in (where or {}).items()],
+            filters=filters_of(where, self.fields),
             part=part,
             parts=parts,
+            **corners,
         )
-        arrays = {}
-        for index, name in enumerate(columns.result):
-            info = self.fields[name]
-            column = columns.call("take_column", index=index)
-            values = column.memory(*column.result).view(info.dtype)
-            arrays[info.name] = (
-                values.reshape(-1, info.components) if info.components > 1 else values
-            )
-        return arrays
-
-    def _filter(
-        self, key: str | tuple[str, Component], limits: Limits
-    ) -> tuple[str, int, int | float, int | float]:
-        if isinstance(key, str) and self.fields[key].components > 1:
-            raise InvalidArgumentError(
-                f"{key!r} has several components, so name ({key!r}, 0) or ({key!r}, 'magnitude')"
-            )
-        name, component = (key, 0) if isinstance(key, str) else key
-        return name, component_number(component), *_limits(limits, f"the filter on {name!r}")
+        return {
+            name: as_column(columns.call("take_column", index=index), self.fields[name])
+            for index, name in enumerate(columns.result)
+        }
 
     def __len__(self) -> int:
         return self.count

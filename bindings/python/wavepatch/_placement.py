@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from ._errors import InvalidArgumentError
 from ._output import OutputGrid
 
+NO_TURN = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0)
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -44,26 +46,51 @@ class Placement:
     axes: tuple[Axis, ...]
     """x, y and z, also in 2D."""
     dimensions: int
+    direction: tuple[float, ...] = NO_TURN
+    """A matrix, row by row, that turns the axes about their origin."""
 
     @staticmethod
     def of_stored(raw: Mapping[str, Any]) -> "Placement":
         along = zip(raw["points"], raw["origin"], raw["spacing"], raw["coordinates"], strict=True)
         axes = (Axis(n, origin, spacing, tuple(values)) for n, origin, spacing, values in along)
-        return Placement(tuple(axes), raw["dimensions"])
+        return Placement(tuple(axes), raw["dimensions"], tuple(raw["direction"]))
 
     @property
     def shape(self) -> tuple[int, ...]:
         return tuple(axis.count for axis in reversed(self.axes[: self.dimensions]))
 
+    @property
+    def is_rotated(self) -> bool:
+        return self.direction != NO_TURN
+
+    def offsets(self, centering: str, level: int) -> list[NDArray[np.float64]]:
+        """By array axis, where a level's samples lie along it. If it is turned, from the origin."""
+        axes = reversed(self.axes[: self.dimensions])
+        own = (replace(axis, origin=0) if self.is_rotated else axis for axis in axes)
+        return [(a.centres() if centering == "cell" else a.points())[:: 1 << level] for a in own]
+
+    def positions(self, offsets: Sequence[NDArray[np.float64]]) -> NDArray[np.float64]:
+        """In the world, for all combinations of some offsets(). x, y, z is a last axis."""
+        positions = np.zeros((*map(len, offsets), 3))
+        positions[..., self.dimensions :] = self.axes[2].points()[0]
+        if self.is_rotated:
+            positions[...] = [axis.origin for axis in self.axes]
+        columns = np.reshape(self.direction, (3, 3)).T
+        for column, along in zip(columns, reversed(np.ix_(*offsets)), strict=False):
+            positions += along[..., None] * column
+        return positions
+
     def fills(self, grid: OutputGrid) -> bool:
         return grid.shape is None or tuple(grid.shape) == self.shape
 
     def is_default(self) -> bool:
-        return all(np.array_equal(axis.points(), np.arange(axis.count)) for axis in self.axes)
+        return not self.is_rotated and all(
+            np.array_equal(axis.points(), np.arange(axis.count)) for axis in self.axes
+        )
 
     def has_points_of(self, other: "Placement") -> bool:
         pairs = zip(self.axes, other.axes, strict=True)
-        return self.shape == other.shape and all(
+        return (self.shape, self.direction) == (other.shape, other.direction) and all(
             mine == theirs or _are_close(mine.points(), theirs.points()) for mine, theirs in pairs
         )
 
@@ -77,7 +104,16 @@ class Placement:
             axes[i] = replace(axes[i], origin=origin, coordinates=tuple(moved))
         for i, coordinates in enumerate(_coordinates(grid.coordinates)):
             axes[i] = replace(axes[i], coordinates=coordinates or axes[i].coordinates)
-        return Placement(tuple(axes), self.dimensions)
+        direction = self.direction if grid.direction is None else _direction(grid.direction)
+        return Placement(tuple(axes), self.dimensions, direction)
+
+
+def _direction(given: Any) -> tuple[float, ...]:
+    part, matrix = np.asarray(given, float), np.eye(3)
+    if part.shape not in ((2, 2), (3, 3)):
+        raise InvalidArgumentError("the direction is a square matrix, with a column for each axis")
+    matrix[: len(part), : len(part)] = part
+    return tuple(matrix.ravel().tolist())
 
 
 def _per_axis(given: Any, what: str, dimensions: int) -> list[float]:

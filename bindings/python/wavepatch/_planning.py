@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Any, cast, overload
 
 from ._amr import AmrMesh
-from ._copying import grid_to_copy, step_to_copy
+from ._copying import blocks_to_copy, grid_to_copy, step_to_copy
+from ._curvilinear import Block, CurvilinearMesh
 from ._dataset import Dataset, Step
 from ._errors import InvalidArgumentError
 from ._field import Field, Grid
@@ -15,12 +16,26 @@ from ._info import Attributes
 from ._labelled_samples import is_xarray
 from ._labelled_steps import attributes_of_dataset, has_labels, steps_of_arrays, steps_of_dataset
 from ._masks import with_masks
-from ._output import OutputAmr, OutputGrid, PlannedStep
+from ._output import (
+    OutputAmr,
+    OutputBlock,
+    OutputCurvilinear,
+    OutputGrid,
+    OutputUnstructured,
+    PlannedBlocks,
+    PlannedStep,
+)
 from ._particles import ParticleSet
 from ._provenance import without
+from ._unstructured import MeshPiece, UnstructuredMesh
 from ._values import in_context
 
-GEOMETRY = ("shape", "start", "origin", "spacing", "coordinates")
+GEOMETRY = ("shape", "start", "origin", "spacing", "coordinates", "direction")
+Amr = OutputAmr | AmrMesh
+Curvilinear = OutputCurvilinear | OutputBlock | CurvilinearMesh | Block
+Unstructured = OutputUnstructured | UnstructuredMesh | MeshPiece
+OtherMesh = Amr | Curvilinear | Unstructured
+"""All that is no grid."""
 
 
 class _CopiedSteps(Sequence[PlannedStep]):
@@ -129,7 +144,14 @@ def _steps_of(
         return _CopiedSteps(given)
 
     items = list(given) if isinstance(given, list | tuple) else [given]
-    if isinstance(given, dict) and given and all(isinstance(g, Grid) for g in given.values()):
+    named = list(given.values()) if isinstance(given, dict) else []
+    stored = AmrMesh | CurvilinearMesh | Block | UnstructuredMesh
+    if named and all(isinstance(mesh, stored) for mesh in named):
+        if any(name != mesh.name for name, mesh in given.items()):
+            kind = "an AMR mesh" if isinstance(named[0], AmrMesh) else "a mesh or a block"
+            raise InvalidArgumentError(f"{kind} that was read keeps its name")
+        items = named
+    elif named and all(isinstance(g, Grid) and not isinstance(g, Block) for g in named):
         items = [replace(grid_to_copy(grid), name=name) for name, grid in given.items()]
     if items and all(isinstance(item, Step) for item in items):
         _refuse_geometry(geometry)
@@ -137,17 +159,15 @@ def _steps_of(
     if isinstance(given, ParticleSet):
         _refuse_geometry(geometry)
         return [PlannedStep([], {given.name: given})]
-    if isinstance(given, dict) and given and all(isinstance(m, AmrMesh) for m in given.values()):
-        if any(name != mesh.name for name, mesh in given.items()):
-            raise InvalidArgumentError("an AMR mesh that was read keeps its name")
-        items = list(given.values())
-    if amr := [item for item in items if isinstance(item, OutputAmr | AmrMesh)]:
+    if any(isinstance(item, OtherMesh) for item in items):
         _refuse_geometry(geometry)
-        others = [item for item in items if not isinstance(item, OutputAmr | AmrMesh)]
+        others = [item for item in items if not isinstance(item, OtherMesh)]
         step, *more = _steps_of(others, {}, time_is_given, dataset_attributes)
         if more:
-            raise InvalidArgumentError("an AMR mesh cannot be given for several steps at once")
-        return [replace(step, amr=amr)]
+            raise InvalidArgumentError(
+                "an AMR, curvilinear or unstructured mesh cannot be given for several steps at once"
+            )
+        return [_with_meshes(step, items)]
     grids = [grid_to_copy(item) if isinstance(item, Grid) else item for item in items]
     if all(isinstance(grid, OutputGrid) for grid in grids):
         _refuse_geometry(geometry)
@@ -161,9 +181,45 @@ def _steps_of(
     return steps_of_arrays(grids, time_is_given) if has_labels(grids) else [PlannedStep(grids, {})]
 
 
+def _with_meshes(step: PlannedStep, items: Sequence[Any]) -> PlannedStep:
+    """Blocks that are given by themselves join the mesh that they are from, or the unnamed one."""
+    curvilinear = []
+    of_blocks: dict[str, PlannedBlocks] = {}
+    for item in items:
+        if isinstance(item, CurvilinearMesh):
+            curvilinear.append(blocks_to_copy(item))
+        elif isinstance(item, OutputCurvilinear):
+            if not isinstance(item.blocks, list | tuple):
+                raise InvalidArgumentError("a curvilinear mesh takes a list of OutputBlocks")
+            blocks = [*map(_as_grid, item.blocks)]
+            curvilinear.append(PlannedBlocks(item.name, item.attributes or {}, blocks))
+        elif isinstance(item, Block | OutputBlock):
+            of_mesh = (
+                (item.mesh.name, item.mesh.attributes) if isinstance(item, Block) else ("", {})
+            )
+            mesh = of_blocks.setdefault(of_mesh[0], PlannedBlocks(*of_mesh, []))
+            mesh.blocks.append(_as_grid(item))
+    return replace(
+        step,
+        amr=[*step.amr, *(item for item in items if isinstance(item, Amr))],
+        curvilinear=[*step.curvilinear, *curvilinear, *of_blocks.values()],
+        unstructured=[*step.unstructured, *(m for m in items if isinstance(m, Unstructured))],
+    )
+
+
+def _as_grid(block: Any) -> OutputGrid:
+    if isinstance(block, Block):
+        return grid_to_copy(block)
+    if not isinstance(block, OutputBlock):
+        raise InvalidArgumentError(f"a block is an OutputBlock, not a {type(block).__name__}")
+    return OutputGrid(block.fields, name=block.name, shape=block.shape, start=block.start)
+
+
 def _refuse_geometry(geometry: Mapping[str, Any]) -> None:
     if geometry:
-        raise InvalidArgumentError(f"{list(geometry)} belong in the OutputGrid or OutputAmr")
+        raise InvalidArgumentError(
+            f"{list(geometry)} belong in the OutputGrid, OutputBlock or OutputAmr"
+        )
 
 
 def _particles_by_name(given: Any) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ._info import Attributes
-from ._placement import Axis
+from ._placement import Axis, Placement
 
 ENCODING_KEY = "wavepatch"
 Stamp = tuple[int | None, float | None]
@@ -41,6 +41,9 @@ class GridNote(_Note):
     times: Mapping[int, float]
     """By the number of the step."""
     is_lossy: bool
+    is_block: bool
+    rotated: Mapping[int, Placement]
+    """By the number of the step. It is empty unless the grid is rotated in some step."""
 
     def numbers_at(self, stamp: Stamp) -> tuple[int, ...]:
         """The steps that fit what is left of a number and a time."""

@@ -9,6 +9,7 @@ import numpy as np
 from ._errors import InvalidArgumentError
 from ._field import Field, Grid
 from ._library import Reply
+from ._placement import NO_TURN
 
 if TYPE_CHECKING:
     from ._amr import AmrMesh
@@ -52,6 +53,7 @@ class Refinement(Grid):
             "points": points.tolist(),
             "spacing": np.divide(raw["spacing"], ratio).tolist(),
             "coordinates": [[], [], []],
+            "direction": NO_TURN,
             "max_level": 0,
         }
         super().__init__(mesh._step, {**raw, **placement})

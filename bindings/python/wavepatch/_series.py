@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._curvilinear import Block, BlockField, CurvilinearMesh
 from ._dataset import Dataset, Step
 from ._errors import InvalidArgumentError, NotFoundError
 from ._field import Field, Grid
@@ -15,7 +16,7 @@ from ._indexing import Indices
 from ._info import Attributes
 from ._locations import folder_of
 from ._masks import mask_of
-from ._placement import Axis, Placement
+from ._placement import Placement
 from ._provenance import AxisNote, FieldNote, GridNote, Stamp, StoredField, common, without
 from ._refinement import RefinementField
 from ._sources import error_bound
@@ -23,13 +24,16 @@ from ._sources import error_bound
 
 @dataclass(frozen=True)
 class Resolution:
-    """A level of a step's grids, or a refinement of its AMR meshes."""
+    """A level of a step's grids or curvilinear blocks, or a refinement of its AMR meshes."""
 
     level: int
     refinement: int | None
     unrefined: str
     ratios: Mapping[str, Sequence[Sequence[int]]]
     """By mesh, those of a step that has the refinement. A step with fewer takes its own from it."""
+    mesh: str | None = None
+    block: str | None = None
+    """These two are what the caller has chosen."""
 
     @staticmethod
     def of(
@@ -43,8 +47,13 @@ class Resolution:
         return Resolution(level, refinement, unrefined, ratios)
 
     def grids_of(self, step: Step) -> Mapping[str, Grid]:
+        """A block goes by the name of its mesh. Grids come first, unless a block is chosen."""
         if self.refinement is None:
-            return step.grids
+            grids = step.grids
+            if self.block is None and (grids if self.mesh is None else self.mesh in grids):
+                return grids
+            chosen = (m for name, m in step.curvilinear.items() if self.mesh in (None, name))
+            return {m.name: b for m in chosen if (b := self._block_of(m)) is not None}
         meshes = (
             mesh._refined_by(self.ratios.get(name, ())[len(mesh.ratios) :])
             for name, mesh in step.amr.items()
@@ -55,7 +64,19 @@ class Resolution:
             if self.refinement < mesh.refinements
         }
 
+    def _block_of(self, mesh: CurvilinearMesh) -> Block | None:
+        if self.block is not None:
+            return mesh.get(self.block)
+        if len(mesh) > 1:
+            raise InvalidArgumentError(
+                f"the curvilinear mesh {mesh.name!r} has the blocks {list(mesh)}; "
+                "choose one with block="
+            )
+        return next(iter(mesh.values()))
+
     def field_of(self, grid: Grid, name: str) -> Field:
+        if isinstance(grid, Block):
+            return BlockField(grid, name, self.level)
         return (Field if self.refinement is None else RefinementField)(grid, name, self.level)
 
 
@@ -63,7 +84,7 @@ class FieldSeries:
     """Holds no step open. Steps that lack the field, and masked fill values, read as NaN."""
 
     def __init__(self, grid: "GridSeries", first: Field, mask: bool) -> None:
-        self._source = (grid.dataset, first.grid.name, first.name, grid.resolution)
+        self._source = (grid.dataset, grid.name, first.name, grid.resolution)
         self._mask = mask
         self._steps: dict[int, tuple[int, int]] = {}
         self.shape = (len(grid.numbers), *first.shape)
@@ -168,7 +189,9 @@ class GridSeries:
         """The fields that hide samples of others."""
         self._is_lossy = False
         self.step_attributes: list[Attributes] = []
-        self._axes: dict[int, tuple[Axis, ...]] = {}
+        self.placements: dict[int, Placement] = {}
+        """By the number of the step."""
+        self.is_block = False
         self._name = name
         self._chosen = name is not None
         self._coordinates: dict[str, dict[int, dict[str, NDArray[np.float64]]]] = {}
@@ -178,9 +201,9 @@ class GridSeries:
             self.step_attributes.append(step.attributes)
             if (grid := self._grid_of(step)) is None:
                 continue
-            axes = Placement.of_stored(grid._raw).axes
-            before = next(reversed(self._axes.values()), ())
-            self._axes[step.number] = before if before == axes else axes
+            placement = Placement.of_stored(grid._raw)
+            before = next(reversed(self.placements.values()), placement)
+            self.placements[step.number] = before if before == placement else placement
             for field in (resolution.field_of(grid, key) for key in grid if key not in dropped):
                 if field.name not in self.fields:
                     self.fields[field.name] = FieldSeries(self, field, mask)
@@ -188,7 +211,7 @@ class GridSeries:
                 self._is_lossy |= any(field.tolerance)
                 if (hider := mask_of(field)) is not None and hider.name != field.name:
                     self.masks.add(hider.name)
-                for centering in field._centerings:
+                for centering in () if self.is_block or placement.is_rotated else field._centerings:
                     by_step = self._coordinates.setdefault(centering, {})
                     if place not in by_step:
                         by_step[place] = grid.coordinates(centering, field.level)
@@ -199,6 +222,14 @@ class GridSeries:
         named = f" {self._name!r}" if self._chosen else ""
         if self.resolution.refinement is not None:
             return f"no step has an AMR mesh{named} with refinement {self.resolution.refinement}"
+        if self.resolution.block is not None:
+            return f"no step has a curvilinear mesh{named} with the block {self.resolution.block!r}"
+        cells = [name for name in last.unstructured if self._name in (None, name)]
+        if cells and (self._chosen or not last.amr):
+            return (
+                f"no step has a grid{named}, and xarray cannot hold an unstructured mesh; "
+                f"read it with wavepatch.open(path)[-1].unstructured[{cells[0]!r}].read()"
+            )
         if last.amr:
             finest = max(mesh.refinements for mesh in last.amr.values()) - 1
             return (
@@ -213,20 +244,25 @@ class GridSeries:
         return self._name or ""
 
     @property
+    def is_rotated(self) -> bool:
+        return any(placement.is_rotated for placement in self.placements.values())
+
+    @property
     def stamps(self) -> list[Stamp]:
         return list(zip(self.numbers.tolist(), self.times.tolist(), strict=True))
 
     def note(self) -> GridNote:
         folder = folder_of(self.dataset._arguments[0])
         times = dict(zip(self.numbers.tolist(), self.times.tolist(), strict=True))
-        return GridNote(folder, self.name, times, self._is_lossy)
+        rotated = self.placements if self.is_rotated else {}
+        return GridNote(folder, self.name, times, self._is_lossy, self.is_block, rotated)
 
     def axis_note(self, grid: GridNote, axis: str) -> AxisNote:
         along = "xyz".index(axis)
-        first, *others = (axes[along] for axes in self._axes.values())
+        first, *others = (placement.axes[along] for placement in self.placements.values())
         if all(other is first or other == first for other in others):
             return AxisNote(grid, {None: first})
-        return AxisNote(grid, {number: axes[along] for number, axes in self._axes.items()})
+        return AxisNote(grid, {number: one.axes[along] for number, one in self.placements.items()})
 
     def _grid_of(self, step: Step) -> Grid | None:
         grids = self.resolution.grids_of(step)
@@ -241,7 +277,13 @@ class GridSeries:
                 f"the grid has {self.shape} points, but {grid.shape} in step {step.number}; "
                 "choose steps=[...] of one size"
             )
-        self.shape = self.shape if grid is None else grid.shape
+        if grid is not None and self.shape and isinstance(grid, Block) != self.is_block:
+            raise InvalidArgumentError(
+                f"step {step.number} changes between a grid and a curvilinear mesh; "
+                "choose steps=[...] of one kind"
+            )
+        if grid is not None:
+            self.shape, self.is_block = grid.shape, isinstance(grid, Block)
         return grid
 
     def coordinates(self, centering: str) -> dict[str, NDArray[np.float64]]:

@@ -8,8 +8,9 @@ from typing import Any
 from ._amr import AmrMesh
 from ._copying import particle_set_of
 from ._field import Field
-from ._output import OutputField, OutputGrid, PlannedStep
+from ._output import OutputField, OutputGrid, PlannedBlocks, PlannedStep
 from ._sources import Source
+from ._unstructured import UnstructuredMesh
 
 
 def _whole_source(grid: OutputGrid, field: Any) -> Source | None:
@@ -25,8 +26,8 @@ class Shares:
 
     def __init__(self, step: PlannedStep) -> None:
         self._fields = {
-            (grid.name, name): repr((grid.name, name, source.identity()))
-            for grid in step.grids
+            (mesh, grid.name, name): repr((mesh, grid.name, name, source.identity()))
+            for mesh, grid in step.grids_and_blocks()
             for name, field in grid.fields.items()
             if (source := _whole_source(grid, field))
         }
@@ -40,7 +41,13 @@ class Shares:
             for mesh in step.amr
             if isinstance(mesh, AmrMesh)
         }
-        self.keys = [*self._fields.values(), *self._particles.values(), *self._amr.values()]
+        self._unstructured = {
+            mesh.name: repr(["unstructured", mesh.name, mesh._step._token])
+            for mesh in step.unstructured
+            if isinstance(mesh, UnstructuredMesh)
+        }
+        by_kind = self._fields, self._particles, self._amr, self._unstructured
+        self.keys = [key for keys in by_kind for key in keys.values()]
         self._parts: dict[str | None, tuple[int, int]] = {}
 
     def divide(self, rank: int, keys_by_rank: Sequence[tuple[int, list[str]]]) -> None:
@@ -57,10 +64,16 @@ class Shares:
     def of_amr(self, name: str) -> tuple[int, int]:
         return self._parts.get(self._amr.get(name), (0, 1))
 
-    def of_grid(self, grid: OutputGrid) -> OutputGrid:
+    def of_unstructured(self, name: str) -> tuple[int, int]:
+        return self._parts.get(self._unstructured.get(name), (0, 1))
+
+    def of_curvilinear(self, mesh: PlannedBlocks) -> PlannedBlocks:
+        return replace(mesh, blocks=[self.of_grid(block, mesh.name) for block in mesh.blocks])
+
+    def of_grid(self, grid: OutputGrid, mesh: str | None = None) -> OutputGrid:
         fields: dict[str, Any] = dict(grid.fields)
         for name, field in fields.items():
-            part, parts = self._parts.get(self._fields.get((grid.name, name)), (0, 1))
+            part, parts = self._parts.get(self._fields.get((mesh, grid.name, name)), (0, 1))
             if parts > 1:
                 fields[name] = _share_of(field, part, parts)
         return replace(grid, fields=fields)

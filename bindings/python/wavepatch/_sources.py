@@ -2,17 +2,18 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._curvilinear import BlockField
 from ._dataset import Step
 from ._field import Field
 from ._info import FieldInfo
 from ._locations import folder_of
-from ._placement import Placement
+from ._placement import Axis, Placement
 
 
 def error_bound(field: FieldInfo, level: int = 0) -> tuple[float, ...]:
@@ -50,9 +51,11 @@ class Source:
     def of_field(field: Field) -> "Source":
         stored = Placement.of_stored(field.grid._raw)
         axes = tuple(axis.coarsened(field.level, field.centering) for axis in stored.axes)
+        if isinstance(field, BlockField):
+            axes = tuple(Axis(field._size_along(axis.count, "point")) for axis in stored.axes)
         return Source(
             field,
-            Placement(axes, stored.dimensions),
+            replace(stored, axes=axes),
             field.centering,
             field.attributes,
             field.fill,

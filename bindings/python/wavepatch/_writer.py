@@ -45,12 +45,30 @@ class Output:
         self._arrays.append(boxes)
         self.made.call("add_amr_field", boxes=boxes, **field)
 
+    def add_curvilinear(self, name: str, attributes: Attributes) -> None:
+        self.made.call("add_curvilinear", name=name, attributes=attributes)
+
+    def add_block(self, name: str, points: Sequence[int]) -> None:
+        self.made.call("add_block", name=name, points=points)
+
+    def add_block_field(self, **field: Any) -> None:
+        self._arrays.append(field)
+        self.made.call("add_block_field", **field)
+
+    def add_unstructured(self, **piece: Any) -> None:
+        self._arrays.append(piece)
+        self.made.call("add_unstructured", **piece)
+
+    def add_unstructured_field(self, **field: Any) -> None:
+        self._arrays.append(field)
+        self.made.call("add_unstructured_field", **field)
+
     def add_particles(self, name: str, attributes: Attributes) -> None:
         self.made.call("add_particles", name=name, attributes=attributes)
 
     def add_particle_field(self, values: NDArray[Any], **field: Any) -> None:
         self._arrays.append(values)
-        self.made.call("add_particle_field", values=values, components=values.shape[1], **field)
+        self.made.call("add_particle_field", values=values, **field)
 
 
 class OpenWriter:

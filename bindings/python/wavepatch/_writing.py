@@ -15,11 +15,14 @@ from ._copying import as_outputs, as_particles
 from ._dataset import Step, open
 from ._describing import add_grid, add_particles
 from ._describing_amr import add_amr, share_of
+from ._describing_curvilinear import add_curvilinear, with_outputs
+from ._describing_unstructured import add_unstructured, piece_to_copy
 from ._errors import BusyError, InvalidArgumentError
 from ._field import Field, Grid
 from ._keeping import (
     KeptAmr,
     KeptParticles,
+    KeptUnstructured,
     contents,
     in_old_grids,
     numbers_read_from,
@@ -27,12 +30,13 @@ from ._keeping import (
     with_rest_of,
 )
 from ._locations import as_text, is_url
-from ._output import Fields, OutputAmr, OutputGrid, OutputParticles, PlannedStep
+from ._output import Fields, OutputGrid, OutputParticles, PlannedStep
 from ._overwriting import Overwrite
 from ._particles import ParticleSet
-from ._planning import GEOMETRY, Plan, own_attributes
+from ._planning import GEOMETRY, OtherMesh, Plan, own_attributes
 from ._ranks import Communicator, Ranks
 from ._sharing import Shares
+from ._unstructured import MeshPiece, UnstructuredMesh
 from ._values import as_attributes, as_settings, in_context, with_defaults
 from ._writer import OpenWriter, Output, is_field_option
 
@@ -44,10 +48,9 @@ if TYPE_CHECKING:
 Grids = (
     Fields
     | OutputGrid
-    | OutputAmr
-    | AmrMesh
-    | Sequence[OutputGrid | Grid | OutputAmr | AmrMesh]
-    | Mapping[str, Grid]
+    | OtherMesh
+    | Sequence[OutputGrid | Grid | OtherMesh]
+    | Mapping[str, Grid | OtherMesh]
     | Field
     | ParticleSet
     | Sequence[Step]
@@ -74,7 +77,8 @@ class Writer:
     mode: for a dataset that exists, "create" refuses, "append" adds and "overwrite" replaces.
     attributes: of the dataset.
     options: the command line's, with underscores. Those of fields are defaults for all of them,
-        except that particles' positions have position_tolerance.
+        except that the field "position" of particles, blocks and unstructured meshes has
+        position_tolerance.
     """
 
     def __init__(
@@ -131,11 +135,12 @@ class Writer:
     ) -> WriteStatistics:
         """Writes and commits a step, or all steps of a dataset or of xarray's time together.
 
-        fields: arrays by name; one or more OutputGrids and OutputAmrs; a Dataset, Step, Grid,
-            Field, AmrMesh or ParticleSet that was read; or xarray's Dataset or DataArray.
+        fields: arrays by name; one or more of OutputGrid, OutputAmr, OutputCurvilinear,
+            OutputBlock and OutputUnstructured; a Dataset, Step, mesh, Block, MeshPiece, Field or
+            ParticleSet that was read; or xarray's Dataset or DataArray.
         particles: by the name of a set, arrays by name, a structured array or a ParticleSet.
         step, time: by default those that `fields` has; else the number after the last, and that.
-        geometry: OutputGrid's shape, start, origin, spacing and coordinates.
+        geometry: OutputGrid's shape, start, origin, spacing, coordinates and direction.
         """
         with self._one_call():
             plan, count = self._plan(fields, particles, step, time, attributes, geometry)
@@ -234,6 +239,7 @@ class Writer:
         with ranks.together() as loading:
             step = plan.step(index)
             step.grids = [replace(grid, fields=as_outputs(grid.fields)) for grid in step.grids]
+            step.curvilinear = [*map(with_outputs, step.curvilinear)]
             replacing = overwriting or self._repeat == "replace"
             read = numbers_read_from(self._path, step) if replacing else set()
             if read or plan.has_stamps:
@@ -253,25 +259,41 @@ class Writer:
             shares.divide(ranks.rank, [(rank, keys) for rank, keys, _ in sharing.notes])
             time = _first_known([step.time, *(note[2] for note in sharing.notes)])
             output = Output(ranks.library, number, time, as_attributes(step.attributes))
-            for grid in step.grids:
-                add_grid(output, shares.of_grid(grid), self._defaults)
-            for mesh in step.amr:
-                with in_context(f"AMR mesh {mesh.name!r}"):
-                    part = shares.of_amr(mesh.name)
-                    own_part = share_of(mesh, *part) if isinstance(mesh, AmrMesh) else mesh
-                    defaults = {} if isinstance(mesh, KeptAmr) else self._defaults
-                    add_amr(output, own_part, defaults)
-            for name, given in step.particles.items():
-                is_kept = isinstance(given, KeptParticles)
-                options = ({}, {}) if is_kept else (self._defaults, self._of_positions)
-                with in_context(f"particles {name!r}"):
-                    particles = as_particles(given, *shares.of_particles(name))
-                    add_particles(output, name, particles, *options)
+            self._add_meshes(output, step, shares)
             if self._overwrite and overwriting and not in_series:
                 self._overwrite.refuse_if_read()
             if in_place and overwriting:
                 self._refuse_losing_attributes()
         return output
+
+    def _add_meshes(self, output: Output, step: PlannedStep, shares: Shares) -> None:
+        for grid in step.grids:
+            add_grid(output, shares.of_grid(grid), self._defaults)
+        for mesh in step.amr:
+            with in_context(f"AMR mesh {mesh.name!r}"):
+                part = shares.of_amr(mesh.name)
+                own_part = share_of(mesh, *part) if isinstance(mesh, AmrMesh) else mesh
+                defaults = {} if isinstance(mesh, KeptAmr) else self._defaults
+                add_amr(output, own_part, defaults)
+        for blocks in step.curvilinear:
+            with in_context(f"curvilinear mesh {blocks.name!r}"):
+                own_blocks = shares.of_curvilinear(blocks)
+                add_curvilinear(output, own_blocks, self._defaults, self._of_positions)
+        for cells in step.unstructured:
+            is_kept = isinstance(cells, KeptUnstructured)
+            options = ({}, {}) if is_kept else (self._defaults, self._of_positions)
+            if isinstance(cells, UnstructuredMesh):
+                own, parts = shares.of_unstructured(cells.name)
+                cells = cells.read(part=own, parts=parts)
+            piece = piece_to_copy(cells) if isinstance(cells, MeshPiece) else cells
+            with in_context(f"unstructured mesh {piece.name!r}"):
+                add_unstructured(output, piece, *options)
+        for name, given in step.particles.items():
+            is_kept = isinstance(given, KeptParticles)
+            options = ({}, {}) if is_kept else (self._defaults, self._of_positions)
+            with in_context(f"particles {name!r}"):
+                particles = as_particles(given, *shares.of_particles(name))
+                add_particles(output, name, particles, *options)
 
     def _with_rest(
         self, step: PlannedStep, read: set[int], number: int, overwriting: bool

@@ -3,6 +3,7 @@
 import functools
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,14 +16,20 @@ from . import _dataset
 from ._dimensions import EPOCH, as_dates
 from ._errors import InvalidArgumentError, NotFoundError
 from ._locations import as_text, is_url, without_secrets
-from ._provenance import ENCODING_KEY, GridNote, StepsNote, common, without
+from ._positions import RotatedPositions, position_names
+from ._provenance import ENCODING_KEY, AxisNote, GridNote, StepsNote, common, without
 from ._series import FieldSeries, GridSeries, Resolution
 
 
 class _LazyField(BackendArray):
-    def __init__(self, series: FieldSeries) -> None:
+    """All of a series, or only one `component`."""
+
+    def __init__(
+        self, series: FieldSeries | RotatedPositions, component: int | None = None
+    ) -> None:
         self._series = series
-        self.shape = series.shape
+        self._component = component
+        self.shape = series.shape if component is None else series.shape[:-1]
         self.dtype = series.dtype
 
     def __getitem__(self, key: indexing.ExplicitIndexer) -> Any:
@@ -33,7 +40,10 @@ class _LazyField(BackendArray):
     def _read(self, key: tuple[Any, ...]) -> NDArray[Any]:
         wanted = [np.arange(size)[along] for along, size in zip(key, self.shape, strict=True)]
         picks = [np.unique(along) for along in wanted]
-        block = self._series.product(picks)
+        if self._component is None:
+            block = self._series.product(picks)
+        else:
+            block = self._series.product([*picks, np.array([self._component])])[..., 0]
         for axis in reversed(range(len(wanted))):
             if not np.array_equal(picks[axis], wanted[axis]):
                 block = block.take(np.searchsorted(picks[axis], wanted[axis]), axis)
@@ -44,12 +54,33 @@ def _dimension(axis: str, centering: str) -> str:
     return f"{axis}_cell" if centering == "cell" else axis
 
 
+def _positions(
+    series: FieldSeries | RotatedPositions, centering: str, note: GridNote
+) -> dict[str, xarray.Variable]:
+    """They are no index, and each has the dimensions of a field."""
+    axes = ["time", *(_dimension(axis, centering) for axis in "zyx"[2 - len(series.shape) :])]
+    encoding = {ENCODING_KEY: AxisNote(note, {})}
+    lazy = (indexing.LazilyIndexedArray(_LazyField(series, c)) for c in range(series.shape[-1]))
+    return {
+        name: xarray.Variable(axes, values, None, encoding)
+        for name, values in zip(position_names(centering), lazy, strict=False)
+    }
+
+
 def _coordinates(grid: GridSeries, note: GridNote) -> dict[str, xarray.Variable]:
     found = {
         "time": xarray.Variable("time", grid.times),
         "step": xarray.Variable("time", grid.numbers),
     }
+    if grid.is_block:
+        positions = grid.fields.get("position")
+        return found | (_positions(positions, "point", note) if positions else {})
     for centering in {c for field in grid.fields.values() for c in field.centerings}:
+        if note.rotated:
+            by_number = [note.rotated.get(number) for number in grid.numbers.tolist()]
+            series = RotatedPositions(by_number, centering, grid.resolution.level)
+            found |= _positions(series, centering, note)
+            continue
         for axis, by_step in grid.coordinates(centering).items():
             name = _dimension(axis, centering)
             encoding = {ENCODING_KEY: grid.axis_note(note, axis)}
@@ -90,7 +121,7 @@ def _variable(grid: GridSeries, note: GridNote, name: str) -> xarray.Variable:
 
 
 class WavepatchBackend(BackendEntrypoint):
-    """Opens one grid or refinement over time. No sample is read before it is needed."""
+    """Opens one grid, block or refinement over time. No sample is read before it is needed."""
 
     supports_groups = True
     description = "Open wavepatch datasets (.wvp), from a directory or a URL"
@@ -111,6 +142,7 @@ class WavepatchBackend(BackendEntrypoint):
         decode_coords: Any = None,
         decode_timedelta: Any = None,
         grid: str | None = None,
+        block: str | None = None,
         level: int = 0,
         refinement: int | None = None,
         unrefined: str = "coarser",
@@ -128,12 +160,17 @@ class WavepatchBackend(BackendEntrypoint):
             bearer_token=bearer_token,
             timeout_seconds=timeout_seconds,
         )
+        if block is not None and refinement is not None:
+            raise InvalidArgumentError("give a block or a refinement, not both")
         dropped = {drop_variables} if isinstance(drop_variables, str) else set(drop_variables or ())
         numbers = steps if isinstance(steps, Iterable | None) else [steps]
         resolution = Resolution.of(dataset, level, refinement, unrefined)
+        resolution = replace(resolution, mesh=grid, block=block)
         series = GridSeries(dataset, numbers, grid, resolution, dropped, mask_and_scale)
         grid_note = series.note()
         variables = {name: _variable(series, grid_note, name) for name in series.fields}
+        if series.is_block:
+            variables.pop("position", None)
         coordinates = _coordinates(series, grid_note)
         note = _share_out_attributes(series, coordinates)
         time = coordinates["time"]
