@@ -55,6 +55,7 @@ Json to_json(const GridInfo& grid) {
             {"patch", grid.patch},
             {"max_level", grid.max_level()},
             {"fields", Json::array()}};
+  if (geometry.is_rotated()) json["direction"] = geometry.direction;
   if (geometry.rectilinear()) json["coordinates"] = geometry.coordinates;
   for (const FieldInfo& field : grid.fields) json["fields"].push_back(to_json(field));
   return json;
@@ -77,6 +78,34 @@ Json to_json(const AmrInfo& mesh) {
   }
   for (const FieldInfo& field : mesh.fields)
     json["fields"].emplace_back(to_json(field))["nodal"] = field.nodal;
+  return json;
+}
+
+Json to_json(const CurvilinearInfo& mesh) {
+  Json json{
+      {"name", mesh.name}, {"max_level", mesh.max_level}, {"attributes", to_json(mesh.attributes)}};
+  for (const FieldInfo& field : mesh.fields) json["fields"].push_back(to_json(field));
+  for (const GridInfo& block : mesh.blocks) {
+    Json& described = json["blocks"].emplace_back(to_json(block));
+    for (const char* meaningless : {"origin", "spacing"}) described.erase(meaningless);
+  }
+  return json;
+}
+
+Json to_json(const UnstructuredInfo& mesh) {
+  Json json{{"name", mesh.name},
+            {"points", mesh.points},
+            {"cells", mesh.cells},
+            {"cells_by_type", Json::object()},
+            {"poly_data", mesh.is_poly_data},
+            {"point_id_name", mesh.point_id_name},
+            {"cell_id_name", mesh.cell_id_name},
+            {"chunks", mesh.chunks},
+            {"connectivity_bytes", mesh.connectivity_bytes},
+            {"mesh_bytes", mesh.mesh_bytes},
+            {"attributes", to_json(mesh.attributes)}};
+  for (const auto& [type, count] : mesh.cells_by_type) json["cells_by_type"][concat(type)] = count;
+  for (const FieldInfo& field : mesh.fields) json["fields"].push_back(to_json(field));
   return json;
 }
 
@@ -110,6 +139,8 @@ Json to_json(const StepInfo& step) {
             {"meshes", Json::array()},
             {"grids", Json::array()},
             {"amr", Json::array()},
+            {"curvilinear", Json::array()},
+            {"unstructured", Json::array()},
             {"particles", Json::array()}};
   for (const MeshInfo& mesh : step.meshes) {
     json["meshes"].push_back(
@@ -117,6 +148,9 @@ Json to_json(const StepInfo& step) {
   }
   for (const GridInfo& grid : step.grids) json["grids"].push_back(to_json(grid));
   for (const AmrInfo& mesh : step.amr) json["amr"].push_back(to_json(mesh));
+  for (const CurvilinearInfo& mesh : step.curvilinear) json["curvilinear"].push_back(to_json(mesh));
+  for (const UnstructuredInfo& mesh : step.unstructured)
+    json["unstructured"].push_back(to_json(mesh));
   for (const ParticleSetInfo& set : step.particles) json["particles"].push_back(to_json(set));
   return json;
 }
@@ -171,6 +205,44 @@ void print(const AmrInfo& mesh) {
   }
 }
 
+void print(const CurvilinearInfo& mesh) {
+  std::cout << concat("  Curvilinear mesh", mesh.name.empty() ? "" : ' ' + quote(mesh.name), ": ",
+                      counted(std::ssize(mesh.blocks), "block"), ", bounds ",
+                      convert::describe_bounds(mesh.fields[0].range), ", levels 0 to ",
+                      mesh.max_level, '\n');
+  print(mesh.attributes, "    ");
+  std::map<std::string, std::int64_t> samples;
+  for (const GridInfo& block : mesh.blocks) {
+    std::cout << concat("    Block", block.name.empty() ? "" : ' ' + quote(block.name), ": ",
+                        block.geometry.points, " points\n");
+    for (const FieldInfo& field : block.fields)
+      samples[field.name] += block.geometry.extent(field.centering).volume();
+  }
+  for (const FieldInfo& field : mesh.fields)
+    print(field, samples[field.name], concat(" on ", field.centering, 's'));
+}
+
+void print(const UnstructuredInfo& mesh) {
+  std::cout << concat(
+      mesh.is_poly_data ? "  Poly data" : "  Unstructured mesh",
+      mesh.name.empty() ? "" : ' ' + quote(mesh.name), ": ", counted(mesh.points, "point"), ", ",
+      counted(mesh.cells, "cell"), " in ", counted(mesh.chunks, "chunk"),
+      mesh.points > 0 ? ", bounds " + convert::describe_bounds(mesh.fields[0].range) : "", '\n');
+  print(mesh.attributes, "    ");
+  std::string types;
+  for (const auto& [type, count] : mesh.cells_by_type) types += concat(count, " x ", type, ", ");
+  std::cout << concat("    Cells: ", types, byte_size(static_cast<double>(mesh.connectivity_bytes)),
+                      "; the mesh takes ", byte_size(static_cast<double>(mesh.mesh_bytes)),
+                      ", once for all steps that have it\n");
+  if (!mesh.point_id_name.empty())
+    std::cout << concat("    Point ids: ", quote(mesh.point_id_name), '\n');
+  if (!mesh.cell_id_name.empty())
+    std::cout << concat("    Cell ids: ", quote(mesh.cell_id_name), '\n');
+  for (const FieldInfo& field : mesh.fields)
+    print(field, field.centering == Centering::point ? mesh.points : mesh.cells,
+          concat(" on ", field.centering, 's'));
+}
+
 void print(const ParticleSetInfo& set) {
   std::cout << concat("  Particles ", quote(set.name), ": ", set.count, " in ",
                       counted(std::ssize(set.files), "file"), '\n');
@@ -197,15 +269,19 @@ void print(const StepInfo& step) {
   for (const GridInfo& grid : step.grids) {
     std::cout << concat("  Grid", grid.name.empty() ? "" : ' ' + quote(grid.name), ": ",
                         grid.geometry.points, " points, ",
-                        grid.geometry.rectilinear() ? "rectilinear" : "uniform", ", bounds ",
-                        convert::describe_bounds(grid.geometry), ", patches of ", grid.patch,
-                        ", levels 0 to ", grid.max_level(), '\n');
+                        grid.geometry.rectilinear()  ? "rectilinear"
+                        : grid.geometry.is_rotated() ? "rotated"
+                                                     : "uniform",
+                        ", bounds ", convert::describe_bounds(grid.geometry), ", patches of ",
+                        grid.patch, ", levels 0 to ", grid.max_level(), '\n');
     for (const FieldInfo& field : grid.fields) {
       print(field, grid.geometry.extent(field.centering).volume(),
             concat(" on ", field.centering, 's'));
     }
   }
   for (const AmrInfo& mesh : step.amr) print(mesh);
+  for (const CurvilinearInfo& mesh : step.curvilinear) print(mesh);
+  for (const UnstructuredInfo& mesh : step.unstructured) print(mesh);
   for (const ParticleSetInfo& set : step.particles) print(set);
   for (const MeshInfo& mesh : step.meshes) {
     if (mesh.is_readable) continue;

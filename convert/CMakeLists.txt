@@ -24,6 +24,7 @@ wavepatch_library(convert
   dataset/dataset_sink.cpp
   dataset/dataset_source.cpp
   dataset/grid_selection.cpp
+  dataset/mesh_selection.cpp
   dataset/particle_selection.cpp
   dataset/resampled_amr.cpp
   formats.cpp
@@ -47,7 +48,9 @@ wavepatch_library(convert
   volumes/nrrd.cpp
   volumes/volume.cpp
   volumes/volume_source.cpp
+  vtk/cell_files.cpp
   vtk/formats.cpp
+  vtk/grid_files.cpp
   vtk/vthb_sink.cpp
   vtk/vtk_elements.cpp
   vtk/vtk_sink.cpp
@@ -60,4 +63,4 @@ else()
 endif()
 target_link_libraries(wavepatch_convert
   PUBLIC wavepatch::idx wavepatch::reader wavepatch::steps nlohmann_json::nlohmann_json
-  PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})
+  PRIVATE wavepatch::pipeline ZLIB::ZLIB ${CMAKE_DL_LIBS})

@@ -46,18 +46,20 @@ void check_particles(const Request& request, const FileFormat& input, const File
   if (request.particles && !input.holds_particles) {
     throw UsageError("--particles needs a folder of .npy files, a .vtp or a .wvp as IN");
   }
-  if (output.holds_only_particles() && !input.holds_particles) {
+  const bool may_be_poly_data = input.holds_meshes && output.holds_meshes && !request.particles;
+  if (output.holds_only_particles() && !input.holds_particles && !may_be_poly_data) {
     throw UsageError(output.name, " holds only particles, and ", input.name, " has none");
   }
   const bool only_particles =
       request.particles || input.holds_only_particles() || output.holds_only_particles();
-  if ((only_particles || request.selects_particles()) && !output.holds_particles) {
+  if (((only_particles && !may_be_poly_data) || request.selects_particles()) &&
+      !output.holds_particles) {
     throw UsageError(output.name, " cannot hold particles, which go to a .wvp, a .vtp or, with ",
                      "--particles NAME, a folder of .npy files");
   }
   if (only_particles && request.refinement)
     throw UsageError("--refinement is for AMR meshes, not for particles");
-  if (only_particles && (request.grid || request.box || request.level > 0)) {
+  if (only_particles && ((request.grid && !may_be_poly_data) || request.box || request.level > 0)) {
     throw UsageError(
         "--grid, --box and --level are for grids; --bounds, --fraction and --count select "
         "particles");
@@ -142,8 +144,12 @@ void refuse_losses(const Job& job, const InputSource& source) {
   for (const std::int64_t number : source.steps()) {
     const Step step = dataset.step(number);
     require_convertible(step.info());
-    const bool loses_grids = (!job.output.holds_grids && !step.info().grids.empty()) ||
-                             (job.output.holds_only_particles() && !step.info().amr.empty());
+    const bool has_meshes = !step.info().curvilinear.empty() || !step.info().unstructured.empty();
+    const bool takes_particles = job.output.holds_particles && !step.info().particles.empty();
+    const bool loses_grids =
+        (!job.output.holds_grids && !step.info().grids.empty()) ||
+        (has_meshes && !job.output.holds_grids && (takes_particles || !job.output.holds_meshes)) ||
+        (job.output.holds_only_particles() && !step.info().amr.empty());
     if (!loses_grids && (job.output.holds_particles || step.info().particles.empty())) continue;
     reject(quote(request.output), " cannot hold the ", loses_grids ? "grids" : "particles",
            " of step ", number, "; choose what it can hold with ",

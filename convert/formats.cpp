@@ -17,9 +17,10 @@ using namespace detail;
 
 const std::vector<FileFormat>& all_formats() {
   static const std::vector formats{
-      dataset_format(),         idx_format(),      raw_format(), npy_format(),  nrrd_format(),
-      meta_image_format(),      vtk_grid_format(), vtp_format(), vthb_format(), pvd_format(),
-      particle_folder_format(), plotfile_format(),
+      dataset_format(),  idx_format(),        raw_format(),      npy_format(),
+      nrrd_format(),     meta_image_format(), vtk_grid_format(), vtk_mesh_format(),
+      vtp_format(),      vthb_format(),       pvd_format(),      particle_folder_format(),
+      plotfile_format(),
   };
   return formats;
 }

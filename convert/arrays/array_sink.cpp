@@ -3,6 +3,7 @@
 #include "convert/arrays/npy.hpp"
 #include "convert/dataset/amr_selection.hpp"
 #include "convert/dataset/grid_selection.hpp"
+#include "convert/dataset/mesh_selection.hpp"
 #include "convert/pipeline/input_source.hpp"
 #include "convert/staging/staged_files.hpp"
 #include "wavepatch/convert/summary.hpp"
@@ -102,7 +103,8 @@ Summary write_array_file(const Job& job, InputSource& source) {
   std::string resolution;
   job.ranks.all_do([&] {
     const Step step = source.dataset()->step(source.steps()[0]);
-    field = select_field(step, request);
+    const std::optional<Field> of_block = select_block_field(step, request);
+    field = of_block ? GridField(*of_block) : select_field(step, request);
     resolution = describe_resolution(step, request);
     box = selected_box(*field, request);
   });

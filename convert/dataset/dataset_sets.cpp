@@ -20,6 +20,10 @@ Ranges<double> bounds_of_box(const std::vector<GridSelection>& grids,
   }
   for (const GridSelection& grid : grids) {
     const Geometry& geometry = grid.info().geometry;
+    if (grid.is_curvilinear || geometry.is_rotated())
+      reject(
+          "--box cannot select the particles around a curvilinear or rotated grid, so give "
+          "--bounds, --grid or --field");
     const Box points = selected_mesh(grid.fields, request, 0).points;
     for (int axis = 0; axis < 3; ++axis) {
       for (const std::int64_t point : {points.lo[axis], points.hi[axis] - 1}) {
@@ -37,14 +41,15 @@ Ranges<double> bounds_of_box(const std::vector<GridSelection>& grids,
 
 std::vector<ParticleSelection> select_sets(const Step& step,
                                            const std::vector<GridSelection>& grids,
-                                           const std::vector<AmrInfo>& amr, const Job& job) {
+                                           const StepInfo& taken, const Job& job) {
+  const std::vector<AmrInfo>& amr = taken.amr;
   const Request& request = job.request;
   if (request.particles) {
     return {select_particles(step.particles(*request.particles), request, request.bounds,
                              request.fields)};
   }
   const StepInfo& info = step.info();
-  const bool has_meshes = !grids.empty() || !amr.empty();
+  const bool has_meshes = !grids.empty() || !amr.empty() || !taken.unstructured.empty();
   const bool names_grids = has_meshes && (request.grid || !request.fields.empty());
   if (names_grids && !request.selects_particles()) return {};
   std::vector<ParticleSelection> sets;
@@ -69,7 +74,7 @@ std::vector<ParticleSelection> select_sets(const Step& step,
 
 void add_particle_sets(const Step& step, const std::vector<GridSelection>& grids, const Job& job,
                        StepContent& source) {
-  const std::vector<ParticleSelection> sets = select_sets(step, grids, source.info.amr, job);
+  const std::vector<ParticleSelection> sets = select_sets(step, grids, source.info, job);
   source.info.particles.clear();
   for (const ParticleSelection& one : sets) {
     source.info.particles.push_back(

@@ -45,6 +45,14 @@ std::string describe_contents(const std::vector<StepStatistics>& steps) {
     text += concat(", ", counted(std::ssize(mesh.fields), "field"), " in ",
                    counted(mesh.geometry.refinements(), "refinement"));
   }
+  for (const CurvilinearInfo& mesh : step.curvilinear) {
+    text += concat(", ", counted(std::ssize(mesh.fields) - 1, "field"), " on ",
+                   counted(std::ssize(mesh.blocks), "curvilinear block"));
+  }
+  for (const UnstructuredInfo& mesh : step.unstructured) {
+    text += concat(", ", counted(std::ssize(mesh.fields) - 1, "field"), " on ",
+                   counted(mesh.cells, "cell"), mesh.name.empty() ? "" : " of " + quote(mesh.name));
+  }
   if (step.grids.empty()) return text;
   if (fields != 1 || step.grids.size() != 1) return concat(text, ", ", counted(fields, "field"));
   const FieldInfo& field = step.grids[0].fields[0];

@@ -3,6 +3,7 @@
 #include "convert/dataset/amr_selection.hpp"
 #include "convert/dataset/dataset_sets.hpp"
 #include "convert/dataset/dataset_sink.hpp"
+#include "convert/dataset/mesh_selection.hpp"
 #include "convert/pipeline/box_source.hpp"
 #include "wavepatch/convert/summary.hpp"
 
@@ -31,6 +32,30 @@ std::vector<std::int64_t> listed_steps(const Dataset& dataset, std::array<std::i
   return numbers;
 }
 
+/// The blocks join the `grids`.
+void add_positioned_meshes(const MeshSelection& meshes, const Job& job,
+                           std::vector<GridSelection>& grids, StepContent& source) {
+  if (!meshes.empty() && !job.output.holds_meshes) {
+    reject(job.output.name, " cannot hold the ",
+           meshes.curvilinear.empty() ? kUnstructuredKind : kCurvilinearKind, " mesh of step ",
+           source.info.step, "; choose what it can hold with --grid or --field");
+  }
+  source.info.curvilinear.clear();
+  for (const BlockSelection& mesh : meshes.curvilinear) {
+    for (const GridSelection& block : mesh.blocks) {
+      source.mesh_of_block[static_cast<int>(grids.size())] = source.info.curvilinear.size();
+      grids.push_back(block);
+    }
+    source.info.curvilinear.push_back({mesh.mesh.info().name, {}, {}, mesh.mesh.info().attributes});
+  }
+  source.info.unstructured.clear();
+  for (const CellSelection& mesh : meshes.unstructured)
+    source.info.unstructured.emplace_back(mesh.mesh.info()).fields = mesh.fields;
+  source.load_cells = [all = meshes.unstructured](int mesh, int rank, int ranks) {
+    return all[mesh].read(rank, ranks);
+  };
+}
+
 /// Each selected grid as a mesh of its own, and the particles that go with them.
 StepContent select_from_step(const Step& step, const Job& job) {
   const Request& request = job.request;
@@ -38,15 +63,18 @@ StepContent select_from_step(const Step& step, const Job& job) {
     require_convertible(step.info());
   }
   const bool only_particles =
-      request.particles ||
-      (step.info().grids.empty() && step.info().amr.empty() && !step.info().particles.empty());
-  const std::vector<GridSelection> parts = only_particles
-                                               ? std::vector<GridSelection>()
-                                               : select_grids(step, request, !job.output.holds_amr);
-  const auto amr = only_particles || !job.output.holds_amr ? std::vector<AmrSelection>()
-                                                           : select_amr(step, request);
+      request.particles || (!step.info().particles.empty() &&
+                            std::ranges::none_of(step.info().meshes, [](const MeshInfo& mesh) {
+                              return mesh.is_readable && mesh.kind != kParticleKind;
+                            }));
+  const MeshSelection meshes = only_particles ? MeshSelection() : select_meshes(step, request);
+  std::vector<GridSelection> parts;
+  if (meshes.rest) parts = select_grids(step, *meshes.rest, !job.output.holds_amr);
+  const auto amr = meshes.rest && job.output.holds_amr ? select_amr(step, *meshes.rest)
+                                                       : std::vector<AmrSelection>();
   StepContent source{step.info(), {}};
   add_amr_meshes(amr, request, source);
+  add_positioned_meshes(meshes, job, parts, source);
   add_particle_sets(step, parts, job, source);
   source.info.grids.clear();
   for (const GridSelection& part : parts) {
@@ -128,6 +156,7 @@ FileFormat dataset_format() {
           .extensions = {".wvp"},
           .steps = FileFormat::Steps::appendable,
           .holds_amr = true,
+          .holds_meshes = true,
           .holds_particles = true,
           .open = open_dataset,
           .write = write_dataset};

@@ -97,7 +97,9 @@ LevelMesh selected_mesh(const std::vector<GridField>& fields, const Request& req
 void require_convertible(const StepInfo& step) {
   for (const MeshInfo& mesh : step.meshes) {
     mesh.require_readable();
-    if (mesh.kind == kGridKind || mesh.kind == kAmrKind || mesh.kind == kParticleKind) continue;
+    if (mesh.kind == kGridKind || mesh.kind == kAmrKind || mesh.kind == kCurvilinearKind ||
+        mesh.kind == kUnstructuredKind || mesh.kind == kParticleKind)
+      continue;
     fail(ErrorKind::unsupported, "the mesh ", quote(mesh.name), " is of the kind ",
          quote(mesh.kind), ", which cannot be converted");
   }

@@ -22,6 +22,8 @@ struct GridSelection {
   detail::LevelMesh mesh;
   /// Not empty.
   std::vector<GridField> fields;
+  /// It is a block of such a mesh, and its first field says where its points are.
+  bool is_curvilinear = false;
 
   [[nodiscard]] const GridInfo& info() const { return fields[0].grid(); }
 };

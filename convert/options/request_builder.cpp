@@ -147,7 +147,7 @@ void RequestBuilder::add_output(const char* group) {
 }
 
 void RequestBuilder::add_for_convert() {
-  add_names("Name of the grid or AMR mesh",
+  add_names("Name of the grid or mesh",
             "Name of the field (default: from the file's name), or which of several to take",
             "Name of the particle set, or the only part of a dataset to take",
             "Step number (default: 0, or the next when appending; all of a dataset)");
@@ -172,7 +172,7 @@ void RequestBuilder::add_for_convert() {
 }
 
 void RequestBuilder::add_for_extract() {
-  add_names("Which grid or AMR mesh (default: the one with the field)",
+  add_names("Which grid, mesh or block (default: the one with the field)",
             "Which field (default: the only one; all for a .wvp, a VTK file or particles)",
             "Take only this particle set; OUT may then be a folder of .npy files",
             "Step number (default: the last)");

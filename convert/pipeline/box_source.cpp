@@ -75,6 +75,31 @@ void add_particles(const ParticleSetInfo& set, const Particles& particles, const
   }
 }
 
+void add_cells(const UnstructuredInfo& mesh, const MeshPiece& piece, const Request& request,
+               OutputStep& step) {
+  OutputUnstructured& output = step.add_unstructured(mesh.name);
+  output.attributes = mesh.attributes;
+  output.is_poly_data = mesh.is_poly_data;
+  output.point_id_name = mesh.point_id_name;
+  output.cell_id_name = mesh.cell_id_name;
+  output.add_piece({.points = piece.points,
+                    .cell_types = piece.cells.types,
+                    .offsets = piece.cells.offsets,
+                    .connectivity = piece.cells.connectivity,
+                    .faces = piece.cells.faces,
+                    .point_ids = piece.point_ids,
+                    .cell_ids = piece.cell_ids,
+                    .point_numbers = piece.point_numbers,
+                    .cell_numbers = piece.cell_numbers});
+  for (std::size_t i = 0; i < mesh.fields.size(); ++i) {
+    const FieldInfo& info = mesh.fields[i];
+    output.add_field(info.name, info.type, options_for(info, request, i == 0))
+        .arrays.push_back({info.centering == Centering::point ? piece.points : piece.cells.count(),
+                           info.type,
+                           {piece.columns[i].bytes.data()}});
+  }
+}
+
 /// Each rank takes boxes that lie close together, so that few patches are shared.
 void add_amr(const StepContent& source, int number, const Request& request, const Ranks& ranks,
              OutputStep& step) {
@@ -112,6 +137,9 @@ void add_fields(const StepInfo& step, std::set<std::string>& names) {
   for (const AmrInfo& mesh : step.amr) {
     for (const FieldInfo& field : mesh.fields) names.insert(field.name);
   }
+  for (const UnstructuredInfo& mesh : step.unstructured) {
+    for (const FieldInfo& field : mesh.fields) names.insert(field.name);
+  }
   for (const ParticleSetInfo& set : step.particles) {
     for (const FieldInfo& field : set.fields) names.insert(field.name);
   }
@@ -129,15 +157,20 @@ void with_output_step(const Ranks& ranks, const StepContent& source, const Reque
                       const std::function<void(const OutputStep&)>& write) {
   BandCache cache(source);
   OutputStep step{source.info.step, source.info.time, source.info.attributes};
+  for (const CurvilinearInfo& mesh : source.info.curvilinear)
+    step.add_curvilinear(mesh.name).attributes = mesh.attributes;
   for (int g = 0; g < std::ssize(source.info.grids); ++g) {
     GridInfo grid = source.info.grids[g];
     grid.patch = request.write.patch;
     check_grid(grid);
-    OutputGrid& output = step.add_grid(grid.geometry, grid.name);
+    const bool is_block = source.mesh_of_block.contains(g);
+    OutputGrid& output = is_block ? step.curvilinear[source.mesh_of_block.at(g)].add_block(
+                                        grid.geometry.points, grid.name)
+                                  : step.add_grid(grid.geometry, grid.name);
     for (int f = 0; f < std::ssize(grid.fields); ++f) {
       const FieldInfo& info = grid.fields[f];
       OutputField& field =
-          output.add_field(info.name, info.type, options_for(info, request, false));
+          output.add_field(info.name, info.type, options_for(info, request, is_block && f == 0));
       const std::size_t tuple_bytes = size_of(info.type) * info.components;
       for (const Box& band : own_bands({grid, info.centering}, tuple_bytes, ranks)) {
         field.add_box(band,
@@ -148,7 +181,12 @@ void with_output_step(const Ranks& ranks, const StepContent& source, const Reque
   for (int mesh = 0; mesh < std::ssize(source.info.amr); ++mesh)
     add_amr(source, mesh, request, ranks, step);
   std::vector<Particles> particles(source.info.particles.size());
+  std::vector<MeshPiece> pieces(source.info.unstructured.size());
   ranks.all_do([&] {
+    for (int mesh = 0; mesh < std::ssize(pieces); ++mesh) {
+      pieces[mesh] = source.load_cells(mesh, ranks.rank(), ranks.size());
+      add_cells(source.info.unstructured[mesh], pieces[mesh], request, step);
+    }
     for (int set = 0; set < std::ssize(particles); ++set) {
       particles[set] = source.load_particles(set, ranks.rank(), ranks.size());
       add_particles(source.info.particles[set], particles[set], request, step);

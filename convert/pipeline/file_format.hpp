@@ -41,6 +41,8 @@ struct FileFormat {
   bool holds_grids = true;
   /// With their boxes. A format that holds only grids gets them resampled.
   bool holds_amr = false;
+  /// Curvilinear or unstructured ones.
+  bool holds_meshes = false;
   bool holds_particles = false;
   bool holds_one_field = false;
   /// It takes --dims, --type, --components, --origin and --spacing, since it does not say all that.
@@ -66,6 +68,7 @@ struct FileFormat {
   void (*check_output)(const Request&) = nullptr;
 
   [[nodiscard]] bool is_appendable() const { return steps == Steps::appendable; }
+  /// A .vtp file holds poly data in their place.
   [[nodiscard]] bool holds_only_particles() const { return !holds_grids && !holds_amr; }
 };
 

@@ -8,6 +8,7 @@
 #include "wavepatch/particles.hpp"
 #include "wavepatch/support/buffer.hpp"
 #include "wavepatch/support/strided_view.hpp"
+#include "wavepatch/unstructured.hpp"
 
 namespace wavepatch::convert {
 
@@ -27,6 +28,11 @@ struct StepContent {
   /// What reads a field of an AMR mesh on one of the boxes that `info` lists; null if the field
   /// lacks that refinement. An AMR mesh keeps its own indices.
   std::function<SampleSource(int mesh, int field, int refinement, std::size_t box)> amr_samples{};
+  /// The blocks of curvilinear meshes are among the grids of `info`. By its place there, the place
+  /// of each block's mesh, which lists no blocks itself.
+  std::map<int, std::size_t> mesh_of_block{};
+  /// Reads this rank's share of an unstructured mesh, with the fields that `info` lists.
+  std::function<MeshPiece(int mesh, int rank, int ranks)> load_cells{};
 };
 
 }  // namespace wavepatch::convert

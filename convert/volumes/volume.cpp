@@ -99,15 +99,20 @@ void Volume::set_shape(std::span<const std::int64_t> sizes, std::int64_t compone
 
 Geometry Volume::geometry() const {
   Geometry placed{.points = layout.size, .origin = origin, .dimensions = layout.dimensions};
+  bool is_rotated = false;
   for (int axis = 0; axis < 3; ++axis) {
     const std::array<double, 3>& step = steps[axis];
     const double length = std::hypot(step[0], step[1], step[2]);
     if (!std::isnormal(length)) reject("its spacing along ", "xyz"[axis], " is ", length);
-    if (std::hypot(step[(axis + 1) % 3], step[(axis + 2) % 3]) >= 1e-9 * length) {
-      fail(ErrorKind::unsupported, "it is a rotated image, and a grid lies along x, y and z; ",
-           "apply ParaView's Resample To Image filter first");
-    }
+    is_rotated =
+        is_rotated || std::hypot(step[(axis + 1) % 3], step[(axis + 2) % 3]) >= 1e-9 * length;
     placed.spacing[axis] = step[axis];
+  }
+  // Otherwise a mirrored axis is one with a negative spacing.
+  for (int axis = 0; axis < 3 && is_rotated; ++axis) {
+    placed.spacing[axis] = std::hypot(steps[axis][0], steps[axis][1], steps[axis][2]);
+    for (int row = 0; row < 3; ++row)
+      placed.direction[3 * row + axis] = steps[axis][row] / placed.spacing[axis];
   }
   return placed;
 }

@@ -15,10 +15,19 @@ FileFormat vtk_grid_format() {
           .write = write_vtk_files};
 }
 
+FileFormat vtk_mesh_format() {
+  return {.name = "a VTK mesh file",
+          .extensions = {".vts", ".vtu", ".pvts", ".pvtu", ".pvtp", ".vtm"},
+          .holds_meshes = true,
+          .open = open_with_vtk,
+          .write = write_vtk_files};
+}
+
 FileFormat vtp_format() {
   return {.name = "a .vtp file",
           .extensions = {".vtp"},
           .holds_grids = false,
+          .holds_meshes = true,
           .holds_particles = true,
           .open = open_with_vtk,
           .write = write_vtp};
@@ -41,12 +50,9 @@ FileFormat pvd_format() {
   return {.name = "a .pvd series",
           .extensions = {".pvd"},
           .steps = FileFormat::Steps::series,
-          .write = write_vtk_files,
-          .check_input = [](const Request& /*request*/) {
-            throw UsageError(
-                "convert does not read a .pvd series: convert each of its files with --append, or "
-                "open it in ParaView and use Save Data");
-          }};
+          .holds_meshes = true,
+          .open = open_with_vtk,
+          .write = write_vtk_files};
 }
 
 }  // namespace wavepatch::convert

@@ -6,6 +6,7 @@ namespace wavepatch::convert {
 
 // VTK's XML files. They are written without VTK, and read with it.
 FileFormat vtk_grid_format();
+FileFormat vtk_mesh_format();
 FileFormat vtp_format();
 FileFormat vthb_format();
 FileFormat pvd_format();

@@ -25,13 +25,14 @@ std::vector<FieldInfo> infos_of(const GridSelection& grid) {
 
 /// Extents are in the level's indices, as those of the ParaView reader are.
 std::string start_grid(const std::string& type, const GridSelection& grid, const LevelMesh& mesh,
-                       bool rectilinear, double time) {
+                       bool is_image, double time) {
   const Geometry& geometry = grid.info().geometry;
   std::string text =
       concat(start_file(type), '<', type, attribute("WholeExtent", extent(mesh.points)));
-  if (!rectilinear) {
+  if (is_image) {
     text += attribute("Origin", spaced(geometry.origin));
     text += attribute("Spacing", spaced(mesh.geometry(geometry).spacing));
+    if (geometry.is_rotated()) text += attribute("Direction", spaced(geometry.direction));
   }
   return concat(text, ">\n", field_data_element(infos_of(grid), mesh.level, time));
 }
@@ -48,9 +49,24 @@ std::string coordinate_elements(const Geometry& geometry, const LevelMesh& mesh)
   return text + "</Coordinates>\n";
 }
 
+const char* element_name(GridFileType type) {
+  return std::array{"ImageData", "RectilinearGrid",
+                    "StructuredGrid"}[static_cast<std::size_t>(type)];
+}
+
+/// The point data and the cell data, and the positions of a curvilinear block.
+std::string sample_elements(const GridSelection& grid, const char* prefix,
+                            std::span<const std::string> endings) {
+  const std::vector<FieldInfo> fields = infos_of(grid);
+  if (!grid.is_curvilinear) return field_elements(fields, prefix, endings);
+  return concat(field_elements({fields.begin() + 1, fields.end()}, prefix, endings.subspan(1)), '<',
+                prefix, "Points>\n", array_element(prefix, "Points", fields[0].type, 3, endings[0]),
+                "</", prefix, "Points>\n");
+}
+
 }  // namespace
 
-VtkFrame vtk_frame(const GridSelection& grid, const LevelMesh& mesh, bool rectilinear,
+VtkFrame vtk_frame(const GridSelection& grid, const LevelMesh& mesh, GridFileType form,
                    double time) {
   const Geometry& geometry = grid.info().geometry;
   AppendedArrays arrays;
@@ -58,12 +74,12 @@ VtkFrame vtk_frame(const GridSelection& grid, const LevelMesh& mesh, bool rectil
     const FieldInfo& info = field.info();
     arrays.add(mesh.samples(geometry, info.centering).volume() * info.components, info.type);
   }
-  const std::string type = rectilinear ? "RectilinearGrid" : "ImageData";
-  return arrays.after(concat(start_grid(type, grid, mesh, rectilinear, time), "<Piece",
-                             attribute("Extent", extent(mesh.points)), ">\n",
-                             field_elements(infos_of(grid), "", arrays.endings),
-                             rectilinear ? coordinate_elements(geometry, mesh) : "", "</Piece>\n</",
-                             type, ">\n"));
+  const std::string type = element_name(form);
+  const bool rectilinear = form == GridFileType::rectilinear;
+  return arrays.after(concat(
+      start_grid(type, grid, mesh, form == GridFileType::image, time), "<Piece",
+      attribute("Extent", extent(mesh.points)), ">\n", sample_elements(grid, "", arrays.endings),
+      rectilinear ? coordinate_elements(geometry, mesh) : "", "</Piece>\n</", type, ">\n"));
 }
 
 VtkFrame vtk_points_frame(const std::vector<FieldInfo>& fields, std::int64_t count, double time) {
@@ -90,12 +106,11 @@ void write_frame(const VtkFrame& frame, SharedFiles& files, int file) {
 }
 
 std::string vtk_summary(const GridSelection& grid, const std::vector<VtkPiece>& pieces,
-                        bool rectilinear, double time) {
-  const std::string type = rectilinear ? "PRectilinearGrid" : "PImageData";
-  std::string text =
-      start_grid(type, grid, grid.mesh, rectilinear, time) +
-      field_elements(infos_of(grid), "P", std::vector<std::string>(grid.fields.size()));
-  if (rectilinear) {
+                        GridFileType form, double time) {
+  const std::string type = concat('P', element_name(form));
+  std::string text = start_grid(type, grid, grid.mesh, form == GridFileType::image, time) +
+                     sample_elements(grid, "P", std::vector<std::string>(grid.fields.size()));
+  if (form == GridFileType::rectilinear) {
     const char* axis = "<PDataArray type=\"Float64\"/>\n";
     text += concat("<PCoordinates>\n", axis, axis, axis, "</PCoordinates>\n");
   }
@@ -104,15 +119,6 @@ std::string vtk_summary(const GridSelection& grid, const std::vector<VtkPiece>& 
                    attribute("Source", file_name(piece.path)), "/>\n");
   }
   return concat(text, "</", type, ">\n</VTKFile>\n");
-}
-
-std::string vtk_series(const std::vector<std::string>& paths, const std::vector<double>& times) {
-  std::string text = start_file("Collection") + "<Collection>\n";
-  for (std::size_t i = 0; i < paths.size(); ++i) {
-    text += concat("<DataSet", attribute("timestep", times[i]),
-                   attribute("file", file_name(paths[i])), "/>\n");
-  }
-  return text + "</Collection>\n</VTKFile>\n";
 }
 
 }  // namespace wavepatch::convert

@@ -10,7 +10,7 @@
 // one file together in bounded memory, which VTK's own writers cannot do.
 namespace wavepatch::convert {
 
-/// A .vti, .vtr or .vtp file without its samples.
+/// A VTK file without its samples.
 struct VtkFrame {
   /// The bytes around the samples, each with its offset.
   std::vector<std::pair<std::uint64_t, std::string>> parts;
@@ -18,12 +18,14 @@ struct VtkFrame {
   std::vector<std::uint64_t> offsets;
 };
 
+enum class GridFileType { image, rectilinear, structured };
+
 struct VtkPiece {
   std::string path;
   detail::LevelMesh mesh;
 };
 
-VtkFrame vtk_frame(const GridSelection& grid, const detail::LevelMesh& mesh, bool rectilinear,
+VtkFrame vtk_frame(const GridSelection& grid, const detail::LevelMesh& mesh, GridFileType type,
                    double time);
 
 /// The position is the first of `fields`, and gets three components. After the fields come the two
@@ -36,11 +38,8 @@ inline Type vertex_type(std::int64_t count) {
 
 void write_frame(const VtkFrame& frame, detail::SharedFiles& files, int file);
 
-/// A .pvti or .pvtr file, for the folder that has the pieces.
+/// A .pvti, .pvtr or .pvts file, for the folder that has the pieces.
 std::string vtk_summary(const GridSelection& grid, const std::vector<VtkPiece>& pieces,
-                        bool rectilinear, double time);
-
-/// A .pvd file, for the folder that has the steps' files.
-std::string vtk_series(const std::vector<std::string>& paths, const std::vector<double>& times);
+                        GridFileType type, double time);
 
 }  // namespace wavepatch::convert

@@ -1,4 +1,5 @@
 #include "convert/columns/column_files.hpp"
+#include "convert/pipeline/input_source.hpp"
 #include "convert/staging/staged_files.hpp"
 #include "convert/vtk/vtk_sink.hpp"
 #include "convert/vtk/vtk_xml.hpp"
@@ -93,6 +94,18 @@ ParticleOutput write_vtp_file(const ParticleExtraction& work) {
 }  // namespace
 
 Summary write_vtp(const Job& job, InputSource& source) {
+  bool is_mesh = false;
+  job.ranks.all_do([&] {
+    const StepInfo step = source.dataset()->step(source.steps()[0]).info();
+    const Request& request = job.request;
+    const bool has_meshes = !step.unstructured.empty() || !step.curvilinear.empty();
+    if (request.particles || request.selects_particles()) return;
+    is_mesh = request.grid || (has_meshes && step.particles.empty());
+    if (!is_mesh && std::ranges::any_of(step.unstructured, &UnstructuredInfo::is_poly_data))
+      reject("step ", step.step,
+             " has poly data and particles, so choose with --grid or --particles");
+  });
+  if (is_mesh) return write_vtk_files(job, source);
   return extract_particles(job, source, write_vtp_file);
 }
 

@@ -2,6 +2,8 @@
 wavepatch_library(pipeline
   amr_data.cpp
   block_data.cpp
+  cell_data.cpp
+  curvilinear_data.cpp
   cut_cells.cpp
   data_set.cpp
   field_arrays.cpp
@@ -10,8 +12,10 @@ wavepatch_library(pipeline
   output.cpp
   own_output.cpp
   picture.cpp
+  positioned_needs.cpp
   ranks.cpp
   reader.cpp
+  rotation.cpp
   side_output.cpp
   status.cpp
   status_text.cpp

@@ -4,6 +4,7 @@
 #include "reader/pipeline/field_arrays.hpp"
 #include "wavepatch/support/amr.hpp"
 #include "wavepatch/support/boxes.hpp"
+#include "wavepatch/support/rotation.hpp"
 
 namespace wavepatch::vtkio {
 
@@ -47,7 +48,7 @@ DataSets box_outlines(const AmrInfo& mesh) {
   DataSets outlines;
   for (int r = 0; r < mesh.geometry.refinements(); ++r) {
     for (const Box& box : mesh.boxes[r])
-      outlines.push_back(outline_mesh(detail::grid_of(mesh.geometry, r, box)));
+      outlines.push_back(outline_mesh(detail::bounds_of(detail::grid_of(mesh.geometry, r, box))));
   }
   return outlines;
 }

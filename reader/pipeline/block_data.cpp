@@ -5,8 +5,10 @@
 #include <utility>
 
 #include "reader/pipeline/amr_data.hpp"
+#include "reader/pipeline/curvilinear_data.hpp"
 #include "reader/pipeline/field_arrays.hpp"
 #include "reader/view/samples.hpp"
+#include "wavepatch/pipeline/cell_data.hpp"
 #include "wavepatch/support/amr.hpp"
 #include "wavepatch/support/mask.hpp"
 
@@ -23,20 +25,6 @@ DataSet empty_grid(const Geometry& geometry, const Box& points, const view::Vect
     grid.coordinates[axis] = array_of(std::move(along));
   }
   return grid;
-}
-
-/// VTK's points have three coordinates.
-DataArray positions_in_space(FieldInfo field, const std::shared_ptr<std::byte>& positions,
-                             std::int64_t count) {
-  if (std::exchange(field.components, 3) == 3) return field_array(field, positions, count);
-  DataArray in_space = field_array(field, detail::allocate_samples(field, count), count);
-  std::byte* out = in_space.values.get();
-  const std::size_t width = size_of(field.type);
-  for (std::int64_t i = 0; i < count; ++i) {
-    out = std::copy_n(positions.get() + 2 * width * i, 2 * width, out);
-    out = std::fill_n(out, width, std::byte{0});
-  }
-  return in_space;
 }
 
 template <class Integer>
@@ -100,6 +88,13 @@ DataSet picture_grid(const ViewSession& session, const view::Block& block, bool 
   return mesh;
 }
 
+/// For a mesh that has positions, whose blocks are the same whether they are measured or shown.
+DataSet positioned_mesh(const ViewSession& session, const view::Block& block, DataType type) {
+  if (const UnstructuredInfo* mesh = session.unstructured())
+    return cell_mesh(*mesh, session.fields(), block, type);
+  return (session.curvilinear() != nullptr ? structured_grid : vertex_mesh)(session, block);
+}
+
 }  // namespace
 
 DataSets measured_meshes(const ViewSession& session, std::span<const view::Block> blocks,
@@ -110,7 +105,7 @@ DataSets measured_meshes(const ViewSession& session, std::span<const view::Block
     if (session.grid() != nullptr) {
       meshes.push_back(measured_grid(session, block, type == DataType::rectilinear));
     } else if (session.amr() == nullptr) {
-      meshes.push_back(vertex_mesh(session, block));
+      meshes.push_back(positioned_mesh(session, block, type));
     } else if (!block.arrays.empty()) {
       meshes.push_back(amr_image(session, block));
       meshes.back().field_data().push_back(
@@ -121,13 +116,13 @@ DataSets measured_meshes(const ViewSession& session, std::span<const view::Block
 }
 
 DataSets picture_meshes(const ViewSession& session, std::span<const view::Block> blocks,
-                        bool rectilinear) {
+                        DataType type) {
   DataSets meshes;
   for (const view::Block& block : blocks) {
-    DataSet& mesh =
-        meshes.emplace_back(session.grid() != nullptr  ? picture_grid(session, block, rectilinear)
-                            : session.amr() != nullptr ? amr_image(session, block)
-                                                       : vertex_mesh(session, block));
+    DataSet& mesh = meshes.emplace_back(
+        session.grid() != nullptr  ? picture_grid(session, block, type == DataType::rectilinear)
+        : session.amr() != nullptr ? amr_image(session, block)
+                                   : positioned_mesh(session, block, type));
     mesh.field_data().push_back(array_of<std::int32_t>({block.level}, "ViewDependentLevel"));
     for (const FieldInfo& field : session.fields()) declare_ranges(mesh, field);
   }
@@ -138,10 +133,11 @@ DataSet seam_mesh(const ViewSession& session, const view::Seams& seams) {
   std::vector<double> positions;
   for (const view::Vector& point : seams.points)
     positions.insert(positions.end(), point.begin(), point.end());
-  std::vector<std::uint8_t> types;
+  std::vector<CellType> types;
   for (std::size_t end = 1; end < seams.offsets.size(); ++end) {
     const std::int64_t corners = seams.offsets[end] - seams.offsets[end - 1];
-    types.push_back(std::array{kTriangle, kTetrahedron, kPyramid}[corners - 3]);
+    types.push_back(
+        std::array{CellType::triangle, CellType::tetrahedron, CellType::pyramid}[corners - 3]);
   }
   DataSet mesh{.type = DataType::unstructured,
                .positions = array_of(std::move(positions), {}, 3),
@@ -154,19 +150,18 @@ DataSet seam_mesh(const ViewSession& session, const view::Seams& seams) {
   return mesh;
 }
 
-DataSet outline_mesh(const Geometry& grid) {
-  const Index3 points = grid.points;
+DataSet outline_mesh(const view::Hull& bounds) {
   std::vector<double> corners;
   for (int corner = 0; corner < 8; ++corner) {
     for (int axis = 0; axis < 3; ++axis) {
-      corners.push_back(grid.coordinate(axis, (corner >> axis & 1) * (points[axis] - 1)));
+      corners.push_back((corner >> axis & 1) == 0 ? bounds[axis].min : bounds[axis].max);
     }
   }
   return {.type = DataType::unstructured,
           .positions = array_of(std::move(corners), {}, 3),
           .offsets = array_of<std::int64_t>({0, 8}),
           .connectivity = numbers_below<std::int64_t>(8),
-          .cell_types = array_of<std::uint8_t>({kVoxel})};
+          .cell_types = array_of<CellType>({CellType::voxel})};
 }
 
 }  // namespace wavepatch::vtkio

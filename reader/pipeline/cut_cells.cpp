@@ -55,7 +55,10 @@ class CellGatherer {
       add_samples(block, Centering::point, offset_in(points, at));
     });
     const std::int64_t count = std::ssize(corners_) - offsets_.back();
-    types_.push_back(count == 8 ? kVoxel : count == 4 ? kPixel : count == 2 ? kLine : kVertex);
+    types_.push_back(count == 8   ? CellType::voxel
+                     : count == 4 ? CellType::pixel
+                     : count == 2 ? CellType::line
+                                  : CellType::vertex);
     offsets_.push_back(std::ssize(corners_));
     add_samples(block, Centering::cell, offset_in(cells_among(points), cell));
   }
@@ -90,7 +93,7 @@ class CellGatherer {
   std::vector<double> positions_;
   std::vector<std::int64_t> offsets_{0};
   std::vector<std::int64_t> corners_;
-  std::vector<std::uint8_t> types_;
+  std::vector<CellType> types_;
 };
 
 }  // namespace

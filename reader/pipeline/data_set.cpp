@@ -4,7 +4,8 @@ namespace wavepatch::vtkio {
 
 const char* class_name(DataType type) {
   constexpr std::array kNames{"vtkImageData",        "vtkRectilinearGrid",    "vtkPolyData",
-                              "vtkUnstructuredGrid", "vtkPartitionedDataSet", "vtkOverlappingAMR"};
+                              "vtkUnstructuredGrid", "vtkPartitionedDataSet", "vtkOverlappingAMR",
+                              "vtkStructuredGrid"};
   return kNames[static_cast<std::size_t>(type)];
 }
 
@@ -23,6 +24,8 @@ Box from_extent(const int* extent) {
 }
 
 int DataArray::type_in_vtk() const {
+  constexpr int kIdType = 12;
+  if (attribute == Attribute::global_ids) return kIdType;
   // In the order of Type. That of int8 is signed char, since char has no sign on Arm.
   constexpr std::array kNumbers{15, 3, 4, 5, 6, 7, 16, 17, 10, 11};
   return kNumbers[static_cast<std::size_t>(type)];

@@ -18,6 +18,19 @@ DataArray field_array(const FieldInfo& field, std::vector<std::byte> samples) {
                      static_cast<std::int64_t>(held->size() / detail::tuple_bytes(field)));
 }
 
+DataArray positions_in_space(FieldInfo field, const std::shared_ptr<std::byte>& positions,
+                             std::int64_t count) {
+  if (std::exchange(field.components, 3) == 3) return field_array(field, positions, count);
+  DataArray in_space = field_array(field, detail::allocate_samples(field, count), count);
+  std::byte* out = in_space.values.get();
+  const std::size_t width = size_of(field.type);
+  for (std::int64_t i = 0; i < count; ++i) {
+    out = std::copy_n(positions.get() + 2 * width * i, 2 * width, out);
+    out = std::fill_n(out, width, std::byte{0});
+  }
+  return in_space;
+}
+
 void add_array(DataSet& mesh, const FieldInfo& field, DataArray array) {
   using Attribute = DataArray::Attribute;
   std::vector<DataArray>& arrays = mesh.arrays[static_cast<std::size_t>(field.centering)];

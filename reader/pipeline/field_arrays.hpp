@@ -8,13 +8,18 @@ namespace wavepatch::vtkio {
 template <class T>
 DataArray array_of(std::vector<T> values, std::string name = {}, int components = 1) {
   const auto held = std::make_shared<std::vector<T>>(std::move(values));
-  return {std::move(name), type_of<T>(), components, std::ssize(*held) / components,
+  using Stored = std::conditional_t<std::is_same_v<T, CellType>, std::uint8_t, T>;
+  return {std::move(name), type_of<Stored>(), components, std::ssize(*held) / components,
           std::shared_ptr<std::byte>(held, reinterpret_cast<std::byte*>(held->data()))};
 }
 
 DataArray field_array(const FieldInfo& field, std::shared_ptr<std::byte> samples,
                       std::int64_t count);
 DataArray field_array(const FieldInfo& field, std::vector<std::byte> samples);
+
+/// VTK's points have three coordinates.
+DataArray positions_in_space(FieldInfo field, const std::shared_ptr<std::byte>& positions,
+                             std::int64_t count);
 
 /// The first that suits becomes the mesh's scalars or vectors.
 void add_array(DataSet& mesh, const FieldInfo& field, DataArray array);

@@ -20,7 +20,12 @@ using namespace detail;
     fail(ErrorKind::out_of_memory, why, "refinement ", mesh->geometry.refinements() - 1, " needs ",
          sizes, "choose a lower Refinement, a smaller Region or fewer arrays, or use more ranks");
   }
-  if (session.grid() == nullptr) {
+  if (session.unstructured() != nullptr) {
+    fail(ErrorKind::out_of_memory, why, "the cells need ", byte_size(bytes), " of memory, and ",
+         byte_size(limit.bytes),
+         " are available; choose fewer arrays, use more ranks, or extract a region first");
+  }
+  if (session.grid() == nullptr && session.curvilinear() == nullptr) {
     fail(ErrorKind::out_of_memory, why, "the particles need ", sizes,
          "choose a smaller Fraction or fewer arrays, or use more ranks");
   }

@@ -2,6 +2,7 @@
 
 #include "core/geometry/level_mesh.hpp"
 #include "reader/pipeline/ranks.hpp"
+#include "reader/pipeline/rotation.hpp"
 
 namespace wavepatch::vtkio {
 
@@ -9,10 +10,13 @@ OutputLayout Output::layout_of(const Selected& selected) {
   OutputLayout layout{.whole_extent = Box(), .takes_pieces = false};
   if (selected.session) {
     const view::Measurement part = reader_.chosen_part();
-    const Geometry& grid = selected.session->grid()->geometry;
     layout.whole_extent = selected.session->extent_of(part).at_level(part.level);
-    layout.origin = grid.origin;
-    layout.spacing = detail::LevelMesh{part.level, *layout.whole_extent}.geometry(grid).spacing;
+    if (const GridInfo* grid = selected.session->grid()) {
+      layout.origin = grid->geometry.origin;
+      layout.spacing =
+          detail::LevelMesh{part.level, *layout.whole_extent}.geometry(grid->geometry).spacing;
+      layout.direction = grid->geometry.direction;
+    }
   }
   if (std::ranges::count(announced_, layout.whole_extent) == 0) {
     announced_.push_back(*layout.whole_extent);
@@ -25,11 +29,12 @@ void Output::follow_whole_extent(Port& port) const {
   if (std::ranges::count(announced_, port.request().extent) > 0) port.request_whole_extent();
 }
 
-std::size_t Output::fill(Port& port, DataType type, DataSets parts, double time) const {
+std::size_t Output::fill(Port& port, DataType type, DataSets parts, const Selected& of) const {
+  rotate(parts, of.session.get());
   // ParaView cannot merge what its ranks draw if one of them has no partition at all.
   if (type == DataType::partitioned && parts.empty())
-    parts.push_back({reader_.mesh_.is_amr ? DataType::image : reader_.output_type(false)});
-  port.set_data(parts, time);
+    parts.push_back({reader_.mesh_.is_amr ? DataType::image : reader_.part_type()});
+  port.set_data(parts, of.time);
   return parts.size();
 }
 

@@ -40,9 +40,12 @@ void OwnOutput::describe(const Selected& selected, Port& port) {
     reader_.max_level_ = 0;
     reader_.grid_points_ = {{}, finest_points(*mesh)};
   }
-  const bool is_one_grid =
-      !reader_.is_picture_ && reader_.mesh_.particles.empty() && !reader_.has_boxes();
-  port.set_layout(is_one_grid ? layout_of(selected) : OutputLayout());
+  if (const CurvilinearInfo* mesh = selected.session ? selected.session->curvilinear() : nullptr) {
+    reader_.max_level_ = mesh->max_level;
+    reader_.grid_points_ = selected.session->extent_of({});
+  }
+  port.set_layout(has_extent(reader_.output_type(reader_.is_picture_)) ? layout_of(selected)
+                                                                       : OutputLayout());
 }
 
 bool OwnOutput::read_chosen_part(Port& port) {
@@ -66,11 +69,11 @@ bool OwnOutput::read_chosen_part(Port& port) {
     part->piece = request.piece;
     if (!current.session) {
       part.reset();
-    } else if (type == DataType::image || type == DataType::rectilinear) {
+    } else if (has_extent(type)) {
       part = requested_part(*current.session, reader_.chosen_part(), request);
     }
     if (part) {
-      count = fill(port, type, read_plain(*current.session, *part, type, limit), current.time);
+      count = fill(port, type, read_plain(*current.session, *part, type, limit), current);
     }
     reader_.part_bytes_ = part ? current.session->bytes_of(*part) : 0;
     reader_.part_shown_ = reader_.chosen_part();
@@ -91,9 +94,9 @@ bool OwnOutput::read_picture(Port& port) {
     reader_.prepare_picture(request.time, request.piece);
     DataSets parts;
     if (const view::Picture* picture = reader_.picture()) {
-      parts = picture_meshes(*reader_.current_.session, picture->blocks, reader_.mesh_.rectilinear);
+      parts = picture_meshes(*reader_.current_.session, picture->blocks, reader_.part_type());
     }
-    count = fill(port, type, std::move(parts), reader_.current_.time);
+    count = fill(port, type, std::move(parts), reader_.current_);
   };
   reader_.failed_ = !reader_.attempt([&] { fail_together(reader_.host_, request.piece, read); });
   if (type == DataType::partitioned) pad_partitions(port, count);

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "reader/pipeline/ranks.hpp"
+#include "reader/pipeline/rotation.hpp"
 #include "wavepatch/pipeline/reader.hpp"
 
 namespace wavepatch::vtkio {
@@ -17,12 +18,14 @@ double PipelineReader::picture_budget() const {
 }
 
 view::Focus PipelineReader::focus() const {
-  return {.drawings = scene_.drawings,
-          .pixels_per_cell = settings_.pixels_per_cell,
-          .budget_bytes = std::max(picture_budget(), saving_budget_.value_or(0)),
-          .region = settings_.refine_region,
-          .values = settings_.refine_values,
-          .is_final = scene_.saving};
+  return before_rotation(
+      view::Focus{.drawings = scene_.drawings,
+                  .pixels_per_cell = settings_.pixels_per_cell,
+                  .budget_bytes = std::max(picture_budget(), saving_budget_.value_or(0)),
+                  .region = settings_.refine_region,
+                  .values = settings_.refine_values,
+                  .is_final = scene_.saving},
+      current_.session.get());
 }
 
 void PipelineReader::set_scene(const Scene& scene) {

@@ -77,9 +77,17 @@ bool PipelineReader::is_picture() {
 }
 
 DataType PipelineReader::output_type(bool partitioned) const {
-  if (!mesh_.particles.empty()) return DataType::poly_data;
-  if (partitioned) return DataType::partitioned;
+  if (!mesh_.particles.empty() || mesh_.kind == kUnstructuredKind) return part_type();
+  if (partitioned || (mesh_.kind == kCurvilinearKind && mesh_.needs_partitions))
+    return DataType::partitioned;
   if (has_boxes()) return mesh_.needs_partitions ? DataType::partitioned : DataType::amr;
+  return part_type();
+}
+
+DataType PipelineReader::part_type() const {
+  if (!mesh_.particles.empty() || mesh_.is_poly_data) return DataType::poly_data;
+  if (mesh_.kind == kUnstructuredKind) return DataType::unstructured;
+  if (mesh_.kind == kCurvilinearKind) return DataType::structured;
   return mesh_.rectilinear ? DataType::rectilinear : DataType::image;
 }
 
@@ -187,6 +195,7 @@ Need PipelineReader::simplify(Need need) {
     if (!has_picture || need.kind == Kind::outline || need.kind == Kind::picture) return {};
     return {need.is_only_picture() ? Kind::picture_for_filter : Kind::exact_blocks};
   }
+  if (!mesh_.kind.empty()) return simplify_for_positions(std::move(need));
   if (has_boxes()) return simplify_for_boxes(std::move(need));
   need.wants_point_values = false;
   if (need.kind == Kind::exact_boxes) return {};

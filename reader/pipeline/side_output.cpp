@@ -2,10 +2,13 @@
 
 #include "reader/pipeline/amr_data.hpp"
 #include "reader/pipeline/block_data.hpp"
+#include "reader/pipeline/curvilinear_data.hpp"
 #include "reader/pipeline/cut_cells.hpp"
 #include "reader/pipeline/measuring.hpp"
 #include "reader/pipeline/ranks.hpp"
+#include "reader/pipeline/rotation.hpp"
 #include "wavepatch/pipeline/output.hpp"
+#include "wavepatch/support/rotation.hpp"
 
 namespace wavepatch::vtkio {
 
@@ -47,11 +50,16 @@ void SideOutput::run(Stage stage, Port& port) {
 }
 
 bool SideOutput::is_one_grid() const {
-  return need_.kind == Need::Kind::exact_grid || need_.kind == Need::Kind::picture_block;
+  return need_.kind == Need::Kind::exact_grid ||
+         (need_.kind == Need::Kind::picture_block && reader_.mesh_.kind.empty());
 }
 
 DataType SideOutput::type() const {
   if (need_.kind == Need::Kind::exact_cells) return DataType::unstructured;
+  // ParaView draws the volume of a curvilinear mesh from its cells, and outlines any mesh by one.
+  if (!reader_.mesh_.kind.empty() &&
+      (need_.kind == Need::Kind::picture_block || need_.kind == Need::Kind::outline))
+    return DataType::unstructured;
   if (is_one_grid() && reader_.mesh_.is_amr) return DataType::image;
   return reader_.output_type(!is_one_grid() && need_.kind != Need::Kind::exact &&
                              need_.kind != Need::Kind::exact_boxes);
@@ -65,7 +73,7 @@ void SideOutput::describe(const Selected& selected, Port& port) {
 
 view::Measurement SideOutput::part_of(const Selected& selected) const {
   view::Measurement part = reader_.chosen_part();
-  part.places = need_.places;
+  part.places = before_rotation(need_.places, selected.session.get());
   const GridInfo* grid = selected.session->grid();
   // ParaView shows a flat grid whole, whatever the plane.
   if (need_.plane && grid != nullptr && std::ranges::min(grid->geometry.points) > 1) {
@@ -84,7 +92,7 @@ void SideOutput::read_on_all_ranks(Port& port) {
   const auto read = [&] {
     if (need_.is_only_picture()) {
       DataSets parts = read_picture(request);
-      count = fill(port, type(), std::move(parts), reader_.current_.time);
+      count = fill(port, type(), std::move(parts), reader_.current_);
       return;
     }
     const Selected selected = reader_.select(request.time, need_);
@@ -93,14 +101,14 @@ void SideOutput::read_on_all_ranks(Port& port) {
       reader_.make_current(selected);
       reader_.part_shown_.reset();
     }
-    count = fill(port, type(), {}, selected.time);
-    if (selected.session) count = fill(port, type(), read_exact(selected, request), selected.time);
+    count = fill(port, type(), {}, selected);
+    if (selected.session) count = fill(port, type(), read_exact(selected, request), selected);
     if (!reader_.is_picture_) reader_.part_shown_ = reader_.chosen_part();
   };
   try {
     fail_together(reader_.host_, request.piece, read);
   } catch (const std::exception&) {
-    fill(port, type(), {}, request.time);
+    fill(port, type(), {}, {request.time});
     throw;
   }
   if (type() == DataType::partitioned) pad_partitions(port, count);
@@ -111,11 +119,14 @@ DataSets SideOutput::read_picture(const Request& request) {
   const view::Picture* picture = reader_.picture();
   if (picture == nullptr) return {};
   const ViewSession& session = *reader_.current_.session;
+  if (need_.kind == Need::Kind::picture_block && session.curvilinear() != nullptr)
+    return {curvilinear_cells(session, picture->blocks, std::nullopt, [](double /*bytes*/) {})};
+  const std::optional<view::Places> places = before_rotation(need_.places, &session);
   std::vector<view::Block> blocks;
   std::ranges::copy_if(picture->blocks, std::back_inserter(blocks), [&](const view::Block& block) {
-    return !need_.places || is_cut_by(block, need_.places->planes);
+    return !places || is_cut_by(block, places->planes);
   });
-  DataSets parts = picture_meshes(session, blocks, reader_.mesh_.rectilinear);
+  DataSets parts = picture_meshes(session, blocks, reader_.part_type());
   if (need_.kind == Need::Kind::picture_with_seams && !picture->seams.points.empty()) {
     parts.push_back(seam_mesh(session, picture->seams));
   }
@@ -129,8 +140,11 @@ DataSets SideOutput::read_exact(const Selected& selected, const Request& request
   const ViewSession& session = *selected.session;
   if (need_.kind == Need::Kind::outline) {
     if (request.piece.index > 0) return {};
-    return session.grid() != nullptr ? DataSets{outline_mesh(session.grid()->geometry)}
-                                     : box_outlines(*session.amr());
+    if (session.amr() != nullptr) return box_outlines(*session.amr());
+    if (session.mesh().points == 0) return {};
+    const GridInfo* grid = session.grid();
+    return {outline_mesh(grid != nullptr ? detail::bounds_of(detail::unrotated(grid->geometry))
+                                         : session.mesh().bounds)};
   }
   const MemoryLimit limit{most_bytes_, reader_.settings_.progressive,
                           reader_.host_.piece_of_this_process()};
@@ -153,14 +167,16 @@ DataSets SideOutput::read_exact(const Selected& selected, const Request& request
   require_memory(session, part, bytes, limit);
   if (in_picture) {
     return picture_meshes(session, session.picture_exact_at(*part.places, focus, part.piece),
-                          rectilinear);
+                          reader_.part_type());
   }
   if (need_.kind != Need::Kind::exact_cells) {
     return measured_meshes(session, session.measure(part),
                            rectilinear ? DataType::rectilinear : type());
   }
-  return {cells_at(session, session.measure(part), *part.places,
-                   [&](double more) { require_memory(session, part, bytes + more, limit); })};
+  const auto check_bytes = [&](double more) { require_memory(session, part, bytes + more, limit); };
+  if (session.curvilinear() != nullptr)
+    return {curvilinear_cells(session, session.measure(part), part.places, check_bytes)};
+  return {cells_at(session, session.measure(part), *part.places, check_bytes)};
 }
 
 /// The cache helps a probe or slice that is moved. More than it holds would only pass through it.

@@ -55,6 +55,12 @@ Json describe(const ViewSession& session, double budget) {
   for (const FieldInfo& field : session.fields()) {
     const auto is_named = [&](const FieldInfo& stored) { return stored.name == field.name; };
     if (std::ranges::none_of(session.mesh().fields, is_named)) continue;
+    // VTK has no array for the coordinates of a mesh, so they could not be chosen for anything.
+    if ((session.curvilinear() != nullptr || session.unstructured() != nullptr) &&
+        &field == session.fields().data()) {
+      stored_bytes += field.stored_bytes;
+      continue;
+    }
     if (json["fields"].empty() || json["fields"].back()["name"] != field.name)
       stored_bytes += field.stored_bytes;
     json["fields"].push_back(describe(field));
@@ -68,6 +74,17 @@ Json describe(const ViewSession& session, double budget) {
     json["cells"] = grid->geometry.extent(Centering::cell).volume();
     json["points"] = grid->geometry.points;
     json["max_level"] = grid->max_level();
+  } else if (const CurvilinearInfo* blocks = session.curvilinear()) {
+    std::int64_t cells = 0;
+    for (const GridInfo& block : blocks->blocks)
+      cells += block.geometry.extent(Centering::cell).volume();
+    json["level_in_budget"] = session.finest_level_within(budget).value_or(blocks->max_level);
+    json["cells"] = cells;
+    json["max_level"] = blocks->max_level;
+    if (blocks->blocks.size() == 1) json["points"] = blocks->blocks[0].geometry.points;
+  } else if (const UnstructuredInfo* mesh = session.unstructured()) {
+    json["cells"] = mesh->cells;
+    json["chunks"] = mesh->chunks;
   } else {
     json["particles"] = session.mesh().points;
     // Reading takes twice what stays.
@@ -76,15 +93,27 @@ Json describe(const ViewSession& session, double budget) {
   return json;
 }
 
+/// Of a grid, or of all blocks of a curvilinear mesh. 0 for any other.
+std::int64_t count_patches(const ViewSession& session) {
+  std::span<const GridInfo> grids(session.grid(), session.grid() != nullptr ? 1 : 0);
+  if (session.curvilinear() != nullptr) grids = session.curvilinear()->blocks;
+  std::int64_t count = 0;
+  for (const GridInfo& grid : grids) count += detail::PatchGrid(grid, Centering::point).count();
+  return count;
+}
+
 void add_picture(const ViewSession& session, const view::Picture& picture, Json& json) {
   json["fraction_done"] = picture.fraction_done;
   json["limited_by_budget"] = picture.limited_by_budget;
   if (session.amr() != nullptr) {
     json["fraction_by_refinement"] = picture.fraction_by_refinement;
     json["coarsest_level"] = picture.coarsest_level;
-  } else if (session.grid() != nullptr) {
-    json["patches"] = detail::PatchGrid(*session.grid(), Centering::point).count();
+  } else if (count_patches(session) > 0) {
+    json["patches"] = count_patches(session);
     json["patches_by_level"] = picture.patches_by_level;
+  } else if (session.unstructured() != nullptr) {
+    json["full_chunks"] = picture.full_chunks;
+    json["only_surface"] = picture.is_surface;
   } else {
     json["fraction"] = picture.fraction;
     json["particles_shown"] = std::llround(picture.points);
@@ -95,20 +124,20 @@ void add_picture(const ViewSession& session, const view::Picture& picture, Json&
 view::Picture whole_picture(const ViewSession& session) {
   view::Picture picture;
   picture.fraction_done = 1;
-  if (const GridInfo* grid = session.grid()) {
-    picture.patches_by_level.resize(grid->max_level() + 1);
-    picture.patches_by_level[0] = detail::PatchGrid(*grid, Centering::point).count();
-  } else {
-    picture.points = static_cast<double>(session.mesh().points);
-  }
+  picture.patches_by_level = {count_patches(session)};
+  if (const GridInfo* grid = session.grid()) picture.patches_by_level.resize(grid->max_level() + 1);
+  if (const UnstructuredInfo* mesh = session.unstructured()) picture.full_chunks = mesh->chunks;
+  picture.points = static_cast<double>(session.mesh().points);
   return picture;
 }
 
 void add_part(const ViewSession& session, const view::Measurement& part, Json& json) {
   if (const AmrInfo* mesh = session.amr()) {
     json["refinement"] = mesh->geometry.refinements() - 1;
-  } else if (session.grid() != nullptr) {
+  } else if (count_patches(session) > 0) {
     json["level"] = part.level;
+  } else if (const UnstructuredInfo* cells = session.unstructured()) {
+    json["full_chunks"] = cells->chunks;
   } else {
     json["fraction"] = part.fraction;
     json["particles_shown"] =

@@ -22,6 +22,15 @@ bool is_of_amr(const Json& status) {
   return status.contains("finest_refinement");
 }
 
+bool is_of_cells(const Json& status) {
+  return status.contains("chunks");
+}
+
+std::string describe_chunks(const Json& status) {
+  return concat(status.value("only_surface", false) ? "the surface of " : "",
+                status["full_chunks"].dump(), " of ", status["chunks"].dump(), " chunks in full");
+}
+
 /// The last of which anything is loaded, or -1 if only levels of refinement 0 are.
 int last_refinement(const Json& status) {
   if (status.contains("refinement")) return status["refinement"];
@@ -62,6 +71,8 @@ std::vector<int> levels_in_use(const Json& status) {
 /// False if any particle or part of the grid is left out, or below full resolution.
 bool is_full_resolution(const Json& status) {
   if (is_of_particles(status)) return status["particles_shown"] == status["particles"];
+  if (is_of_cells(status))
+    return status["full_chunks"] == status["chunks"] && !status.value("only_surface", false);
   if (status.contains("refinement")) return status["refinement"] == status["finest_refinement"];
   if (is_of_amr(status)) {
     return std::ranges::all_of(status["fraction_by_refinement"],
@@ -86,6 +97,7 @@ std::string describe_resolution(const Json& status) {
                ? "All particles, of one part only"
                : concat("A sample: ", significant(100 * fraction, 3), "% of the particles");
   }
+  if (is_of_cells(status)) return "Coarser than the screen: " + describe_chunks(status);
   if (is_of_amr(status))
     return concat(is_sharp ? "Fixed: " : "Coarser than the screen: ",
                   describe_last_refinement(status));
@@ -100,6 +112,7 @@ std::string describe_activity(const Json& status) {
   if (!is_loaded(status)) return "";
   if (status["progressive"] == false)
     return is_of_particles(status) ? "Fixed fraction"
+           : is_of_cells(status)   ? "Loaded whole"
            : is_of_amr(status)     ? "Fixed refinement"
                                    : "Fixed level";
   if (status["failed"] == true) return "Stopped by an error";
@@ -121,6 +134,7 @@ std::string in_thousands(std::int64_t count) {
 
 std::string describe_levels(const Json& status) {
   if (is_of_amr(status)) return is_loaded(status) ? describe_refinements(status) : "";
+  if (is_of_cells(status)) return is_loaded(status) ? describe_chunks(status) : "";
   if (status.contains("fraction")) {
     return concat(in_thousands(status["particles_shown"]), " of ",
                   in_thousands(status["particles"]));

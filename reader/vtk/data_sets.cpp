@@ -3,6 +3,8 @@
 #include <vtkCellArray.h>
 #include <vtkDataObjectTypes.h>
 #include <vtkDataSetAttributes.h>
+#include <vtkIdList.h>
+#include <vtkIdTypeArray.h>
 #include <vtkImageData.h>
 #include <vtkInformation.h>
 #include <vtkInformationVector.h>
@@ -10,9 +12,11 @@
 #include <vtkPoints.h>
 #include <vtkPolyData.h>
 #include <vtkRectilinearGrid.h>
+#include <vtkStructuredGrid.h>
 #include <vtkUniformGrid.h>
 #include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
+#include <vtkVersion.h>
 
 #include <map>
 #include <mutex>
@@ -55,17 +59,53 @@ void declare_ranges(const DataArray& described, vtkInformation* information) {
   }
 }
 
+vtkSmartPointer<vtkCellArray> cell_array(const DataArray& offsets, const DataArray& connectivity) {
+  auto cells = vtkSmartPointer<vtkCellArray>::New();
+  cells->SetData(to_vtk(offsets), to_vtk(connectivity));
+  return cells;
+}
+
+void set_cells(const DataSet& described, vtkUnstructuredGrid* grid) {
+  const auto cells = cell_array(described.offsets, described.connectivity);
+  const vtkSmartPointer<vtkUnsignedCharArray> types =
+      vtkUnsignedCharArray::SafeDownCast(to_vtk(described.cell_types));
+  const std::vector<DataArray>& lists = described.further_cells;
+  if (lists.empty()) return grid->SetCells(types, cells);
+  const auto faces = cell_array(lists[0], lists[1]);
+  const auto faces_of_cells = cell_array(lists[2], lists[3]);
+#if VTK_VERSION_NUMBER >= VTK_VERSION_CHECK(9, 4, 0)
+  grid->SetPolyhedralCells(types, cells, faces_of_cells, faces);
+#else
+  const vtkNew<vtkIdTypeArray> locations;
+  const vtkNew<vtkIdTypeArray> stream;
+  const vtkNew<vtkIdList> points;
+  for (vtkIdType cell = 0, face = 0; cell < cells->GetNumberOfCells(); ++cell) {
+    const vtkIdType count = faces_of_cells->GetCellSize(cell);
+    locations->InsertNextValue(count > 0 ? stream->InsertNextValue(count) : -1);
+    for (const vtkIdType end = face + count; face < end; ++face) {
+      faces->GetCellAtId(face, points);
+      stream->InsertNextValue(points->GetNumberOfIds());
+      for (const vtkIdType point : *points) stream->InsertNextValue(point);
+    }
+  }
+  grid->SetCells(types, cells, locations, stream);
+#endif
+}
+
 void set_points_and_cells(const DataSet& described, vtkPointSet* mesh) {
   const vtkNew<vtkPoints> points;
   points->SetData(to_vtk(described.positions));
   mesh->SetPoints(points);
-  const vtkNew<vtkCellArray> cells;
-  cells->SetData(to_vtk(described.offsets), to_vtk(described.connectivity));
-  if (auto* grid = vtkUnstructuredGrid::SafeDownCast(mesh)) {
-    grid->SetCells(vtkUnsignedCharArray::SafeDownCast(to_vtk(described.cell_types)), cells);
-  } else {
-    vtkPolyData::SafeDownCast(mesh)->SetVerts(cells);
-  }
+  if (auto* block = vtkStructuredGrid::SafeDownCast(mesh))
+    return block->SetExtent(to_extent(described.points).data());
+  if (auto* grid = vtkUnstructuredGrid::SafeDownCast(mesh)) return set_cells(described, grid);
+  auto* poly = vtkPolyData::SafeDownCast(mesh);
+  poly->SetVerts(cell_array(described.offsets, described.connectivity));
+  const std::vector<DataArray>& lists = described.further_cells;
+  if (lists.empty()) return;
+  poly->SetLines(cell_array(lists[0], lists[1]));
+  poly->SetPolys(cell_array(lists[2], lists[3]));
+  poly->SetStrips(cell_array(lists[4], lists[5]));
 }
 
 void set_structure(const DataSet& described, vtkDataSet* mesh) {
@@ -73,6 +113,7 @@ void set_structure(const DataSet& described, vtkDataSet* mesh) {
     image->SetExtent(to_extent(described.points).data());
     image->SetOrigin(described.origin.data());
     image->SetSpacing(described.spacing.data());
+    image->SetDirectionMatrix(described.direction.data());
   } else if (auto* grid = vtkRectilinearGrid::SafeDownCast(mesh)) {
     grid->SetExtent(to_extent(described.points).data());
     grid->SetXCoordinates(to_vtk(described.coordinates[0]));
@@ -115,10 +156,8 @@ vtkSmartPointer<vtkDataSet> to_vtk(const DataSet& described) {
     for (const DataArray& one : described.arrays[place]) {
       const vtkSmartPointer<vtkDataArray> array = to_vtk(one);
       mesh->GetAttributesAsFieldData(place)->AddArray(array);
-      if (one.attribute == DataArray::Attribute::scalars)
-        mesh->GetAttributes(place)->SetScalars(array);
-      if (one.attribute == DataArray::Attribute::vectors)
-        mesh->GetAttributes(place)->SetVectors(array);
+      if (one.attribute != DataArray::Attribute::none)
+        mesh->GetAttributes(place)->SetAttribute(array, static_cast<int>(one.attribute));
     }
   }
   if (described.owned) mesh->GenerateGhostArray(to_extent(*described.owned).data());

@@ -57,6 +57,7 @@ class VtkPort final : public Port {
     port_->Set(Pipeline::UNRESTRICTED_UPDATE_EXTENT(), 1);
     port_->Set(vtkDataObject::ORIGIN(), layout.origin.data(), 3);
     port_->Set(vtkDataObject::SPACING(), layout.spacing.data(), 3);
+    port_->Set(vtkDataObject::DIRECTION(), layout.direction.data(), 9);
   }
 
   void request_whole_extent() override {

@@ -157,7 +157,7 @@ TEST_F(Unstructured, QueriesFindTheirCellsAndPicturesTheOuterSurface) {
                                std::ranges::count_if(whole.cubes_of_cells, is_wedge_on_floor));
   EXPECT_TRUE(session.is_sharp(focus));
 
-  focus.drawings = {{.camera = camera, .planes = {{0, 0, 1, -1.2}}}};
+  focus.drawings = {{.camera = camera, .planes = {{0, 1, 0, -1.2}}}};
   EXPECT_FALSE(session.suits(focus));
   session.picture(focus);
   EXPECT_LT(cells_shown(), whole.cells.count());

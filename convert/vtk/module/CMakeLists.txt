@@ -1,7 +1,9 @@
 # The command line loads this from ../lib/wavepatch when an input needs it.
 add_library(wavepatch_vtk_formats MODULE
   streamed_arrays.cpp
+  xml_cells.cpp
   xml_checks.cpp
+  xml_collections.cpp
   xml_elements.cpp
   xml_file.cpp
   xml_input.cpp

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vtkLogger.h>
+#include <vtkNew.h>
 #include <vtkOutputWindow.h>
 
 #include <new>
@@ -28,6 +30,8 @@ class FirstError : public vtkOutputWindow {
     message_ = detail::trimmed(cause == std::string_view::npos ? all : all.substr(cause + 3));
   }
 
+  void forget() { message_.clear(); }
+
   void check(bool succeeded) const {
     if (succeeded && message_.empty()) return;
     detail::fail(ErrorKind::damaged, "it is damaged, or not what its extension says",
@@ -37,5 +41,14 @@ class FirstError : public vtkOutputWindow {
  private:
   std::string message_;
 };
+
+/// From now on, VTK's errors go to what this returns, which has none yet.
+inline const FirstError& catch_vtk_errors() {
+  static const vtkNew<FirstError> errors;
+  errors->forget();
+  vtkOutputWindow::SetInstance(errors);
+  vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
+  return *errors;
+}
 
 }  // namespace wavepatch::convert

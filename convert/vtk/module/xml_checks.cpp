@@ -50,6 +50,13 @@ void check_samples(XmlFile& file, vtkXMLDataElement* piece, vtkXMLDataElement* f
   }
 }
 
+void check_points(XmlFile& file, vtkXMLDataElement* piece, std::int64_t points) {
+  const std::vector<XmlArray> arrays = arrays_in(piece, "Points");
+  if (points > 0 && (arrays.size() != 1 || arrays[0].components != 3))
+    reject("it needs one array of 3 components in <Points>");
+  for (const XmlArray& array : arrays) check_array(file, "Points", array, points);
+}
+
 void check_coordinates(XmlFile& file, const XmlPiece& piece) {
   const std::vector<XmlArray> axes = arrays_in(piece.element, "Coordinates");
   if (axes.size() != 3) reject("it has ", axes.size(), " arrays in <Coordinates>, not 3");
@@ -108,29 +115,30 @@ std::vector<XmlPiece> check_grid_file(XmlFile& file) {
     if (file.mesh()->GetName() == std::string_view("RectilinearGrid")) {
       check_coordinates(file, pieces.back());
     }
+    if (file.mesh()->GetName() == std::string_view("StructuredGrid"))
+      check_points(file, element, points->volume());
   }
   check_no_gaps(pieces, Centering::point);
   check_no_gaps(pieces, Centering::cell);
   return pieces;
 }
 
-void check_poly_data_file(XmlFile& file) {
+void check_cell_file(XmlFile& file) {
   check_field_data(file);
   const std::vector<vtkXMLDataElement*> pieces = children_of(file.mesh(), "Piece");
   for (vtkXMLDataElement* piece : pieces) {
     const std::int64_t points = count_attribute(piece, "NumberOfPoints").value_or(0);
-    for (const XmlArray& array : arrays_in(piece, "Points")) {
-      check_array(file, "Points", array, points);
-    }
+    check_points(file, piece, points);
     std::int64_t cells = 0;
-    for (const char* kind : {"Verts", "Lines", "Strips", "Polys"}) {
+    for (const char* kind : {"Verts", "Lines", "Strips", "Polys", "Cells"}) {
       const std::int64_t count =
           count_attribute(piece, concat("NumberOf", kind).c_str()).value_or(0);
       cells += count;
       if (count == 0) continue;
       for (const XmlArray& array : arrays_in(piece, kind)) {
-        check_array(file, kind, array,
-                    array.name == "offsets" ? std::optional(count) : std::nullopt);
+        check_array(
+            file, kind, array,
+            array.name == "offsets" || array.name == "types" ? std::optional(count) : std::nullopt);
       }
     }
     check_samples(file, piece, pieces[0], Centering::point, points);

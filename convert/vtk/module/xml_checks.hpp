@@ -21,6 +21,7 @@ const char* data_element_name(Centering centering);
 
 /// Returns the pieces that have points. Together they fill a box.
 std::vector<XmlPiece> check_grid_file(XmlFile& file);
-void check_poly_data_file(XmlFile& file);
+/// Of poly data or an unstructured grid.
+void check_cell_file(XmlFile& file);
 
 }  // namespace wavepatch::convert

@@ -125,6 +125,30 @@ void XmlFile::decode_binary(const XmlArray& array, const Stored& stored, std::ui
   }
 }
 
+std::vector<std::int64_t> XmlFile::read_integers(const XmlArray& array) {
+  if (!array.type || is_float(*array.type))
+    reject("array ", quote(array.name), " does not hold integers");
+  Bytes bytes;
+  const ByteSink append = [&](std::uint64_t /*place*/, ByteSpan more) { put_bytes(bytes, more); };
+  if (is_ascii(array)) {
+    parse_text_samples(*file_, parser_->text_offset(array.element), *array.type, UINT64_MAX,
+                       append);
+  } else {
+    const Stored stored = read_binary_header(array);
+    decode_binary(array, stored, 0, stored.bytes, append);
+  }
+  const std::size_t width = size_of(*array.type);
+  std::vector<std::int64_t> values(bytes.size() / width);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const std::span word = std::span(bytes).subspan(i * width, width);
+    if (big_endian_ && !is_ascii(array)) std::ranges::reverse(word);
+    values[i] = with_type(*array.type, [&]<class T>(T /*zero*/) {
+      return static_cast<std::int64_t>(load<T>(word.data()));
+    });
+  }
+  return values;
+}
+
 FileArray XmlFile::open(const XmlArray& array, const Index3& size, const Box& rows,
                         ScratchFile& scratch) {
   ArrayLayout layout{.type = array.type.value(), .size = size, .components = array.components};

@@ -24,6 +24,9 @@ class XmlFile {
   /// Makes at least the box `rows` of an array of numbers readable. The array has been checked.
   FileArray open(const XmlArray& array, const Index3& size, const Box& rows, ScratchFile& scratch);
 
+  /// All of an array that has been checked.
+  std::vector<std::int64_t> read_integers(const XmlArray& array);
+
  private:
   struct Stored {
     /// Once they are decoded.

@@ -1,14 +1,15 @@
 #include <vtkDataArraySelection.h>
 #include <vtkImageData.h>
-#include <vtkLogger.h>
 #include <vtkNew.h>
 #include <vtkPartitionedDataSet.h>
 #include <vtkXMLImageDataReader.h>
-#include <vtkXMLPolyDataReader.h>
 #include <vtkXMLRectilinearGridReader.h>
+#include <vtkXMLStructuredGridReader.h>
 
 #include "convert/pipeline/file_format.hpp"
+#include "convert/vtk/module/xml_cells.hpp"
 #include "convert/vtk/module/xml_checks.hpp"
+#include "convert/vtk/module/xml_collections.hpp"
 #include "convert/vtk/module/xml_input.hpp"
 
 namespace wavepatch::convert {
@@ -20,14 +21,25 @@ bool is_image(std::string_view extension) {
   return extension == ".vti" || extension == ".pvti";
 }
 
-const char* grid_kind(std::string_view extension) {
-  return is_image(extension) ? "ImageData" : "RectilinearGrid";
+bool has_cell_lists(std::string_view extension) {
+  return extension.ends_with('u') || extension.ends_with('p');
+}
+
+/// Of a file or of its pieces. Null for an extension that is not VTK's.
+const char* element_for(std::string_view extension) {
+  constexpr std::array kElements{"ImageData", "RectilinearGrid", "StructuredGrid",
+                                 "UnstructuredGrid", "PolyData"};
+  const std::size_t place =
+      std::string_view("irsup").find(extension.empty() ? ' ' : extension.back());
+  if (place == std::string_view::npos) return nullptr;
+  extension.remove_suffix(1);
+  return extension == ".vt" || extension == ".pvt" ? kElements[place] : nullptr;
 }
 
 vtkSmartPointer<vtkXMLReader> new_reader(const fs::path& path, std::string_view extension) {
   vtkSmartPointer<vtkXMLReader> reader;
-  if (extension == ".vtp") {
-    reader.TakeReference(WithXmlParser<vtkXMLPolyDataReader>::New());
+  if (extension.ends_with('s')) {
+    reader.TakeReference(WithXmlParser<vtkXMLStructuredGridReader>::New());
   } else if (is_image(extension)) {
     reader.TakeReference(WithXmlParser<vtkXMLImageDataReader>::New());
   } else {
@@ -94,27 +106,20 @@ void stream_arrays(XmlFile& file, const XmlPiece& piece, const Box& share, const
 }
 
 InputShare read_grid(const Request& request, std::string_view extension, int rank, int ranks,
-                     const FirstError& errors) {
-  XmlFile file(request.input, grid_kind(extension), errors);
+                     bool may_stream, const FirstError& errors) {
+  XmlFile file(request.input, element_for(extension), errors);
   const std::vector<XmlPiece> pieces = check_grid_file(file);
   const Box points =
       pieces.empty() ? Box{} : share_of_points(points_of(pieces), request.write.patch, rank, ranks);
   const auto reader = new_reader(request.input, extension);
   InputShare share{nullptr, {request.input}};
-  if (pieces.size() == 1) share.streamed = std::make_unique<StreamedArrays>();
+  if (pieces.size() == 1 && may_stream && extension != ".vts")
+    share.streamed = std::make_unique<StreamedArrays>();
   if (share.streamed && !points.empty()) {
     stream_arrays(file, pieces[0], points, request, reader, *share.streamed);
   }
   share.data = read_points(reader, points, errors);
   return share;
-}
-
-InputShare read_poly_data(const fs::path& path, int rank, int ranks, const FirstError& errors) {
-  XmlFile file(path, "PolyData", errors);
-  check_poly_data_file(file);
-  const auto reader = new_reader(path, ".vtp");
-  errors.check(reader->UpdatePiece(rank, ranks, 0) != 0 && reader->GetErrorCode() == 0);
-  return {reader->GetOutputDataObject(0), {path}};
 }
 
 /// As in VTK, the summary says where an image is, whatever its pieces say.
@@ -131,7 +136,7 @@ void place_piece(vtkXMLDataElement* summary, vtkImageData* image) {
 /// VTK's own reader pastes pieces over each other, ghost layers included, and leaves gaps unset.
 InputShare read_pieces(const fs::path& path, std::string_view extension, int rank, int ranks,
                        const FirstError& errors) {
-  const XmlFile summary(path, concat('P', grid_kind(extension)).c_str(), errors);
+  const XmlFile summary(path, concat('P', element_for(extension)).c_str(), errors);
   check_placement(summary.mesh());
   extent_attribute(summary.mesh(), "WholeExtent");
   std::vector<vtkXMLDataElement*> entries = children_of(summary.mesh());
@@ -144,8 +149,14 @@ InputShare read_pieces(const fs::path& path, std::string_view extension, int ran
     const fs::path source = path.parent_path() / entries[i]->GetAttribute("Source");
     in_context([&] { return concat("its piece ", quote(source.string())); },
                [&] {
+                 if (has_cell_lists(extension)) {
+                   const auto read = read_cell_file(source, extension == ".pvtp", 0, 1, errors);
+                   for (vtkDataSet* piece : vtkCompositeDataSet::GetDataSets(read))
+                     pieces->SetPartition(pieces->GetNumberOfPartitions(), piece);
+                   return;
+                 }
                  const std::optional<Box> listed = extent_attribute(entries[i], "Extent");
-                 XmlFile file(source, grid_kind(extension), errors);
+                 XmlFile file(source, element_for(extension), errors);
                  const Box points = points_of(check_grid_file(file));
                  const auto piece = read_points(new_reader(source, extension), points, errors);
                  if (piece == nullptr) return;
@@ -161,17 +172,20 @@ InputShare read_pieces(const fs::path& path, std::string_view extension, int ran
 
 }  // namespace
 
-InputShare read_xml_input(const Request& request, int rank, int ranks) {
-  vtkNew<FirstError> errors;
-  vtkOutputWindow::SetInstance(errors);
-  vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
+InputShare read_xml_input(const Request& request, int rank, int ranks, bool may_stream) {
+  const FirstError& errors = catch_vtk_errors();
   const std::string extension = extension_of(request.input);
   try {
-    if (extension == ".vtp") return read_poly_data(request.input, rank, ranks, *errors);
-    if (extension == ".pvti" || extension == ".pvtr") {
-      return read_pieces(request.input, extension, rank, ranks, *errors);
-    }
-    return read_grid(request, extension, rank, ranks, *errors);
+    if (extension == ".vtm") return read_multi_block(request, rank, ranks, errors);
+    if (element_for(extension) == nullptr)
+      fail(ErrorKind::unsupported,
+           "it is not a .vti, .vtr, .vts, .vtu or .vtp file, nor their parallel form");
+    if (extension.starts_with(".p"))
+      return read_pieces(request.input, extension, rank, ranks, errors);
+    if (!has_cell_lists(extension))
+      return read_grid(request, extension, rank, ranks, may_stream, errors);
+    return {read_cell_file(request.input, extension == ".vtp", rank, ranks, errors),
+            {request.input}};
   } catch (const std::bad_alloc&) {
     fail(ErrorKind::out_of_memory, "out of memory; under mpiexec, the ranks share its pieces");
   }

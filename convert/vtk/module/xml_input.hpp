@@ -20,7 +20,7 @@ struct InputShare {
   std::unique_ptr<StreamedArrays> streamed{};
 };
 
-/// A .vti, .vtr, .vtp, .pvti or .pvtr file.
-InputShare read_xml_input(const Request& request, int rank, int ranks);
+/// Of any of VTK's XML files but a series. With `may_stream`, arrays may stay in their file.
+InputShare read_xml_input(const Request& request, int rank, int ranks, bool may_stream);
 
 }  // namespace wavepatch::convert

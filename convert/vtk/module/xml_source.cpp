@@ -1,4 +1,6 @@
-#include "convert/vtk/module/xml_input.hpp"
+#include <numeric>
+
+#include "convert/vtk/module/xml_collections.hpp"
 #include "convert/vtk/vtk_source.hpp"
 #include "wavepatch/adapt/saving.hpp"
 #include "wavepatch/adapt/step_builder.hpp"
@@ -21,14 +23,38 @@ adapt::StepRequest step_request_of(const Request& request) {
 /// Each rank has a share of the file's pieces or rows, which become a step as in Save Data.
 class XmlSource final : public InputSource {
  public:
-  explicit XmlSource(const Job& job) : ranks_(job.ranks), request_(job.request) {}
-
-  [[nodiscard]] OpenStep open(std::size_t /*index*/) override {
+  explicit XmlSource(const Job& job) : ranks_(job.ranks), request_(job.request) {
+    if (extension_of(request_.input) != ".pvd") return;
     ranks_.all_do([&] {
+      series_ = with_input_file(request_,
+                                [&](const auto& /*file*/) { return read_series(request_.input); });
+    });
+    // A series has no step numbers, so its steps count from 0.
+    choose_steps(job, [&] {
+      std::vector<std::int64_t> numbers(series_.size());
+      std::iota(numbers.begin(), numbers.end(), 0);
+      return steps_within(numbers, request_);
+    });
+    if (steps().back() < std::ssize(series_)) return;
+    fail(ErrorKind::not_found, quote(request_.input), " has no step ", steps().back(),
+         "; its steps go from 0 to ", series_.size() - 1);
+  }
+
+  [[nodiscard]] OpenStep open(std::size_t index) override {
+    step_ = step_request_of(request_);
+    const SeriesStep* listed = series_.empty() ? nullptr : &series_[steps()[index]];
+    if (listed != nullptr) {
+      step_.step = steps()[index];
+      if (!step_.time) step_.time = listed->time;
+    }
+    ranks_.all_do([&] {
+      builder_.release();
+      share_ = {};
       share_ = with_input_file(request_, [&](const auto& /*file*/) {
-        return read_xml_input(request_, ranks_.rank(), ranks_.size());
+        return listed != nullptr ? read_series_step(request_, *listed, ranks_.rank(), ranks_.size())
+                                 : read_xml_input(request_, ranks_.rank(), ranks_.size(), true);
       });
-      read_.files_opened = share_.files.size();
+      read_.files_opened += share_.files.size();
       for (const fs::path& file : share_.files) read_.bytes_read += fs::file_size(file);
     });
     return [this](std::optional<std::int64_t> last_written,
@@ -48,8 +74,7 @@ class XmlSource final : public InputSource {
       if (!share_.streamed) return;
       for (adapt::GridPiece& piece : input.grids) share_.streamed->add_placeholders(piece);
     };
-    OutputStep step =
-        adapt::build_step(ranks_, builder_, collect, step_request_of(request_), last_written);
+    OutputStep step = adapt::build_step(ranks_, builder_, collect, step_, last_written);
     ranks_.all_do([&] {
       if (share_.streamed) share_.streamed->replace_placeholders(step);
     });
@@ -58,6 +83,9 @@ class XmlSource final : public InputSource {
 
   const Ranks& ranks_;
   const Request& request_;
+  /// Of a .pvd file.
+  std::vector<SeriesStep> series_;
+  adapt::StepRequest step_;
   InputShare share_;
   adapt::StepBuilder builder_;
   ReadStatistics read_;

@@ -83,10 +83,15 @@ class UnstructuredView final : public MeshView {
     double bytes = 0;
     for (const std::int64_t chunk : reader.own_chunks())
       bytes += planner_.bytes_of(chunk, Detail::cells);
+    // So that whatever takes the pieces can join them again.
+    const bool needs_ids =
+        measurement.piece.count > 1 && !measurement.places && mesh_.info().point_id_name.empty();
     // The chunks take about half as much again, until they are joined.
-    return {1.5 * bytes, [this, reader] {
+    return {1.5 * bytes, [this, reader, needs_ids] {
               const DefaultFloatEnvironment environment;
-              return std::vector{to_block(reader.read(selection_))};
+              MeshPiece piece = reader.read(selection_);
+              if (needs_ids) piece.point_ids = piece.point_numbers;
+              return std::vector{to_block(std::move(piece))};
             }};
   }
 

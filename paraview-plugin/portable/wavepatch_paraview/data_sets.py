@@ -8,9 +8,10 @@ from typing import Any
 from vtkmodules import vtkCommonDataModel
 from vtkmodules.util.numpy_support import create_vtk_array, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkDataArray, vtkInformationVector, vtkPoints
-from vtkmodules.vtkCommonDataModel import vtkCellArray
 
-SCALARS, VECTORS = 1, 2
+from .cells import set_cells
+
+NO_ATTRIBUTE = -1
 
 
 def new_data_object(class_name: str) -> Any:
@@ -67,10 +68,8 @@ class DataSets:
             for one in arrays:
                 array = self._array(one)
                 data.AddArray(array)
-                if one["attribute"] == SCALARS:
-                    data.SetScalars(array)
-                if one["attribute"] == VECTORS:
-                    data.SetVectors(array)
+                if one["attribute"] != NO_ATTRIBUTE:
+                    data.SetAttribute(array, one["attribute"])
         if described["owned"]:
             mesh.GenerateGhostArray(described["owned"])
         return mesh
@@ -87,6 +86,7 @@ class DataSets:
             mesh.SetExtent(described["extent"])
             mesh.SetOrigin(described["origin"])
             mesh.SetSpacing(described["spacing"])
+            mesh.SetDirectionMatrix(described["direction"])
         elif mesh.IsA("vtkRectilinearGrid"):
             mesh.SetExtent(described["extent"])
             mesh.SetXCoordinates(arrays[0])
@@ -94,8 +94,11 @@ class DataSets:
             mesh.SetZCoordinates(arrays[2])
         else:
             positions, offsets, connectivity, types = arrays
-            points, cells = vtkPoints(), vtkCellArray()
+            points = vtkPoints()
             points.SetData(positions)
-            cells.SetData(offsets, connectivity)
             mesh.SetPoints(points)
-            mesh.SetVerts(cells) if mesh.IsA("vtkPolyData") else mesh.SetCells(types, cells)
+            if mesh.IsA("vtkStructuredGrid"):
+                mesh.SetExtent(described["extent"])
+                return
+            further = [self._array(one) for one in described["further_cells"]]
+            set_cells(mesh, types, [offsets, connectivity, *further])

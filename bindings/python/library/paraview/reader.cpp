@@ -105,7 +105,7 @@ class PythonPort final : public Port {
   void set_times(const std::vector<double>& times) override { python_.ask("set_times", times); }
   void set_layout(const OutputLayout& layout) override {
     python_.ask("set_layout", extent_or_null(layout.whole_extent), layout.origin, layout.spacing,
-                layout.takes_pieces);
+                layout.direction, layout.takes_pieces);
   }
   void request_whole_extent() override { python_.ask("request_whole_extent"); }
   void set_data(const DataSets& parts, double time) override {
@@ -136,7 +136,8 @@ class PythonPort final : public Port {
                    {"extent", to_extent(part.points)},
                    {"owned", extent_or_null(part.owned)},
                    {"origin", part.origin},
-                   {"spacing", part.spacing}};
+                   {"spacing", part.spacing},
+                   {"direction", part.direction}};
     if (const std::optional<DataSet::AmrPlace>& place = part.amr) {
       described["class"] = "vtkUniformGrid";
       described["amr"] = {{"refinement", place->refinement},
@@ -150,6 +151,7 @@ class PythonPort final : public Port {
     } else if (part.type != DataType::image) {
       described["structure"] =
           describe(std::array{part.positions, part.offsets, part.connectivity, part.cell_types});
+      described["further_cells"] = describe(part.further_cells);
     }
     for (const std::vector<DataArray>& arrays : part.arrays)
       described["arrays"].push_back(describe(arrays));

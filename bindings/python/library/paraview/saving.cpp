@@ -22,6 +22,7 @@ std::vector<VtkArray> vtk_arrays(const Json& list) {
     read(sent.at("name"), array.name);
     read(sent.at("class"), array.class_name);
     read(sent.at("items"), array.items);
+    if (sent.contains("global_ids")) read(sent.at("global_ids"), array.is_global_ids);
     const auto numbers = as<std::optional<Array>>(sent.at("numbers"));
     if (!numbers) continue;
     array.type = parse_enum<Type>(numbers->type);
@@ -97,7 +98,7 @@ Json save(Call& call) {
     if (value.is_string()) return as<std::string>(value);
     std::string text;
     for (const double number : as<std::vector<double>>(value)) {
-      text += (text.empty() ? "" : ",") + adapt::option_text(number);
+      text.append(text.empty() ? "" : ",").append(adapt::option_text(number));
     }
     return text;
   };

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "wavepatch/reader.hpp"
+#include "wavepatch/support/rotation.hpp"
 #include "wavepatch/support/text.hpp"
 
 namespace wavepatch::convert {
@@ -39,16 +40,18 @@ struct Totals {
 };
 
 /// Such as "0:1,0:2.5,0:0", in world coordinates.
-inline std::string describe_bounds(const Geometry& grid) {
+inline std::string describe_bounds(std::span<const Interval> bounds) {
   using namespace detail;
   std::string text;
-  for (int axis = 0; axis < grid.dimensions; ++axis) {
-    const double first = grid.coordinate(axis, 0);
-    const double last = grid.coordinate(axis, grid.points[axis] - 1);
-    text += concat(axis > 0 ? "," : "", significant(std::min(first, last), 7), ':',
-                   significant(std::max(first, last), 7));
-  }
+  for (const Interval& side : bounds)
+    text +=
+        concat(text.empty() ? "" : ",", significant(side.min, 7), ':', significant(side.max, 7));
   return text;
+}
+
+inline std::string describe_bounds(const Geometry& grid) {
+  const std::array<Interval, 3> bounds = detail::bounds_of(grid);
+  return describe_bounds(std::span(bounds).first(grid.is_rotated() ? 3 : grid.dimensions));
 }
 
 /// Such as "within 0.01" or "lossless".

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 from vtkmodules.util.numpy_support import create_vtk_array, vtk_to_numpy
-from vtkmodules.vtkCommonCore import VTK_BIT, VTK_UNSIGNED_CHAR
+from vtkmodules.vtkCommonCore import VTK_BIT, VTK_UNSIGNED_CHAR, vtkVersion
 from vtkmodules.vtkCommonDataModel import VTK_POLY_VERTEX, VTK_VERTEX, vtkCompositeDataSet
 
 IMAGE, RECTILINEAR, POINTS, CURVILINEAR, UNSTRUCTURED, PARTITIONS, BLOCKS, OTHER = range(8)
+POLY_DATA = 8
 FIELD_DATA = 2
 
 
@@ -53,6 +54,38 @@ def _points_and_cells(mesh: Any) -> list[Any]:
     return [mesh.GetPoints().GetData(), cells.GetOffsetsArray(), cells.GetConnectivityArray()]
 
 
+def _offsets_and_connectivity(*lists: Any) -> list[Any]:
+    return [
+        part for cells in lists for part in (cells.GetOffsetsArray(), cells.GetConnectivityArray())
+    ]
+
+
+def _faces(grid: Any) -> list[Any]:
+    if not hasattr(grid, "GetPolyhedronFaces"):
+        return [] if grid.GetFaces() is None else [grid.GetFaces(), grid.GetFaceLocations()]
+    faces = grid.GetPolyhedronFaces()
+    if faces is None or not faces.GetNumberOfCells():
+        return []
+    of_cells = _offsets_and_connectivity(grid.GetPolyhedronFaceLocations())
+    return of_cells[::-1] + _offsets_and_connectivity(faces)
+
+
+def _cell_types(grid: Any) -> Any:
+    # Older versions have a GetCellTypes() that does something else.
+    is_new = vtkVersion.GetVTKMajorVersion() * 100 + vtkVersion.GetVTKMinorVersion() >= 906
+    return grid.GetCellTypes() if is_new else grid.GetCellTypesArray()
+
+
+def _cells(mesh: Any) -> dict[str, Any]:
+    if mesh.IsA("vtkPolyData"):
+        lists = mesh.GetVerts(), mesh.GetLines(), mesh.GetPolys(), mesh.GetStrips()
+        kind, arrays = POLY_DATA, _offsets_and_connectivity(*lists)
+    else:
+        kind = UNSTRUCTURED
+        arrays = [*_offsets_and_connectivity(mesh.GetCells()), _cell_types(mesh), *_faces(mesh)]
+    return {"kind": kind, "structure": [*map(_array, [mesh.GetPoints().GetData(), *arrays])]}
+
+
 def _mesh(mesh: Any) -> dict[str, Any]:
     if mesh.IsA("vtkImageData"):
         place = {"origin": mesh.GetOrigin(), "spacing": mesh.GetSpacing()}
@@ -62,10 +95,12 @@ def _mesh(mesh: Any) -> dict[str, Any]:
         axes = mesh.GetXCoordinates(), mesh.GetYCoordinates(), mesh.GetZCoordinates()
         return {"kind": RECTILINEAR, "extent": mesh.GetExtent(), "structure": [*map(_array, axes)]}
     if mesh.IsA("vtkStructuredGrid"):
-        return {"kind": CURVILINEAR}
+        positions = [_array(mesh.GetPoints().GetData())] if mesh.GetPoints() else []
+        return {"kind": CURVILINEAR, "extent": mesh.GetExtent(), "structure": positions}
     if mesh.IsA("vtkPointSet") and _has_only_vertices(mesh):
         return {"kind": POINTS, "structure": [*map(_array, _points_and_cells(mesh))]}
-    return {"kind": UNSTRUCTURED}
+    has_cells = mesh.IsA("vtkPolyData") or mesh.IsA("vtkUnstructuredGrid")
+    return _cells(mesh) if has_cells else {"kind": OTHER}
 
 
 def _children(tree: Any) -> Iterator[tuple[int, str | None, Any]]:
@@ -110,6 +145,9 @@ def describe(data: Any) -> dict[str, Any]:
         described["arrays"].append(
             [_array(arrays.GetAbstractArray(index), place == FIELD_DATA) for index in range(count)]
         )
+        ids = arrays.GetGlobalIds() if count and place != FIELD_DATA else None
+        for array in described["arrays"][place]:
+            array["global_ids"] = ids is not None and array["name"] == ids.GetName()
     if data.IsA("vtkDataSet"):
         described |= {"points": data.GetNumberOfPoints(), "cells": data.GetNumberOfCells()}
         described |= _mesh(data)

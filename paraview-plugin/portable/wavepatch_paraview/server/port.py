@@ -48,7 +48,12 @@ class Port:
         self._port.Set(Pipeline.TIME_DEPENDENT_INFORMATION(), 1)
 
     def set_layout(
-        self, extent: list[int] | None, origin: Any, spacing: Any, takes_pieces: bool
+        self,
+        extent: list[int] | None,
+        origin: Any,
+        spacing: Any,
+        direction: Any,
+        takes_pieces: bool,
     ) -> None:
         pieces = vtkAlgorithm.CAN_HANDLE_PIECE_REQUEST()
         extents = vtkAlgorithm.CAN_PRODUCE_SUB_EXTENT()
@@ -62,6 +67,7 @@ class Port:
         self._port.Set(Pipeline.UNRESTRICTED_UPDATE_EXTENT(), 1)
         self._port.Set(vtkDataObject.ORIGIN(), origin, 3)
         self._port.Set(vtkDataObject.SPACING(), spacing, 3)
+        self._port.Set(vtkDataObject.DIRECTION(), direction, 9)
 
     def request_whole_extent(self) -> None:
         whole = self._port.Get(Pipeline.WHOLE_EXTENT())

@@ -5,7 +5,12 @@
 // VTK's data sets, as plain structures that a front end turns into the real ones.
 namespace wavepatch::vtkio {
 
-enum class DataType { image, rectilinear, poly_data, unstructured, partitioned, amr };
+enum class DataType { image, rectilinear, poly_data, unstructured, partitioned, amr, structured };
+
+/// It is one grid, of which parts can be asked for.
+inline bool has_extent(DataType type) {
+  return type == DataType::image || type == DataType::rectilinear || type == DataType::structured;
+}
 
 /// Such as "vtkImageData".
 const char* class_name(DataType type);
@@ -15,7 +20,8 @@ std::array<int, 6> to_extent(const Box& box);
 Box from_extent(const int* extent);
 
 struct DataArray {
-  enum class Attribute { none, scalars, vectors };
+  /// The numbers are VTK's.
+  enum class Attribute { none = -1, scalars, vectors, global_ids = 5, weights = 9, degrees };
 
   std::string name;
   Type type = Type::float64;
@@ -35,13 +41,14 @@ struct DataArray {
 struct DataSet {
   DataType type = DataType::image;
 
-  // Of an image or a rectilinear grid.
+  // Of an image, a rectilinear grid or a structured one.
   Box points{};
   /// The points without the ghost layers, if there are any.
   std::optional<Box> owned{};
   /// Where an image has its index 0.
   view::Vector origin{};
   view::Vector spacing{1, 1, 1};
+  std::array<double, 9> direction = Geometry().direction;
   std::array<DataArray, 3> coordinates{};
 
   /// Of an image in an AMR mesh, whose own extent starts at 0.
@@ -57,11 +64,14 @@ struct DataSet {
   };
   std::optional<AmrPlace> amr{};
 
-  // Of the others. The cells of poly data are vertices.
+  // Of the others, and the positions of a structured grid. These cells of poly data are vertices.
   DataArray positions{};
   DataArray offsets{};
   DataArray connectivity{};
   DataArray cell_types{};
+  /// Pairs of offsets and connectivity. Poly data may have its lines, polygons and strips here, and
+  /// an unstructured grid the points of its polyhedra's faces and then the faces of its cells.
+  std::vector<DataArray> further_cells{};
 
   /// Of its points, its cells and its field data, which is how VTK numbers them.
   std::array<std::vector<DataArray>, 3> arrays{};

@@ -73,6 +73,7 @@ struct OutputLayout {
   std::optional<Box> whole_extent{};
   view::Vector origin{};
   view::Vector spacing{1, 1, 1};
+  std::array<double, 9> direction = Geometry().direction;
   /// It is asked for pieces, and not for parts of its extent.
   bool takes_pieces = true;
 };

@@ -14,7 +14,7 @@ using ArrayVisitor = std::function<bool(ArrayKind kind, const std::string& name)
 
 /// What a user can choose from.
 struct Contents {
-  /// With the AMR meshes.
+  /// With the meshes of all other kinds but particles.
   std::vector<std::string> grids;
   /// The most that any of those has.
   int refinements = 0;
@@ -33,8 +33,12 @@ struct MeshChoice {
   std::string particles{};
   bool rectilinear = false;
   bool is_amr = false;
-  /// VTK's AMR meshes suit neither every AMR mesh, nor the steps in which one is still a grid.
+  /// VTK's AMR meshes suit neither every AMR mesh, nor the steps in which one is still a grid. And
+  /// a curvilinear mesh may have several blocks.
   bool needs_partitions = false;
+  /// Empty unless the mesh is curvilinear or unstructured.
+  std::string kind{};
+  bool is_poly_data = false;
 
   /// Without any grid, it is the first particle set.
   static MeshChoice of(std::span<const Step> ends, std::string grid, std::string particles);

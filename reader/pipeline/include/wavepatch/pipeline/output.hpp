@@ -24,7 +24,7 @@ class Output {
   OutputLayout layout_of(const Selected& selected);
   void follow_whole_extent(Port& port) const;
   /// Fills the port, whose type this is. Returns the number of its partitions.
-  std::size_t fill(Port& port, DataType type, DataSets parts, double time) const;
+  std::size_t fill(Port& port, DataType type, DataSets parts, const Selected& of) const;
   /// Gives all ranks as many partitions, with null for those that a rank lacks. ParaView matches
   /// them by index when it gathers what the ranks draw. Collective.
   void pad_partitions(Port& port, std::size_t count) const;

@@ -75,6 +75,8 @@ class PipelineReader {
   void open();
   Timeline& timeline();
   [[nodiscard]] DataType output_type(bool partitioned) const;
+  /// That of an output that is not partitioned, or else of its partitions.
+  [[nodiscard]] DataType part_type() const;
   /// An AMR mesh that keeps its boxes.
   [[nodiscard]] bool has_boxes() const;
   /// What the settings and a consumer's need ask of the mesh, whatever the step.
@@ -82,6 +84,7 @@ class PipelineReader {
   Selected select(double time, const Need& need = {});
   Selected select_largest(const Need& need = {});
   Need simplify_for_boxes(Need need);
+  Need simplify_for_positions(Need need);
   void make_current(const Selected& selected);
   [[nodiscard]] view::Measurement chosen_part() const;
 
