@@ -1,4 +1,4 @@
-"""A reader written from docs/format.md alone, to show that the page is enough and true.
+"""A reader written from docs/format.md and docs/format-meshes.md, to show that they suffice.
 
 It shares no code with the product. `met` collects the parts of the format that it has come across.
 """

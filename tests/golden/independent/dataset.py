@@ -5,10 +5,12 @@ import json
 import numpy as np
 
 from .amr import SparseArray
+from .curvilinear import blocks_of
 from .files import DataFile
-from .grids import Grid
+from .grids import Grid, PatchArray
 from .particles import ParticleSet
 from .primitives import checksum, from_bits, met
+from .unstructured import UnstructuredMesh
 
 
 def _sealed_json(data):
@@ -26,14 +28,40 @@ def attributes(record):
     return {name: value(stored) for name, stored in record["attributes"].items()}
 
 
+def _shared_parts(root, mesh):
+    """The folder and the record of each."""
+    for shared in mesh["shared"]:
+        folder = root / "steps/shared" / shared["folder"]
+        text = (folder / "part.json").read_bytes()
+        assert checksum(text) == int(shared["checksum"], 16)
+        yield folder, _sealed_json(text)
+
+
+def _read_arrays(folder, part, records, order, run_member="array"):
+    def array_of(record):
+        if "patches" in record:
+            return SparseArray(record)
+        return (Grid if "coordinates" in record else PatchArray)(record, order)
+
+    arrays = [array_of(record) for record in records]
+    for number, entry in enumerate(part["files"]):
+        file = DataFile(folder / f"data-{number}.bin", entry)
+        for run in entry["runs"]:
+            arrays[run[run_member]].read_run(file, run)
+        if len(entry["runs"]) > 1:
+            met.add("several grids in a file")
+    for field in (field for array in arrays for field in array.fields.values()):
+        if "overview" in field.record:
+            field.check_overview((folder / "overview.bin").read_bytes())
+    return arrays
+
+
 def _meshes(root, record):
     """The arrays and the tables of version 2, each with what its mesh says about it."""
     for mesh in record["meshes"]:
         about = dict(mesh["description"], name=mesh["name"], attributes=mesh["attributes"])
-        for shared in mesh["shared"]:
-            text = (root / "steps/shared" / shared["folder"] / "part.json").read_bytes()
-            assert checksum(text) == int(shared["checksum"], 16)
-            about.update(_sealed_json(text)["description"])
+        for _, part in _shared_parts(root, mesh):
+            about.update(part["description"])
         for storage in "arrays", "tables":
             for place, number in enumerate(mesh[storage]):
                 record[storage][number].update(about)
@@ -59,25 +87,26 @@ class Step:
             grids, sets = record["grids"], record["particles"]
             order, run_member, prefix = record["order"], "grid", "particles"
 
-        grids = [SparseArray(grid) if "patches" in grid else Grid(grid, order) for grid in grids]
-        for number, entry in enumerate(record["files"]):
-            file = DataFile(folder / f"data-{number}.bin", entry)
-            for run in entry["runs"]:
-                grids[run[run_member]].read_run(file, run)
-            if len(entry["runs"]) > 1:
-                met.add("several grids in a file")
-        for field in (field for grid in grids for field in grid.fields.values()):
-            if "overview" in field.record:
-                field.check_overview((folder / "overview.bin").read_bytes())
+        grids = _read_arrays(folder, record, grids, order, run_member)
         self.grids = {grid.record["name"]: grid for grid in grids if isinstance(grid, Grid)}
         self.sparse_arrays = [grid for grid in grids if isinstance(grid, SparseArray)]
         self.particles = {
             one["name"]: ParticleSet(folder, f"{prefix}-{i}", one) for i, one in enumerate(sets)
         }
+        self.curvilinear, self.unstructured = {}, {}
+        for mesh in record.get("meshes", ()):
+            shared = list(_shared_parts(root, mesh))
+            if mesh["kind"] == "unstructured":
+                self.unstructured[mesh["name"]] = UnstructuredMesh(mesh, (folder, record), *shared)
+            if mesh["kind"] == "curvilinear":
+                [(its_folder, part)] = shared
+                positions = _read_arrays(its_folder, part, part["arrays"], part["curve"])
+                own = [grids[number] for number in mesh["arrays"]]
+                self.curvilinear[mesh["name"]] = blocks_of(part["description"], own, positions)
 
 
 class Dataset:
-    """Reads everything at once."""
+    """Reads everything at once, but decodes unstructured meshes only on demand."""
 
     def __init__(self, root):
         self.record = _sealed_json((root / "manifest.json").read_bytes())

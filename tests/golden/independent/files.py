@@ -1,4 +1,4 @@
-"""What data files and particle files have in common."""
+"""What the files of arrays, tables and chunk lists have in common."""
 
 from .primitives import Cursor, checksum, met
 
@@ -35,6 +35,9 @@ class DataFile:
 
     def ranges(self, count, components):
         """From the next section, for each patch or leaf."""
+        return self.ranges_of_chunks(count, components + (components > 1))
+
+    def ranges_of_chunks(self, count, each):
         section = self.section()
 
         def one():
@@ -42,6 +45,6 @@ class DataFile:
             met.add(f"range of kind {kind}")
             return section.array(f"<f{4 * kind}", 2).tolist() if kind else None
 
-        ranges = [[one() for _ in range(components + (components > 1))] for _ in range(count)]
+        ranges = [[one() for _ in range(each)] for _ in range(count)]
         assert not section.left
         return ranges

@@ -128,15 +128,25 @@ class Field:
         return self.dtype.type(math.nan if self.dtype.kind == "f" else 0)
 
 
-class Grid:
+class PatchArray:
     def __init__(self, record, order):
         self.record = record
         counts = list(map(ceil_div, record["points"], record["patch"]))
         self.curve = curve(counts[::-1], order)
         self.fields = {field["name"]: Field(record, field) for field in record["fields"]}
-        met.add(f"{record['dimensions']}D grid")
-        met.add("rectilinear grid" if any(record["coordinates"]) else "uniform grid")
 
     def read_run(self, file, run):
         for field in self.fields.values():
             field.read_run(file, self.curve[run["first"] :][: run["count"]])
+
+
+class Grid(PatchArray):
+    def __init__(self, record, order):
+        super().__init__(record, order)
+        met.add(f"{record['dimensions']}D grid")
+        met.add("rectilinear grid" if any(record["coordinates"]) else "uniform grid")
+
+    def position(self, point):
+        """Of the point (i, j, k) of a uniform grid."""
+        direction = np.reshape(self.record.get("direction", np.eye(3)), (3, 3))
+        return self.record["origin"] + direction @ np.multiply(point, self.record["spacing"])
