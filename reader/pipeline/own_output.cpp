@@ -67,6 +67,7 @@ bool OwnOutput::read_chosen_part(Port& port) {
     port.set_data({}, current.time);
     std::optional<view::Measurement> part = reader_.chosen_part();
     part->piece = request.piece;
+    if (!reader_.mesh_.kind.empty()) part->ghost_layers = request.ghost_layers;
     if (!current.session) {
       part.reset();
     } else if (has_extent(type)) {

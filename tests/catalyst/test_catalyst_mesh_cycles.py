@@ -77,13 +77,13 @@ def test_several_calls_of_one_cycle(send, kind, ranks):
         prelude(kind)
         + """
         initialize()
-        for data in part(t=1), part(t=1), part(u=2):
+        for data in part(t=1), part(t=1), part(t=3), part(u=2):
             execute(0, cube=mesh(data))
         finalize(rank)
         """,
         ranks,
     )
-    assert (said, set(statuses)) == ("", {0})
+    assert "with other values" in said and set(statuses) == {0, 100}
     stored = meshes("cube")[0].values()
     found = [(key, set(mesh[key].ravel())) for key in "tu" for mesh in stored if key in mesh]
     assert found == [("t", {1}), ("u", {2})]

@@ -8,7 +8,7 @@ import vtk_meshes as meshes
 from converting import refusal
 from programs import info, wavepatch
 from vtkmodules import vtkCommonDataModel as model
-from vtkmodules.vtkFiltersCore import vtkAppendFilter, vtkAppendPolyData, vtkStripper
+from vtkmodules.vtkFiltersCore import vtkAppendPolyData, vtkStripper
 from vtkmodules.vtkFiltersSources import vtkLineSource, vtkPointSource, vtkSphereSource
 
 PUBLIC_FILES = ["bluntfin.vts", "aerofoil.vtm", "disk_hex.vtu", "disk_pieces/disk_pieces_1.vtu"]
@@ -73,17 +73,12 @@ def test_an_unchanged_mesh_is_stored_once_for_a_series(public_data):
     assert step - fields < mesh["mesh_bytes"] / 100
 
 
-CELL_TYPES = [*range(10, 17), 3, 5, 9, *range(21, 28), 37, *range(68, 74), *range(75, 81)]
+CELL_TYPES = [10, *range(12, 17), 3, 5, 9, *range(21, 28), 37, *range(68, 74), *range(75, 81)]
 
 
 def test_every_kind_of_cell_comes_back_from_one_mixed_mesh():
-    mixed = vtkAppendFilter()
-    for cell_type in CELL_TYPES:
-        if cell_type != model.VTK_VOXEL:
-            mixed.AddInputData(meshes.block_of_cells(cell_type))
-    mixed.Update()
-    mesh = mixed.GetOutput()
-    assert len(set(meshes.structure(mesh)[2])) == len(CELL_TYPES) - 1
+    mesh = meshes.as_unstructured(*map(meshes.block_of_cells, CELL_TYPES))
+    assert len(set(meshes.structure(mesh)[2])) == len(CELL_TYPES)
     meshes.write(mesh, "in.vtu")
     meshes.assert_same(
         through_dataset("in.vtu", "out.vtu", "--relative-tolerance", 0.01), mesh, 0.01
@@ -195,16 +190,11 @@ def test_a_block_is_extracted_by_level_box_and_bounds_with_its_blanking():
     wavepatch("extract", "a.wvp", "box.npy", "--field", "position", "--box", "3:9,90:,:")
     assert np.array_equal(np.load("box.npy"), places[:, 90:, 3:9])
     wavepatch("extract", "a.wvp", "near.wvp", "--bounds", "-0.2:0.2,1.8:,:")
-    assert stored_mesh("near.wvp", "curvilinear")["blocks"][0]["points"] == [17, 10, 6]
+    assert stored_mesh("near.wvp", "curvilinear")["blocks"][0]["points"] == [15, 10, 6]
 
 
 def test_a_rotated_image_stays_an_image():
-    image = model.vtkImageData()
-    image.SetExtent(2, 11, -3, 4, 0, 5)
-    image.SetOrigin(1, 2, 3)
-    image.SetSpacing(0.5, 1, 2)
-    image.SetDirectionMatrix(0.6, -0.8, 0, 0.8, 0.6, 0, 0, 0, 1)
-    meshes.add_array(image.GetPointData(), "n", np.arange(image.GetNumberOfPoints()))
+    image = meshes.rotated_image()
     meshes.write(image, "in.vti")
     through_dataset("in.vti", "out.vti", ranks=2)
     wavepatch("extract", "a.wvp", "part.wvp", "--bounds", "2:4,4:6,:")

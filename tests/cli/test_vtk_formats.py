@@ -74,6 +74,13 @@ def test_a_first_nrrd_axis_can_be_components():
     assert grid("out.wvp")["fields"][0]["components"] == 5
 
 
+def test_a_rotated_volume_keeps_its_direction():
+    write("v.mha", META + "TransformMatrix = 0 1 0 -1 0 0 0 0 1\n" + LOCAL, VALUES.tobytes())
+    wavepatch("convert", "v.mha", "out.wvp")
+    np.testing.assert_array_equal(read("out.wvp"), VALUES)
+    assert np.ravel(grid("out.wvp")["direction"]).tolist() == [0, -1, 0, 1, 0, 0, 0, 0, 1]
+
+
 BAD = {
     "short.nrrd": (NRRD + RAW + "\n", VALUES.tobytes()[:-2], "59 values"),
     "cut.nrrd": (
@@ -82,11 +89,6 @@ BAD = {
         "cut short",
     ),
     "word.nrrd": (NRRD + "encoding: ascii\n\n", b"1 2 3,5", "'3,5'"),
-    "rotated.mha": (
-        META + "TransformMatrix = 0 1 0 -1 0 0 0 0 1\n" + LOCAL,
-        VALUES.tobytes(),
-        "rotated image",
-    ),
     "lost.mhd": (META + "ElementDataFile = lost.raw\n", b"", "lost.raw"),
     "comma.mha": (META + "ElementSpacing = 0,5 1 1\n" + LOCAL, VALUES.tobytes(), "0,5"),
     "other.vti": ("not XML</VTKFile>", b"", "damaged"),

@@ -52,7 +52,7 @@ def test_save_extracts(ranks):
         "twice": [0.25],
     }
     assert said.count("steps from 0 on move") == 2
-    assert "unstructured" in said and not Path("out/surface.wvp").exists()
+    assert steps("out/surface")[0]["unstructured"][0]["cells"] == 96
 
 
 @pytest.mark.usefixtures("compiled_plugin")
@@ -60,6 +60,7 @@ def test_a_script_can_see_that_a_step_failed():
     said = pvpython(
         """
         writers = [CreateExtractor("WavePatch", source).Writer for source in (Wavelet(), Sphere())]
+        writers[1].Patch = 48
         SaveExtracts(ExtractsOutputDirectory="out", FrameWindow=[0, 0])
         print(json.dumps([writer.GetPropertyValue("ErrorMessage") for writer in writers]))
         """,

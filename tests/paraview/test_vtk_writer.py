@@ -23,6 +23,7 @@ def test_pieces_join_and_keep_their_place(ranks):
         store("stretched", "blocks(*at, a=half(0, rectilinear=True, ghosts=1),"
                           "b=half(1, rectilinear=True, local=True))")
         store("apart", "blocks(*at, near=half(0), far=piece((20, 0, 0), (22, 2, 2)))")
+        store("turned", "blocks(*at, a=half(0), b=changed(half(1), rotate))")
         store("gap", "partitions(*at, half(0), half(2))", AllowGaps=1, Fill=-7.5)
         store("exact", "partitions(*at, line(4500000, 10), line(4500101, 10))")
         store("rounded", "partitions(*at, line(5000, 0.1), line(np.float32(5000.9), 0.1),"
@@ -38,6 +39,7 @@ def test_pieces_join_and_keep_their_place(ranks):
         assert sorted(fields(name)) == ["c", "p"]
         place = "9:9,25:25,36:36" if name == "stretched" else "3.5:3.5,10.5:10.5,30.5:30.5"
         assert read(name, "p", "--bounds", place).item() == 60503
+    assert [grid["name"] for grid in grids("turned")] == ["a", "b"]
     assert [grid["name"] for grid in grids("apart")] == ["near", "far"]
     np.testing.assert_array_equal(read("apart", "c", "--grid", "far"), code((20, 0, 0), (22, 2, 2)))
     assert read("gap", "p")[0, 0, 4:9].tolist() == [40306, -7.5, -7.5, -7.5, 40310]
@@ -52,13 +54,10 @@ def test_pieces_join_and_keep_their_place(ranks):
 def test_refusals_name_the_cause_and_leave_nothing(ranks):
     messages, stderr = save(
         """
-        store("rotated", "partitions(*at, half(0), changed(half(1), rotate))")
         store("view", "partitions(*at, half(0), changed(half(1), mark))")
         store("gap", "partitions(*at, half(0), half(2))")
         store("empty", "partitions(*at)")
         store("patch", Wavelet(), Patch=48)
-        store("cells", Tetrahedralize(Wavelet()))
-        store("curved", Transform(Wavelet()))
         store("kept", "partitions(*at, half(0))")
         store("kept", "partitions(*at, half(1))")
         store("text", "partitions(*at, half(0), changed(half(1), label))")
@@ -72,13 +71,10 @@ def test_refusals_name_the_cause_and_leave_nothing(ranks):
         errors=True,
     )
     causes = {
-        "rotated": "rotated image",
         "view": "Progressive off",
         "gap": "gap",
         "empty": "is empty",
         "patch": "power of two",
-        "cells": "unstructured",
-        "curved": "curvilinear",
         "kept": "exists",
         "text": "'labels' cannot be stored",
         "bunch": "'charge' cannot be stored",
@@ -88,7 +84,6 @@ def test_refusals_name_the_cause_and_leave_nothing(ranks):
     }
     for name, cause in causes.items():
         assert cause in messages[name] and cause in stderr
-    assert all("Resample To Image" in messages[name] for name in ("rotated", "cells", "curved"))
     assert all("Fields" in messages[name] for name in ("text", "bunch", "long"))
     assert sorted(path.name for path in Path().glob("*.wvp")) == ["chosen.wvp", "kept.wvp"]
     assert read("kept", "p")[0, 0, 0] == 40302

@@ -9,9 +9,11 @@ from vtkmodules.vtkCommonCore import vtkPoints
 from vtkmodules.vtkCommonDataModel import (
     VTK_POLYHEDRON,
     vtkCompositeDataSet,
+    vtkImageData,
     vtkStructuredGrid,
     vtkUnstructuredGrid,
 )
+from vtkmodules.vtkFiltersCore import vtkAppendFilter
 from vtkmodules.vtkFiltersSources import vtkCellTypeSource
 
 KINDS = {"s": "StructuredGrid", "u": "UnstructuredGrid", "p": "PolyData", "i": "ImageData"}
@@ -134,3 +136,22 @@ def half_pipe(size, radii=(1, 2)):
     block.SetDimensions(*size)
     places = np.stack([radius * np.cos(turn), radius * np.sin(turn), z], axis=-1)
     return with_fields(set_positions(block, places.reshape(-1, 3).astype("f4")))
+
+
+def as_unstructured(*parts):
+    joined = vtkAppendFilter()
+    for part in parts:
+        joined.AddInputData(part)
+    joined.Update()
+    return joined.GetOutput()
+
+
+def rotated_image():
+    """Its field "n" is each point's number."""
+    image = vtkImageData()
+    image.SetExtent(2, 11, -3, 4, 0, 5)
+    image.SetOrigin(1, 2, 3)
+    image.SetSpacing(0.5, 1, 2)
+    image.SetDirectionMatrix(0.6, -0.8, 0, 0.8, 0.6, 0, 0, 0, 1)
+    add_array(image.GetPointData(), "n", np.arange(image.GetNumberOfPoints()))
+    return image

@@ -1,3 +1,5 @@
+#include "core/format/json.hpp"
+#include "wavepatch/support/cell_types.hpp"
 #include "writer/extend/carry_over.hpp"
 #include "writer/extend/carrying.hpp"
 
@@ -10,6 +12,13 @@ bool have_same_chunk_files(const MeshRecord& first, const Part& first_part,
     return std::ranges::equal(first_part.chunk_lists[a].files, second_part.chunk_lists[b].files, {},
                               &FileRecord::directory_checksum, &FileRecord::directory_checksum);
   });
+}
+
+std::set<std::string> field_names(const MeshRecord& mesh) {
+  std::set<std::string> names;
+  for (const Json& field : mesh.description->at("fields"))
+    names.insert(field.at("name").get<std::string>());
+  return names;
 }
 
 }  // namespace
@@ -27,6 +36,10 @@ void carry_over_chunks(const Ranks& ranks, const WrittenStep& earlier, StepWork&
       if (have_same_points(mesh, *earlier.metadata.own, *namesake, part) &&
           have_same_chunk_files(mesh, *earlier.metadata.own, *namesake, part))
         continue;
+      if (field_names(mesh) == field_names(*namesake)) {
+        fail(ErrorKind::exists, "step ", work.metadata.step, " already has ",
+             describe_mesh(mesh.kind, mesh.name), ", with other values");
+      }
       namesake->name =
           unused_name(mesh.name.empty() ? mesh.kind : mesh.name, [&](const std::string& used) {
             return has_mesh(meshes, mesh.kind, used) ||

@@ -1,6 +1,6 @@
 """wavepatch beside a .pvtu with zlib, on one core.
 
-    python3 compare.py SCRATCH_DIRECTORY [tetrahedra|hexahedra [CELLS [REPEATS]]]
+    python3 against_pvtu.py SCRATCH_DIRECTORY [tetrahedra|hexahedra [CELLS [REPEATS]]]
 
 The mesh has 10 million cells by default. A second one, with a tenth as many, shows how time and
 memory grow.
