@@ -11,6 +11,7 @@ wavepatch_program(unit_tests
           unit/particle_codec_test.cpp unit/particle_query_test.cpp
           unit/reader_test.cpp unit/refinement_test.cpp unit/residuals_test.cpp unit/steps_test.cpp
           unit/options_test.cpp unit/shared_parts_test.cpp unit/view_session_test.cpp
+          unit/forged_chunks_test.cpp unit/unstructured_extremes_test.cpp
   LINK ${libraries} wavepatch_hwy nlohmann_json::nlohmann_json GTest::gtest_main)
 target_compile_definitions(unit_tests PRIVATE
   $<TARGET_PROPERTY:wavepatch_core,COMPILE_DEFINITIONS>)

@@ -112,9 +112,9 @@ std::uint32_t point_for(int symbol, std::size_t place, const PointHistory& histo
          static_cast<std::uint32_t>(IntegerCodec::unzigzagged(distance));
 }
 
-std::uint32_t get_chunk_count(ByteReader& in) {
-  const std::uint64_t count = in.varint();
+std::uint32_t checked_chunk_count(std::uint64_t count, std::uint32_t most) {
   expect(count <= kMostChunkEntries, "a chunk is larger than the limit");
+  expect(count <= most, "a chunk is larger than its summary says");
   return static_cast<std::uint32_t>(count);
 }
 
@@ -153,8 +153,10 @@ void decode_connectivity(ByteReader& in, IntegerCodec& integers, ChunkCells& cel
   }
 }
 
-void decode_faces(ByteReader& in, IntegerCodec& integers, ChunkCells& cells) {
-  const std::span<const std::uint64_t> entries = integers.get(in, get_chunk_count(in));
+void decode_faces(ByteReader& in, IntegerCodec& integers, std::uint32_t most_entries,
+                  ChunkCells& cells) {
+  const std::span<const std::uint64_t> entries =
+      integers.get(in, checked_chunk_count(in.varint(), most_entries));
   std::size_t at = 0;
   const auto next = [&](std::uint64_t least, std::uint64_t most) {
     expect(at < entries.size() && entries[at] >= least && entries[at] <= most,
@@ -205,14 +207,15 @@ void encode_cells(const ChunkCells& cells, IntegerCodec& integers, Bytes& out) {
   integers.put(out, numbers);
 }
 
-ChunkCells decode_cells(ByteSpan bytes, IntegerCodec& integers) {
+ChunkCells decode_cells(ByteSpan bytes, IntegerCodec& integers, const ChunkSize& most) {
   ByteReader in(bytes);
-  ChunkCells cells{get_chunk_count(in)};
-  cells.types.resize(get_chunk_count(in));
+  ChunkCells cells{checked_chunk_count(in.varint(), most.points)};
+  cells.types.resize(checked_chunk_count(in.varint(), most.cells));
   integers.packer().get(in, std::as_writable_bytes(std::span(cells.types)));
   decode_sizes(in, integers, cells);
+  const std::uint32_t entries = checked_chunk_count(cells.offsets.back(), most.entries);
   decode_connectivity(in, integers, cells);
-  decode_faces(in, integers, cells);
+  decode_faces(in, integers, most.entries - entries, cells);
   expect(in.done(), "a chunk is longer than its cells need");
   return cells;
 }

@@ -1,5 +1,7 @@
 #include "meshes/unstructured/description.hpp"
 
+#include <set>
+
 #include "core/format/file_index.hpp"
 #include "meshes/unstructured/chunk_cells.hpp"
 #include "meshes/unstructured/kind.hpp"
@@ -19,6 +21,9 @@ UnstructuredInfo parse_cells(const Json& json) {
     mesh.cells += mesh.cells_by_type[*type] = get_integer(entry.value(), 0, kMostRows);
   }
   json.at("poly_data").get_to(mesh.is_poly_data);
+  for (const auto& entry : mesh.cells_by_type)
+    expect(!mesh.is_poly_data || poly_data_list(entry.first),
+           "poly data has a cell of another kind");
   json.at("point_ids").get_to(mesh.point_id_name);
   json.at("cell_ids").get_to(mesh.cell_id_name);
   mesh.connectivity_bytes = get_byte_count(json.at("connectivity_bytes"));
@@ -29,6 +34,14 @@ std::vector<int> ranges_for(std::span<const FieldInfo> fields) {
   std::vector<int> ranges;
   for (const FieldInfo& field : fields) ranges.push_back(ranges_per_patch(field.components));
   return ranges;
+}
+
+/// Readers find fields by name, and would otherwise take one for another of a different shape.
+void check_field_names(std::span<const FieldInfo> fields) {
+  expect(fields[0].name == kPosition, "an unstructured mesh has no position");
+  std::set<std::string_view> names;
+  for (const FieldInfo& field : fields)
+    expect(names.insert(field.name).second, "two fields have the same name");
 }
 
 void check_lists(const MeshRecord& mesh, const Part& own, const UnstructuredInfo& info) {
@@ -103,6 +116,7 @@ void UnstructuredKind::describe(const MeshRecord& mesh, Part& own, MeshInfo& inf
   found.fields = {position};
   for (const Json& field : mesh.description->at("fields"))
     found.fields.push_back(stored_field_from_json(field));
+  check_field_names(found.fields);
   check_lists(mesh, own, found);
   for (const SharedReference& shared : mesh.shared) {
     for (const NamedFile& file : list_files(*shared.part)) found.mesh_bytes += file.record->size;

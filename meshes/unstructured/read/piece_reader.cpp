@@ -52,10 +52,6 @@ void PieceReader::load(std::vector<std::size_t> places, const CellSelection& sel
   auto place = places.begin();
   for (ChunkPtr& chunk : mesh_.load(Detail::cells, numbers, selection.fields_to_load())) {
     const std::int64_t start = starts_[*place];
-    if (std::ssize(chunk->cells.types) != starts_[*place + 1] - start) {
-      fail(ErrorKind::damaged, describe_mesh(kUnstructuredKind, mesh_.info().name),
-           " is damaged: a chunk does not match its summary");
-    }
     TakenChunk& taken = loaded.emplace(*place++, std::move(chunk)).first->second;
     for (std::int64_t cell = 0; cell < std::ssize(taken.chunk->cells.types); ++cell) {
       if (start + cell < first_) taken.roles[cell] = CellRole::ghost_of_earlier_part;

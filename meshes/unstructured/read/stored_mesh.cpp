@@ -21,6 +21,16 @@ void decode_lists(ByteSpan bytes, const ChunkCells& cells, std::array<bool, 2> w
   expect(in.done(), "a chunk is longer than its numbers need");
 }
 
+/// Callers go by the description, to know whether there are polyhedra or the cells are poly data.
+void check_cell_types(const ChunkCells& cells, const UnstructuredInfo& mesh) {
+  std::array<bool, 256> is_listed{};
+  for (const auto& [type, count] : mesh.cells_by_type)
+    is_listed[static_cast<std::size_t>(type)] = count > 0;
+  const auto is_known = [&](CellType type) { return is_listed[static_cast<std::size_t>(type)]; };
+  expect(std::ranges::all_of(cells.types, is_known),
+         "a cell has a type that its mesh does not list");
+}
+
 }  // namespace
 
 StoredMesh::StoredMesh(std::shared_ptr<const StoredStep> step, std::size_t place)
@@ -42,14 +52,21 @@ const std::vector<ChunkSummary>& StoredMesh::summaries() const {
   const StoredChunks& list =
       step_->shared(record_.shared[kPositionPart])->chunks(details_of(record_));
   std::vector<ChunkSummary> all;
-  std::vector<std::int64_t> entries(list.list().count);
-  std::iota(entries.begin(), entries.end(), 0);
-  list.read(0, entries, [&](std::size_t /*entry*/, ByteSpan bytes) {
-    for (ByteReader in(bytes); !in.done();) all.push_back(get_summary(in));
-  });
-  if (std::ssize(all) != info().chunks) {
+  // In portions, since only the index of a file shows that the count is true.
+  constexpr std::int64_t kEntriesAtOnce = 1 << 16;
+  for (std::int64_t first = 0; first < list.list().count; first += kEntriesAtOnce) {
+    std::vector<std::int64_t> entries(std::min(kEntriesAtOnce, list.list().count - first));
+    std::iota(entries.begin(), entries.end(), first);
+    list.read(0, entries, [&](std::size_t /*entry*/, ByteSpan bytes) {
+      for (ByteReader in(bytes); !in.done();) all.push_back(get_summary(in));
+    });
+  }
+  std::int64_t cells = 0;
+  for (const ChunkSummary& summary : all) cells += summary.size(Detail::cells).cells;
+  if (std::ssize(all) != info().chunks || cells != info().cells) {
     fail(ErrorKind::damaged, describe_mesh(kUnstructuredKind, info().name), " is damaged: it has ",
-         info().chunks, " chunks, and summaries of ", all.size());
+         info().cells, " cells in ", info().chunks, " chunks, and summaries of ", cells, " in ",
+         all.size());
   }
   return summaries_.emplace(std::move(all));
 }
@@ -69,11 +86,17 @@ void StoredMesh::load_batch(Detail detail, std::span<const std::int64_t> chunks,
                             std::span<const int> fields, std::span<ChunkPtr> out) const {
   const StoredChunks& of_cells =
       step_->shared(record_.shared[kCellPart])->chunks(static_cast<int>(detail));
+  const std::vector<ChunkSummary>& all = summaries();
   const bool is_exact = detail == Detail::cells;
   std::vector<LoadedChunk> loaded(chunks.size());
   ValueCodec codec;
   of_cells.read(kCellStream, chunks, [&](std::size_t i, ByteSpan bytes) {
-    loaded[i].cells = decode_cells(bytes, codec.integers());
+    const ChunkSize& size = all[chunks[i]].size(detail);
+    const ChunkCells& cells = loaded[i].cells = decode_cells(bytes, codec.integers(), size);
+    expect(cells.points == size.points && cells.count() == size.cells &&
+               cells.connectivity.size() + cells.faces.size() == size.entries,
+           "a chunk is smaller than its summary says");
+    if (is_exact) check_cell_types(cells, info());
   });
   of_cells.read(kNumberStream, chunks, [&](std::size_t i, ByteSpan bytes) {
     decode_lists(bytes, loaded[i].cells, {true, is_exact}, codec.integers(), loaded[i].numbers);
