@@ -13,7 +13,8 @@ target_link_libraries(fuzzed_parsers PUBLIC
 
 wavepatch_program(fuzzer
   SOURCES codecs.cpp datasets.cpp fuzzer.cpp imports.cpp plotfiles.cpp settings.cpp wrapped.cpp
-  LINK fuzzed_parsers wavepatch_hwy wavepatch_zfp)
+          chunk_codecs.cpp curvilinear_datasets.cpp unstructured_datasets.cpp
+  LINK fuzzed_parsers nlohmann_json::nlohmann_json wavepatch_hwy wavepatch_zfp)
 target_compile_definitions(fuzzer PRIVATE $<TARGET_PROPERTY:wavepatch_core,COMPILE_DEFINITIONS>)
 foreach(function XXH3_64bits_withSeed XXH3_64bits_withSeed_dispatch stream_rtell
                  _ZN9wavepatch6detail12random_tokenEv)

@@ -1,7 +1,7 @@
 // One file of a small dataset is replaced, and all of it is read through the public reader.
 #include <cmath>
 
-#include "tests/fuzz/targets.hpp"
+#include "tests/fuzz/attempts.hpp"
 #include "wavepatch/reader.hpp"
 #include "wavepatch/writer.hpp"
 
@@ -78,25 +78,6 @@ void write_datasets(const fs::path& folder) {
       .add_array(5000, floats.data());
   write("leaves.wvp", leaves, {});
 }
-
-/// Goes on after an Error, as a viewer would, and keeps it for the end.
-class Attempts {
- public:
-  void operator()(const std::function<void()>& work) {
-    try {
-      work();
-    } catch (const Error& error) {
-      if (error.kind() == ErrorKind::out_of_memory) throw;
-      error_ = error;
-    }
-  }
-  void finish() const {
-    if (error_) fail(error_->kind(), error_->what());
-  }
-
- private:
-  std::optional<Error> error_;
-};
 
 bool is_small(const Field& field) {
   return field.patch_count() <= kMostPatches &&

@@ -20,7 +20,7 @@ enum ArrayFile : std::uint8_t {
   kGrid,
   kVectors,
   kColumn,
-  kPosition,
+  kPositionColumn,
   kNrrd,
   kMeta,
   kRawFloats,
@@ -74,7 +74,7 @@ void read_array(const fs::path& path, int kind) {
   if (kind >= kNrrd) return read_volume(path, kind);
   const File file(path, File::Access::read);
   const ArrayLayout layout =
-      kind >= kColumn ? read_npy_column_header(file, kind == kPosition)
+      kind >= kColumn ? read_npy_column_header(file, kind == kPositionColumn)
                       : read_npy_header(file, kind == kVectors ? std::optional(2) : std::nullopt);
   require(layout.components > 0 && std::ranges::min(layout.size) >= 0, "a size is impossible");
   check_data_size(layout, file.size());
@@ -136,7 +136,7 @@ Target arrays_target(const fs::path& folder) {
   add(kGrid, npy_header({Type::int16, {3, 2, 2}}), 24);
   add(kVectors, npy_header({Type::float32, {3, 2, 1}, 2, 2}), 48);
   add(kColumn, npy_header({Type::uint64, {3, 1, 1}, 1}), 24);
-  add(kPosition, npy_header({Type::float64, {2, 1, 1}, 1, 3}), 48);
+  add(kPositionColumn, npy_header({Type::float64, {2, 1, 1}, 1, 3}), 48);
   const std::string fortran = "{'descr':'>i2','fortran_order':True,'shape':(2L,1,2,3)}\n";
   add(kGrid,
       concat("\x93NUMPY\2", '\0', static_cast<char>(fortran.size()), std::string(3, '\0'), fortran),

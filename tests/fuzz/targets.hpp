@@ -24,13 +24,19 @@ Target particles_target(const fs::path& folder);
 Target exact_target(const fs::path& folder);
 Target interp_target(const fs::path& folder);
 Target wavelet_target(const fs::path& folder);
+Target cells_target(const fs::path& folder);
+Target values_target(const fs::path& folder);
+Target meshes_target(const fs::path& folder);
+Target chunks_target(const fs::path& folder);
+Target pictures_target(const fs::path& folder);
+Target blocks_target(const fs::path& folder);
 Target arrays_target(const fs::path& folder);
 Target idx_target(const fs::path& folder);
 Target plotfile_target(const fs::path& folder);
 Target settings_target(const fs::path& folder);
 
 /// From now on checksums are 0, so that any change to a file gets to its parser. Those of a log's
-/// lines after the first stay real.
+/// lines after the first, and of folders' names, stay real.
 void accept_all_checksums();
 
 /// Ends the program as a crash does.

@@ -18,7 +18,12 @@ extern "C" {
 std::uint64_t __real_XXH3_64bits_withSeed(const void* data, std::size_t size, std::uint64_t seed);
 std::uint64_t __wrap_XXH3_64bits_withSeed(const void* data, std::size_t size, std::uint64_t seed) {
   // The writer tells decompositions apart by a hash with another seed.
-  return checksums_are_zero && seed == 0 ? 0 : __real_XXH3_64bits_withSeed(data, size, seed);
+  // The reader tells parts apart by the checksum of their folder's name.
+  const bool is_folder =
+      std::string_view(static_cast<const char*>(data), size).starts_with("steps/");
+  return checksums_are_zero && seed == 0 && !is_folder
+             ? 0
+             : __real_XXH3_64bits_withSeed(data, size, seed);
 }
 
 std::uint64_t __wrap_XXH3_64bits_withSeed_dispatch(const void* data, std::size_t size,
