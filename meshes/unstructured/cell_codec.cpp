@@ -55,16 +55,24 @@ class PointHistory {
 
  private:
   static constexpr std::uint32_t kMostLists = 1 << 16;
+  static constexpr std::uint32_t kNoPoint = UINT32_MAX;
   using Neighbours = std::array<std::uint32_t, kNearTwin - kNeighbour>;
 
   [[nodiscard]] std::span<const std::uint32_t> neighbours_of(std::uint32_t point) const {
     return {neighbours_[point % kMostLists].data(), known_[point % kMostLists]};
   }
 
+  /// It compares with the whole list, since where a search would end is hard to predict.
   void link(std::uint32_t from, std::uint32_t to) {
-    const std::span<const std::uint32_t> known = neighbours_of(from);
-    if (known.size() == Neighbours().size() || std::ranges::find(known, to) != known.end()) return;
-    neighbours_[from % kMostLists][known_[from % kMostLists]++] = to;
+    Neighbours& list = neighbours_[from % kMostLists];
+    const std::uint32_t known = known_[from % kMostLists];
+    if (known == list.size()) return;
+    if (known == 0) list.fill(kNoPoint);
+    std::uint32_t matches = 0;
+    for (const std::uint32_t neighbour : list) matches += neighbour == to ? 1 : 0;
+    // This leaves kNoPoint if there is a match, since a list has each point once.
+    list[known] = to | (0 - matches);
+    known_[from % kMostLists] = static_cast<std::uint8_t>(known + 1 - matches);
   }
 
   std::span<const std::uint32_t> last_cell_;

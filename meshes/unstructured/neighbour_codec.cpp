@@ -20,19 +20,20 @@ template <class Code>
 void predict_in_turn(const Neighbourhood::Groups& groups, const Code& code) {
   // Of the samples so far: their number, and the sums of their values, of how far these were from
   // their neighbours' mean, and of the size of that.
-  struct alignas(16) Sums : std::array<float, 4> {};
-  std::vector<Sums> sums(groups.count);
+  using Sums = float __attribute__((vector_size(16)));
+  struct Group {
+    Sums sums;
+  };
+  std::vector<Group> so_far(groups.count);
   float last = 0;
   float recent_miss = 0;
   for (std::size_t sample = 0; sample + 1 < groups.offsets.size(); ++sample) {
     const std::span<const std::uint32_t> own(groups.members.data() + groups.offsets[sample],
                                              groups.members.data() + groups.offsets[sample + 1]);
     Sums near{};
-    for (const std::uint32_t group : own) {
-      for (int i = 0; i < 4; ++i) near[i] += sums[group][i];
-    }
+    for (const std::uint32_t group : own) near += so_far[group].sums;
     const bool is_alone = near[0] == 0;
-    if (is_alone) near = {{1, last, 0, 4 * recent_miss + 1}};
+    if (is_alone) near = Sums{1, last, 0, 4 * recent_miss + 1};
     const float share = 1 / near[0];
     const float mean = near[1] * share;
     const float miss = std::min(near[3] * share, 0x1p20F);
@@ -44,10 +45,8 @@ void predict_in_turn(const Neighbourhood::Groups& groups, const Code& code) {
                                    prediction < static_cast<float>(predicted) ? -1 : 1,
                                    std::min(roughness, kRoughnesses - 1)));
     const float off = last - mean;
-    const Sums added{{1, last, is_alone ? 0 : off, is_alone ? miss / 4 : std::abs(off)}};
-    for (const std::uint32_t group : own) {
-      for (int i = 0; i < 4; ++i) sums[group][i] += added[i];
-    }
+    const Sums added{1, last, is_alone ? 0 : off, is_alone ? miss / 4 : std::abs(off)};
+    for (const std::uint32_t group : own) so_far[group].sums += added;
     recent_miss = recent_miss * 0.875F + std::abs(off) * 0.125F;
   }
 }

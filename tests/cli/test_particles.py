@@ -142,7 +142,9 @@ def test_vtp_files_of_other_programs(public_data):
     )
 
     cow = public_data / "formats/cowHead.vtp"
-    assert "Convert To Point Cloud" in wavepatch("convert", cow, "cow.wvp", status=1).stderr
+    wavepatch("convert", cow, "cow.wvp")
+    (step,) = info("cow.wvp")["steps"]
+    assert not step["particles"] and step["unstructured"][0]["cells"] > 0
 
 
 def test_names_stay_text_and_inside_the_folder():

@@ -195,6 +195,19 @@ TEST_F(Unstructured, BadCellsAreNamedOnEveryRankAndTheWriterGoesOn) {
   expect_whole(whole, 0, 1);
 }
 
+TEST_F(Unstructured, DifferentPointsCannotShareANumber) {
+  const std::array positions{0.0, 0.0, 1.0, 0.0};
+  const std::array ends{0, 1};
+  const std::array numbers{7, 7};
+  OutputStep step;
+  OutputUnstructured& mesh = step.add_unstructured();
+  mesh.add_field<double>(kPosition, {.components = 2}).add_array(2, positions.data());
+  mesh.add_piece(
+      {.points = 2, .cell_type = CellType::line, .connectivity = ends, .point_numbers = numbers});
+  EXPECT_TRUE(fails_with(ErrorKind::invalid_argument, "number 7 is given to different points",
+                         [&] { writer().write(step); }));
+}
+
 TEST_F(Unstructured, OnlyAnIdAtTheSamePlaceJoinsPointsAndUnusedOnesStay) {
   // Each rank has a segment and a loose point. Both ends of the line have the id 0.
   const double x = rank;

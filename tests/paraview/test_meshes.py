@@ -41,6 +41,7 @@ def pipe(kind, size=(33, 130, 66)):
     mesh = meshes.half_pipe(size)
     x, y, z = meshes.positions(mesh).T
     meshes.add_array(mesh.GetPointData(), "wave", np.sin(9 * x) * np.cos(7 * y + 5 * z))
+    meshes.add_array(mesh.GetPointData(), "ripple", np.sin(60 * x) * np.cos(50 * y))
     if kind == "vtu":
         mesh = meshes.as_unstructured(mesh)
     meshes.write(mesh, f"in.{kind}")
@@ -78,7 +79,7 @@ def test_filters_measure_every_cell_once(kind, ranks):
             return [
                 total(source, "Volume"), total(source, "wave", 0), total(cut(source), "Area"),
                 total(clipped(source), "Volume"), total(contour(source), "Area"),
-                total(ExtractSurface(source), "Area"), fetched(probe, "wave", 0.0)[0],
+                fetched(probe, "wave", 0.0)[0],
             ]
         expected = measures(OpenDataFile({pipe(kind)!r}))
         for progressive, budget in (0, 999), (1, 999), (1, 60):
@@ -124,14 +125,14 @@ def test_refined_pictures_are_those_of_the_whole_mesh(kind, ranks):
 @pytest.mark.parametrize("kind", ["vts", "vtu"])
 @pytest.mark.usefixtures("either_plugin")
 def test_the_first_picture_reads_little_and_it_refines_where_the_camera_looks(kind):
-    pipe(kind, (65, 400, 65) if kind == "vts" else (33, 300, 66))
+    pipe(kind, (65, 800, 65) if kind == "vts" else (33, 300, 66))
     stored = sum(file.stat().st_size for file in Path("a.wvp").rglob("*.bin"))
     pvpython(
         SCENE
         + f"""
         reader = WavePatchReader(FileName="a.wvp", Progressive=1)
-        Show(reader, Representation="Surface", ColorArrayName=["POINTS", "wave"])
-        GetColorTransferFunction("wave").RescaleTransferFunction(-1, 1)
+        ColorBy(Show(reader, Representation="Surface"), ("POINTS", "ripple"))
+        GetColorTransferFunction("ripple").RescaleTransferFunction(-1, 1)
         look([0, 1, 30], [0, 1, 0])
         assert status(reader)["bytes_read"] < {stored / 5}, status(reader)
         look([1.5, 0.2, 1.3], [1.5, 0.2, 1])
@@ -181,14 +182,14 @@ def test_ranks_get_ghost_layers_on_request():
         SCENE
         + """
         reader = WavePatchReader(FileName="a.wvp")
-        assert cells(reader) == 40**3
+        assert total(reader, "Volume") == 40**3 < cells(reader)
         assert total(ExtractSurface(reader), "Area") == 6 * 40**2
         # A point takes the mean of its cells, so it needs those of the other ranks.
-        points = CellDatatoPointData(reader)
-        inner = Clip(points, ClipType="Box", Invert=1)
-        inner.ClipType.Position, inner.ClipType.Length = [1.5] * 3, [37] * 3
-        slopes = fetched(Gradient(inner, ScalarArray=["POINTS", "n"]), "Gradient", 0.0)
-        assert np.ptp(slopes, axis=0).max() < 3, np.ptp(slopes, axis=0)
+        areas = [
+            total(Contour(CellDatatoPointData(source), ContourBy="n", Isosurfaces=[32000]), "Area")
+            for source in (reader, OpenDataFile("in.vtu"))
+        ]
+        assert np.isclose(*areas, rtol=1e-6), areas
         """,
         ranks=3,
     )

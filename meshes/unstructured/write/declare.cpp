@@ -117,7 +117,7 @@ class MeshEncoder {
     const auto is_position = [](const DeclaredField& field) {
       return field.info.name == kPosition;
     };
-    if (std::ranges::stable_partition(declared, is_position).begin() == declared.begin()) {
+    if (std::stable_partition(declared.begin(), declared.end(), is_position) == declared.begin()) {
       if (counts[0] > 0) reject("it has no field ", quote(kPosition));
       declared.insert(declared.begin(),
                       declared_field(declare_field(kPosition, Type::float32, {.components = 3})));

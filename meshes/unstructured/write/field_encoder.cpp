@@ -1,7 +1,6 @@
 #include "meshes/unstructured/write/field_encoder.hpp"
 
 #include "core/codec/magnitudes.hpp"
-#include "meshes/unstructured/cell_codec.hpp"
 #include "meshes/unstructured/value_codec.hpp"
 #include "wavepatch/support/mask.hpp"
 #include "wavepatch/support/parallel.hpp"
@@ -85,8 +84,6 @@ std::shared_ptr<EncodedChunks> encode_list(std::span<const PlannedChunk> chunks,
                                            std::span<const FieldToEncode> fields,
                                            std::span<const std::vector<ValueCoding>> codings,
                                            int threads) {
-  const bool needs_cells = std::ranges::any_of(
-      fields, [](const FieldToEncode& field) { return !field.bound.is_exact(); });
   struct Encoded {
     Bytes bytes;
     std::vector<Interval> ranges;
@@ -95,12 +92,7 @@ std::shared_ptr<EncodedChunks> encode_list(std::span<const PlannedChunk> chunks,
   std::vector<std::pair<ValueCodec, ChunkValues>> workers(threads);
   parallel_for(chunks.size(), threads, [&](std::size_t c, int worker) {
     auto& [codec, values] = workers[worker];
-    // Exact values need only the counts.
-    const ChunkCells cells =
-        needs_cells ? decode_cells(chunks[c].cells, codec.integers())
-                    : ChunkCells{static_cast<std::uint32_t>(chunks[c].sources[0].size()),
-                                 std::vector<CellType>(chunks[c].sources[1].size())};
-    Neighbourhood neighbourhood(cells);
+    Neighbourhood neighbourhood(chunks[c].cells);
     for (std::size_t f = 0; f < fields.size(); ++f) {
       const FieldInfo& info = fields[f].values->info();
       Encoded& out = encoded[f * chunks.size() + c];

@@ -59,10 +59,16 @@ void add_list(const LocalMesh& mesh, const JoinedPoints& points, std::span<const
   for (const auto& chunk : encoded) {
     for (int s = 0; s < kStreamsOfCells; ++s) (*streams)[s].add(chunk[s]);
   }
-  ByteReader cells((*streams)[kCellStream].bytes);
-  for (std::size_t c = 0; c < chunks.size(); ++c)
-    planned[c].cells = cells.take(encoded[c][kCellStream].size());
   plan.cells.chunk_lists.push_back({streams, 0, detail == Detail::cells});
+}
+
+void keep_cells(std::vector<CutChunk> chunks, std::vector<PlannedChunk>& planned) {
+  for (std::size_t c = 0; c < chunks.size(); ++c) {
+    ChunkCells& cells = planned[c].cells = std::move(chunks[c].cells);
+    cells.faces = std::vector<std::uint32_t>();
+    cells.offsets.shrink_to_fit();
+    cells.connectivity.shrink_to_fit();
+  }
 }
 
 void add_pictures(const Ranks& ranks, const LocalMesh& mesh, const JoinedPoints& points,
@@ -85,6 +91,7 @@ void add_pictures(const Ranks& ranks, const LocalMesh& mesh, const JoinedPoints&
   for (std::vector<CutChunk>* list : {&surfaces, &coarse_surfaces, &coarse_volumes}) {
     for (CutChunk& chunk : *list) cutter.find_points(chunk);
     add_list(mesh, points, *list, threads, plan);
+    keep_cells(std::move(*list), plan.chunks.back());
   }
 }
 
@@ -101,9 +108,9 @@ void count_cells_by_type(const Ranks& ranks, const LocalMesh& mesh, Unstructured
 
 MeshPlan plan_mesh(const Ranks& ranks, LocalMesh mesh, const MeshOutline& outline, int threads) {
   UnstructuredInfo info = outline.info;
-  const bool has_keys = outline.has_point_numbers || !info.point_id_name.empty();
-  const JoinedPoints points =
-      join_points(ranks, mesh, has_keys && outline.pieces > 1, outline.has_point_numbers);
+  const bool has_keys =
+      outline.has_point_numbers || (!info.point_id_name.empty() && outline.pieces > 1);
+  const JoinedPoints points = join_points(ranks, mesh, has_keys, outline.has_point_numbers);
   const auto [first_cell, cells] = before_and_total(ranks, std::ssize(mesh.types));
   if (!outline.has_cell_numbers) {
     mesh.cell_numbers.resize(mesh.types.size());
@@ -111,7 +118,7 @@ MeshPlan plan_mesh(const Ranks& ranks, LocalMesh mesh, const MeshOutline& outlin
   }
 
   ChunkCutter cutter(mesh);
-  const std::vector<CutChunk> chunks = cutter.cut(points.unused);
+  std::vector<CutChunk> chunks = cutter.cut(points.unused);
   MeshPlan plan{points.traffic, {}, {}, {}};
   for (const CutChunk& chunk : chunks)
     plan.summaries.push_back(
@@ -120,6 +127,7 @@ MeshPlan plan_mesh(const Ranks& ranks, LocalMesh mesh, const MeshOutline& outlin
   if (cells >= kFewestCellsForPictures)
     add_pictures(ranks, mesh, points, chunks, cutter, threads, plan);
 
+  keep_cells(std::move(chunks), plan.chunks[0]);
   GivenChunks& exact = plan.cells.chunk_lists[0];
   std::array<std::uint64_t, 2> bytes{
       (*exact.streams)[kCellStream].bytes.size() + (*exact.streams)[kNumberStream].bytes.size(),

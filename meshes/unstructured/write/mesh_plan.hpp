@@ -1,5 +1,6 @@
 #pragma once
 
+#include "meshes/unstructured/chunk_cells.hpp"
 #include "meshes/unstructured/description.hpp"
 #include "meshes/unstructured/write/shared_points.hpp"
 #include "writer/declare/declaration.hpp"
@@ -10,8 +11,8 @@ namespace wavepatch::detail {
 struct PlannedChunk {
   /// By centering.
   std::array<std::vector<std::uint32_t>, 2> sources;
-  /// Its cells, encoded. Decoding them for each step takes little time, and saves much memory.
-  ByteSpan cells;
+  /// Values are predicted along them. Decoding them anew would take a third of each step's time.
+  ChunkCells cells;
 };
 
 /// All that a rank keeps of a mesh while its cells stay the same.

@@ -72,7 +72,8 @@ bool is_copy_of(const PointClaim& claim, const PointClaim& owner) {
          std::ranges::equal(claim.place, owner.place, is_near);
 }
 
-Parcels match_claims(Parcels received) {
+/// A reader knows a point by its number, so only copies of one point may share that.
+Parcels match_claims(Parcels received, bool keys_are_numbers) {
   std::vector<PointClaim> claims;
   std::size_t bytes = 0;
   for (const auto& parcel : received) bytes += parcel.second.size();
@@ -92,6 +93,10 @@ Parcels match_claims(Parcels received) {
     const auto found =
         std::ranges::find_if(owners, [&](const auto* owner) { return is_copy_of(claim, *owner); });
     if (found == owners.end()) {
+      if (keys_are_numbers && !owners.empty()) {
+        reject("the point number ", claim.key, " is given to different points, on rank ",
+               owners[0]->rank(), " and on rank ", claim.rank());
+      }
       if (owners.size() < kMostOwnersPerKey) owners.push_back(&claim);
       continue;
     }
@@ -158,7 +163,9 @@ JoinedPoints join_points(const Ranks& ranks, LocalMesh& mesh, bool has_keys, boo
   Parcels matches;
   if (has_keys) {
     Parcels claims = claim_points(ranks, mesh, has_numbers ? mesh.point_numbers : mesh.point_ids);
-    matches = deliver(ranks, match_claims(deliver(ranks, std::move(claims))));
+    claims = deliver(ranks, std::move(claims));
+    ranks.all_do([&] { matches = match_claims(std::move(claims), has_numbers); });
+    matches = deliver(ranks, std::move(matches));
   }
   joined.sources = take_matches(matches, ranks.rank(), mesh, joined.traffic);
   if (!matches.empty()) {
