@@ -6,12 +6,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/codec/entropy/residuals.hpp"
+#include "meshes/unstructured/residual_lists.hpp"
 
 namespace wavepatch::detail {
 namespace {
 
-/// Residuals are listed apart by how large their neighbours' were, so each list is evenly rough.
+/// A residual's list follows from how large its neighbours' were.
 constexpr int kRoughnesses = 12;
 
 /// Calls `code(sample, predicted, sign, roughness)` for each sample in turn, which returns its
@@ -54,17 +54,35 @@ void predict_in_turn(const Neighbourhood::Groups& groups, const Code& code) {
 }  // namespace
 
 Neighbourhood::Groups Neighbourhood::groups(Centering centering) {
-  if (centering == Centering::cell) return {cells_.offsets, cells_.connectivity, cells_.points};
-  if (offsets_.empty()) {
-    offsets_.resize(cells_.points + 1);
+  // In VTK's order, these alternate along every edge of a hexahedron or a quad.
+  const auto sign_at = [](std::size_t place) -> std::int8_t {
+    return ((place ^ place >> 2) & 1) == 0 ? 1 : -1;
+  };
+  std::vector<std::int8_t>& signs = signs_[static_cast<int>(centering)];
+  const bool is_new = signs.empty();
+  signs.resize(cells_.connectivity.size());
+  if (centering == Centering::cell) {
+    for (std::size_t cell = 0; is_new && cell < cells_.count(); ++cell) {
+      for (std::size_t place = 0; place < cells_.points_of(cell).size(); ++place)
+        signs[cells_.offsets[cell] + place] = sign_at(place);
+    }
+    return {cells_.offsets, cells_.connectivity, signs, cells_.points};
+  }
+  if (is_new) {
+    offsets_.assign(cells_.points + 1, 0);
     for (const std::uint32_t point : cells_.connectivity) ++offsets_[point];
     std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
     links_.resize(cells_.connectivity.size());
     for (auto cell = static_cast<std::uint32_t>(cells_.count()); cell-- > 0;) {
-      for (const std::uint32_t point : cells_.points_of(cell)) links_[--offsets_[point]] = cell;
+      const std::span<const std::uint32_t> points = cells_.points_of(cell);
+      for (std::size_t place = points.size(); place-- > 0;) {
+        const std::uint32_t link = --offsets_[points[place]];
+        links_[link] = cell;
+        signs[link] = sign_at(place);
+      }
     }
   }
-  return {offsets_, links_, cells_.count()};
+  return {offsets_, links_, signs, cells_.count()};
 }
 
 void put_by_neighbours(Bytes& out, std::span<const std::int64_t> values, std::int64_t lowest,
@@ -75,33 +93,15 @@ void put_by_neighbours(Bytes& out, std::span<const std::int64_t> values, std::in
     lists[roughness].push_back((value - predicted) * sign);
     return value;
   });
-  Buffer padded;
-  for (const std::vector<std::int32_t>& list : lists) {
-    put_varint(out, list.size());
-    if (list.empty()) continue;
-    std::ranges::copy(list, padded.reserve<std::int32_t>(list.size()));
-    put_residuals(out, padded.data<std::int32_t>(), list.size(), scratch);
-  }
+  put_residual_lists(out, lists, scratch);
 }
 
 void get_by_neighbours(ByteReader& in, std::span<std::int64_t> values, std::int64_t lowest,
                        const Neighbourhood::Groups& groups, Buffer& scratch) {
-  Buffer residuals;
-  std::int32_t* next = residuals.reserve<std::int32_t>(values.size());
-  const std::int32_t* const end = next + values.size();
-  std::array<std::span<const std::int32_t>, kRoughnesses> lists;
-  for (std::span<const std::int32_t>& list : lists) {
-    const std::uint64_t count = in.varint();
-    expect(count <= static_cast<std::uint64_t>(end - next), "there are too many residuals");
-    if (count > 0) get_residuals(in, next, count, scratch);
-    list = {std::exchange(next, next + count), count};
-  }
+  StoredResiduals<kRoughnesses> residuals(in, values.size(), scratch);
   predict_in_turn(groups, [&](std::size_t sample, std::int32_t predicted, int sign, int roughness) {
-    std::span<const std::int32_t>& list = lists[roughness];
-    expect(!list.empty(), "there are too few residuals");
-    const std::int64_t value = predicted + std::int64_t{list[0]} * sign;
+    const std::int64_t value = predicted + residuals.next_of(roughness) * sign;
     expect(value >= 0 && value <= kLargestPredicted, "a residual is too large");
-    list = list.subspan(1);
     values[sample] = lowest + value;
     return value;
   });

@@ -14,6 +14,8 @@ class Neighbourhood {
   struct Groups {
     std::span<const std::uint32_t> offsets;
     std::span<const std::uint32_t> members;
+    /// For each of the members, 1 or -1 by the point's place in the cell.
+    std::span<const std::int8_t> signs;
     std::size_t count;
   };
 
@@ -21,11 +23,17 @@ class Neighbourhood {
   [[nodiscard]] const ChunkCells& cells() const { return cells_; }
   Groups groups(Centering centering);
 
+  /// Until neighbours have predicted a field better than corners, which saves trying both each
+  /// time.
+  bool may_be_lattice = true;
+
  private:
   const ChunkCells& cells_;
   /// The cells of each point, once they are needed.
   std::vector<std::uint32_t> offsets_;
   std::vector<std::uint32_t> links_;
+  /// By centering.
+  std::array<std::vector<std::int8_t>, 2> signs_;
 };
 
 /// The integers are from 0 up to this, so that single precision predicts them well.

@@ -3,12 +3,13 @@
 #include <cmath>
 
 #include "core/codec/bound.hpp"
+#include "meshes/unstructured/corner_codec.hpp"
 
 namespace wavepatch::detail {
 namespace {
 
 enum class ValueMethod : std::uint8_t { exact, multiples };
-enum class MultiplesMethod : std::uint8_t { differences, neighbours };
+enum class MultiplesMethod : std::uint8_t { differences, neighbours, corners };
 
 constexpr double kLargestMultiple = 0x1p50;
 
@@ -49,18 +50,28 @@ void ValueCodec::get_exact(ByteReader& in, Type type, void* values, std::size_t 
   });
 }
 
-/// Differences win where the order follows the lines of a regular mesh, and are much faster.
+/// Each method takes longer than the one before, so it is tried only if there is enough to gain.
 void ValueCodec::put_multiples(Bytes& out, Centering centering, Neighbourhood& chunk) {
   Bytes best;
   put(best, MultiplesMethod::differences);
   integers_.put_differences<std::int64_t>(best, multiples_);
   const auto [lowest, highest] = std::ranges::minmax(multiples_);
-  if (16 * best.size() > multiples_.size() && highest - lowest <= kLargestPredicted) {
+  const std::size_t of_differences = best.size();
+  const auto attempt = [&, base = lowest](MultiplesMethod method, const auto& put_residuals) {
     Bytes other;
-    put(other, MultiplesMethod::neighbours);
-    put_varint(other, IntegerCodec::zigzagged(lowest));
-    put_by_neighbours(other, multiples_, lowest, chunk.groups(centering), scratch_);
-    if (other.size() < best.size()) best = std::move(other);
+    put(other, method);
+    put_varint(other, IntegerCodec::zigzagged(base));
+    put_residuals(other, multiples_, base, chunk.groups(centering), scratch_);
+    if (other.size() >= best.size()) return false;
+    best = std::move(other);
+    return true;
+  };
+  if (16 * best.size() > multiples_.size() && highest - lowest <= kLargestPredicted) {
+    if (chunk.may_be_lattice && have_alternating_corners(chunk.cells()))
+      attempt(MultiplesMethod::corners, put_by_corners);
+    if (4 * best.size() > 3 * of_differences &&
+        attempt(MultiplesMethod::neighbours, put_by_neighbours))
+      chunk.may_be_lattice = false;
   }
   put_bytes(out, best);
 }
@@ -69,11 +80,12 @@ void ValueCodec::get_multiples(ByteReader& in, Centering centering, Neighbourhoo
   const auto method = in.get<MultiplesMethod>();
   if (method == MultiplesMethod::differences)
     return integers_.get_differences<std::int64_t>(in, multiples_);
-  if (method != MultiplesMethod::neighbours)
+  if (method != MultiplesMethod::neighbours && method != MultiplesMethod::corners)
     fail(ErrorKind::unsupported, "a chunk's method needs a newer wavepatch");
   const std::int64_t lowest = IntegerCodec::unzigzagged(in.varint());
   expect(std::abs(static_cast<double>(lowest)) <= 2 * kLargestMultiple, "a multiple is too large");
-  get_by_neighbours(in, multiples_, lowest, chunk.groups(centering), scratch_);
+  const auto get = method == MultiplesMethod::corners ? get_by_corners : get_by_neighbours;
+  get(in, multiples_, lowest, chunk.groups(centering), scratch_);
 }
 
 template <class T>

@@ -14,11 +14,38 @@ F = np.float32
 ZERO, ONE, TWO, FOUR, MOST = F(0), F(1), F(2), F(4), F(2**20)
 
 
-def _by_neighbours(cursor, groups):
+def _base_and_lists(cursor, count):
     base, lists = signed(cursor.varint()), []
-    for _ in range(12):
+    for _ in range(count):
         length = cursor.varint()
         lists.append(iter(coded_residuals(cursor, length).tolist() if length else []))
+    return base, lists
+
+
+def _by_corners(cursor, cells, centering):
+    base, lists = _base_and_lists(cursor, 4)
+    groups = collections.defaultdict(list)
+    for cell, points in enumerate(cells.groups("cell")):
+        for place, point in enumerate(points):
+            sample, group = (point, cell) if centering == "point" else (cell, point)
+            groups[sample].append((group, -1 if (place + place // 4) % 2 else 1))
+    n, s, v = (collections.Counter() for _ in range(3))
+    last, multiples = 0, []
+    for sample in range(cells.points if centering == "point" else len(cells.cells)):
+        balanced = [(group, sign) for group, sign in groups[sample] if s[group] + sign == 0]
+        which = 0
+        if balanced:
+            group, sign = max(balanced, key=lambda entry: n[entry[0]])
+            last, which = min(max(-sign * v[group], 0), 2**20), {1: 1, 3: 2}.get(n[group], 3)
+        last += next(lists[which])
+        for group, sign in groups[sample]:
+            n[group], s[group], v[group] = n[group] + 1, s[group] + sign, v[group] + sign * last
+        multiples.append(base + last)
+    return np.array(multiples, np.int64)
+
+
+def _by_neighbours(cursor, groups):
+    base, lists = _base_and_lists(cursor, 12)
     sums = collections.defaultdict(lambda: np.zeros(4, F))
     last = recent = ZERO
     multiples = []
@@ -50,10 +77,12 @@ def _component(cursor, dtype, count, cells, centering):
         return differences(cursor, count, dtype)
     step = cursor.one("<f8")
     lowest, highest = cursor.array(dtype, 2).astype(np.float64)
-    form = ["differences", "neighbours"][cursor.byte()]
+    form = ["differences", "neighbours", "corners"][cursor.byte()]
     met.add(f"{form} of {centering}s")
     if form == "differences":
         values = differences(cursor, count, "<i8") * step
+    elif form == "corners":
+        values = _by_corners(cursor, cells, centering) * step
     else:
         values = _by_neighbours(cursor, cells.groups(centering)) * step
     values = np.where(values > lowest, values, lowest)
