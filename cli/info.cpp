@@ -158,10 +158,12 @@ Json to_json(const StepInfo& step) {
 void print(const Attributes& attributes, std::string_view indent) {
   for (const auto& [name, value] : attributes) {
     const auto* text = std::get_if<std::string>(&value);
-    std::cout << concat(
-        indent, quote(name), " = ",
-        text != nullptr ? quote(*text) : std::visit([](const auto& v) { return concat(v); }, value),
-        '\n');
+    constexpr std::size_t kLongestShown = 500;
+    const std::string shown =
+        text == nullptr                ? std::visit([](const auto& v) { return concat(v); }, value)
+        : text->size() > kLongestShown ? concat(text->size(), " bytes of text, which --json prints")
+                                       : quote(*text);
+    std::cout << concat(indent, quote(name), " = ", shown, '\n');
   }
 }
 

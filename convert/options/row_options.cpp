@@ -70,8 +70,8 @@ std::vector<Option> field_tolerance_options(Request& request) {
   };
   return {
       {"--position-tolerance", "T",
-       "Largest error of each coordinate of a particle, which the two options for all fields leave "
-       "exact",
+       "Largest error of each coordinate of a particle or a mesh's point, which the two options "
+       "for all fields leave exact",
        [=](const std::string& text) { set(kPosition, "tolerance", text); }},
       {"--field-tolerance", "NAME=T", "For one field, in place of the general one; 0 is lossless",
        by_name("NAME=T", "tolerance")},

@@ -46,16 +46,29 @@ FileChoice choice_for(const Request& request, const StepEntry& step, std::size_t
 
 StepFiles plan_files(const Ranks& ranks, const Step& step, const Request& request) {
   const StepInfo& info = step.info();
+  // A series of cuts or contours may have steps without anything.
+  const auto is_empty = [](const ParticleSetInfo& set) { return set.count == 0; };
+  if (extension_of(request.output) == ".pvd" && !info.particles.empty() &&
+      info.meshes.size() == info.particles.size() && std::ranges::all_of(info.particles, is_empty))
+    return {{info.step, info.time}};
   if (!request.grid && request.fields.empty()) require_convertible(info);
   const MeshSelection selection = select_meshes(step, request);
   std::vector<GridSelection> grids;
   if (selection.rest) grids = select_grids(step, *selection.rest, true);
-  for (const BlockSelection& mesh : selection.curvilinear)
+  std::map<std::size_t, std::string> names_of_only_blocks;
+  for (const BlockSelection& mesh : selection.curvilinear) {
+    if (mesh.blocks[0].info().name.empty())
+      names_of_only_blocks[grids.size()] = mesh.mesh.info().name;
     std::ranges::copy(mesh.blocks, std::back_inserter(grids));
+  }
   const std::size_t count = grids.size() + selection.unstructured.size();
-  if (count == 0) reject("step ", info.step, " has no fields");
+  if (count == 0) {
+    reject("step ", info.step,
+           info.particles.empty() ? " has no fields"
+                                  : " has only particles, which go into a .vtp or a folder");
+  }
   if (count > 1 && !is_collection(extension_of(request.output))) {
-    reject("a VTK file holds one grid, so extract to a .vtm, or name one with --grid: ",
+    reject("a VTK file holds one grid or mesh, so extract to a .vtm, or name one with --grid: ",
            info.meshes.size() == 1 && !info.curvilinear.empty()
                ? list_names(info.curvilinear[0].blocks)
                : list_names(info.meshes));
@@ -72,6 +85,7 @@ StepFiles plan_files(const Ranks& ranks, const Step& step, const Request& reques
     for (const GridField& field : std::span(grid.fields).subspan(grid.is_curvilinear ? 1 : 0))
       add_field(field.info().name);
   }
+  for (const auto& [place, name] : names_of_only_blocks) files.meshes[place].name = name;
   for (const CellSelection& mesh : selection.unstructured) {
     files.meshes.push_back(
         cell_files(ranks, mesh, choice(), static_cast<int>(files.meshes.size() % ranks.size())));
@@ -87,6 +101,8 @@ std::string collection_text(const std::vector<StepFiles>& steps, bool is_series)
   const bool rising = std::adjacent_find(steps.begin(), steps.end(), [](auto& a, auto& b) {
                         return a.entry.time >= b.entry.time;
                       }) == steps.end();
+  const bool has_parts =
+      std::ranges::any_of(steps, [](const StepFiles& step) { return step.meshes.size() > 1; });
   const char* type = is_series ? "Collection" : "vtkMultiBlockDataSet";
   std::string text = concat(start_file(type), '<', type, ">\n");
   for (const StepFiles& step : steps) {
@@ -96,7 +112,7 @@ std::string collection_text(const std::vector<StepFiles>& steps, bool is_series)
       if (is_series)
         text +=
             attribute("timestep", rising ? step.entry.time : static_cast<double>(step.entry.step));
-      if (!is_series || step.meshes.size() > 1) {
+      if (!is_series || has_parts) {
         text += attribute(is_series ? "part" : "index", m);
         if (!mesh.name.empty()) text += attribute("name", mesh.name);
       }

@@ -257,3 +257,72 @@ def test_damage_to_any_file_of_a_mesh_is_reported():
         assert file.name in found.stdout + found.stderr
         assert "is damaged" in wavepatch("extract", "a.wvp", "out.vtu", status=1).stderr
         file.write_bytes(whole)
+
+
+def square(x, value):
+    """Squares side by side share the ids of two points."""
+    mesh = meshes.block_of_cells(model.VTK_QUAD, (1, 1, 1))
+    meshes.set_positions(mesh, meshes.positions(mesh) + np.float32([x, 0, 0]))
+    meshes.add_array(mesh.GetPointData(), "T", np.full(4, value))
+    places = meshes.positions(mesh).astype("i8")
+    meshes.add_array(mesh.GetPointData(), "GlobalNodeId", 2 * places[:, 0] + places[:, 1])
+    return mesh
+
+
+def write_series(*entries):
+    listed = "".join(f'<DataSet timestep="{t}" part="{p}" file="{f}"/>' for t, p, f in entries)
+    Path("in.pvd").write_text(
+        f'<VTKFile type="Collection"><Collection>{listed}</Collection></VTKFile>'
+    )
+
+
+def cells_by_step():
+    return [
+        {mesh["name"]: mesh["cells"] for mesh in step["unstructured"]}
+        for step in info("a.wvp")["steps"]
+    ]
+
+
+def test_blocks_without_names_keep_their_own_values():
+    blocks = model.vtkMultiBlockDataSet()
+    for x in 0, 1:
+        blocks.SetBlock(x, square(x, 10.0 * x))
+    meshes.write(blocks, "in.vtm")
+    found = through_dataset("in.vtm", "out.vtm", ranks=2)
+    assert [set(meshes.arrays(found.GetBlock(x))[0, "T"]) for x in (0, 1)] == [{0}, {10}]
+
+
+def test_the_parts_of_a_series_keep_their_meaning():
+    for x in 0, 1:
+        meshes.write(square(x, 5.0), f"{x}.vtu")
+    write_series((0, 1, "1.vtu"), (0, 0, "0.vtu"), (1, 0, "0.vtu"), *[(1, 1, "1.vtu")] * 2)
+    first = through_dataset("in.pvd", "out.vtu")
+    assert cells_by_step() == [{"": 2}] * 2 and meshes.positions(first)[0, 0] == 0
+    write_series((0, 0, "0.vtu"), (0, 1, "1.vtu"), (1, 1, "1.vtu"))
+    wavepatch("convert", "in.pvd", "a.wvp", "--overwrite")
+    assert cells_by_step() == [{"part 0": 1, "part 1": 1}, {"part 1": 1}]
+    write_series((0, 0, "0.vtu"), (0, 0, "1.vtu"))
+    assert "both '0.vtu' and '1.vtu' for one timestep and part" in refusal("in.pvd")
+
+
+@pytest.mark.parametrize("ranks", [None, 2])
+def test_empty_pieces_and_steps_are_passed_over(ranks):
+    meshes.write(model.vtkUnstructuredGrid(), "empty.vtu")
+    meshes.write(square(0, 5.0), "full.vtu")
+    write_series((0, 0, "empty.vtu"), (0, 1, "empty.vtu"), (1, 0, "empty.vtu"), (1, 1, "full.vtu"))
+    wavepatch("convert", "in.pvd", "a.wvp", ranks=ranks)
+    assert cells_by_step() == [{}, {"": 1}]
+    wavepatch("extract", "a.wvp", "out.pvd")
+    assert [path.name for path in Path().glob("out_*")] == ["out_1.vtu"]
+
+
+def test_the_public_meshes_are_small(public_data):
+    # What pysz 1.1.0 makes of the fields, and VTK with zlib of the cells: benchmarks/unstructured.
+    peers = {"channel_tetrahedra": (360e3, 2130e3), "buildings_polyhedra": (539e3, 3990e3)}
+    for name, (sz3, zlib) in (peers | {"disk_hex": (39e3, 85e3)}).items():
+        source = public_data / f"meshes/{name}.vtu"
+        wavepatch("convert", source, "a.wvp", "--overwrite", "--relative-tolerance", 1e-3)
+        mesh = stored_mesh()
+        lossy = [field for field in mesh["fields"] if max(field["tolerance"]) > 0]
+        assert 0 < sum(field["stored_bytes"] for field in lossy) < sz3
+        assert mesh["connectivity_bytes"] < zlib / 1.5

@@ -34,11 +34,9 @@ def test_commands(public_data):
     run(
         "bash", "-euc", without_window.replace("./run ", f'"{ROOT}/run" ') + converting + extracting
     )
-    assert 0 < meshes.read("part.pvtu").GetNumberOfCells() < 7472
-    assert meshes.read("all.vtm").GetNumberOfCells() == 7472
-
-    run("wavepatch", "extract", "pipe.wvp", "pipe.vtm")
-    parts = meshes.named_blocks(meshes.read("pipe.vtm"))
+    assert wavepatch.open("run.wvp")[0].unstructured[""].cells == 7472
+    parts = meshes.named_blocks(meshes.read("all.vtm"))
+    assert 0 < meshes.read("part.pvtu").GetNumberOfCells() < parts["water"].GetNumberOfCells() / 2
     assert parts["water"].GetNumberOfPoints() == 241 * (1 + 20 * 64)
     for name, area in ("water", np.pi), ("wall", np.pi * (1.2**2 - 1)):
         sizes = vtkCellSizeFilter()

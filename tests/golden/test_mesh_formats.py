@@ -134,6 +134,18 @@ def test_mixed_cells_in_several_chunks():
     }
 
 
+def test_smooth_fields_on_hexahedra():
+    position, corners = cubes(12, 9, 8)
+    x, y, z = position.T
+    smooth = np.sin(x / 9 + z / 11) * np.cos(y / 10 - z / 13)
+    on_cells = OutputField(smooth[corners].mean(1), centering="cell")
+    fields = {"position": position, "on points": smooth, "on cells": on_cells}
+    mesh = OutputUnstructured(fields, cell_types="hexahedron", connectivity=corners)
+    wavepatch.write("a.wvp", mesh, tolerance=1e-4)
+    check_whole_mesh(*(step.unstructured[""] for step in last_steps()))
+    assert independent.met >= {"corners of points", "corners of cells"}
+
+
 def test_every_cell_type():
     assert {number: one.name for number, one in TYPES.items()} == {
         int(kind): kind.name.lower() for kind in CellType

@@ -237,6 +237,53 @@ TEST_F(Unstructured, OnlyAnIdAtTheSamePlaceJoinsPointsAndUnusedOnesStay) {
   EXPECT_EQ(stored().read({.bounds = {{-1, 4, 0}, {0.5, 6, 0}}}).points, 1);
 }
 
+TEST_F(Unstructured, JoinedPointsThatMoveApartGetTheirOwnValuesAgain) {
+  // Two pieces on each rank make a chain of segments, far from the origin. It breaks in step 2.
+  const std::array ends{0, 1};
+  Writer out = writer();
+  for (const int number : {0, 1, 2}) {
+    OutputStep step{.step = number};
+    OutputUnstructured& mesh = step.add_unstructured();
+    OutputTableField& field = mesh.add_field<double>(kPosition, {.components = 2});
+    const auto start_of = [&](int link) { return 5e6 + number + link * (number < 2 ? 1 : 1.25); };
+    std::array<std::array<double, 4>, 2> positions{};
+    std::array<std::array<int, 2>, 2> ids{};
+    for (const int i : {0, 1}) {
+      const int link = 2 * rank + i;
+      positions[i] = {start_of(link), 0, start_of(link) + 1 + 1e-8, 0};
+      ids[i] = {link, link + 1};
+      mesh.add_piece(
+          {.points = 2, .cell_type = CellType::line, .connectivity = ends, .point_ids = ids[i]});
+      field.add_array(2, positions[i].data());
+    }
+    out.write(step);
+    const MeshPiece all = Dataset(path).step(number).unstructured().read();
+    EXPECT_EQ(all.points, number < 2 ? 2 * ranks + 1 : 4 * ranks);
+    for (int link = 0; link < 2 * ranks; ++link) {
+      EXPECT_NEAR(all.values<double>(kPosition)[2 * all.cells.connectivity[2 * link]],
+                  start_of(link), 1e-7);
+    }
+  }
+}
+
+TEST_F(Unstructured, TheSidesOfAThinPeriodicMeshStayApart) {
+  const auto x = static_cast<float>(1000 * rank);
+  const std::array<float, 8> positions{x, 0, x + 1000, 0, x + 1000, 1e-4F, x, 1e-4F};
+  const std::array corners{0, 1, 2, 3};
+  const std::array ids{rank, rank + 1, rank + 1, rank};
+  OutputStep step;
+  OutputUnstructured& mesh = step.add_unstructured();
+  mesh.add_field<float>(kPosition, {.components = 2}).add_array(4, positions.data());
+  mesh.add_piece(
+      {.points = 4, .cell_type = CellType::quad, .connectivity = corners, .point_ids = ids});
+  writer().write(step);
+  const MeshPiece all = stored().read();
+  EXPECT_EQ(all.points, 2 * ranks + 2);
+  for (std::size_t i = 0; i < all.cells.connectivity.size(); ++i)
+    EXPECT_EQ(all.values<float>(kPosition)[2 * all.cells.connectivity[i] + 1],
+              positions[i % 4 * 2 + 1]);
+}
+
 TEST_F(Unstructured, AMeshJoinsAStepThatIsAddedToAndRanksMayLeaveItOut) {
   const TestMesh whole({8, 3, 3});
   const auto on_one_rank = [&](const std::string& name) {

@@ -29,3 +29,11 @@ def test_a_probe_between_patches_reads_eight_of_them_in_each_step():
     # The picture has put the coarse levels of the first step into the cache.
     assert 7 <= float(patches["Probe over time"]) <= 8
     assert 4 <= float(patches["Plot Over Line"]) < 32
+
+
+def test_an_unstructured_mesh_is_written_and_drawn_in_both_formats():
+    require("pvpython")
+    script = ROOT / "benchmarks/unstructured/against_pvtu.py"
+    said = run(sys.executable, "-B", script, ".", "hexahedra", 8000, 1).stdout
+    compared = re.findall(r"^([\w ]+): [\d.]+ s, \.pvtu [\d.]+ s", said, re.M)
+    assert compared == ["first step", "further step", "first picture"]

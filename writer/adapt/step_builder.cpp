@@ -171,8 +171,14 @@ OutputStep StepBuilder::build(const StepRequest& request,
                                 amr_.meshes().size() + annotations_.cell_meshes.size() ==
                             1;
   if (blocks > 0) step.add_curvilinear(is_only_mesh ? request.grid_name : "blocks");
-  for (const NamedCellMesh& mesh : cell_meshes())
-    add_cells(mesh, request, step.add_unstructured(is_only_mesh ? request.grid_name : mesh.name));
+  for (const NamedCellMesh& mesh : cell_meshes()) {
+    // A block keeps its name in the steps that lack the other blocks.
+    const bool is_named_block =
+        request.grid_name.empty() && !mesh.shape->name.empty() && !mesh.summary->block.empty();
+    add_cells(
+        mesh, request,
+        step.add_unstructured(is_only_mesh && !is_named_block ? request.grid_name : mesh.name));
+  }
   for (std::size_t g = 0; g < grids().size(); ++g) {
     const AssembledGrid& grid = grids()[g];
     if (grid.is_curvilinear) {

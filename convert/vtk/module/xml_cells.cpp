@@ -60,6 +60,12 @@ vtkSmartPointer<vtkDataObject> read_cell_file(const fs::path& path, bool is_poly
   const auto [first, end] = share_of_list(count, rank, ranks);
   vtkNew<vtkPartitionedDataSet> parts;
   for (int piece = static_cast<int>(first); piece < end; ++piece) {
+    // VTK cannot read the piece that it writes for a rank without points.
+    if (!pieces.empty() && count_attribute(pieces[piece], "NumberOfPoints") == 0 &&
+        arrays_in(pieces[piece], "Points").empty()) {
+      parts->SetPartition(parts->GetNumberOfPartitions(), vtkNew<vtkUnstructuredGrid>());
+      continue;
+    }
     vtkSmartPointer<vtkXMLReader> reader;
     if (is_poly_data) {
       reader.TakeReference(WithXmlParser<vtkXMLPolyDataReader>::New());

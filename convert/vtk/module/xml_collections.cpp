@@ -82,15 +82,49 @@ vtkSmartPointer<vtkDataObject> read_tree(vtkXMLDataElement* element, const fs::p
   }
   vtkNew<vtkMultiBlockDataSet> blocks;
   vtkNew<vtkPartitionedDataSet> pieces;
-  for (vtkXMLDataElement* child : children_of(element)) {
-    if (child->GetName() == std::string_view("FieldData")) continue;
+  std::vector<vtkXMLDataElement*> children = children_of(element);
+  std::erase_if(children,
+                [](auto* child) { return child->GetName() == std::string_view("FieldData"); });
+  for (vtkXMLDataElement* child : children) {
     const auto data = read_tree(child, folder, listed);
-    if (tag != "Piece") add_block(blocks, data, std::string(text_attribute(child, "name")));
+    // Blocks without names would be taken for the pieces of one mesh.
+    std::string name(text_attribute(child, "name"));
+    if (name.empty() && children.size() > 1) name = concat("Block", blocks->GetNumberOfBlocks());
+    if (tag != "Piece") add_block(blocks, data, name);
     if (tag != "Piece" || data == nullptr) continue;
     for (vtkDataSet* piece : vtkCompositeDataSet::GetDataSets(data))
       pieces->SetPartition(pieces->GetNumberOfPartitions(), piece);
   }
   return tag == "Piece" ? static_cast<vtkDataObject*>(pieces) : blocks;
+}
+
+/// What tells the files of one time apart, in their order: the part's number, the part, the name.
+using PartKey = std::tuple<std::int64_t, std::string, std::string>;
+using Parts = std::map<PartKey, fs::path>;
+
+PartKey key_of(vtkXMLDataElement* entry) {
+  const std::string part(trimmed(text_attribute(entry, "part")));
+  const std::string_view name = text_attribute(entry, "name");
+  return {parse_number<std::int64_t>(part).value_or(0), part,
+          std::string(name.empty() ? text_attribute(entry, "group") : name)};
+}
+
+/// Parts without names are the pieces of a mesh, unless they come and go.
+std::vector<SeriesStep> steps_of(const std::map<std::optional<double>, Parts>& by_time) {
+  const bool are_steady = std::ranges::all_of(by_time, [&](const auto& step) {
+    return std::ranges::equal(step.second, by_time.begin()->second, {}, &Parts::value_type::first,
+                              &Parts::value_type::first);
+  });
+  std::vector<SeriesStep> steps;
+  for (const auto& [time, parts] : by_time) {
+    steps.push_back({time});
+    for (const auto& [key, file] : parts) {
+      const auto& [number, part, name] = key;
+      steps.back().parts.push_back(
+          {!name.empty() || are_steady ? name : "part " + (part.empty() ? "0" : part), file});
+    }
+  }
+  return steps;
 }
 
 }  // namespace
@@ -105,7 +139,7 @@ InputShare read_multi_block(const Request& request, int rank, int ranks, const F
 
 std::vector<SeriesStep> read_series(const fs::path& path) {
   const XmlFile file(path, "Collection", catch_vtk_errors());
-  std::map<std::optional<double>, std::vector<ListedFile>> by_time;
+  std::map<std::optional<double>, Parts> by_time;
   for (vtkXMLDataElement* entry : children_of(file.mesh(), "DataSet")) {
     const std::string_view name = text_attribute(entry, "file");
     if (name.empty()) reject("a <DataSet> names no file");
@@ -113,20 +147,22 @@ std::vector<SeriesStep> read_series(const fs::path& path) {
     const std::optional<double> time = parse_number<double>(text);
     if (!text.empty() && !(time && std::isfinite(*time)))
       reject("the timestep ", quote(text), " of ", quote(name), " is not a number");
-    by_time[time].push_back(
-        {std::string(text_attribute(entry, "name")), path.parent_path() / name});
+    // A restarted run may list a file again.
+    const fs::path listed = path.parent_path() / name;
+    const fs::path& known = by_time[time].emplace(key_of(entry), listed).first->second;
+    if (known != listed) {
+      reject("it lists both ", quote(known.filename().string()), " and ", quote(name),
+             " for one timestep and part; remove one, or give them different parts");
+    }
   }
   if (by_time.empty()) reject("it lists no file");
   if (by_time.size() > 1 && !by_time.begin()->first)
     reject("only some of its files have a timestep");
-  std::vector<SeriesStep> steps;
-  steps.reserve(by_time.size());
-  for (auto& [time, parts] : by_time) steps.push_back({time, std::move(parts)});
-  return steps;
+  return steps_of(by_time);
 }
 
 InputShare read_series_step(const Request& request, const SeriesStep& step, int rank, int ranks) {
-  if (step.parts.size() == 1) {
+  if (step.parts.size() == 1 && step.parts[0].name.empty()) {
     Request one = request;
     one.input = step.parts[0].path.string();
     return in_context([&] { return concat("its file ", quote(one.input)); },

@@ -21,7 +21,7 @@ struct SeriesStep {
 /// By rising time. There is at least one.
 std::vector<SeriesStep> read_series(const std::filesystem::path& path);
 
-/// As blocks, unless there is only one.
+/// As blocks, unless there is only one, without a name.
 InputShare read_series_step(const Request& request, const SeriesStep& step, int rank, int ranks);
 
 InputShare read_multi_block(const Request& request, int rank, int ranks, const FirstError& errors);

@@ -144,9 +144,9 @@ InputShare read_pieces(const fs::path& path, std::string_view extension, int ran
 
   vtkNew<vtkPartitionedDataSet> pieces;
   InputShare share{pieces.Get(), {path}};
-  for (std::size_t i = entries.size() * rank / ranks; i < entries.size() * (rank + 1) / ranks;
-       ++i) {
-    const fs::path source = path.parent_path() / entries[i]->GetAttribute("Source");
+  for (auto [i, end] = share_of_list(std::ssize(entries), rank, ranks); i < end; ++i) {
+    vtkXMLDataElement* entry = entries[i];
+    const fs::path source = path.parent_path() / entry->GetAttribute("Source");
     in_context([&] { return concat("its piece ", quote(source.string())); },
                [&] {
                  if (has_cell_lists(extension)) {
@@ -155,7 +155,7 @@ InputShare read_pieces(const fs::path& path, std::string_view extension, int ran
                      pieces->SetPartition(pieces->GetNumberOfPartitions(), piece);
                    return;
                  }
-                 const std::optional<Box> listed = extent_attribute(entries[i], "Extent");
+                 const std::optional<Box> listed = extent_attribute(entry, "Extent");
                  XmlFile file(source, element_for(extension), errors);
                  const Box points = points_of(check_grid_file(file));
                  const auto piece = read_points(new_reader(source, extension), points, errors);

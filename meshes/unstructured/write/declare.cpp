@@ -19,6 +19,8 @@ constexpr int kMostIdleSteps = 8;
 struct KeptMesh {
   std::optional<std::uint64_t> cell_hash;
   MeshPlan plan;
+  /// The hash of the positions by which the plan joined points.
+  std::uint64_t joined_at = 0;
   std::optional<std::uint64_t> position_hash;
   PartDeclaration positions;
   /// The steps since the last that had it.
@@ -83,7 +85,7 @@ class MeshEncoder {
       // This finds the cell, unless only ghosts are concerned.
       if (!positions.is_finite) std::ignore = join_pieces(given_, fields_[0]);
     });
-    update_plan();
+    update_plan(positions.hash);
 
     Stopwatch stopwatch;
     update_positions(positions.hash);
@@ -138,11 +140,11 @@ class MeshEncoder {
     return mask == fields_.end() || &*mask == &field ? nullptr : &*mask;
   }
 
-  void update_plan() {
+  void update_plan(std::uint64_t of_positions) {
     Json stated = outline_;
     stated.erase("fields");
     const std::uint64_t hash = checksum(to_bytes(stated), hash_pieces(given_));
-    if (!on_any_rank(ranks_, kept_.cell_hash != hash)) return;
+    if (!on_any_rank(ranks_, kept_.cell_hash != hash) && !have_points_parted(of_positions)) return;
     kept_ = {};
     const auto id_name = [&](const char* what) {
       const Json name = outline_.value(what, Json());
@@ -160,6 +162,14 @@ class MeshEncoder {
     on_this_rank([&] { local = join_pieces(given_, fields_[0]); });
     kept_.plan = plan_mesh(ranks_, std::move(local), outline, threads_);
     kept_.cell_hash = hash;
+    kept_.joined_at = of_positions;
+  }
+
+  bool have_points_parted(std::uint64_t of_positions) {
+    const MeshPlan& plan = kept_.plan;
+    return on_any_rank(ranks_, kept_.joined_at != of_positions) &&
+           on_any_rank(ranks_,
+                       have_copies_moved_off(ranks_, plan.traffic, plan.copies, fields_[0]));
   }
 
   void update_positions(std::uint64_t of_values) {
@@ -217,6 +227,10 @@ class MeshEncoder {
 void UnstructuredKind::declare(const Ranks& ranks, const OutputStep& step,
                                const WriteOptions& options, MeshPlans& plans,
                                std::vector<MeshDeclaration>& meshes) {
+  std::any& slot = plans.by_kind[kName];
+  auto& kept = slot.has_value() ? std::any_cast<KeptMeshes&>(slot) : slot.emplace<KeptMeshes>();
+  for (auto& entry : kept) ++entry.second.idle;
+  std::erase_if(kept, [](const auto& entry) { return entry.second.idle > kMostIdleSteps; });
   if (!on_any_rank(ranks, !step.unstructured.empty())) return;
   Json outlines = Json::array();
   for (const OutputUnstructured& mesh : step.unstructured) {
@@ -229,10 +243,6 @@ void UnstructuredKind::declare(const Ranks& ranks, const OutputStep& step,
   const Json merged =
       Json::parse(text_of(merge_declarations(ranks, to_bytes({{"meshes", outlines}}))));
 
-  std::any& slot = plans.by_kind[kName];
-  auto& kept = slot.has_value() ? std::any_cast<KeptMeshes&>(slot) : slot.emplace<KeptMeshes>();
-  for (auto& entry : kept) ++entry.second.idle;
-  std::erase_if(kept, [](const auto& entry) { return entry.second.idle > kMostIdleSteps; });
   for (const Json& outline : merged["meshes"]) {
     const OutputUnstructured absent{outline["name"]};
     const auto given = std::ranges::find(step.unstructured, absent.name, &OutputUnstructured::name);

@@ -288,6 +288,7 @@ LocalMesh join_pieces(const OutputUnstructured& mesh, const GivenField& position
   const auto [points, cells] = count_samples(mesh);
   LocalMesh local;
   local.positions = positions.as_points();
+  local.position_type = positions.info().type;
   local.flags.resize(points);
   std::size_t entries = 0;
   for (const OutputPiece& piece : mesh.pieces) entries += piece.connectivity.count;

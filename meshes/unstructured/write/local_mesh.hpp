@@ -36,6 +36,8 @@ struct LocalMesh {
     return {connectivity.data() + offsets[cell], connectivity.data() + offsets[cell + 1]};
   }
   /// A cell uses it, or no cell does and it is no ghost.
+  Type position_type = Type::float64;
+
   [[nodiscard]] bool is_kept(std::size_t point) const {
     return (flags[point] & kUsed) != 0 || (flags[point] & (kUsedByGhost | kGhost)) == 0;
   }

@@ -119,7 +119,7 @@ MeshPlan plan_mesh(const Ranks& ranks, LocalMesh mesh, const MeshOutline& outlin
 
   ChunkCutter cutter(mesh);
   std::vector<CutChunk> chunks = cutter.cut(points.unused);
-  MeshPlan plan{points.traffic, {}, {}, {}};
+  MeshPlan plan{points.traffic, points.copies, {}, {}, {}};
   for (const CutChunk& chunk : chunks)
     plan.summaries.push_back(
         {.has_curved_cells = std::ranges::any_of(chunk.cells.types, is_curved)});

@@ -18,6 +18,7 @@ struct PlannedChunk {
 /// All that a rank keeps of a mesh while its cells stay the same.
 struct MeshPlan {
   PointTraffic traffic;
+  PointCopies copies;
   /// By Detail.
   std::vector<std::vector<PlannedChunk>> chunks;
   /// Their boxes come with the positions.

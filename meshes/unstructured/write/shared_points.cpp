@@ -3,21 +3,19 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/codec/bound.hpp"
 #include "wavepatch/support/checksum.hpp"
 #include "writer/ranks/parcels.hpp"
 
 namespace wavepatch::detail {
 namespace {
 
-/// Of the largest coordinate. Copies of a point may be this far apart, which is about a hundred
-/// times what single precision rounds by.
-constexpr double kSlack = 1e-5;
+using Position = std::array<double, 3>;
 
 /// One piece's copy of a point, on its way to the rank that looks after its key.
 struct PointClaim {
   std::int64_t key;
-  /// In units of the slack.
-  std::array<std::int32_t, 3> place;
+  Position place;
   std::uint32_t point;
   std::uint32_t piece;
   /// Its rank, and in the top two bits what speaks against it as the owner.
@@ -34,14 +32,32 @@ struct PointMatch {
   std::uint32_t is_owner;
 };
 
+/// By axis, since a mesh may be far thinner than it is wide.
+Position slack_of(const Ranks& ranks, const LocalMesh& mesh) {
+  Position slack{};
+  for (std::size_t point = 0; point < mesh.flags.size(); ++point) {
+    for (int axis = 0; axis < 3 && mesh.is_kept(point); ++axis)
+      slack[axis] = std::max(slack[axis], std::abs(mesh.positions[point][axis]));
+  }
+  ranks.max(slack);
+  const double from_other_axes = 1e-14 * std::ranges::max(slack);
+  for (double& along : slack)
+    along = along * (mesh.position_type == Type::float32 ? 5e-7 : 1e-10) + from_other_axes;
+  return slack;
+}
+
+/// Infinity if they are not at the same place.
+double distance_within(const Position& slack, const Position& a, const Position& b) {
+  double sum = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double apart = std::abs(a[axis] - b[axis]);
+    sum += apart <= slack[axis] ? apart : HUGE_VAL;
+  }
+  return sum;
+}
+
 Parcels claim_points(const Ranks& ranks, const LocalMesh& mesh,
                      const std::vector<std::int64_t>& keys) {
-  double largest = std::numeric_limits<double>::min() * 1e10;
-  for (std::size_t point = 0; point < keys.size(); ++point) {
-    if (!mesh.is_kept(point)) continue;
-    for (const double along : mesh.positions[point]) largest = std::max(largest, std::abs(along));
-  }
-  ranks.max({&largest, 1});
   Parcels claims;
   Bytes* parcel = nullptr;
   std::int64_t run = 0;
@@ -55,25 +71,27 @@ Parcels claim_points(const Ranks& ranks, const LocalMesh& mesh,
     const std::uint8_t flags = mesh.flags[point];
     const std::uint32_t doubts =
         ((flags & LocalMesh::kUsed) == 0 ? 2 : 0) + ((flags & LocalMesh::kGhost) != 0 ? 1 : 0);
-    PointClaim claim{keys[point], {}, point, piece, doubts << 30 | ranks.rank()};
-    for (int axis = 0; axis < 3; ++axis) {
-      claim.place[axis] =
-          static_cast<std::int32_t>(std::floor(mesh.positions[point][axis] / (kSlack * largest)));
-    }
-    put(*parcel, claim);
+    put(*parcel,
+        PointClaim{keys[point], mesh.positions[point], point, piece, doubts << 30 | ranks.rank()});
   }
   return claims;
 }
 
 /// Periodic meshes give points far apart the same id, and those stay apart.
-bool is_copy_of(const PointClaim& claim, const PointClaim& owner) {
-  const auto is_near = [](std::int32_t a, std::int32_t b) { return std::abs(a - b) <= 1; };
-  return (claim.rank() != owner.rank() || claim.piece != owner.piece) &&
-         std::ranges::equal(claim.place, owner.place, is_near);
+const PointClaim* nearest_owner(const PointClaim& claim, std::span<const PointClaim* const> owners,
+                                const Position& slack) {
+  const PointClaim* nearest = nullptr;
+  double least = HUGE_VAL;
+  for (const PointClaim* owner : owners) {
+    if (claim.rank() == owner->rank() && claim.piece == owner->piece) continue;
+    const double distance = distance_within(slack, claim.place, owner->place);
+    if (distance < least) std::tie(nearest, least) = std::pair(owner, distance);
+  }
+  return nearest;
 }
 
 /// A reader knows a point by its number, so only copies of one point may share that.
-Parcels match_claims(Parcels received, bool keys_are_numbers) {
+Parcels match_claims(Parcels received, bool keys_are_numbers, const Position& slack) {
   std::vector<PointClaim> claims;
   std::size_t bytes = 0;
   for (const auto& parcel : received) bytes += parcel.second.size();
@@ -90,9 +108,8 @@ Parcels match_claims(Parcels received, bool keys_are_numbers) {
   std::vector<const PointClaim*> owners;
   for (const PointClaim& claim : claims) {
     if (!owners.empty() && owners[0]->key != claim.key) owners.clear();
-    const auto found =
-        std::ranges::find_if(owners, [&](const auto* owner) { return is_copy_of(claim, *owner); });
-    if (found == owners.end()) {
+    const PointClaim* found = nearest_owner(claim, owners, slack);
+    if (found == nullptr) {
       if (keys_are_numbers && !owners.empty()) {
         reject("the point number ", claim.key, " is given to different points, on rank ",
                owners[0]->rank(), " and on rank ", claim.rank());
@@ -100,7 +117,7 @@ Parcels match_claims(Parcels received, bool keys_are_numbers) {
       if (owners.size() < kMostOwnersPerKey) owners.push_back(&claim);
       continue;
     }
-    const PointClaim& owner = **found;
+    const PointClaim& owner = *found;
     put(matches[claim.rank()], PointMatch{claim.point, owner.rank(), owner.point, 0});
     if (owner.rank() != claim.rank())
       put(matches[owner.rank()], PointMatch{owner.point, claim.rank(), claim.point, 1});
@@ -162,9 +179,11 @@ JoinedPoints join_points(const Ranks& ranks, LocalMesh& mesh, bool has_keys, boo
   JoinedPoints joined;
   Parcels matches;
   if (has_keys) {
+    joined.copies.slack = slack_of(ranks, mesh);
     Parcels claims = claim_points(ranks, mesh, has_numbers ? mesh.point_numbers : mesh.point_ids);
     claims = deliver(ranks, std::move(claims));
-    ranks.all_do([&] { matches = match_claims(std::move(claims), has_numbers); });
+    ranks.all_do(
+        [&] { matches = match_claims(std::move(claims), has_numbers, joined.copies.slack); });
     matches = deliver(ranks, std::move(matches));
   }
   joined.sources = take_matches(matches, ranks.rank(), mesh, joined.traffic);
@@ -178,14 +197,36 @@ JoinedPoints join_points(const Ranks& ranks, LocalMesh& mesh, bool has_keys, boo
 
   std::vector<std::uint32_t> owned;
   for (std::uint32_t point = 0; point < joined.sources.size(); ++point) {
+    if (joined.sources[point] != point) joined.copies.points.push_back(point);
     if (joined.sources[point] != point || !mesh.is_kept(point)) continue;
     owned.push_back(point);
     if ((mesh.flags[point] & LocalMesh::kUsed) == 0) joined.unused.push_back(point);
+  }
+  for (const std::uint32_t point : joined.copies.points) {
+    // A second copy on this rank stands for the first, which may itself be imported.
+    const std::uint32_t source = joined.sources[point];
+    joined.copies.owners.push_back(source < joined.sources.size() ? joined.sources[source]
+                                                                  : source);
   }
   const auto [first, count] = before_and_total(ranks, std::ssize(owned));
   joined.count = count;
   if (!has_numbers) number_points(ranks, owned, mesh, joined.traffic, first);
   return joined;
+}
+
+bool have_copies_moved_off(const Ranks& ranks, const PointTraffic& traffic,
+                           const PointCopies& copies, GivenField positions) {
+  import_values(ranks, traffic, std::array{&positions});
+  const std::array both{positions.gather(copies.points), positions.gather(copies.owners)};
+  bool have_moved = false;
+  with_float(positions.info().type, [&]<class T>(T /*zero*/) {
+    for (std::size_t i = 0; i < both[0].size() / sizeof(T); ++i) {
+      const double apart =
+          static_cast<double>(load<T>(&both[0][i * sizeof(T)])) - load<T>(&both[1][i * sizeof(T)]);
+      have_moved = have_moved || std::abs(apart) > copies.slack[i / copies.points.size()];
+    }
+  });
+  return have_moved;
 }
 
 void import_values(const Ranks& ranks, const PointTraffic& traffic,

@@ -16,8 +16,17 @@ struct PointTraffic {
   std::map<int, std::vector<std::uint32_t>> imports;
 };
 
+/// The sources of this rank's points that others own, and those of their owners.
+struct PointCopies {
+  std::vector<std::uint32_t> points;
+  std::vector<std::uint32_t> owners;
+  /// How far a copy may be from its owner along each axis, which allows for round-off.
+  std::array<double, 3> slack{};
+};
+
 struct JoinedPoints {
   PointTraffic traffic;
+  PointCopies copies;
   /// By point. An imported one has a source after those of this rank's own arrays.
   std::vector<std::uint32_t> sources;
   /// Those that this rank owns and no cell uses.
@@ -30,6 +39,10 @@ struct JoinedPoints {
 /// its number. Points are matched by their numbers or else their ids, and only with `has_keys`.
 /// Collective.
 JoinedPoints join_points(const Ranks& ranks, LocalMesh& mesh, bool has_keys, bool has_numbers);
+
+/// Whether a copy on this rank is no longer where its owner is, as at a crack. Collective.
+bool have_copies_moved_off(const Ranks& ranks, const PointTraffic& traffic,
+                           const PointCopies& copies, GivenField positions);
 
 /// Adds the owners' values of the imported points to the fields. Collective.
 void import_values(const Ranks& ranks, const PointTraffic& traffic,
