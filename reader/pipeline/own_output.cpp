@@ -95,7 +95,9 @@ bool OwnOutput::read_picture(Port& port) {
     reader_.prepare_picture(request.time, request.piece);
     DataSets parts;
     if (const view::Picture* picture = reader_.picture()) {
-      parts = picture_meshes(*reader_.current_.session, picture->blocks, reader_.part_type());
+      parts = picture_meshes(*reader_.current_.session,
+                             picture->surface.empty() ? picture->blocks : picture->surface,
+                             reader_.part_type());
     }
     count = fill(port, type, std::move(parts), reader_.current_);
   };

@@ -27,7 +27,8 @@ Need PipelineReader::simplify_for_positions(Need need) {
     case Kind::picture_with_seams:
       return {Kind::picture_for_filter};
     case Kind::picture_block:
-      return has_blocks ? Need{Kind::picture_block} : Need();
+      return has_blocks || part_type() == DataType::unstructured ? Need{Kind::picture_block}
+                                                                 : Need();
     default:
       break;
   }

@@ -131,6 +131,9 @@ Demand demand_of_representation(const Proxy& representation, const Proxy& source
   const bool faces = opaque && path.shape <= Path::Shape::clipped;
   const bool seen_through = !opaque && path.shape <= Path::Shape::solid;
   const bool has_planes = faces || path.shape == Path::Shape::sliced;
+  const bool is_whole_surface =
+      path.shape == Path::Shape::grid && !path.has_stencil && !path.contour &&
+      (style.starts_with("Surface") || style == "Wireframe" || style == "Feature Edges");
   bool is_saved = std::ranges::count(users, "XMLPVAnimationWriter", &Proxy::name) > 0;
   for (const Proxy& user : users) {
     if (!is_plain_render_view(user)) {
@@ -143,7 +146,8 @@ Demand demand_of_representation(const Proxy& representation, const Proxy& source
                                 .outer_faces = faces,
                                 .planes = has_planes ? path.planes : std::vector<view::Plane>(),
                                 .contour = path.contour,
-                                .needs_one_block = seen_through || path.has_stencil};
+                                .needs_one_block = seen_through || path.has_stencil,
+                                .is_whole_surface = is_whole_surface};
     demand.shown.push_back(
         {representation, user, source, view.is_captured, drawing, true, style != "Outline"});
   }

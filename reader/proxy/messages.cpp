@@ -20,7 +20,8 @@ namespace wavepatch::view {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Camera, matrix, eye, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contour, field, values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Drawing, camera, outer_faces, planes, contour, needs_one_block)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Drawing, camera, outer_faces, planes, contour, needs_one_block,
+                                   is_whole_surface)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Probe, from, to, radius)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Places, planes, probes)
 

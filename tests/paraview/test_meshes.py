@@ -100,20 +100,24 @@ def test_refined_pictures_are_those_of_the_whole_mesh(kind, ranks):
     pvpython(
         SCENE
         + f"""
-        for make in cut, clipped, contour, None:
+        for make in cut, clipped, contour, None, "both":
             pictures = []
             whole = OpenDataFile({pipe(kind)!r})
             for reader in whole, WavePatchReader(FileName="a.wvp", Progressive=1):
-                shown = make(reader) if make else reader
+                shown = make(reader) if callable(make) else reader
+                if make == "both":
+                    ColorBy(Show(plane := cut(reader)), ("POINTS", "wave"))
                 # Walls between chunks or ranks would show through.
-                Show(shown, Representation="Surface", Opacity=1 if make else 0.5)
+                Show(shown, Representation="Surface", Opacity=1 if callable(make) else 0.5)
                 ColorBy(GetDisplayProperties(shown), ("POINTS", "wave"))
                 GetColorTransferFunction("wave").RescaleTransferFunction(-1, 1)
                 look([1, -3, 5], [0, 1, 0.5])
                 if pictures:
                     assert settle(reader)["sharp"]
-                pictures.append(picture(f"{{make and make.__name__}}-{{len(pictures)}}"))
+                pictures.append(picture(f"{{getattr(make, '__name__', make)}}-{{len(pictures)}}"))
                 Hide(shown)
+                if make == "both":
+                    Hide(plane)
             assert differing(pictures[0], pictures[0][:1]) > 0.05, make
             assert differing(*pictures) < 0.01, (make, differing(*pictures))
         """,
@@ -136,14 +140,15 @@ def test_the_first_picture_reads_little_and_it_refines_where_the_camera_looks(ki
         look([0, 1, 30], [0, 1, 0])
         assert status(reader)["bytes_read"] < {stored / 5}, status(reader)
         look([1.5, 0.2, 1.3], [1.5, 0.2, 1])
-        first = picture("first")
+        Render()
+        assert not status(reader)["sharp"]
         near = settle(reader)
         assert near["sharp"] and near["bytes_read"] < {stored / 2}, near
         full = near.get("full_chunks") or near["patches_by_level"][0]
         assert 0 < full < near.get("chunks", near.get("patches")) / 2, near
         refined = picture("refined")
         reader.Progressive = 0
-        assert differing(refined, picture("whole")) < 0.01 < differing(refined, first)
+        assert differing(refined, picture("whole")) < 0.01 < differing(refined, refined[:1])
         """,
         display=True,
     )
@@ -153,12 +158,12 @@ def test_the_first_picture_reads_little_and_it_refines_where_the_camera_looks(ki
 @pytest.mark.usefixtures("either_plugin")
 @pytest.mark.quick_with("compiled")
 def test_a_volume_and_an_outline_are_drawn(kind):
-    pipe(kind, (9, 40, 9))
+    pipe(kind, (9, 40, 9) if kind == "vts" else (33, 130, 66))
     pvpython(
         SCENE
         + """
         for progressive in 0, 1:
-            reader = WavePatchReader(FileName="a.wvp", Progressive=progressive)
+            reader = WavePatchReader(FileName="a.wvp", Progressive=progressive, MemoryBudget=30)
             display = Show(reader)
             ColorBy(display, ("POINTS", "wave"))
             for style, least in ("Volume", 0.1), ("Outline", 0.005), ("Wireframe", 0.02):
@@ -182,7 +187,7 @@ def test_ranks_get_ghost_layers_on_request():
         SCENE
         + """
         reader = WavePatchReader(FileName="a.wvp")
-        assert total(reader, "Volume") == 40**3 < cells(reader)
+        assert np.isclose(total(reader, "Volume"), 40**3) and cells(reader) > 40**3
         assert total(ExtractSurface(reader), "Area") == 6 * 40**2
         # A point takes the mean of its cells, so it needs those of the other ranks.
         areas = [

@@ -20,11 +20,15 @@ ChunkPlanner::ChunkPlanner(const StoredMesh& mesh, const std::vector<FieldInfo>&
 }
 
 bool ChunkPlanner::needs_only_surface(const view::Focus& focus) const {
-  return mesh_.has_pictures() && !has_holes_ &&
-         std::ranges::all_of(focus.drawings, [](const view::Drawing& drawing) {
-           return drawing.outer_faces && drawing.planes.empty() && !drawing.contour &&
-                  !drawing.needs_one_block;
+  return has_surface() && std::ranges::all_of(focus.drawings, [](const view::Drawing& drawing) {
+           return drawing.is_whole_surface || (drawing.outer_faces && drawing.planes.empty() &&
+                                               !drawing.contour && !drawing.needs_one_block);
          });
+}
+
+bool ChunkPlanner::needs_surface_too(const view::Focus& focus) const {
+  return has_surface() && !needs_only_surface(focus) &&
+         std::ranges::any_of(focus.drawings, &view::Drawing::is_whole_surface);
 }
 
 Detail ChunkPlanner::detail_of(std::int64_t chunk, bool is_surface, bool is_full) const {
@@ -62,11 +66,11 @@ bool ChunkPlanner::is_seen(const view::Drawing& drawing, std::int64_t chunk) con
         !summary.has_curved_cells && std::ranges::none_of(contour.values, is_held))
       return false;
   }
-  if (drawing.outer_faces &&
+  const bool has_faces = drawing.outer_faces || drawing.is_whole_surface;
+  if (has_faces &&
       (has_holes_ || summary.is_own_surface || summary.size(Detail::surface).cells > 0))
     return true;
-  return (!drawing.outer_faces && drawing.planes.empty()) ||
-         is_at({drawing.planes}, reach_of(summary));
+  return (!has_faces && drawing.planes.empty()) || is_at({drawing.planes}, reach_of(summary));
 }
 
 std::vector<double> ChunkPlanner::coarse_pixels(const view::Focus& focus) const {

@@ -31,8 +31,12 @@ class ChunkPlanner {
   /// number of bytes.
   [[nodiscard]] ChunkRefinement next_pass(const view::Focus& focus,
                                           const std::vector<bool>& shown) const;
+  /// Whether the surface is drawn on its own, while something else needs the inner cells.
+  [[nodiscard]] bool needs_surface_too(const view::Focus& focus) const;
 
  private:
+  /// The stored one does not go around hidden cells.
+  [[nodiscard]] bool has_surface() const { return mesh_.has_pictures() && !has_holes_; }
   [[nodiscard]] bool may_hold(const std::string& field, const Interval& values,
                               std::int64_t chunk) const;
   [[nodiscard]] bool is_seen(const view::Drawing& drawing, std::int64_t chunk) const;

@@ -37,14 +37,15 @@ class UnstructuredView final : public MeshView {
     const bool has_pictures = mesh_.has_pictures();
     next_ =
         read({std::vector<bool>(mesh_.summaries().size(), !has_pictures), has_pictures ? 0.0 : 1},
-             planner_.needs_only_surface(focus), piece, {});
+             planner_.needs_only_surface(focus), planner_.needs_surface_too(focus), piece, {});
   }
 
   void read_pass(const view::Focus& focus, const view::Piece& piece) override {
     ChunkRefinement refinement = planner_.next_pass(focus, shown_.is_full);
     next_ = shown_;
     if (refinement.is_full != shown_.is_full)
-      next_ = read(refinement, shown_.picture.is_surface, piece, shown_.chunks);
+      next_ = read(refinement, shown_.picture.is_surface, !shown_.picture.surface.empty(), piece,
+                   shown_.chunks);
     next_.picture.fraction_done = refinement.fraction_done;
     next_.picture.limited_by_budget = refinement.limited_by_budget;
   }
@@ -57,7 +58,8 @@ class UnstructuredView final : public MeshView {
 
   [[nodiscard]] const view::Picture& picture() const override { return shown_.picture; }
   [[nodiscard]] bool suits(const view::Focus& focus) const override {
-    return shown_.picture.is_surface == planner_.needs_only_surface(focus);
+    return shown_.picture.is_surface == planner_.needs_only_surface(focus) &&
+           shown_.picture.surface.empty() != planner_.needs_surface_too(focus);
   }
   [[nodiscard]] bool is_sharp(const view::Focus& focus) const override {
     return !mesh_.has_pictures() ||
@@ -108,7 +110,8 @@ class UnstructuredView final : public MeshView {
       bytes += planner_.bytes_of(chunk, planner_.detail_of(chunk, false, is_full[chunk]));
     }
     return {bytes / piece.count, [this, is_full, piece] {
-              return read({is_full}, false, piece, shown_.chunks).picture.blocks;
+              State state{.is_full = is_full};
+              return std::vector{read_block(false, piece, shown_.chunks, state)};
             }};
   }
 
@@ -135,11 +138,12 @@ class UnstructuredView final : public MeshView {
     return block;
   }
 
-  [[nodiscard]] State read(const ChunkRefinement& refinement, bool is_surface,
-                           const view::Piece& piece, const Loaded& known) const {
+  /// Adds the chunks to those of `state`.
+  view::Block read_block(bool is_surface, const view::Piece& piece, const Loaded& known,
+                         State& state) const {
     const DefaultFloatEnvironment environment;
-    State state{.is_full = refinement.is_full};
     const std::int64_t count = std::ssize(state.is_full);
+    Loaded chunks;
     std::map<Detail, std::vector<std::int64_t>> missing;
     // A fixed share, so that a process keeps its chunks from pass to pass.
     for (std::int64_t chunk = count * piece.index / piece.count;
@@ -148,16 +152,24 @@ class UnstructuredView final : public MeshView {
       if (mesh_.summaries()[chunk].size(detail).cells == 0) continue;
       state.picture.bytes += 2 * planner_.bytes_of(chunk, detail);
       const auto found = known.find({detail, chunk});
-      found != known.end() ? void(state.chunks.insert(*found)) : missing[detail].push_back(chunk);
+      found != known.end() ? void(chunks.insert(*found)) : missing[detail].push_back(chunk);
     }
-    for (const auto& [detail, chunks] : missing) {
-      auto number = chunks.begin();
-      for (ChunkPtr& chunk : mesh_.load(detail, chunks, selection_.fields_to_load()))
-        state.chunks[{detail, *number++}] = std::move(chunk);
+    for (const auto& [detail, numbers] : missing) {
+      auto number = numbers.begin();
+      for (ChunkPtr& chunk : mesh_.load(detail, numbers, selection_.fields_to_load()))
+        chunks[{detail, *number++}] = std::move(chunk);
     }
     std::vector<TakenChunk> taken;
-    for (const auto& entry : state.chunks) taken.emplace_back(entry.second);
-    state.picture.blocks = {to_block(assemble(taken, {selection_.fields(), false}))};
+    for (const auto& entry : chunks) taken.emplace_back(entry.second);
+    state.chunks.merge(chunks);
+    return to_block(assemble(taken, {selection_.fields(), false}));
+  }
+
+  [[nodiscard]] State read(const ChunkRefinement& refinement, bool is_surface, bool has_surface_too,
+                           const view::Piece& piece, const Loaded& known) const {
+    State state{.is_full = refinement.is_full};
+    state.picture.blocks = {read_block(is_surface, piece, known, state)};
+    if (has_surface_too) state.picture.surface = {read_block(true, piece, known, state)};
     state.picture.fraction_done = refinement.fraction_done;
     state.picture.full_chunks = std::ranges::count(state.is_full, true);
     state.picture.is_surface = is_surface;

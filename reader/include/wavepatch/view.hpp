@@ -51,6 +51,8 @@ struct Drawing {
   std::optional<Contour> contour{};
   /// It would show the faces between blocks, or is slow with many, as volume rendering is.
   bool needs_one_block = false;
+  /// It draws nothing but the outer faces of the whole mesh, though one may see through them.
+  bool is_whole_surface = false;
 
   friend bool operator==(const Drawing&, const Drawing&) = default;
 };
@@ -182,6 +184,9 @@ struct Picture {
   /// share of the outer surface.
   std::int64_t full_chunks = 0;
   bool is_surface = false;
+  /// That surface, if it is drawn while the blocks have inner cells. Their own surface has walls
+  /// between ranks.
+  std::vector<Block> surface;
 };
 
 /// Whether an AMR mesh gives its cell fields on the points. A point has the same value in all
