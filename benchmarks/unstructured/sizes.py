@@ -57,7 +57,9 @@ def zlib_cell_bytes(path: Path) -> int:
 
 def field_sizes(exact: wavepatch.Step, lossy: dict[str, Any]) -> dict[str, list[int]]:
     """For each field with a bound, our bytes and SZ3's."""
-    parts = [(mesh, exact.unstructured[mesh["name"]].read()) for mesh in lossy["unstructured"]]
+    parts: list[tuple[Any, Any]] = [
+        (mesh, exact.unstructured[mesh["name"]].read()) for mesh in lossy["unstructured"]
+    ]
     for mesh in lossy["curvilinear"]:
         parts += [(one, exact.curvilinear[mesh["name"]][one["name"]]) for one in mesh["blocks"]]
     sizes: dict[str, list[int]] = {}
