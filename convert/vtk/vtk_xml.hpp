@@ -25,7 +25,7 @@ struct VtkPiece {
   detail::LevelMesh mesh;
 };
 
-VtkFrame vtk_frame(const GridSelection& grid, const detail::LevelMesh& mesh, GridFileType type,
+VtkFrame vtk_frame(const GridSelection& grid, const detail::LevelMesh& mesh, GridFileType form,
                    double time);
 
 /// The position is the first of `fields`, and gets three components. After the fields come the two
@@ -40,6 +40,6 @@ void write_frame(const VtkFrame& frame, detail::SharedFiles& files, int file);
 
 /// A .pvti, .pvtr or .pvts file, for the folder that has the pieces.
 std::string vtk_summary(const GridSelection& grid, const std::vector<VtkPiece>& pieces,
-                        GridFileType type, double time);
+                        GridFileType form, double time);
 
 }  // namespace wavepatch::convert

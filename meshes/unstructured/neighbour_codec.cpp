@@ -39,6 +39,7 @@ void predict_in_turn(const Neighbourhood::Groups& groups, const Code& code) {
     const float miss = std::min(near[3] * share, 0x1p20F);
     // The neighbours mostly lie on one side, so their mean is off as theirs were.
     const float prediction = std::clamp(mean + near[2] * share * 0.375F, 0.0F, 0x1p20F);
+    // NOLINTNEXTLINE(bugprone-incorrect-roundings): the format rounds just so.
     const auto predicted = static_cast<std::int32_t>(prediction + 0.5F);
     const int roughness = std::bit_width(static_cast<std::uint32_t>(1 + 2 * miss)) - 1;
     last = static_cast<float>(code(sample, predicted,

@@ -3,7 +3,7 @@
 
 namespace wavepatch::vtkio {
 
-Need PipelineReader::simplify_for_positions(Need need) {
+Need PipelineReader::simplify_for_positions(const Need& need) {
   using Kind = Need::Kind;
   const bool has_blocks = mesh_.kind == kCurvilinearKind;
   if (need.kind == Kind::exact_boxes) return {};

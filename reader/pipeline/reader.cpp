@@ -195,7 +195,7 @@ Need PipelineReader::simplify(Need need) {
     if (!has_picture || need.kind == Kind::outline || need.kind == Kind::picture) return {};
     return {need.is_only_picture() ? Kind::picture_for_filter : Kind::exact_blocks};
   }
-  if (!mesh_.kind.empty()) return simplify_for_positions(std::move(need));
+  if (!mesh_.kind.empty()) return simplify_for_positions(need);
   if (has_boxes()) return simplify_for_boxes(std::move(need));
   need.wants_point_values = false;
   if (need.kind == Kind::exact_boxes) return {};

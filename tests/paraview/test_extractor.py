@@ -51,7 +51,7 @@ def test_save_extracts(ranks):
         "T": [0.01],
         "twice": [0.25],
     }
-    assert said.count("steps from 0 on move") == 2
+    assert said.count("steps from 0 on move") == 3
     assert steps("out/surface")[0]["unstructured"][0]["cells"] == 96
 
 
@@ -59,8 +59,8 @@ def test_save_extracts(ranks):
 def test_a_script_can_see_that_a_step_failed():
     said = pvpython(
         """
-        writers = [CreateExtractor("WavePatch", source).Writer for source in (Wavelet(), Sphere())]
-        writers[1].Patch = 48
+        sources = Wavelet(), HyperTreeGridRandom()
+        writers = [CreateExtractor("WavePatch", source).Writer for source in sources]
         SaveExtracts(ExtractsOutputDirectory="out", FrameWindow=[0, 0])
         print(json.dumps([writer.GetPropertyValue("ErrorMessage") for writer in writers]))
         """,

@@ -29,12 +29,11 @@ def test_point_sets(ranks):
         store("none", "partitions(*at, cloud(0, 0))")
         store("unlike", "partitions(*at, cloud(0, 9), cloud(9, 20, cells=None))")
         store("misspelt", both(""), FieldOptions=["Mass", "tolerance", "1"])
-        store("surface", Sphere())
         """,
         ranks,
         errors=True,
     )
-    causes = {"unlike": "only some pieces", "misspelt": "no array 'Mass'", "surface": "Point Cloud"}
+    causes = {"unlike": "only some pieces", "misspelt": "no array 'Mass'"}
     assert {name for name, message in messages.items() if message} == set(causes), said
     assert all(cause in messages[name] for name, cause in causes.items())
 

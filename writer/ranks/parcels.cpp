@@ -38,8 +38,8 @@ std::pair<std::int64_t, std::int64_t> before_and_total(const Ranks& ranks, std::
   std::vector<std::uint64_t> counts(ranks.size());
   counts[ranks.rank()] = mine;
   ranks.sum(counts);
-  return {std::accumulate(counts.begin(), counts.begin() + ranks.rank(), std::int64_t{0}),
-          std::accumulate(counts.begin(), counts.end(), std::int64_t{0})};
+  return {std::accumulate(counts.begin(), counts.begin() + ranks.rank(), std::uint64_t{0}),
+          std::accumulate(counts.begin(), counts.end(), std::uint64_t{0})};
 }
 
 }  // namespace wavepatch::detail

@@ -159,7 +159,7 @@ MeshDeclaration declare_blocks(const Json& outline, const OutputCurvilinear& giv
       reject(describe_block_named(name), " has no field ", quote(kPosition));
     OutputGrid& fields = arrays->emplace_back(OutputGrid{name, {.points = points}});
     OutputGrid& positions = arrays->emplace_back(fields);
-    const std::string place = concat("on rank ", rank, ": ", describe_block_named(name));
+    std::string place = concat("on rank ", rank, ": ", describe_block_named(name));
     const OutputGrid* own = own_blocks[name];
     for (std::size_t f = 0; own != nullptr && f < own->fields.size(); ++f) {
       const OutputField& field = own->fields[f];

@@ -37,6 +37,7 @@ class ChunkValues {
   std::vector<Interval> ranges() {
     const std::optional<SampleBits> fill = shape_of(*info_, 0).fill;
     std::vector<Interval> found;
+    found.reserve(info_->components + 1);
     std::vector<const std::byte*> components;
     for (int c = 0; c < info_->components; ++c)
       found.push_back(scan_range(info_->type, components.emplace_back(component(c)), count_, fill));

@@ -136,6 +136,7 @@ std::vector<CutChunk> outer_surface(const Ranks& ranks, const LocalMesh& mesh,
   drop_faces_between_ranks(ranks, open);
 
   std::vector<CutChunk> surfaces;
+  surfaces.reserve(chunks.size());
   std::span<const OpenFace> rest = open;
   for (std::uint32_t c = 0; c < chunks.size(); ++c)
     surfaces.push_back(surface_of(chunks[c], c, rest));

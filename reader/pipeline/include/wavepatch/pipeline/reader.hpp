@@ -84,7 +84,7 @@ class PipelineReader {
   Selected select(double time, const Need& need = {});
   Selected select_largest(const Need& need = {});
   Need simplify_for_boxes(Need need);
-  Need simplify_for_positions(Need need);
+  Need simplify_for_positions(const Need& need);
   void make_current(const Selected& selected);
   [[nodiscard]] view::Measurement chosen_part() const;
 

@@ -1,5 +1,6 @@
 """Curvilinear and unstructured meshes in ParaView: read, measured, drawn, refined and saved."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -51,13 +52,14 @@ def pipe(kind, size=(33, 130, 66)):
 
 @pytest.mark.usefixtures("either_plugin")
 def test_a_script_gets_what_the_files_hold(public_data):
+    shutil.copytree(public_data / "meshes", "meshes")  # ParaView 6 runs where it cannot see them.
     for name in FILES:
-        cli("convert", public_data / "meshes" / name, f"{name}.wvp", "--relative-tolerance", 1e-3)
+        cli("convert", f"meshes/{name}", f"{name}.wvp", "--relative-tolerance", 1e-3)
     pvpython(
         f"""
         import vtk_meshes as meshes
         for name in {FILES}:
-            expected = leaves(meshes.read({str(public_data / "meshes")!r} + "/" + name))
+            expected = leaves(meshes.read("meshes/" + name))
             found = leaves(output(OpenDataFile(name + ".wvp")))
             for ours, theirs in zip(found, expected, strict=True):
                 meshes.assert_same(ours, theirs, 1e-3 if len(found) == 1 else 1)
@@ -197,6 +199,7 @@ def test_ranks_get_ghost_layers_on_request():
         assert np.isclose(*areas, rtol=1e-6), areas
         """,
         ranks=3,
+        display=True,
     )
 
 
@@ -225,8 +228,9 @@ def test_a_rotated_image_is_an_image_in_its_place():
 def test_save_data_keeps_the_mesh(public_data, ranks):
     skip_unless_it_can_save_on(ranks)
     meshes.write(meshes.block_of_cells(VTK_TETRA, (15, 15, 15)), "cubes.vtu")
-    sources = [Path("cubes.vtu").resolve(), *(public_data / "meshes" / name for name in FILES)]
-    sources = [source for source in sources if source.suffix != ".vtm"]
+    names = [name for name in FILES if not name.endswith(".vtm")]
+    copies = [shutil.copy(public_data / "meshes" / name, name) for name in names]
+    sources = [Path(name) for name in ("cubes.vtu", *copies)]
     cli("convert", "cubes.vtu", "a.wvp")
     pvpython(
         f"""
