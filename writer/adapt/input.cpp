@@ -107,8 +107,8 @@ void CellPiece::take_ids(Centering centering, const std::string& marked) {
     ids = gathered(ids, type, all);
   }
   owners.push_back(ids.owner);
-  (centering == Centering::point ? cells.point_ids : cells.cell_ids) = {type, ids.pointers[0],
-                                                                        count(centering)};
+  (centering == Centering::point ? cells.point_ids : cells.cell_ids) =
+      IntegerArray(type, ids.pointers[0], count(centering));
   shape.id_names[static_cast<int>(centering)] = found->first.name;
   arrays.erase(found);
 }
