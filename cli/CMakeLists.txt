@@ -1,5 +1,6 @@
 # A library, since the experiments and the tests use parts of it too.
-wavepatch_library(commands arguments.cpp info.cpp repair.cpp run.cpp verify.cpp)
+wavepatch_library(commands arguments.cpp info.cpp remove.cpp repair.cpp run.cpp verify.cpp)
+add_subdirectory(measuring)
 target_link_libraries(wavepatch_commands PUBLIC wavepatch::convert CLI11::CLI11)
 if(WAVEPATCH_MPI)
   target_sources(wavepatch_commands PRIVATE with_mpi.cpp)
@@ -9,7 +10,7 @@ endif()
 
 wavepatch_program(wavepatch_cli SOURCES main.cpp LINK wavepatch::commands wavepatch_internals)
 set_target_properties(wavepatch_cli PROPERTIES OUTPUT_NAME wavepatch)
-if(WAVEPATCH_MPI AND (WAVEPATCH_VTK OR WAVEPATCH_PARAVIEW))
+if(NOT WIN32)
   set_target_properties(wavepatch_cli PROPERTIES
     BUILD_RPATH ${origin}/../lib/wavepatch
     INSTALL_RPATH ${origin}/../lib/wavepatch)

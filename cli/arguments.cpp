@@ -19,16 +19,20 @@ class Parser {
     app_.footer("Run convert and extract alone or under mpiexec. Each command has its own --help.");
     define_conversion("convert", "Write a file or a dataset in another format", convert_);
     define_conversion("extract", "Read a region of a dataset at any level", extract_);
+    define_sweep_and_compare(app_, a_);
     define_info();
     define_verify();
     define_repair();
+    define_remove(app_, a_);
     define_bench();
   }
 
   bool parse(int argc, const char* const* argv, bool speak) {
     if (!parse_words(app_, argc, argv, speak)) return false;
     if (app_.get_subcommands().empty()) {
-      throw UsageError("name a command: convert, extract, info, verify, repair or bench");
+      throw UsageError(
+          "name a command: convert, extract, sweep, compare, info, verify, repair, remove or "
+          "bench");
     }
     return true;
   }

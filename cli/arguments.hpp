@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "wavepatch/communicator.hpp"
 #include "wavepatch/convert/request.hpp"
 
 namespace wavepatch::cli {
@@ -13,6 +14,8 @@ enum class Command { convert, info, verify, repair };
 
 struct Arguments {
   Command command = Command::info;
+  /// Set by a command that defines its options itself, and run in place of `command`. Collective.
+  std::function<void(const CommunicatorPtr&)> action;
   /// Of `convert` and `extract`. The rest is for the other commands.
   convert::Request request;
 

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "wavepatch/convert/summary.hpp"
 #include "wavepatch/support/amr.hpp"
+#include "wavepatch/support/attributes.hpp"
 #include "wavepatch/support/location.hpp"
 #include "wavepatch/support/names.hpp"
 #include "wavepatch/support/sample.hpp"
@@ -22,11 +23,27 @@ Json to_json(const Interval& range) {
   return range.empty() ? Json() : Json{range.min, range.max};
 }
 
+Json value_to_json(const auto& plain) {
+  return plain;
+}
+
+Json value_to_json(const Numbers& numbers) {
+  Json values = Json::array();
+  for (const Number& number : numbers.values)
+    values.push_back(std::visit([](auto held) { return Json(held); }, number));
+  for (std::size_t axis = numbers.shape.size(); axis-- > 1 && !values.empty();) {
+    Json rows = Json::array();
+    for (auto row = values.begin(); row != values.end(); row += numbers.shape[axis])
+      rows.push_back(Json(row, row + numbers.shape[axis]));
+    values = std::move(rows);
+  }
+  return numbers.shape.empty() ? values[0] : values;
+}
+
 Json to_json(const Attributes& attributes) {
   Json json = Json::object();
-  for (const auto& [name, value] : attributes) {
-    json[name] = std::visit([](const auto& plain) { return Json(plain); }, value);
-  }
+  for (const auto& [name, value] : attributes)
+    json[name] = std::visit([](const auto& held) { return value_to_json(held); }, value);
   return json;
 }
 
@@ -157,12 +174,12 @@ Json to_json(const StepInfo& step) {
 
 void print(const Attributes& attributes, std::string_view indent) {
   for (const auto& [name, value] : attributes) {
-    const auto* text = std::get_if<std::string>(&value);
+    const std::string text = attribute_text(value, ", ");
     constexpr std::size_t kLongestShown = 500;
-    const std::string shown =
-        text == nullptr                ? std::visit([](const auto& v) { return concat(v); }, value)
-        : text->size() > kLongestShown ? concat(text->size(), " bytes of text, which --json prints")
-                                       : quote(*text);
+    const std::string shown = text.size() > kLongestShown
+                                  ? concat(text.size(), " bytes of text, which --json prints")
+                              : numbers_of(value).empty() ? quote(text)
+                                                          : text;
     std::cout << concat(indent, quote(name), " = ", shown, '\n');
   }
 }

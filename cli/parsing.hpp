@@ -7,6 +7,10 @@
 // Connects options and errors to CLI11.
 namespace wavepatch::cli {
 
+// Each adds commands that set `arguments.action` once they are parsed.
+void define_remove(CLI::App& app, Arguments& arguments);
+void define_sweep_and_compare(CLI::App& app, Arguments& arguments);
+
 /// An error in its value names the option.
 inline CLI::Option* add_option(CLI::App& command, const Option& option) {
   const auto set = [option](const std::string& text) {

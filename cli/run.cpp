@@ -16,6 +16,10 @@ int run(int argc, const char* const* argv, const CommunicatorPtr& communicator) 
   return exit_status_of(argc, argv, communicator, [&](bool speak) {
     const std::optional<Arguments> arguments = parse_arguments(argc, argv, speak);
     if (!arguments) return;
+    if (arguments->action) {
+      arguments->action(communicator);
+      return flush_output();
+    }
     if (arguments->command == Command::convert)
       return convert::run_and_report(communicator, arguments->request);
     convert::refuse_foreign_dataset(arguments->input);

@@ -35,6 +35,32 @@ function(wavepatch_library name)
   wavepatch_compile_settings(wavepatch_${name})
 endfunction()
 
+# Adds the sources of the folders that follow. Each folder is compiled as one unit.
+function(wavepatch_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(folder ${ARGN})
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    target_sources(${target} PRIVATE ${sources})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# The sources in the caller's folder as a module, which the command line loads from
+# ../lib/wavepatch when a file needs it. It is linked to the libraries that follow.
+function(wavepatch_formats_module name)
+  set(target wavepatch_${name}_formats)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(${target} MODULE ${sources})
+  target_link_libraries(${target} PRIVATE wavepatch_internals ${ARGN})
+  set_target_properties(${target} PROPERTIES
+    PREFIX ""
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/wavepatch)
+  wavepatch_compile_settings(${target})
+  add_dependencies(wavepatch_cli ${target})
+  install(TARGETS ${target} LIBRARY DESTINATION lib/wavepatch)
+endfunction()
+
 # wavepatch_program(<target> SOURCES ... LINK ...)
 function(wavepatch_program target)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;LINK")

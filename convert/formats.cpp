@@ -4,7 +4,9 @@
 #include "convert/columns/folder.hpp"
 #include "convert/columns/formats.hpp"
 #include "convert/dataset/formats.hpp"
+#include "convert/hdf5/formats.hpp"
 #include "convert/idx/formats.hpp"
+#include "convert/netcdf/formats.hpp"
 #include "convert/plotfile/formats.hpp"
 #include "convert/volumes/formats.hpp"
 #include "convert/vtk/formats.hpp"
@@ -20,7 +22,7 @@ const std::vector<FileFormat>& all_formats() {
       dataset_format(),  idx_format(),        raw_format(),      npy_format(),
       nrrd_format(),     meta_image_format(), vtk_grid_format(), vtk_mesh_format(),
       vtp_format(),      vthb_format(),       pvd_format(),      particle_folder_format(),
-      plotfile_format(),
+      plotfile_format(), netcdf_format(),     hdf5_format(),     vtkhdf_format(),
   };
   return formats;
 }

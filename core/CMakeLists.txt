@@ -53,11 +53,13 @@ wavepatch_library(core
   tables/column_codec.cpp
   tables/quantiser.cpp
   tables/sample_order.cpp
+  support/attributes.cpp
   support/checksum.cpp
   support/file.cpp
   support/huge_pages.cpp
   support/interruption.cpp
   support/names.cpp
+  support/packing.cpp
   support/parallel.cpp
   support/sample.cpp
   support/text.cpp

@@ -38,6 +38,10 @@ StepInfo describe_step(const StepMetadata& step) {
     info.stored_bytes += file.record->size;
   }
   for (const MeshRecord& record : step.meshes) {
+    if (record.kind == VariableKind::kName) {
+      info.variables.push_back(parse_stored([&] { return VariableKind::describe(record, own); }));
+      continue;
+    }
     MeshInfo& mesh = info.meshes.emplace_back(describe_storage(record, own));
     mesh.is_readable = parse_stored([&] {
       return with_kind(record.kind,

@@ -7,6 +7,7 @@
 #include "meshes/grid/kind.hpp"
 #include "meshes/particles/kind.hpp"
 #include "meshes/unstructured/kind.hpp"
+#include "meshes/variable/kind.hpp"
 
 // A kind of mesh is a struct with a name, `kName`, and three static functions. Each of them is in
 // another library, so that a reader links nothing of the writer.
@@ -32,6 +33,7 @@ inline void declare_all_kinds(const Ranks& ranks, const OutputStep& step,
                               std::vector<MeshDeclaration>& meshes) {
   for_each_kind(
       [&]<class Kind>(Kind /*kind*/) { Kind::declare(ranks, step, options, plans, meshes); });
+  VariableKind::declare(ranks, step, options, plans, meshes);
 }
 
 /// Calls `visit` with the kind of that name. False if there is none.

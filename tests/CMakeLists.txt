@@ -5,23 +5,18 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 set(libraries wavepatch::reader wavepatch::writer wavepatch_internals)
 
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 wavepatch_program(unit_tests
-  SOURCES unit/codec_conformance_test.cpp unit/damage_test.cpp unit/exit_status_test.cpp
-          unit/extreme_values_test.cpp unit/plan_test.cpp
-          unit/particle_codec_test.cpp unit/particle_query_test.cpp
-          unit/reader_test.cpp unit/refinement_test.cpp unit/residuals_test.cpp unit/steps_test.cpp
-          unit/options_test.cpp unit/shared_parts_test.cpp unit/view_session_test.cpp
-          unit/forged_chunks_test.cpp unit/unstructured_extremes_test.cpp
+  SOURCES ${unit_sources}
   LINK ${libraries} wavepatch_hwy nlohmann_json::nlohmann_json GTest::gtest_main)
 target_compile_definitions(unit_tests PRIVATE
   $<TARGET_PROPERTY:wavepatch_core,COMPILE_DEFINITIONS>)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
+file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.cpp)
+list(FILTER mpi_sources EXCLUDE REGEX finalize_test)
 wavepatch_program(mpi_tests
-  SOURCES mpi/async_test.cpp mpi/disk.cpp mpi/extend_test.cpp mpi/hard_cases_test.cpp mpi/main.cpp
-          mpi/particles_test.cpp mpi/property_test.cpp mpi/ranges_test.cpp mpi/writer_test.cpp
-          mpi/amr_test.cpp mpi/shared_parts_test.cpp mpi/curvilinear_test.cpp
-          mpi/unstructured_test.cpp
+  SOURCES ${mpi_sources}
   LINK ${libraries} GTest::gtest)
 foreach(ranks 1 2 3 4 7 8)
   add_test(NAME mpi_on_${ranks}_ranks

@@ -155,7 +155,7 @@ Contents contents_of(const Ranks& ranks, const OutputStep& step, bool with_check
   std::vector<std::uint64_t> sums;
   ranks.all_do([&] {
     for (const auto& [name, value] : step.attributes) {
-      contents["attribute " + quote(name)] = checksum(bytes_of(adapt::attribute_text(value)));
+      contents["attribute " + quote(name)] = checksum(bytes_of(attribute_text(value)));
     }
     for_each_content(step, [&](const std::string& name, const auto&... parts) {
       auto& sum = contents[name];

@@ -13,18 +13,17 @@ namespace {
 using namespace detail;
 
 constexpr std::size_t kAmrCacheBytes = 64 << 20;
-constexpr std::array<std::int64_t, 2> kEveryStep{0, INT64_MAX};
 
 /// Throws if the log has lost the line of a step that may be within `wanted`.
-std::vector<std::int64_t> listed_steps(const Dataset& dataset, std::array<std::int64_t, 2> wanted) {
+std::vector<std::int64_t> listed_steps(const Dataset& dataset, const StepRange& wanted) {
   const std::vector<StepEntry> entries = dataset.steps();
   std::vector<std::int64_t> numbers;
   std::optional<std::int64_t> suspect;
   for (std::int64_t i = 0; i < std::ssize(entries); ++i) {
     if (entries[i].step >= 0) {
       numbers.push_back(entries[i].step);
-      if (entries[i].step <= wanted[0]) suspect.reset();
-    } else if (!suspect && (numbers.empty() || numbers.back() < wanted[1])) {
+      if (entries[i].step <= wanted.first.value_or(0)) suspect.reset();
+    } else if (!suspect && (numbers.empty() || numbers.back() < wanted.last)) {
       suspect = i;
     }
   }
@@ -120,7 +119,7 @@ class DatasetSource final : public BoxSource {
       if (!takes_all || dataset_->step_count() == 0) {
         return std::vector{dataset_->last_step().info().step};
       }
-      return steps_within(listed_steps(*dataset_, request.steps.value_or(kEveryStep)), request);
+      return steps_within(listed_steps(*dataset_, request.steps.value_or(StepRange())), request);
     });
   }
 
@@ -158,6 +157,8 @@ FileFormat dataset_format() {
           .holds_amr = true,
           .holds_meshes = true,
           .holds_particles = true,
+          .holds_variables = true,
+          .holds_attributes = true,
           .open = open_dataset,
           .write = write_dataset};
 }

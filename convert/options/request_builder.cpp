@@ -87,7 +87,7 @@ void RequestBuilder::add_names(const char* grid, const char* field, const char* 
        [this](const std::string& name) { request_.fields.push_back(name); }})
       .is_repeatable = true;
   add_number<std::int64_t>("--step", "N", step, request_.step, 0).excludes = "--steps";
-  add({"--steps", "FIRST:LAST", "A dataset's step numbers, ends included; \":\" is all",
+  add({"--steps", "FIRST:LAST[:STRIDE]", "Step numbers, ends included; \":\" is all",
        [this](const std::string& text) { request_.steps = parse_steps(text); }});
 }
 

@@ -35,18 +35,6 @@ inline std::vector<double> parse_point(std::string_view text) {
   return values;
 }
 
-/// FIRST:LAST, where either may be left out.
-inline std::array<std::int64_t, 2> parse_steps(std::string_view text) {
-  const std::vector<std::string_view> ends = split(text, ':');
-  if (ends.size() != 2) detail::reject(detail::quote(text), " does not have the form FIRST:LAST");
-  std::array<std::int64_t, 2> range{0, std::numeric_limits<std::int64_t>::max()};
-  for (int end = 0; end < 2; ++end) {
-    if (!detail::trimmed(ends[end]).empty()) range[end] = parse_value<std::int64_t>(ends[end]);
-  }
-  if (range[0] > range[1]) detail::reject(detail::quote(text), " ends before it starts");
-  return range;
-}
-
 /// X0:X1,Y0:Y1 and perhaps ,Z0:Z1.
 template <class T>
 Ranges<T> parse_ranges(std::string_view text) {

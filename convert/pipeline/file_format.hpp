@@ -44,6 +44,9 @@ struct FileFormat {
   /// Curvilinear or unstructured ones.
   bool holds_meshes = false;
   bool holds_particles = false;
+  bool holds_variables = false;
+  /// It has the attributes of fields, so packed numbers can stay packed.
+  bool holds_attributes = false;
   bool holds_one_field = false;
   /// It takes --dims, --type, --components, --origin and --spacing, since it does not say all that.
   bool takes_layout = false;

@@ -18,9 +18,7 @@ void InputSource::choose_steps(const Job& job,
 
 std::vector<std::int64_t> steps_within(const std::vector<std::int64_t>& present,
                                        const Request& request) {
-  const std::array range = request.steps.value_or(std::array{present[0], present.back()});
-  std::vector<std::int64_t> chosen = present;
-  std::erase_if(chosen, [&](std::int64_t step) { return step < range[0] || step > range[1]; });
+  std::vector<std::int64_t> chosen = request.steps.value_or(StepRange()).among(present);
   if (chosen.empty()) {
     fail(ErrorKind::not_found, "no step is within --steps; the dataset has ",
          counted(std::ssize(present), "step"), ", from ", present[0], " to ", present.back());

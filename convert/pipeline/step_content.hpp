@@ -7,6 +7,7 @@
 #include "wavepatch/output_step.hpp"
 #include "wavepatch/particles.hpp"
 #include "wavepatch/support/buffer.hpp"
+#include "wavepatch/support/slabs.hpp"
 #include "wavepatch/support/strided_view.hpp"
 #include "wavepatch/unstructured.hpp"
 
@@ -33,6 +34,9 @@ struct StepContent {
   std::map<int, std::size_t> mesh_of_block{};
   /// Reads this rank's share of an unstructured mesh, with the fields that `info` lists.
   std::function<MeshPiece(int mesh, int rank, int ranks)> load_cells{};
+  /// Reads a part of a variable that `info` lists: packed, with the parts of a complex number side
+  /// by side.
+  std::function<void(int variable, const detail::Slab&, void* out)> load_variable{};
 };
 
 }  // namespace wavepatch::convert

@@ -13,6 +13,64 @@ namespace {
 constexpr std::string_view kOpening = R"({"checksum": ")";
 constexpr std::size_t kSealSize = kOpening.size() + 16;
 
+/// JSON has no NaN and no infinity.
+Json number_to_json(const Number& number) {
+  const auto* real = std::get_if<double>(&number);
+  if (real != nullptr && !std::isfinite(*real)) return {{"float64", hex(bits_of(*real))}};
+  return std::visit([](auto plain) { return Json(plain); }, number);
+}
+
+Number number_from_json(const Json& json) {
+  if (json.is_number_unsigned()) return json.get<std::uint64_t>();
+  if (json.is_number_integer()) return json.get<std::int64_t>();
+  return json.is_object() ? from_bits<double>(get_hex(json.at("float64"))) : json.get<double>();
+}
+
+struct AttributeToJson {
+  Json operator()(const auto& plain) const { return plain; }
+  Json operator()(double real) const { return number_to_json(real); }
+  Json operator()(const Numbers& numbers) const {
+    Json values = Json::array();
+    for (const Number& number : numbers.values)
+      values.push_back(number_to_json(to_number(to_sample(number, numbers.type), numbers.type)));
+    return {{"type", to_string(numbers.type)}, {"shape", numbers.shape}, {"values", values}};
+  }
+};
+
+Attribute attribute_from_json(const Json& json) {
+  if (json.is_string()) return json.get<std::string>();
+  if (json.is_array()) return json.get<std::vector<std::string>>();
+  if (json.is_number_integer())
+    return get_integer(json, json.is_number_unsigned() ? 0 : INT64_MIN, INT64_MAX);
+  if (!json.contains("values")) return std::get<double>(number_from_json(json));
+  Numbers numbers;
+  numbers.type = get_enum<Type>(json.at("type"));
+  json.at("shape").get_to(numbers.shape);
+  for (const Json& value : json.at("values")) {
+    numbers.values.push_back(
+        to_number(to_sample(number_from_json(value), numbers.type), numbers.type));
+  }
+  return numbers;
+}
+
+Json labels_to_json(const Labels& labels) {
+  Json json = Json::object();
+  const Labels usual;
+  if (!labels.dimensions.empty()) json["dimensions"] = labels.dimensions;
+  if (labels.step_dimension != usual.step_dimension) json["step_dimension"] = labels.step_dimension;
+  if (labels.step_axis != 0) json["step_axis"] = labels.step_axis;
+  if (labels.is_coordinate) json["is_coordinate"] = true;
+  return json;
+}
+
+Labels labels_from_json(const Json& json) {
+  const Labels usual;
+  return {json.value("dimensions", usual.dimensions),
+          json.value("step_dimension", usual.step_dimension),
+          static_cast<int>(get_integer(json.value("step_axis", Json(0)), 0, kMostDimensions)),
+          json.value("is_coordinate", false)};
+}
+
 }  // namespace
 
 Bytes seal(const Json& object) {
@@ -73,42 +131,29 @@ Interval interval_from_json(const Json& json) {
 Json attributes_to_json(const Attributes& attributes) {
   check_attributes(attributes);  // They may have been merged since they were first checked.
   Json json = Json::object();
-  for (const auto& [name, value] : attributes) {
-    const auto* number = std::get_if<double>(&value);
-    // JSON has no NaN and no infinity.
-    json[name] = number != nullptr && !std::isfinite(*number)
-                     ? Json{{"float64", hex(bits_of(*number))}}
-                     : std::visit([](const auto& plain) { return Json(plain); }, value);
-  }
+  for (const auto& [name, value] : attributes) json[name] = std::visit(AttributeToJson(), value);
   return json;
 }
 
 Attributes attributes_from_json(const Json& json) {
   Attributes attributes;
-  for (const auto& member : json.items()) {
-    const Json& value = member.value();
-    Attribute& attribute = attributes[member.key()];
-    if (value.is_string()) {
-      attribute = value.get<std::string>();
-    } else if (value.is_number_integer()) {
-      attribute = get_integer(value, value.is_number_unsigned() ? 0 : INT64_MIN, INT64_MAX);
-    } else {
-      attribute =
-          value.is_object() ? from_bits<double>(get_hex(value.at("float64"))) : value.get<double>();
-    }
-  }
+  for (const auto& member : json.items())
+    attributes[member.key()] = attribute_from_json(member.value());
   check_attributes(attributes);
   return attributes;
 }
 
 Json field_to_json(const FieldInfo& field) {
-  return {{"name", field.name},
-          {"type", to_string(field.type)},
-          {"components", field.components},
-          {"centering", to_string(field.centering)},
-          {"codec", to_string(field.codec)},
-          {"fill", field.fill ? Json(hex(to_sample(*field.fill, field.type))) : Json()},
-          {"attributes", attributes_to_json(field.attributes)}};
+  Json json{{"name", field.name},
+            {"type", to_string(field.type)},
+            {"components", field.components},
+            {"centering", to_string(field.centering)},
+            {"codec", to_string(field.codec)},
+            {"fill", field.fill ? Json(hex(to_sample(*field.fill, field.type))) : Json()},
+            {"attributes", attributes_to_json(field.attributes)}};
+  if (field.meaning != Meaning::number) json["meaning"] = to_string(field.meaning);
+  if (field.labels != Labels()) json["labels"] = labels_to_json(field.labels);
+  return json;
 }
 
 FieldInfo field_from_json(const Json& json) {
@@ -120,6 +165,8 @@ FieldInfo field_from_json(const Json& json) {
 
   if (!json.at("fill").is_null()) field.fill = to_number(get_hex(json.at("fill")), field.type);
   field.attributes = attributes_from_json(json.at("attributes"));
+  field.meaning = get_enum<Meaning>(json.value("meaning", Json("number")));
+  field.labels = labels_from_json(json.value("labels", Json::object()));
   check_field(field);
   const auto& codecs = Names<Codec>::all;
   field.codec = static_cast<Codec>(std::ranges::find(codecs, json.at("codec").get<std::string>()) -

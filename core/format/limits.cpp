@@ -46,7 +46,65 @@ std::int64_t largest_patch(const GridInfo& grid) {
   return PatchGrid(grid, Centering::point).most_samples();
 }
 
+std::size_t checked_bytes(const std::string& name, const Attribute& value) {
+  std::size_t bytes = 0;
+  const auto add_text = [&](const std::string& text) {
+    if (!is_utf8(text)) reject("attribute ", quote(name), " is not UTF-8");
+    bytes += text.size();
+  };
+  if (const auto* text = std::get_if<std::string>(&value)) add_text(*text);
+  if (const auto* texts = std::get_if<std::vector<std::string>>(&value)) {
+    std::ranges::for_each(*texts, add_text);
+    bytes += texts->size();
+  }
+  if (const auto* numbers = std::get_if<Numbers>(&value)) {
+    in_context([&] { return concat("attribute ", quote(name)); },
+               [&] {
+                 if (check_shape(numbers->shape) != std::ssize(numbers->values))
+                   reject("its shape does not fit its ", numbers->values.size(), " numbers");
+                 for (const Number& number : numbers->values) to_sample(number, numbers->type);
+               });
+    bytes += numbers->values.size() * sizeof(double);
+  }
+  return bytes;
+}
+
+void check_meaning(const FieldInfo& field) {
+  if (!is_valid(field.meaning)) reject("the meaning is not one of the enumeration's values");
+  if (field.meaning == Meaning::complex && (!is_float(field.type) || field.components % 2 != 0)) {
+    reject("complex numbers need an even number of components of float32 or float64, not ",
+           field.components, " of ", field.type);
+  }
+  if (field.meaning == Meaning::character && field.type != Type::uint8)
+    reject("characters are uint8, not ", field.type);
+}
+
+void check_labels(const Labels& labels) {
+  if (std::ssize(labels.dimensions) > kMostDimensions)
+    reject("there are ", labels.dimensions.size(), " dimensions; the limit is ", kMostDimensions);
+  for (const std::string& name : labels.dimensions) {
+    check_name(name, "a dimension");
+    if (name.empty()) reject("a dimension needs a name");
+  }
+  check_name(labels.step_dimension, "a dimension");
+  if (labels.step_axis < 0 || labels.step_axis > std::ssize(labels.dimensions))
+    reject("the steps cannot come after ", labels.step_axis, " of its dimensions");
+}
+
 }  // namespace
+
+std::int64_t check_shape(const std::vector<std::int64_t>& shape) {
+  if (std::ssize(shape) > kMostDimensions)
+    reject("it has ", shape.size(), " axes; the limit is ", kMostDimensions);
+  constexpr std::int64_t kMostValues = std::int64_t{1} << 48;
+  std::int64_t filled = 1;
+  for (const std::int64_t size : shape) {
+    if (size < 0) reject("an axis cannot have ", size, " values");
+    if (size > kMostValues / filled) reject("it has more than the limit of 2^48 values");
+    filled *= std::max<std::int64_t>(size, 1);
+  }
+  return std::ranges::count(shape, 0) > 0 ? 0 : filled;
+}
 
 void check_name(std::string_view name, std::string_view of_what) {
   if (name.size() > kLongestName) {
@@ -62,13 +120,11 @@ void check_attributes(const Attributes& attributes) {
   std::size_t bytes = 0;
   for (const auto& [name, value] : attributes) {
     check_name(name, "an attribute");
-    const auto* text = std::get_if<std::string>(&value);
-    bytes += name.size() + (text != nullptr ? text->size() : 0);
+    bytes += name.size() + checked_bytes(name, value);
     if (bytes > kMostAttributeBytes) {
       reject("with ", quote(name), ", the attributes pass the limit of ", kMostAttributeBytes,
              " bytes");
     }
-    if (text != nullptr && !is_utf8(*text)) reject("attribute ", quote(name), " is not UTF-8");
   }
 }
 
@@ -126,6 +182,8 @@ void check_field(const FieldInfo& field) {
   if (field.components < 1 || field.components > kMostComponents) {
     reject("a field has 1 to ", kMostComponents, " components, not ", field.components);
   }
+  check_meaning(field);
+  check_labels(field.labels);
 }
 
 void check_patch_bytes(const GridInfo& grid, const FieldInfo& field) {
@@ -188,7 +246,8 @@ void check_request(const GridInfo& grid, const FieldInfo& field, const Box& box,
 }
 
 std::string describe_field(std::string_view grid, std::string_view field) {
-  return concat("field ", quote(field), grid.empty() ? "" : concat(" of grid ", quote(grid)));
+  return concat("field ", quote(field),
+                grid.empty() || grid == field ? "" : concat(" of grid ", quote(grid)));
 }
 
 }  // namespace wavepatch::detail

@@ -8,6 +8,8 @@
 namespace wavepatch::detail {
 
 constexpr const char* kStepMetadataName = "step.json";
+/// The kind of a record that is a variable, and no mesh.
+constexpr const char* kVariableRecord = "variable";
 
 struct MeshRecord {
   std::string name;

@@ -14,6 +14,10 @@ std::string_view to_string(Codec codec) {
 std::string_view to_string(Order order) {
   return detail::name_of(order);
 }
+std::string_view to_string(Meaning meaning) {
+  return detail::name_of(meaning);
+}
+
 std::string_view to_string(Layout layout) {
   return detail::name_of(layout);
 }

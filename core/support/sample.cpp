@@ -39,15 +39,7 @@ SampleBits to_sample(const Number& number, Type type) {
 }
 
 Number to_number(SampleBits bits, Type type) {
-  return with_type(type, [&]<class T>(T /*zero*/) -> Number {
-    if constexpr (std::is_floating_point_v<T>) {
-      return static_cast<double>(from_bits<T>(bits));
-    } else if constexpr (std::is_same_v<T, std::uint64_t>) {
-      return bits;
-    } else {
-      return static_cast<std::int64_t>(from_bits<T>(bits));
-    }
-  });
+  return with_type(type, [&]<class T>(T /*zero*/) { return as_number(from_bits<T>(bits)); });
 }
 
 std::string to_text(const Number& number) {

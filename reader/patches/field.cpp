@@ -110,6 +110,12 @@ Box Field::extent() const {
   return grid().geometry.extent(info().centering);
 }
 
+void Field::check_complex(const Memory& memory) const {
+  if (info().meaning != Meaning::complex)
+    reject(describe_field(grid().name, info().name), " is not complex");
+  if (memory.planar) reject("the parts of a std::complex lie side by side, so it cannot be planar");
+}
+
 void Field::check_request(Type type, const Box& box, int level) const {
   if (type != info().type) {
     reject(describe_field(grid().name, info().name), " is ", info().type, ", not ", type);

@@ -223,7 +223,7 @@ std::vector<Finding> find_damage(const StoredStep& step,
   auto info = step.info().meshes.begin();
   for (const MeshRecord& mesh : step.metadata().meshes) {
     const std::string file = concat(step.record().directory(), '/', kStepMetadataName);
-    findings.check({file}, [&] { (info++)->require_readable(); });
+    if (mesh.kind != kVariableRecord) findings.check({file}, [&] { (info++)->require_readable(); });
     const Finding::Mesh owner = owner_of(mesh);
     for (const int a : mesh.arrays) owners.arrays[a] = owner;
     for (const int list : mesh.chunk_lists) owners.chunk_lists[list] = owner;

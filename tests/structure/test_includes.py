@@ -7,7 +7,17 @@ from graphlib import TopologicalSorter
 import pytest
 from programs import ROOT
 
-LIBRARIES = ["core", "meshes", "reader", "writer", "idx", "convert", "catalyst", "bindings"]
+LIBRARIES = [
+    "core",
+    "meshes",
+    "reader",
+    "writer",
+    "idx",
+    "measure",
+    "convert",
+    "catalyst",
+    "bindings",
+]
 LIBRARIES += ["cli", "paraview-plugin", "benchmarks"]
 
 

@@ -4,10 +4,6 @@ namespace wavepatch::adapt {
 
 using namespace detail;
 
-std::string attribute_text(const Attribute& value) {
-  return std::visit([](const auto& held) { return concat(held); }, value);
-}
-
 void put_attribute(Bytes& bytes, const Attribute& value) {
   put(bytes, value.index());
   put_text(bytes, attribute_text(value));

@@ -15,6 +15,8 @@ Json declare_field(const std::string& name, Type type, const FieldOptions& optio
   info.codec = options.codec;
   info.fill = options.fill;
   info.attributes = options.attributes;
+  info.meaning = options.meaning;
+  info.labels = options.labels;
   check_field(info);
   Json json = in_context([] { return "the fill value"; }, [&] { return field_to_json(info); });
   json["tolerance"] = options.tolerance;
@@ -28,6 +30,12 @@ DeclaredField declared_field(const Json& json) {
   DeclaredField field{field_from_json(json)};
   if (is_float(field.info.type) && field.info.codec != Codec::none) {
     field.bound = {json["tolerance"], json["relative_tolerance"]};
+  }
+  if (field.info.meaning == Meaning::complex) {
+    // A little less than the square root of a half, so that rounding cannot pass the bound.
+    constexpr double kShareOfEachPart = 0.7071067;
+    field.bound = {field.bound.absolute * kShareOfEachPart,
+                   field.bound.relative * kShareOfEachPart};
   }
   field.allow_gaps = json["allow_gaps"];
   json["inherited_error"].get_to(field.info.tolerance);

@@ -57,6 +57,8 @@ const MeshRecord& place_mesh(MeshRecord added, const Part& added_part,
     same->shared = std::move(added.shared);
     return *same;
   }
+  if (added.kind == kVariableRecord && has_mesh(meshes, added.kind, added.name))
+    fail(ErrorKind::exists, "the step already has a variable ", quote(added.name), " that differs");
   // Several meshes of one kind need names.
   const auto first = std::ranges::find(meshes, added.kind, &MeshRecord::kind);
   if (first != meshes.end() && !has_tables(added)) {

@@ -17,6 +17,9 @@ Calls amr_calls();
 Calls curvilinear_calls();
 Calls unstructured_calls();
 Calls writing_calls();
+Calls variable_calls();
+Calls removing_calls();
+Calls measuring_calls();
 // For the portable plugin.
 Calls reader_calls();
 Calls proxy_calls();
@@ -24,6 +27,7 @@ Calls saving_calls();
 
 inline constexpr std::array kListsOfCalls{reading_calls,     describing_calls,   amr_calls,
                                           curvilinear_calls, unstructured_calls, writing_calls,
+                                          variable_calls,    removing_calls,     measuring_calls,
                                           reader_calls,      proxy_calls,        saving_calls};
 
 }  // namespace wavepatch::python

@@ -57,6 +57,13 @@ void read(const Json& json, Attribute& value) {
     value = as<std::string>(json);
   } else if (json.is_number_integer()) {
     value = as<std::int64_t>(json);
+  } else if (json.is_array()) {
+    value = as<std::vector<std::string>>(json);
+  } else if (json.contains("numbers")) {
+    Numbers& numbers = value.emplace<Numbers>();
+    numbers.type = parse_enum<Type>(as<std::string>(json.at("type")));
+    read(json.at("shape"), numbers.shape);
+    read(json.at("numbers"), numbers.values);
   } else {
     value = as<double>(json);
   }
@@ -92,12 +99,19 @@ Json plain(const Interval& interval) {
 
 Json plain(const Attributes& attributes) {
   Json pairs = Json::array();
-  for (const auto& [name, value] : attributes) {
-    const auto* real = std::get_if<double>(&value);
-    const auto as_it_is = [](const auto& held) { return Json(held); };
-    pairs.push_back(
-        Json::array({name, real != nullptr ? plain(*real) : std::visit(as_it_is, value)}));
-  }
+  const auto to_json = []<class T>(const T& held) -> Json {
+    if constexpr (std::is_same_v<T, Numbers>) {
+      return {{"type", to_string(held.type)},
+              {"shape", held.shape},
+              {"numbers", plain_list(held.values)}};
+    } else if constexpr (std::is_same_v<T, double>) {
+      return plain(held);
+    } else {
+      return held;
+    }
+  };
+  for (const auto& [name, value] : attributes)
+    pairs.push_back(Json::array({name, std::visit(to_json, value)}));
   return pairs;
 }
 

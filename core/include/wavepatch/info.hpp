@@ -57,6 +57,8 @@ struct FieldInfo {
   Attributes attributes;
   /// Only in an AMR mesh. There `centering` is `point` if any axis is nodal.
   Nodal nodal{};
+  Meaning meaning = Meaning::number;
+  Labels labels{};
 
   /// Per component, how far a level's samples can be from those that were written. The filtered
   /// levels of `zfp` are known only to stay within the range.
@@ -146,6 +148,30 @@ struct UnstructuredInfo {
   std::uint64_t mesh_bytes = 0;
 };
 
+/// Values that are on no mesh: a number, a list, or an array of any shape. It has one component, or
+/// two if it is complex.
+struct VariableInfo : FieldInfo {
+  /// Slowest axis first. Empty for a single value.
+  std::vector<std::int64_t> shape{};
+  /// Its values, if its meaning is `text`.
+  std::vector<std::string> texts{};
+
+  [[nodiscard]] std::int64_t count() const {
+    std::int64_t values = 1;
+    for (const std::int64_t size : shape) values *= size;
+    return values;
+  }
+};
+
+/// A variable is stored as a grid of this size. Its last axis is x, the one before is y, and all
+/// others together are z.
+inline Index3 folded(const std::vector<std::int64_t>& shape) {
+  Index3 size{1, 1, 1};
+  for (std::size_t i = 0; i < shape.size(); ++i)
+    size[std::min<std::size_t>(i, 2)] *= shape[shape.size() - 1 - i];
+  return size;
+}
+
 // The values of MeshInfo::kind.
 constexpr const char* kGridKind = "grid";
 constexpr const char* kAmrKind = "amr";
@@ -187,6 +213,8 @@ struct StepInfo {
   std::vector<AmrInfo> amr;
   std::vector<CurvilinearInfo> curvilinear;
   std::vector<UnstructuredInfo> unstructured;
+  /// They are not among the meshes.
+  std::vector<VariableInfo> variables;
 };
 
 }  // namespace wavepatch

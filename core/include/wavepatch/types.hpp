@@ -9,6 +9,7 @@
 #include <string_view>
 #include <type_traits>
 #include <variant>
+#include <vector>
 
 #include "wavepatch/box.hpp"
 
@@ -22,12 +23,21 @@ enum class Order { hilbert, morton, row };
 /// Inside a file: `level` is coarse to fine, then by patch; `patch` is by patch, then by level.
 enum class Layout { level, patch };
 
+/// What the numbers of a field or a variable stand for.
+enum class Meaning {
+  number,
+  complex,    ///< Each pair of components is a real and an imaginary part.
+  character,  ///< Bytes of text, of type uint8, as in NetCDF's arrays of char.
+  text,       ///< A variable that has `texts` in place of numbers.
+};
+
 std::string_view to_string(Type type);
 std::string_view to_string(Centering centering);
 std::string_view to_string(Codec codec);
 std::string_view to_string(Order order);
 std::string_view to_string(Layout layout);
 
+std::string_view to_string(Meaning meaning);
 std::size_t size_of(Type type);
 
 template <class T>
@@ -68,8 +78,57 @@ struct Bounds {
 /// A number that can hold any sample exactly.
 using Number = std::variant<double, std::int64_t, std::uint64_t>;
 
-using Attribute = std::variant<std::string, double, std::int64_t>;
+template <class T>
+Number as_number(T value) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return static_cast<double>(value);
+  } else if constexpr (std::is_signed_v<T> || sizeof(T) < 8) {
+    return static_cast<std::int64_t>(value);
+  } else {
+    return static_cast<std::uint64_t>(value);
+  }
+}
+
+/// An attribute's array of numbers, or its one number if that has a narrower type.
+struct Numbers {
+  Numbers() = default;
+  template <class T>
+  requires std::is_arithmetic_v<T> Numbers(
+      const std::vector<T>& list)  // NOLINT(google-explicit-constructor): as in an assignment.
+      : type(type_of<T>()), shape{std::ssize(list)} {
+    for (const T value : list) values.push_back(as_number(value));
+  }
+
+  Type type = Type::float64;
+  /// Slowest axis first. Empty for a single number.
+  std::vector<std::int64_t> shape{0};
+  std::vector<Number> values;
+
+  /// NaN is like itself.
+  friend bool operator==(const Numbers& first, const Numbers& second);
+};
+
+using Attribute =
+    std::variant<std::string, double, std::int64_t, Numbers, std::vector<std::string>>;
 using Attributes = std::map<std::string, Attribute>;
+
+/// The numbers of an attribute, of whatever type and shape. Text has none.
+std::vector<double> numbers_of(const Attribute& attribute);
+
+/// What NetCDF and xarray call the axes of a field or a variable.
+struct Labels {
+  /// Those that it has in a step, slowest first: z (in 3D), y, x and perhaps components. With none,
+  /// tools make up names.
+  std::vector<std::string> dimensions{};
+  /// The dimension that the steps make. It is empty for what is the same in all steps.
+  std::string step_dimension = "time";
+  /// How many of the `dimensions` come before that one.
+  int step_axis = 0;
+  /// It says where or when other values are, so a tolerance for all fields does not reach it.
+  bool is_coordinate = false;
+
+  friend bool operator==(const Labels&, const Labels&) = default;
+};
 
 /// How samples lie in the caller's memory. The default is packed, with x fastest and the
 /// components of a sample side by side.

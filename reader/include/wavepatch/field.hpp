@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "wavepatch/complex.hpp"
 #include "wavepatch/error.hpp"
 #include "wavepatch/info.hpp"
 
@@ -52,11 +53,17 @@ class Field {
     read({&region, 1});
   }
 
+  template <class T>
+  void read(const Box& box, int level, std::complex<T>* out, const Memory& memory = {}) const {
+    check_complex(memory);
+    read(box, level, reinterpret_cast<T*>(out), memory);
+  }
+
   /// Packed, with x fastest and the components of a sample side by side.
   template <class T>
   [[nodiscard]] std::vector<T> read(const Box& box, int level = 0) const {
-    check_request(type_of<T>(), box, level);
-    std::vector<T> samples(box.at_level(level).volume() * info().components);
+    check_request(type_of<typename PartsOf<T>::Part>(), box, level);
+    std::vector<T> samples(box.at_level(level).volume() * info().components / PartsOf<T>::count);
     read(box, level, samples.data());
     return samples;
   }
@@ -78,6 +85,7 @@ class Field {
   friend class detail::StoredField;
   explicit Field(std::shared_ptr<const detail::StoredField> stored) : stored_(std::move(stored)) {}
   void check_request(Type type, const Box& box, int level) const;
+  void check_complex(const Memory& memory) const;
 
   std::shared_ptr<const detail::StoredField> stored_;
 };

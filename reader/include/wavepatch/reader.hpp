@@ -12,6 +12,7 @@
 #include "wavepatch/field.hpp"
 #include "wavepatch/particles.hpp"
 #include "wavepatch/unstructured.hpp"
+#include "wavepatch/variable.hpp"
 
 namespace wavepatch {
 
@@ -64,6 +65,8 @@ class Step {
   // The name may be left empty where the step has only one mesh of that kind.
   [[nodiscard]] CurvilinearMesh curvilinear(std::string_view name = {}) const;
   [[nodiscard]] UnstructuredMesh unstructured(std::string_view name = {}) const;
+
+  [[nodiscard]] Variable variable(std::string_view name) const;
   /// Reads, checks and decodes everything. Returns a message for each thing that is damaged.
   /// `progress` gets the fraction done, on the caller's thread.
   [[nodiscard]] std::vector<std::string> verify(

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <functional>
 #include <initializer_list>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -30,6 +32,24 @@ struct OutputBox {
   std::vector<const void*> pointers{};
   Memory memory{};
   SampleSource source{};
+
+  /// The parts of a complex number lie side by side, even if whole components follow each other.
+  template <class T>
+  static OutputBox of_complex(const Box& box, const std::complex<T>* samples, const Memory& memory,
+                              int components) {
+    OutputBox given{box, type_of<T>(), {samples}, memory};
+    if (!memory.planar) return given;
+    const Index3 size = memory.array.value_or(box).size();
+    constexpr std::int64_t bytes = sizeof(*samples);
+    given.memory = {memory.array, memory.strides.value_or(
+                                      Index3{bytes, bytes * size[0], bytes * size[0] * size[1]})};
+    given.pointers.clear();
+    for (int c = 0; c < components; ++c) {
+      const std::complex<T>* first = samples + c / 2 * size[0] * size[1] * size[2];
+      given.pointers.push_back(reinterpret_cast<const T*>(first) + c % 2);
+    }
+    return given;
+  }
 };
 
 struct OutputField {
@@ -41,6 +61,11 @@ struct OutputField {
   template <class T>
   OutputField& add_box(const Box& box, const T* samples, const Memory& memory = {}) {
     return add_box(box, {samples}, memory);
+  }
+  template <class T>
+  OutputField& add_box(const Box& box, const std::complex<T>* samples, const Memory& memory = {}) {
+    boxes.push_back(OutputBox::of_complex(box, samples, memory, options.components));
+    return *this;
   }
   /// With a pointer per component.
   template <class T>
@@ -66,8 +91,8 @@ struct OutputGrid {
     return fields.emplace_back(OutputField{std::move(field_name), type, std::move(options)});
   }
   template <class T>
-  OutputField& add_field(std::string field_name, FieldOptions options = {}) {
-    return add_field(std::move(field_name), type_of<T>(), std::move(options));
+  OutputField& add_field(std::string field_name, const FieldOptions& options = {}) {
+    return add_field(std::move(field_name), type_of<typename PartsOf<T>::Part>(), options.of<T>());
   }
 };
 
@@ -84,6 +109,12 @@ struct OutputAmrField {
   OutputAmrField& add_box(int refinement, const Box& box, const T* samples,
                           const Memory& memory = {}) {
     return add_box(refinement, box, {samples}, memory);
+  }
+  template <class T>
+  OutputAmrField& add_box(int refinement, const Box& box, const std::complex<T>* samples,
+                          const Memory& memory = {}) {
+    boxes.emplace_back(refinement, OutputBox::of_complex(box, samples, memory, options.components));
+    return *this;
   }
 
   /// With a pointer per component.
@@ -119,9 +150,10 @@ struct OutputAmr {
   }
 
   template <class T>
-  OutputAmrField& add_field(std::string field_name, FieldOptions options = {},
+  OutputAmrField& add_field(std::string field_name, const FieldOptions& options = {},
                             const Nodal& nodal = {}) {
-    return add_field(std::move(field_name), type_of<T>(), std::move(options), nodal);
+    return add_field(std::move(field_name), type_of<typename PartsOf<T>::Part>(), options.of<T>(),
+                     nodal);
   }
 };
 
@@ -149,8 +181,8 @@ struct OutputTable {
     return fields.emplace_back(OutputTableField{std::move(field_name), type, std::move(options)});
   }
   template <class T>
-  OutputTableField& add_field(std::string field_name, FieldOptions options = {}) {
-    return add_field(std::move(field_name), type_of<T>(), std::move(options));
+  OutputTableField& add_field(std::string field_name, const FieldOptions& options = {}) {
+    return add_field(std::move(field_name), type_of<typename PartsOf<T>::Part>(), options.of<T>());
   }
 };
 
@@ -158,6 +190,37 @@ struct OutputTable {
 using OutputParticles = OutputTable;
 using OutputParticleField = OutputTableField;
 using ParticleArray = RowArray;
+
+/// Values that are on no mesh. One rank may give all of them, or every rank the same, or each rank
+/// its own rows. Its boxes are in the indices of `folded(shape)`.
+struct OutputVariable : OutputField {
+  /// Slowest axis first. Empty for a single value.
+  std::vector<std::int64_t> shape{};
+  /// Its values, if its meaning is `text`.
+  std::vector<std::string> texts{};
+  /// Keeps alive what its boxes point to, where that is not the caller's.
+  std::shared_ptr<const void> kept{};
+
+  /// The values from `first` on along the slowest axis, packed.
+  template <class T>
+  OutputVariable& add_rows(std::int64_t first, std::int64_t count, const T* values) {
+    add_box(rows(first, count), values);
+    return *this;
+  }
+  template <class T>
+  OutputVariable& add_values(const T* values) {
+    add_box({{}, folded(shape)}, values);
+    return *this;
+  }
+  [[nodiscard]] Box rows(std::int64_t first, std::int64_t count) const {
+    Box box{{}, folded(shape)};
+    const std::size_t axis = std::clamp<std::size_t>(shape.size(), 1, 3) - 1;
+    const std::int64_t each = shape.empty() || shape[0] == 0 ? 1 : box.hi[axis] / shape[0];
+    box.lo[axis] = first * each;
+    box.hi[axis] = (first + count) * each;
+    return box;
+  }
+};
 
 /// A rank may leave out the meshes and fields of which it has nothing. What several
 /// ranks declare must agree.
@@ -171,6 +234,7 @@ struct OutputStep {
   std::deque<OutputAmr> amr{};
   std::deque<OutputCurvilinear> curvilinear{};
   std::deque<OutputUnstructured> unstructured{};
+  std::deque<OutputVariable> variables{};
 
   /// A step's only grid needs no name. References to grids and fields stay valid as more are added.
   OutputGrid& add_grid(Geometry geometry, std::string name = {}) {
@@ -190,6 +254,34 @@ struct OutputStep {
 
   OutputParticles& add_particles(std::string name) {
     return particles.emplace_back(OutputParticles{std::move(name)});
+  }
+  OutputVariable& add_variable(std::string name, Type type, std::vector<std::int64_t> shape,
+                               FieldOptions options = {}) {
+    return variables.emplace_back(
+        OutputVariable{{std::move(name), type, std::move(options)}, std::move(shape)});
+  }
+  template <class T>
+  OutputVariable& add_variable(std::string name, std::vector<std::int64_t> shape,
+                               const FieldOptions& options = {}) {
+    return add_variable(std::move(name), type_of<typename PartsOf<T>::Part>(), std::move(shape),
+                        options.of<T>());
+  }
+  /// A variable of one number, which is copied.
+  template <class T>
+  OutputVariable& add_number(std::string name, T value, const FieldOptions& options = {}) {
+    const auto copy = std::make_shared<const T>(value);
+    OutputVariable& variable = add_variable<T>(std::move(name), {}, options);
+    variable.kept = copy;
+    return variable.add_values(copy.get());
+  }
+  /// A variable that is a list of texts.
+  OutputVariable& add_texts(std::string name, std::vector<std::string> texts,
+                            FieldOptions options = {}) {
+    options.meaning = Meaning::text;
+    OutputVariable& variable =
+        add_variable(std::move(name), Type::uint8, {std::ssize(texts)}, std::move(options));
+    variable.texts = std::move(texts);
+    return variable;
   }
 };
 

@@ -35,6 +35,11 @@ struct OutputTableField {
                               std::optional<std::int64_t> stride = {}) {
     return add_array(count, {values}, stride);
   }
+  template <class T>
+  OutputTableField& add_array(std::int64_t count, const std::complex<T>* values,
+                              std::optional<std::int64_t> stride = {}) {
+    return add_array(count, reinterpret_cast<const T*>(values), stride);
+  }
   /// With a pointer per component.
   template <class T>
   OutputTableField& add_array(std::int64_t count, std::initializer_list<T*> components,

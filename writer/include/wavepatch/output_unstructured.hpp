@@ -80,8 +80,8 @@ struct OutputUnstructured {
     return fields.emplace_back(OutputTableField{std::move(field_name), type, std::move(options)});
   }
   template <class T>
-  OutputTableField& add_field(std::string field_name, FieldOptions options = {}) {
-    return add_field(std::move(field_name), type_of<T>(), std::move(options));
+  OutputTableField& add_field(std::string field_name, const FieldOptions& options = {}) {
+    return add_field(std::move(field_name), type_of<typename PartsOf<T>::Part>(), options.of<T>());
   }
 };
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "wavepatch/complex.hpp"
 #include "wavepatch/error_bound.hpp"
 #include "wavepatch/types.hpp"
 
@@ -58,6 +59,9 @@ struct WriteOptions {
   /// Called by write(), on the caller's thread, with the fraction of this rank's patches that are
   /// encoded.
   std::function<void(double)> progress{};
+  /// Only so many of the last steps stay in the dataset, as for checkpoints. 0 keeps all. An old
+  /// step goes only after the new one is committed.
+  std::int64_t keep = 0;
 };
 
 struct FieldOptions {
@@ -76,8 +80,19 @@ struct FieldOptions {
   /// Per component, the error that the samples already have. It is added to the recorded bound.
   std::vector<double> inherited_error{};
   Attributes attributes{};
+  /// A tolerance bounds the modulus of a complex number's error.
+  Meaning meaning = Meaning::number;
+  Labels labels{};
 
   [[nodiscard]] ErrorBound bound() const { return {tolerance, relative_tolerance}; }
+  /// For values of the type T. Each std::complex counts as two components.
+  template <class T>
+  [[nodiscard]] FieldOptions of() const {
+    FieldOptions options = *this;
+    options.components *= PartsOf<T>::count;
+    if (PartsOf<T>::count == 2) options.meaning = Meaning::complex;
+    return options;
+  }
 };
 
 }  // namespace wavepatch

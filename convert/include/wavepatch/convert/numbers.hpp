@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "wavepatch/step_range.hpp"
 #include "wavepatch/support/text.hpp"
 
 // Numbers in options and in the headers of files. Each parser throws an Error that quotes the text.
@@ -40,6 +41,23 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
     parts.push_back(text.substr(start, text.find(separator, start) - start));
   }
   return parts;
+}
+
+/// FIRST:LAST or FIRST:LAST:STRIDE, where each may be left out.
+inline StepRange parse_steps(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, ':');
+  if (parts.size() < 2 || parts.size() > 3)
+    detail::reject(detail::quote(text), " does not have the form FIRST:LAST[:STRIDE]");
+  const auto has = [&](std::size_t i) {
+    return i < parts.size() && !detail::trimmed(parts[i]).empty();
+  };
+  StepRange range;
+  if (has(0)) range.first = parse_value<std::int64_t>(parts[0]);
+  if (has(1)) range.last = parse_value<std::int64_t>(parts[1]);
+  if (has(2)) range.stride = parse_at_least<std::int64_t>(parts[2], 1);
+  if (range.first.value_or(0) > range.last)
+    detail::reject(detail::quote(text), " ends before it starts");
+  return range;
 }
 
 }  // namespace wavepatch::convert

@@ -12,6 +12,7 @@
 #include "wavepatch/convert/option.hpp"
 #include "wavepatch/options.hpp"
 #include "wavepatch/output_step.hpp"
+#include "wavepatch/step_range.hpp"
 #include "wavepatch/table.hpp"
 
 namespace wavepatch::convert {
@@ -37,8 +38,7 @@ struct Request : WriteSettings {
   std::optional<std::string> grid;
   std::vector<std::string> fields;
   std::optional<std::int64_t> step;
-  /// The first and the last step number that are wanted.
-  std::optional<std::array<std::int64_t, 2>> steps;
+  std::optional<StepRange> steps;
   std::optional<double> time;
   std::optional<Ranges<std::int64_t>> box;
   std::optional<Ranges<double>> bounds;

@@ -18,6 +18,7 @@ constexpr std::int64_t kMostListedBoxes = 1 << 24;
 constexpr std::int64_t kLongestPatchEdge = 4096;
 constexpr std::int64_t kMostPatchSamples = 1 << 24;
 constexpr std::int64_t kMostPatchBytes = 1 << 30;
+constexpr int kMostDimensions = 32;
 constexpr int kMostComponents = 4096;
 constexpr std::size_t kLongestName = 4096;
 constexpr int kMostFiles = 1 << 20;
@@ -28,6 +29,8 @@ constexpr std::uint64_t kMostMetadataBytes = 1 << 28;
 
 // Each throws ErrorKind::invalid_argument.
 void check_name(std::string_view name, std::string_view of_what);
+/// Returns how many values an array of that shape has.
+std::int64_t check_shape(const std::vector<std::int64_t>& shape);
 void check_attributes(const Attributes& attributes);
 void check_patch(const Index3& patch);
 /// The geometry and the patch size, without the fields.

@@ -35,6 +35,11 @@ struct Names<Layout> {
   static constexpr std::array all{"level", "patch"};
 };
 
+template <>
+struct Names<Meaning> {
+  static constexpr std::array all{"number", "complex", "character", "text"};
+};
+
 template <class Enum>
 bool is_valid(Enum value) {
   return static_cast<std::size_t>(value) < Names<Enum>::all.size();

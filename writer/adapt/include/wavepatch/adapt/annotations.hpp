@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "wavepatch/adapt/cell_mesh.hpp"
+#include "wavepatch/support/attributes.hpp"
 
 namespace wavepatch::adapt {
 
@@ -48,6 +49,5 @@ struct Annotations {
 
 void put_attribute(detail::Bytes& bytes, const Attribute& value);
 Attribute get_attribute(detail::ByteReader& in);
-std::string attribute_text(const Attribute& value);
 
 }  // namespace wavepatch::adapt

@@ -1,0 +1,1 @@
+target_sources(wavepatch_python_calls PRIVATE calls.cpp)

@@ -1,0 +1,1 @@
+target_sources(wavepatch_commands PRIVATE commands.cpp)

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "convert/pipeline/file_format.hpp"
+
+namespace wavepatch::convert {
+
+FileFormat netcdf_format();
+
+}  // namespace wavepatch::convert
