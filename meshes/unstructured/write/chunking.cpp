@@ -1,5 +1,7 @@
 #include "meshes/unstructured/write/chunking.hpp"
 
+#include <utility>
+
 #include "meshes/unstructured/write/halving.hpp"
 #include "wavepatch/support/interruption.hpp"
 
