@@ -22,6 +22,8 @@ struct ArrayLayout {
   /// Unless it is 0, two Fortran markers of 4 bytes interrupt the samples after every so many
   /// bytes.
   std::uint64_t subrecord_bytes = 0;
+  /// Each pair of components is one complex number.
+  bool is_complex = false;
 };
 
 /// A double, since a header may promise more than an integer holds.

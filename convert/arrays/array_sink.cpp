@@ -4,6 +4,7 @@
 #include "convert/dataset/amr_selection.hpp"
 #include "convert/dataset/grid_selection.hpp"
 #include "convert/dataset/mesh_selection.hpp"
+#include "convert/dataset/variable_selection.hpp"
 #include "convert/pipeline/input_source.hpp"
 #include "convert/staging/staged_files.hpp"
 #include "wavepatch/convert/summary.hpp"
@@ -71,6 +72,43 @@ void write_tile(const ConstView& tile, const Box& box, const Box& own_planes, Sh
   }
 }
 
+/// Nothing if the request is for a field.
+std::optional<Variable> select_variable(const Step& step, const Request& request) {
+  if (without_variables(step.info(), request)) return std::nullopt;
+  const std::vector<VariableSelection> taken = select_variables(step, request, {});
+  if (request.fields.empty() && taken.size() > 1) {
+    reject("step ", step.info().step,
+           " has several variables, so name one: ", list_names(step.info().variables));
+  }
+  const Variable variable =
+      request.fields.empty() ? taken[0].stored() : step.variable(request.fields[0]);
+  if (variable.info().meaning == Meaning::text)
+    reject(quote(variable.info().name), " is text, which `wavepatch info --json` prints");
+  return variable;
+}
+
+Summary write_variable_file(const Job& job, const Variable& variable, std::int64_t step) {
+  const Request& request = job.request;
+  const VariableInfo& info = variable.info();
+  std::optional<GridField> field;
+  if (const std::optional<Field>& samples = variable.samples())
+    field = as_requested(GridField(*samples), request);
+  const Type type = field ? field->info().type : info.type;
+  const std::string header = extension_of(request.output) == ".npy"
+                                 ? npy_header(type, info.meaning == Meaning::complex, info.shape)
+                                 : "";
+  StagedFiles staged(job.ranks, {request.output}, request.write);
+  job.ranks.first_does([&] { staged.files().write(0, 0, bytes_of(header)); });
+  if (field) {
+    write_samples(job.ranks, *field, field->extent(), 0, staged.files(),
+                  {{0, header.size(), field->extent()}}, job.progress);
+  }
+  staged.publish();
+  return {{{"step", step}, {"field", info.name}, {"shape", info.shape}, {"type", to_string(type)}},
+          concat("step ", step, ", ", quote(info.name), ", ", counted(info.count(), "value"),
+                 " of ", type)};
+}
+
 }  // namespace
 
 void write_samples(const Ranks& ranks, const GridField& field, const Box& box, int level,
@@ -98,20 +136,28 @@ void write_samples(const Ranks& ranks, const GridField& field, const Box& box, i
 
 Summary write_array_file(const Job& job, InputSource& source) {
   const Request& request = job.request;
+  std::optional<Variable> variable;
+  job.ranks.all_do(
+      [&] { variable = select_variable(source.dataset()->step(source.steps()[0]), request); });
+  if (variable) return write_variable_file(job, *variable, source.steps()[0]);
+
   std::optional<GridField> field;
   Box box;
   std::string resolution;
   job.ranks.all_do([&] {
     const Step step = source.dataset()->step(source.steps()[0]);
     const std::optional<Field> of_block = select_block_field(step, request);
-    field = of_block ? GridField(*of_block) : select_field(step, request);
+    field = as_requested(of_block ? GridField(*of_block) : select_field(step, request), request);
     resolution = describe_resolution(step, request);
     box = selected_box(*field, request);
   });
   const FieldInfo& info = field->info();
   const Box samples = box.at_level(request.level);
-  const ArrayLayout layout{info.type, samples.size(), field->grid().geometry.dimensions,
-                           info.components};
+  const ArrayLayout layout{.type = info.type,
+                           .size = samples.size(),
+                           .dimensions = field->grid().geometry.dimensions,
+                           .components = info.components,
+                           .is_complex = info.meaning == Meaning::complex};
   const std::string header = extension_of(request.output) == ".npy" ? npy_header(layout) : "";
   StagedFiles staged(job.ranks, {request.output}, request.write);
   staged.refuse_more_than_the_disk(array_bytes(layout));

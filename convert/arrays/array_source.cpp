@@ -115,6 +115,7 @@ GridInfo grid_of_one_field(const Request& request, const Geometry& geometry,
   field.name = request.fields.empty() ? default_name : request.fields[0];
   field.type = layout.type;
   field.components = layout.components;
+  if (layout.is_complex) field.meaning = Meaning::complex;
   check_grid(grid);
   check_field(field);
   check_patch_bytes(grid, field);

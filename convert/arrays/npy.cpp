@@ -36,7 +36,8 @@ void parse_type(std::string_view text, ArrayLayout& layout) {
   layout.big_endian = name.starts_with('>');
   for (std::size_t i = 0; i < Names<Type>::all.size(); ++i) {
     layout.type = static_cast<Type>(i);
-    if (type_code(layout.type) == (code == "b1" ? "u1" : code)) return;
+    layout.is_complex = is_float(layout.type) && code == concat('c', 2 * size_of(layout.type));
+    if (layout.is_complex || type_code(layout.type) == (code == "b1" ? "u1" : code)) return;
   }
   reject("its type is ", quote(name), "; convert it to float32, float64 or an integer type");
 }
@@ -117,12 +118,16 @@ std::vector<std::int64_t> read_header(const File& file, ArrayLayout& layout) {
 ArrayLayout read_npy_header(const File& file, std::optional<int> components) {
   ArrayLayout layout;
   apply_shape(read_header(file, layout), components, layout);
+  if (layout.is_complex && layout.fortran_order)
+    reject("it has complex numbers in Fortran order; save numpy.ascontiguousarray() of it");
+  if (layout.is_complex) layout.components = 2 * std::min(layout.components, kMostComponents);
   return layout;
 }
 
 ArrayLayout read_npy_column_header(const File& file, bool is_position) {
   ArrayLayout layout;
   const std::vector<std::int64_t> shape = read_header(file, layout);
+  if (layout.is_complex) reject("it has complex numbers; save their two parts as N x 2 floats");
   const std::int64_t components = shape.size() == 2 ? shape[1] : 1;
   if (is_position && (components < 2 || components > 3)) {
     reject("its shape is ", tuple(shape), ", not N x 2 or N x 3",
@@ -140,10 +145,16 @@ ArrayLayout read_npy_column_header(const File& file, bool is_position) {
 
 std::string npy_header(const ArrayLayout& layout) {
   std::vector<std::int64_t> shape(layout.size.rend() - layout.dimensions, layout.size.rend());
-  if (layout.components > 1) shape.push_back(layout.components);
-  std::string text = concat("{'descr': '<", type_code(layout.type),
-                            "', 'fortran_order': False, 'shape': ", tuple(shape), "}");
-  text.append(kNpyHeaderBytes - 11 - text.size(), ' ') += '\n';
+  const int values = layout.components / (layout.is_complex ? 2 : 1);
+  if (values > 1) shape.push_back(values);
+  return npy_header(layout.type, layout.is_complex, shape);
+}
+
+std::string npy_header(Type type, bool is_complex, const std::vector<std::int64_t>& shape) {
+  const std::string code = is_complex ? concat('c', 2 * size_of(type)) : type_code(type);
+  std::string text =
+      concat("{'descr': '<", code, "', 'fortran_order': False, 'shape': ", tuple(shape), "}");
+  text.append(kNpyHeaderBytes - 1 - (text.size() + 10) % kNpyHeaderBytes, ' ') += '\n';
   return concat(kMagic, '\1', '\0', static_cast<char>(text.size()),
                 static_cast<char>(text.size() >> 8), text);
 }

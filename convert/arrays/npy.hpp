@@ -19,5 +19,7 @@ ArrayLayout read_npy_column_header(const detail::File& file, bool is_position);
 constexpr std::size_t kNpyHeaderBytes = 128;
 
 std::string npy_header(const ArrayLayout& layout);
+/// For any shape, so it may be longer.
+std::string npy_header(Type type, bool is_complex, const std::vector<std::int64_t>& shape);
 
 }  // namespace wavepatch::convert

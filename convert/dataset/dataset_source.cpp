@@ -4,6 +4,7 @@
 #include "convert/dataset/dataset_sets.hpp"
 #include "convert/dataset/dataset_sink.hpp"
 #include "convert/dataset/mesh_selection.hpp"
+#include "convert/dataset/variable_selection.hpp"
 #include "convert/pipeline/box_source.hpp"
 #include "wavepatch/convert/summary.hpp"
 
@@ -55,6 +56,15 @@ void add_positioned_meshes(const MeshSelection& meshes, const Job& job,
   };
 }
 
+void add_variables(const std::vector<VariableSelection>& variables, StepContent& source) {
+  source.info.variables.clear();
+  for (const VariableSelection& variable : variables)
+    source.info.variables.push_back(variable.info());
+  source.load_variable = [variables](int number, const Slab& slab, void* out) {
+    variables[number].read(slab, out);
+  };
+}
+
 /// Each selected grid as a mesh of its own, and the particles that go with them.
 StepContent select_from_step(const Step& step, const Job& job) {
   const Request& request = job.request;
@@ -74,7 +84,12 @@ StepContent select_from_step(const Step& step, const Job& job) {
   StepContent source{step.info(), {}};
   add_amr_meshes(amr, request, source);
   add_positioned_meshes(meshes, job, parts, source);
-  add_particle_sets(step, parts, job, source);
+  if (const std::optional<Request> rest = without_variables(step.info(), request)) {
+    add_particle_sets(step, parts, {job.ranks, *rest, job.output, job.progress}, source);
+  } else {
+    source.info.particles.clear();
+  }
+  add_variables(select_variables(step, request, parts), source);
   source.info.grids.clear();
   for (const GridSelection& part : parts) {
     const GridInfo& grid = part.info();

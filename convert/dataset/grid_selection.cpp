@@ -7,8 +7,10 @@
 #include "convert/dataset/resampled_amr.hpp"
 #include "wavepatch/convert/summary.hpp"
 #include "wavepatch/support/boxes.hpp"
+#include "wavepatch/support/bytes.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/mask.hpp"
+#include "wavepatch/support/packing.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -94,6 +96,31 @@ LevelMesh selected_mesh(const std::vector<GridField>& fields, const Request& req
                            ruler.info().centering, level);
 }
 
+GridField as_requested(const GridField& field, const Request& request) {
+  const std::optional<Packing> packing = Packing::of(field.info());
+  if (!packing || request.keeps_packing) return field;
+  const auto grid = std::make_shared<GridInfo>(field.grid());
+  FieldInfo& values = *std::ranges::find(grid->fields, field.info().name, &FieldInfo::name);
+  values = packing->unpacked();
+  return {grid, values, field.first_index(), [field, packing = *packing](const Region& region) {
+            const FieldInfo& info = packing.unpacked();
+            const Box box = region.box.at_level(region.level);
+            const std::size_t width = size_of(info.type);
+            const std::int64_t count = box.volume() * info.components;
+            Bytes stored(count * size_of(field.info().type));
+            field.read({region.box, region.level, stored.data(), {.planar = true}});
+            Bytes unpacked(count * width);
+            packing.unpack(stored.data(), count, unpacked.data());
+            const std::byte* next = unpacked.data();
+            for (const View& target :
+                 component_views<std::byte>(std::array{static_cast<std::byte*>(region.out)}, box,
+                                            region.memory, width, info.components)) {
+              copy_box(packed_view(next, box, width), target, box, width);
+              next += box.volume() * width;
+            }
+          }};
+}
+
 void require_convertible(const StepInfo& step) {
   for (const MeshInfo& mesh : step.meshes) {
     mesh.require_readable();
@@ -112,7 +139,7 @@ std::vector<GridSelection> select_grids(const Step& step, const Request& request
   std::map<const GridInfo*, std::vector<GridField>> by_grid;
   if (const std::optional<Request> rest = without_amr(step.info(), amr, request)) {
     for (const Field& field : selected_fields(step, *rest))
-      by_grid[&field.grid()].emplace_back(field);
+      by_grid[&field.grid()].push_back(as_requested(GridField(field), request));
   }
   std::vector<GridSelection> grids;
   const auto add = [&](const std::vector<GridField>& fields) {

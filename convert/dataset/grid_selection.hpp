@@ -24,6 +24,12 @@ struct GridSelection {
   std::vector<GridField> fields;
   /// It is a block of such a mesh, and its first field says where its points are.
   bool is_curvilinear = false;
+  /// A block is handed on whole. This says which part of the stored one it is.
+  struct BlockPart {
+    Geometry geometry;
+    detail::LevelMesh mesh;
+  };
+  std::optional<BlockPart> of_block{};
 
   [[nodiscard]] const GridInfo& info() const { return fields[0].grid(); }
 };
@@ -32,6 +38,10 @@ struct GridSelection {
 /// are among them as uniform grids.
 std::vector<GridSelection> select_grids(const Step& step, const Request& request,
                                         bool resamples_amr);
+
+/// With the values that its numbers stand for, if they are packed and the request does not keep
+/// them so.
+GridField as_requested(const GridField& field, const Request& request);
 
 /// The one field that the request names or the step has, with all its samples as they are stored.
 GridField select_field(const Step& step, const Request& request);

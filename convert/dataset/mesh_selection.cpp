@@ -1,5 +1,6 @@
 #include "convert/dataset/mesh_selection.hpp"
 
+#include "convert/dataset/variable_selection.hpp"
 #include "meshes/grid/read/block_plan.hpp"
 #include "wavepatch/support/cell_types.hpp"
 #include "wavepatch/support/mask.hpp"
@@ -63,7 +64,7 @@ GridSelection block_as_grid(const CurvilinearBlock& block, std::vector<FieldInfo
                {.points = part.points.size(), .dimensions = stored.geometry.dimensions},
                stored.patch,
                std::move(fields)});
-  GridSelection selection{{0, {{}, part.points.size()}}, {}, true};
+  GridSelection selection{{0, {{}, part.points.size()}}, {}, true, {{stored.geometry, part}}};
   for (const FieldInfo& field : grid->fields) {
     const Index3 shift = part.samples(stored.geometry, field.centering).lo;
     selection.fields.emplace_back(
@@ -91,8 +92,9 @@ void select_blocks(const Step& step, const Request& request, MeshSelection& sele
       std::vector<FieldInfo> fields = requested_fields(info.blocks[b].fields, request);
       const CurvilinearBlock block = taken.mesh.block_at(b);
       const Box points = fields.empty() ? Box() : requested_points(block, request);
-      if (!points.empty())
-        taken.blocks.push_back(block_as_grid(block, std::move(fields), points, request.level));
+      if (points.empty()) continue;
+      taken.blocks.push_back(block_as_grid(block, std::move(fields), points, request.level));
+      for (GridField& field : taken.blocks.back().fields) field = as_requested(field, request);
     }
     if (!taken.blocks.empty()) selection.curvilinear.push_back(std::move(taken));
   }
@@ -129,8 +131,11 @@ MeshPiece CellSelection::read(int part, int parts) const {
   return mesh.read(own);
 }
 
-MeshSelection select_meshes(const Step& step, const Request& request) {
+MeshSelection select_meshes(const Step& step, const Request& with_variables) {
   const StepInfo& info = step.info();
+  const std::optional<Request> for_meshes = without_variables(info, with_variables);
+  if (!for_meshes) return {};
+  const Request& request = *for_meshes;
   MeshSelection selection{.rest = request};
   std::vector<FieldInfo> offered;
   select_blocks(step, request, selection, offered);

@@ -31,7 +31,7 @@ struct MeshSelection {
 };
 
 /// The meshes, or the blocks, that have what --grid and --field name.
-MeshSelection select_meshes(const Step& step, const Request& request);
+MeshSelection select_meshes(const Step& step, const Request& with_variables);
 
 /// The one field that the request names on a block, as it is stored. Nothing if the request is for
 /// a grid.

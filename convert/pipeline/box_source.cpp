@@ -1,8 +1,10 @@
 #include "convert/pipeline/box_source.hpp"
 
+#include "convert/pipeline/conventions.hpp"
 #include "convert/pipeline/signal_watch.hpp"
 #include "core/format/step_log.hpp"
 #include "core/geometry/patch_grid.hpp"
+#include "meshes/variable/patch.hpp"
 #include "wavepatch/support/limits.hpp"
 
 namespace wavepatch::convert {
@@ -30,16 +32,28 @@ std::vector<Box> own_bands(const PatchGrid& patches, std::size_t tuple_bytes, co
 /// The writer asks for a patch at a time, in row order, and a band takes far fewer reads.
 class BandCache {
  public:
-  explicit BandCache(const StepContent& source) : source_(source) {}
+  using Load = std::function<std::vector<ConstView>(const Box& band, Buffer&)>;
 
-  void copy(int grid, int field, const Box& band, const Box& box, void* out) {
-    if (held_ != std::tuple(grid, field, band)) {
+  /// Gives the field this rank's share of the patches.
+  void add_bands(OutputField& field, const GridInfo& grid, const Ranks& ranks, const Load& load) {
+    const std::size_t tuple_bytes = size_of(field.type) * field.options.components;
+    for (const Box& band : own_bands({grid, field.options.centering}, tuple_bytes, ranks)) {
+      field.add_box(band, [this, &field, band, load](const Box& box, void* out) {
+        copy(field, band, load, box, out);
+      });
+    }
+  }
+
+ private:
+  void copy(const OutputField& field, const Box& band, const Load& load, const Box& box,
+            void* out) {
+    if (held_ != std::pair(&field, band)) {
       stop_if_interrupted();
       held_ = {};
-      views_ = source_.load(grid, field, band, buffer_);
-      held_ = {grid, field, band};
+      views_ = load(band, buffer_);
+      held_ = {&field, band};
     }
-    const std::size_t width = size_of(source_.info.grids[grid].fields[field].type);
+    const std::size_t width = size_of(field.type);
     auto* next = static_cast<std::byte*>(out);
     for (const ConstView& component : views_) {
       copy_box(component, packed_view(next, box, width), box, width);
@@ -47,22 +61,10 @@ class BandCache {
     }
   }
 
- private:
-  const StepContent& source_;
-  std::tuple<int, int, Box> held_;
+  std::pair<const OutputField*, Box> held_;
   Buffer buffer_;
   std::vector<ConstView> views_;
 };
-
-FieldOptions options_for(const FieldInfo& field, const Request& request, bool is_position) {
-  FieldOptions options = request.options_for(field.name, is_position);
-  options.components = field.components;
-  options.centering = field.centering;
-  options.inherited_error = field.tolerance;
-  options.attributes = field.attributes;
-  if (!options.fill) options.fill = field.fill;
-  return options;
-}
 
 void add_particles(const ParticleSetInfo& set, const Particles& particles, const Request& request,
                    OutputStep& step) {
@@ -130,6 +132,36 @@ void add_amr(const StepContent& source, int number, const Request& request, cons
   }
 }
 
+void add_variable(const StepContent& source, int number, const Request& request, const Ranks& ranks,
+                  BandCache& cache, OutputStep& step) {
+  const VariableInfo& info = source.info.variables[number];
+  OutputVariable& variable =
+      step.add_variable(info.name, info.type, info.shape, options_for(info, request));
+  variable.texts = info.texts;
+  if (info.meaning == Meaning::text || check_shape(info.shape) == 0) return;
+  const Index3 size = folded(info.shape);
+  const GridInfo grid{info.name, {.points = size}, variable_patch(size, request.write.patch), {}};
+  check_grid(grid);
+  cache.add_bands(variable, grid, ranks, [&source, &info, number](const Box& band, Buffer& buffer) {
+    const std::size_t tuple_bytes = size_of(info.type) * info.components;
+    std::byte* next = buffer.reserve(band.volume() * tuple_bytes);
+    for (const Slab& slab : slabs_of(band, info.shape))
+      source.load_variable(number, slab, std::exchange(next, next + slab.volume() * tuple_bytes));
+    return component_views<const std::byte>(std::array<const std::byte*, 1>{buffer.data()}, band,
+                                            {}, size_of(info.type), info.components);
+  });
+}
+
+/// An output without variables has the coordinates in its grids.
+void drop_coordinates(StepContent& content, const FileFormat& output) {
+  for (const VariableInfo& variable : content.info.variables) {
+    if (variable.labels.is_coordinate) continue;
+    reject(output.name, " cannot hold the variable ", quote(variable.name),
+           "; choose what it can hold with --grid or --field");
+  }
+  content.info.variables.clear();
+}
+
 void add_fields(const StepInfo& step, std::set<std::string>& names) {
   for (const GridInfo& grid : step.grids) {
     for (const FieldInfo& field : grid.fields) names.insert(field.name);
@@ -143,6 +175,7 @@ void add_fields(const StepInfo& step, std::set<std::string>& names) {
   for (const ParticleSetInfo& set : step.particles) {
     for (const FieldInfo& field : set.fields) names.insert(field.name);
   }
+  for (const VariableInfo& variable : step.variables) names.insert(variable.name);
 }
 
 /// A misspelt name would leave its field with the general tolerance.
@@ -154,8 +187,15 @@ void check_field_bounds(const Request& request, const std::set<std::string>& nam
 }
 
 void with_output_step(const Ranks& ranks, const StepContent& source, const Request& request,
+                      std::set<std::string>& warnings,
                       const std::function<void(const OutputStep&)>& write) {
-  BandCache cache(source);
+  BandCache cache;
+  const auto protect = [&](OutputField& field) {
+    if (!protect_missing_samples(ranks, field)) return;
+    warnings.insert(concat(quote(field.name),
+                           " is lossless in the steps where it has a second missing value, or "
+                           "samples outside its valid range"));
+  };
   OutputStep step{source.info.step, source.info.time, source.info.attributes};
   for (const CurvilinearInfo& mesh : source.info.curvilinear)
     step.add_curvilinear(mesh.name).attributes = mesh.attributes;
@@ -171,12 +211,15 @@ void with_output_step(const Ranks& ranks, const StepContent& source, const Reque
       const FieldInfo& info = grid.fields[f];
       OutputField& field =
           output.add_field(info.name, info.type, options_for(info, request, is_block && f == 0));
-      const std::size_t tuple_bytes = size_of(info.type) * info.components;
-      for (const Box& band : own_bands({grid, info.centering}, tuple_bytes, ranks)) {
-        field.add_box(band,
-                      [=, &cache](const Box& box, void* out) { cache.copy(g, f, band, box, out); });
-      }
+      cache.add_bands(field, grid, ranks, [&source, g, f](const Box& band, Buffer& buffer) {
+        return source.load(g, f, band, buffer);
+      });
+      protect(field);
     }
+  }
+  for (int v = 0; v < std::ssize(source.info.variables); ++v) {
+    add_variable(source, v, request, ranks, cache, step);
+    protect(step.variables.back());
   }
   for (int mesh = 0; mesh < std::ssize(source.info.amr); ++mesh)
     add_amr(source, mesh, request, ranks, step);
@@ -207,7 +250,11 @@ void BoxSource::open_on_every_rank(const std::function<void()>& open_input) cons
 OpenStep BoxSource::open(std::size_t index) {
   const Request& request = job_.request;
   StepContent content;
-  job_.ranks.all_do([&] { content = describe(index); });
+  job_.ranks.all_do([&] {
+    content = describe(index);
+    if (!job_.output.holds_variables) drop_coordinates(content, job_.output);
+    unpack_where_needed(content, request);
+  });
   job_.ranks.first_does([&] {
     files_.bytes_read += content.bytes;
     files_.files_opened += content.files;
@@ -222,7 +269,7 @@ OpenStep BoxSource::open(std::size_t index) {
       content.info.time = static_cast<double>(content.info.step);
     }
     content.info.time = request.time.value_or(content.info.time);
-    with_output_step(job_.ranks, content, request, write);
+    with_output_step(job_.ranks, content, request, warnings_, write);
   };
 }
 

@@ -14,6 +14,7 @@ class BoxSource : public InputSource {
   [[nodiscard]] OpenStep open(std::size_t index) override;
   void check_series(bool samples) const override;
   [[nodiscard]] ReadStatistics statistics() const override { return files_; }
+  [[nodiscard]] std::set<std::string> warnings() const override { return warnings_; }
 
  protected:
   [[nodiscard]] const Job& job() const { return job_; }
@@ -28,6 +29,7 @@ class BoxSource : public InputSource {
   const Job& job_;
   /// On rank 0, the size of an input that is read whole.
   ReadStatistics files_;
+  std::set<std::string> warnings_;
 };
 
 /// For FileFormat::open: a file with one step, which `describe_file` describes.

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "meshes/variable/kind.hpp"
+#include "meshes/variable/patch.hpp"
 #include "wavepatch/support/checksum.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "writer/declare/declaration.hpp"
@@ -9,12 +10,6 @@
 
 namespace wavepatch::detail {
 namespace {
-
-/// Long and flat ones, since each patch has a cost of its own.
-Index3 patch_for(const Index3& size, const WriteOptions& options) {
-  if (size[2] > 1) return options.patch;
-  return size[1] > 1 ? Index3{256, 256, 1} : Index3{kLongestPatchEdge, 1, 1};
-}
 
 /// Nothing unless this rank has all values in its memory.
 std::optional<std::uint64_t> hash_if_whole(const OutputVariable& variable, const FieldInfo& info) {
@@ -85,7 +80,7 @@ MeshDeclaration declare_variable(const OutputVariable& variable, const WriteOpti
   const auto kept = std::make_shared<Kept>(
       Kept{{variable.name, {.points = size}, {static_cast<const OutputField&>(variable)}},
            variable.kept});
-  part.arrays = {{&kept->array, patch_for(size, options)}};
+  part.arrays = {{&kept->array, variable_patch(size, options.patch)}};
   mesh.kept = kept;
   return mesh;
 }
