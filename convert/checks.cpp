@@ -19,7 +19,7 @@ void check_field_count(const Request& request, const FileFormat& format) {
   }
 }
 
-void check_input(const Request& request, const FileFormat& input) {
+void check_input_options(const Request& request, const FileFormat& input) {
   check_field_count(request, input);
   if (input.check_input != nullptr) input.check_input(request);
   if (!input.takes_layout && (!request.dims.empty() || request.type || request.components ||
@@ -100,6 +100,14 @@ void refuse_foreign_dataset(const std::string& path) {
   throw UsageError("only convert reads ", format->name, ", so convert ", quote(path), " to a .wvp");
 }
 
+void check_input(const Request& request, const FileFormat* format) {
+  if (format == nullptr) {
+    throw UsageError("the format of ", quote(request.input), " is not known: name a ",
+                     list_extensions(true), ", or give --dims and --type for raw samples");
+  }
+  check_input_options(request, *format);
+}
+
 void check_formats(const Request& request, const FileFormat* input, const FileFormat* output) {
   std::error_code ignored;
   if (request.is_extraction && looks_like_plotfile(request.input) &&
@@ -111,10 +119,7 @@ void check_formats(const Request& request, const FileFormat* input, const FileFo
   if (!scheme_of(request.output).empty()) {
     throw UsageError("a URL can only be read; OUT has to be a path on this machine");
   }
-  if (input == nullptr) {
-    throw UsageError("the format of ", quote(request.input), " is not known: name a ",
-                     list_extensions(true), ", or give --dims and --type for raw samples");
-  }
+  check_input(request, input);
   if (output == nullptr || output->write == nullptr) {
     throw UsageError("the name ", quote(request.output), " must end in ",
                      request.particles
@@ -125,7 +130,6 @@ void check_formats(const Request& request, const FileFormat* input, const FileFo
     throw UsageError(output->name, " holds only an AMR mesh, and ", input->name, " has none");
   }
   check_particles(request, *input, *output);
-  check_input(request, *input);
   check_output(request, *output);
 }
 

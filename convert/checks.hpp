@@ -4,6 +4,8 @@
 
 namespace wavepatch::convert {
 
+/// Throws UsageError if the format is null, or the options do not suit it.
+void check_input(const Request& request, const FileFormat* format);
 /// Throws UsageError if a format is null, or the formats and the options do not go together.
 void check_formats(const Request& request, const FileFormat* input, const FileFormat* output);
 /// Throws if a file would lack steps or meshes of the dataset that the request has not left out.

@@ -9,16 +9,6 @@ namespace {
 
 using namespace detail;
 
-/// Rank 0 looks for all, since ranks that saw different formats would wait for each other.
-const FileFormat* agreed_input_format(const CommunicatorPtr& communicator, const Request& request) {
-  const FileFormat* seen = input_format(request);
-  Bytes place;
-  put<std::int64_t>(place, seen != nullptr ? seen - all_formats().data() : -1);
-  Ranks::with(communicator, [&](const Ranks& ranks) { ranks.broadcast(place); });
-  const auto index = load<std::int64_t>(place.data());
-  return index >= 0 ? &all_formats()[index] : nullptr;
-}
-
 Summary run_job(const Job& job, const FileFormat& input) {
   const std::unique_ptr<InputSource> source = input.open(job);
   const bool writes_files = !job.output.is_appendable();
@@ -79,9 +69,12 @@ Summary run_through_dataset(const Job& job, const FileFormat& input) {
 }  // namespace
 
 Summary run(const CommunicatorPtr& communicator, Request request, const Progress& progress) {
-  const FileFormat* input = agreed_input_format(communicator, request);
+  const FileFormat* input = nullptr;
+  Ranks::with(communicator,
+              [&](const Ranks& ranks) { input = agreed_input_format(ranks, request); });
   const FileFormat* output = output_format(request);
   check_formats(request, input, output);
+  request.keeps_packing = output->holds_attributes;
   Summary summary;
   Ranks::with(communicator, [&](const Ranks& ranks) {
     // Launchers that do not bind ranks would give each of them every core.

@@ -1,6 +1,9 @@
 #include "convert/formats.hpp"
 
+#include <fstream>
+
 #include "convert/arrays/formats.hpp"
+#include "convert/checks.hpp"
 #include "convert/columns/folder.hpp"
 #include "convert/columns/formats.hpp"
 #include "convert/dataset/formats.hpp"
@@ -37,6 +40,21 @@ const FileFormat* folder_format() {
   return listed(particle_folder_format());
 }
 
+const FileFormat* format_by_signature(const fs::path& path) {
+  std::array<char, 64> start{};
+  std::error_code ignored;
+  if (!is_regular_file(path, ignored)) return nullptr;
+  std::ifstream file(path, std::ios::binary);
+  file.read(start.data(), start.size());
+  const std::string_view read(start.data(), static_cast<std::size_t>(file.gcount()));
+  for (const FileFormat& format : all_formats()) {
+    for (const std::string_view signature : format.signatures) {
+      if (read.starts_with(signature)) return &format;
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 const FileFormat* format_of(const std::string& path) {
@@ -59,7 +77,7 @@ const FileFormat* input_format(const Request& request) {
     return request.particles || exists(path / kPositionFile, ignored) ? folder_format() : dataset;
   }
   if (request.particles && !exists(path, ignored)) return folder_format();
-  return request.dims.empty() ? nullptr : format_of("samples.raw");
+  return request.dims.empty() ? format_by_signature(path) : format_of("samples.raw");
 }
 
 const FileFormat* output_format(const Request& request) {
@@ -70,6 +88,23 @@ const FileFormat* output_format(const Request& request) {
       lower_case(std::filesystem::path(request.output).extension().string());
   const bool names_format = extension.size() > 1 && extension[1] >= 'a' && extension[1] <= 'z';
   return names_format ? nullptr : folder_format();
+}
+
+const FileFormat* agreed_input_format(const Ranks& ranks, const Request& request) {
+  Bytes place;
+  ranks.first_does([&] {
+    const FileFormat* seen = input_format(request);
+    put<std::int64_t>(place, seen != nullptr ? seen - all_formats().data() : -1);
+  });
+  ranks.broadcast(place);
+  const auto index = load<std::int64_t>(place.data());
+  return index >= 0 ? &all_formats()[index] : nullptr;
+}
+
+std::unique_ptr<InputSource> open_input(const Job& job) {
+  const FileFormat* format = agreed_input_format(job.ranks, job.request);
+  check_input(job.request, format);
+  return format->open(job);
 }
 
 std::string list_extensions(bool read) {

@@ -13,9 +13,22 @@ inline bool is_dataset(const FileFormat& format) {
 /// By the extension, in any case, or null. A URL is a dataset, however it ends.
 const FileFormat* format_of(const std::string& path);
 
-// By the name, and for a folder also by the options and by what is in it. Null if it is unknown.
+// By the name, or else by the options and by what is in the folder or the file. Null if it is
+// unknown.
 const FileFormat* input_format(const Request& request);
 const FileFormat* output_format(const Request& request);
+
+/// The format of all the request's inputs, or null. Rank 0 looks for all, since ranks that saw
+/// different formats would wait for each other. Throws if the inputs differ. Collective.
+const FileFormat* agreed_input_format(const detail::Ranks& ranks, const Request& request);
+
+/// Opens anything that `convert` reads, as run() does: the request's `input`, and its
+/// `further_inputs` as a series. To read all that a dataset can hold, pass
+/// `Job{ranks, request, all_formats()[0], progress}`, and hand the source to copy_steps(). Scratch
+/// files go to TMPDIR, or else beside the request's `output`. The job and what it refers to must
+/// outlive the source. Throws a UsageError if the format is unknown or the options do not suit it.
+/// Collective.
+std::unique_ptr<InputSource> open_input(const Job& job);
 
 /// The extensions of the formats that are read, or else written, such as ".wvp, .idx or .raw".
 std::string list_extensions(bool read);

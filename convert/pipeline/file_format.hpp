@@ -53,7 +53,7 @@ struct FileFormat {
   /// It takes --endian and --offset.
   bool takes_byte_order = false;
 
-  /// Several inputs make a series.
+  /// It makes a series of several inputs itself. For other formats, convert/series does.
   bool takes_several = false;
 
   /// Null if it cannot be read. Collective.
@@ -63,12 +63,15 @@ struct FileFormat {
   /// Collective.
   Summary (*write)(const Job&, InputSource&) = nullptr;
 
-  /// Options for writing that no other format has. Here they only check their values, which
-  /// `write` finds in the request.
+  /// Options for writing that only this format has, or only a few. Here they only check their
+  /// values, which `write` finds in the request.
   std::vector<Option> own_options{};
   /// These throw a UsageError for options that this format cannot follow. Either may be null.
   void (*check_input)(const Request&) = nullptr;
   void (*check_output)(const Request&) = nullptr;
+  /// Leading bytes by which a file is recognised if its extension is unknown. The first format in
+  /// the list that has the file's wins.
+  std::vector<std::string_view> signatures{};
 
   [[nodiscard]] bool is_appendable() const { return steps == Steps::appendable; }
   /// A .vtp file holds poly data in their place.

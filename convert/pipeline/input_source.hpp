@@ -19,6 +19,8 @@ class InputSource : public StepSource {
   /// The chosen steps. Empty for a file, whose one step has no number.
   [[nodiscard]] const std::vector<std::int64_t>& steps() const { return steps_; }
   [[nodiscard]] std::size_t count() const final { return std::max<std::size_t>(steps_.size(), 1); }
+  /// False if steps() only counts files. After the steps of an output, they get other numbers.
+  [[nodiscard]] virtual bool has_own_numbers() const { return true; }
   /// Throws, on the one rank that calls it, if any of several steps could not be opened. With
   /// `samples` it also reads them.
   virtual void check_series(bool /*samples*/) const {}

@@ -29,10 +29,15 @@ struct Request : WriteSettings {
   std::string input;
   /// They make a series with `input`.
   std::vector<std::string> further_inputs;
+  /// The inputs are in the order of the steps, whatever their names say.
+  bool as_given = false;
   std::string output;
   /// An extraction reads a dataset, and by default takes its last step and what the output can
   /// hold. Otherwise all of the input is taken, and it is an error if the output cannot hold it.
   bool is_extraction = false;
+  /// Packed numbers stay packed unless they get a tolerance. run() turns it off for an output that
+  /// would lose their attributes.
+  bool keeps_packing = true;
 
   // What to take from a dataset, or what to call an array.
   std::optional<std::string> grid;
@@ -69,6 +74,11 @@ struct Request : WriteSettings {
   /// The values of options that only one format has, by their names.
   std::map<std::string, std::string> format_options;
 
+  [[nodiscard]] std::vector<std::string> inputs() const {
+    std::vector<std::string> all{input};
+    all.insert(all.end(), further_inputs.begin(), further_inputs.end());
+    return all;
+  }
   [[nodiscard]] bool selects_particles() const { return fraction || count || !where.empty(); }
   [[nodiscard]] bool was_given(std::string_view option) const {
     return std::find(given.begin(), given.end(), option) != given.end();
