@@ -1,5 +1,5 @@
 # A library, since the experiments and the tests use parts of it too.
-wavepatch_library(commands arguments.cpp info.cpp remove.cpp repair.cpp run.cpp verify.cpp)
+wavepatch_library(commands arguments.cpp info.cpp info_json.cpp remove.cpp repair.cpp run.cpp verify.cpp)
 add_subdirectory(measuring)
 target_link_libraries(wavepatch_commands PUBLIC wavepatch::convert CLI11::CLI11)
 if(WAVEPATCH_MPI)

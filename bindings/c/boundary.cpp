@@ -20,21 +20,12 @@ static_assert(sizeof(void*) != 8 ||
                sizeof(wavepatch_amr_region) == 208 && sizeof(wavepatch_piece) == 392 &&
                sizeof(wavepatch_unstructured_options) == 152 &&
                sizeof(wavepatch_curvilinear_info) == 152 && sizeof(wavepatch_block_info) == 176 &&
-               sizeof(wavepatch_unstructured_info) == 320 && sizeof(wavepatch_cell_query) == 216));
+               sizeof(wavepatch_unstructured_info) == 320 && sizeof(wavepatch_cell_query) == 216 &&
+               sizeof(wavepatch_variable_info) == 176));
 
 wavepatch_status report(ErrorKind kind, const char* text) noexcept {
   wavepatch_internal_set_message(text);
   return static_cast<wavepatch_status>(static_cast<int>(kind) + 1);
-}
-
-const Attributes& from_c(const wavepatch_attributes* attributes) {
-  return required(reinterpret_cast<const Attributes*>(attributes), "the list of attributes");
-}
-
-wavepatch_value attribute_to_c(const Attribute& attribute) {
-  if (const auto* text = std::get_if<std::string>(&attribute)) return wavepatch_text(text->c_str());
-  if (const auto* real = std::get_if<double>(&attribute)) return wavepatch_real(*real);
-  return to_c(Number(std::get<std::int64_t>(attribute)));
 }
 
 }  // namespace
@@ -53,7 +44,12 @@ wavepatch_status report_exception() noexcept {
   }
 }
 
+bool is_complex(wavepatch_type type) {
+  return type == WAVEPATCH_COMPLEX64 || type == WAVEPATCH_COMPLEX128;
+}
+
 Type from_c(wavepatch_type type) {
+  if (is_complex(type)) return type == WAVEPATCH_COMPLEX64 ? Type::float32 : Type::float64;
   const auto converted = static_cast<Type>(type);
   if (!detail::is_valid(converted)) reject(static_cast<int>(type), " is not a sample type");
   return converted;
@@ -79,6 +75,8 @@ Number to_number(const wavepatch_value& value) {
   if (value.kind == WAVEPATCH_INTEGER) return value.integer;
   if (value.kind == WAVEPATCH_UNSIGNED) return static_cast<std::uint64_t>(value.integer);
   if (value.kind == WAVEPATCH_TEXT) reject(quote(optional_text(value.text)), " is not a number");
+  if (value.kind >= WAVEPATCH_TEXT_LIST && value.kind <= WAVEPATCH_INTEGER_LIST)
+    reject("only an attribute can be a list");
   reject("the value is neither text nor a number");
 }
 
@@ -118,31 +116,4 @@ wavepatch_box wavepatch_grown(wavepatch_box box, int64_t x, int64_t y, int64_t z
 }
 wavepatch_box wavepatch_at_level(wavepatch_box box, int level) {
   return to_c(from_c(box).at_level(std::clamp(level, 0, 62)));
-}
-
-int64_t wavepatch_attribute_count(const wavepatch_attributes* attributes) {
-  return attributes != nullptr ? std::ssize(*reinterpret_cast<const Attributes*>(attributes)) : 0;
-}
-
-wavepatch_status wavepatch_attribute_at(const wavepatch_attributes* attributes, int64_t index,
-                                        const char** name, wavepatch_value* value) {
-  return guarded([&] {
-    const Attributes& all = from_c(attributes);
-    if (index < 0 || index >= std::ssize(all)) {
-      fail(ErrorKind::not_found, "there is no such attribute; there are ", all.size());
-    }
-    const auto& [key, held] = *std::next(all.begin(), index);
-    required(name, "the place for the name") = key.c_str();
-    required(value, "the place for the value") = attribute_to_c(held);
-  });
-}
-
-wavepatch_status wavepatch_attribute(const wavepatch_attributes* attributes, const char* name,
-                                     wavepatch_value* value) {
-  return guarded([&] {
-    const Attributes& all = from_c(attributes);
-    const auto found = all.find(required_text(name, "the attribute's name"));
-    if (found == all.end()) fail(ErrorKind::not_found, "there is no attribute ", quote(name));
-    required(value, "the place for the value") = attribute_to_c(found->second);
-  });
 }

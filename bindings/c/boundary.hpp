@@ -69,6 +69,8 @@ wavepatch_status create(Handle** place, const Make& make) {
   });
 }
 
+bool is_complex(wavepatch_type type);
+/// Of a complex type, that of its parts.
 Type from_c(wavepatch_type type);
 Box from_c(const wavepatch_box& box);
 Memory from_c(const wavepatch_memory* memory);

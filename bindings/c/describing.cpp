@@ -41,11 +41,12 @@ void add_array(OutputParticleField& field, std::int64_t count, std::vector<const
 
 }  // namespace
 
-FieldOptions bindings::with_components(int components) {
+FieldOptions bindings::options_of(wavepatch_type type, int components) {
   if (components < 1 || components > detail::kMostComponents) {
     reject("a field has 1 to ", detail::kMostComponents, " components, not ", components);
   }
-  return {.components = components};
+  const FieldOptions options{.components = components};
+  return is_complex(type) ? options.of<std::complex<float>>() : options;
 }
 
 std::vector<const void*> bindings::pointers_from_c(const void* const* components, int count) {
@@ -77,9 +78,9 @@ FieldOptions& wavepatch_output_field::options() const {
 }
 
 void wavepatch_output_field::refuse(const char* given) const {
-  constexpr std::array kTaken{"a grid, so it takes boxes",
-                              "an AMR mesh, so it takes boxes with a refinement",
-                              "particles or an unstructured mesh, so it takes arrays"};
+  constexpr std::array kTaken{
+      "a grid, so it takes boxes", "an AMR mesh, so it takes boxes with a refinement",
+      "particles or an unstructured mesh, so it takes arrays", "no mesh, so it takes rows"};
   reject("it belongs to ", kTaken.at(held.index()), ", not ", given);
 }
 
@@ -107,7 +108,7 @@ wavepatch_status wavepatch_add_field(wavepatch_output_grid* grid, const char* na
                                      wavepatch_output_field** field) {
   return add_part(grid, field, [&](wavepatch_output_grid& owner) -> wavepatch_output_field& {
     OutputField& added = owner.held->add_field(required_text(name, "a field's name"), from_c(type),
-                                               with_components(components));
+                                               options_of(type, components));
     added.options.centering = static_cast<Centering>(centering);
     return owner.output->fields.emplace_back(
         wavepatch_output_field{owner, owner.held->geometry.dimensions, &added, owner.held});
@@ -141,7 +142,7 @@ wavepatch_status wavepatch_add_particle_field(wavepatch_output_particles* partic
                                               wavepatch_output_field** field) {
   return add_part(particles, field, [&](auto& owner) -> wavepatch_output_field& {
     OutputParticleField& added = owner.held->add_field(required_text(name, "a field's name"),
-                                                       from_c(type), with_components(components));
+                                                       from_c(type), options_of(type, components));
     return owner.output->fields.emplace_back(wavepatch_output_field{owner, 1, &added});
   });
 }

@@ -73,7 +73,8 @@ struct wavepatch_output_particles : wavepatch::bindings::OutputPart {
 struct wavepatch_output_field : wavepatch::bindings::OutputPart {
   /// Of an array of one component.
   int axes;
-  std::variant<wavepatch::OutputField*, wavepatch::OutputAmrField*, wavepatch::OutputParticleField*>
+  std::variant<wavepatch::OutputField*, wavepatch::OutputAmrField*, wavepatch::OutputParticleField*,
+               wavepatch::OutputVariable*>
       held;
   const wavepatch::OutputGrid* grid = nullptr;
 
@@ -90,6 +91,7 @@ struct wavepatch_output_field : wavepatch::bindings::OutputPart {
   [[nodiscard]] auto& of_rows() const {
     return as<wavepatch::OutputParticleField>("arrays of particles, points or cells");
   }
+  [[nodiscard]] auto& of_variable() const { return as<wavepatch::OutputVariable>("rows"); }
 
  private:
   template <class Field>
@@ -108,6 +110,8 @@ struct wavepatch_output {
   std::deque<wavepatch_output_unstructured> unstructured{};
   std::deque<wavepatch_output_particles> particles{};
   std::deque<wavepatch_output_field> fields{};
+  /// The values of its variables.
+  std::deque<std::vector<std::byte>> copies{};
   wavepatch::bindings::FirstFailure first_failure{};
 
   wavepatch::bindings::FirstFailure& failure() { return first_failure; }
@@ -116,7 +120,7 @@ struct wavepatch_output {
 namespace wavepatch::bindings {
 
 /// These throw if the count is out of range, or the list is null.
-FieldOptions with_components(int components);
+FieldOptions options_of(wavepatch_type type, int components);
 std::vector<const void*> pointers_from_c(const void* const* components, int count);
 
 /// Adds the part that `add` makes, and gives the caller its handle.

@@ -50,7 +50,7 @@ wavepatch_status wavepatch_add_amr_field(wavepatch_output_amr* mesh, const char*
   return add_part(mesh, field, [&](wavepatch_output_amr& owner) -> wavepatch_output_field& {
     if (nodal < 0 || nodal > 7) reject(nodal, " is no combination of nodal axes");
     OutputAmrField& added = owner.held->add_field(
-        required_text(name, "a field's name"), from_c(type), with_components(components),
+        required_text(name, "a field's name"), from_c(type), options_of(type, components),
         {(nodal & WAVEPATCH_NODAL_X) != 0, (nodal & WAVEPATCH_NODAL_Y) != 0,
          (nodal & WAVEPATCH_NODAL_Z) != 0});
     return owner.output->fields.emplace_back(

@@ -58,7 +58,7 @@ wavepatch_status wavepatch_add_unstructured_field(wavepatch_output_unstructured*
                                                   wavepatch_output_field** field) {
   return add_part(mesh, field, [&](auto& owner) -> wavepatch_output_field& {
     OutputTableField& added = owner.held->add_field(required_text(name, "a field's name"),
-                                                    from_c(type), with_components(components));
+                                                    from_c(type), options_of(type, components));
     added.options.centering = static_cast<Centering>(centering);
     return owner.output->fields.emplace_back(wavepatch_output_field{{owner.output}, 1, &added});
   });

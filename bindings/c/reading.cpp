@@ -26,6 +26,8 @@ const Field& of_type(const wavepatch_field* handle, wavepatch_type type) {
     reject(detail::describe_field(field.grid().name, field.info().name), " is ", field.info().type,
            ", not ", from_c(type));
   }
+  if (is_complex(type) && field.info().meaning != Meaning::complex)
+    reject(detail::describe_field(field.grid().name, field.info().name), " is not complex");
   return field;
 }
 
@@ -55,6 +57,7 @@ wavepatch_field_info bindings::to_c(const FieldInfo& info) {
   converted.range = reinterpret_cast<const double*>(info.range.data());
   if (info.fill) converted.fill = to_c(*info.fill);
   converted.attributes = to_c(info.attributes);
+  converted.is_complex = info.meaning == Meaning::complex ? 1 : 0;
   return converted;
 }
 
@@ -151,6 +154,7 @@ wavepatch_status wavepatch_step_inquire(const wavepatch_step* step, wavepatch_st
                                   static_cast<int>(held.amr.size()),
                                   static_cast<int>(held.curvilinear.size()),
                                   static_cast<int>(held.unstructured.size()),
+                                  static_cast<int>(held.variables.size()),
                                   {}};
   });
 }

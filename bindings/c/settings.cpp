@@ -22,7 +22,25 @@ void set_named(Options& options, const char* name, const wavepatch_value& value)
   NamedOption::find(key).apply(text, options);
 }
 
+template <class Item>
+std::vector<Item> items_of(const wavepatch_value& list) {
+  constexpr std::int64_t kMostItems = 1 << 24;
+  if (list.integer < 0 || list.integer > kMostItems)
+    reject("a list has 0 to ", kMostItems, " items, not ", list.integer);
+  if (list.integer == 0) return {};
+  const Item* first = &required(reinterpret_cast<const Item*>(list.text), "the list");
+  return {first, first + list.integer};
+}
+
 Attribute to_attribute(const wavepatch_value& value) {
+  if (value.kind == WAVEPATCH_REAL_LIST) return items_of<double>(value);
+  if (value.kind == WAVEPATCH_INTEGER_LIST) return items_of<std::int64_t>(value);
+  if (value.kind == WAVEPATCH_TEXT_LIST) {
+    std::vector<std::string> texts;
+    for (const char* text : items_of<const char*>(value))
+      texts.push_back(required_text(text, "a text"));
+    return texts;
+  }
   if (value.kind == WAVEPATCH_TEXT) return required_text(value.text, "the text");
   const Number number = to_number(value);
   if (const auto* real = std::get_if<double>(&number)) return *real;

@@ -1,4 +1,6 @@
 #include "bindings/c/describing.hpp"
+#include "wavepatch/remove.hpp"
+#include "wavepatch/support/path.hpp"
 #include "wavepatch/support/ranks.hpp"
 #include "wavepatch/writer.hpp"
 
@@ -91,4 +93,15 @@ int64_t wavepatch_last_step(const wavepatch_writer* writer) {
 
 void wavepatch_writer_close(wavepatch_writer* writer) {
   delete writer;
+}
+
+wavepatch_status wavepatch_remove_steps(const char* path, const int64_t* steps, int64_t count,
+                                        uint64_t* freed_bytes) {
+  return guarded([&] {
+    if (count < 0) reject("the count of steps is ", count);
+    std::vector<std::int64_t> numbers;
+    if (count > 0) numbers.assign(&required(steps, "the list of steps"), steps + count);
+    const Removal removal = remove_steps(detail::to_path(required_text(path, "the path")), numbers);
+    if (freed_bytes != nullptr) *freed_bytes = removal.freed_bytes;
+  });
 }

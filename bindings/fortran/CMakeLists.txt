@@ -20,14 +20,14 @@ endfunction()
 wavepatch_fortran_library(fortran_reader
   array.cpp gfortran.cpp read_arrays.cpp cell_types.f90 conditions.f90 gfortran.F90 inquiry.f90
   read_amr.F90 read_curvilinear.F90 read_grids.F90 read_interfaces.f90 read_particles.F90
-  read_unstructured.F90 values.f90 wavepatch_reader.f90)
+  read_unstructured.F90 read_variables.f90 values.f90 wavepatch_reader.f90)
 target_link_libraries(wavepatch_fortran_reader PRIVATE wavepatch::c_reader wavepatch::reader)
 
 if(WAVEPATCH_MPI)
   wavepatch_fortran_library(fortran
     write_arrays.cpp write_pieces.cpp add_arrays.F90 describing.f90 describing_amr.f90
-    describing_curvilinear.f90 describing_unstructured.F90 write_interfaces.f90
-    writing.F90 wavepatch.f90)
+    describing_curvilinear.f90 describing_lists.f90 describing_unstructured.F90
+    describing_variables.f90 removing.f90 write_interfaces.f90 writing.F90 wavepatch.f90)
   target_link_libraries(wavepatch_fortran
     PUBLIC wavepatch::fortran_reader MPI::MPI_Fortran
     PRIVATE wavepatch::c wavepatch::writer)

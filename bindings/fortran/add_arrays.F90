@@ -59,6 +59,14 @@ end module
 #define ELEMENT real(c_double)
 #include "add_arrays_of_one_type.inc"
 
+#define MODULE_NAME wavepatch_add_complex_floats
+#define ELEMENT complex(c_float)
+#include "add_arrays_of_one_type.inc"
+
+#define MODULE_NAME wavepatch_add_complex_doubles
+#define ELEMENT complex(c_double)
+#include "add_arrays_of_one_type.inc"
+
 module wavepatch_add_arrays
   use wavepatch_add_int8
   use wavepatch_add_int16
@@ -66,5 +74,7 @@ module wavepatch_add_arrays
   use wavepatch_add_int64
   use wavepatch_add_real32
   use wavepatch_add_real64
+  use wavepatch_add_complex_floats
+  use wavepatch_add_complex_doubles
   implicit none
 end module

@@ -7,7 +7,7 @@ namespace {
 
 void check_type(const CFI_cdesc_t& array, Type type) {
   // Fortran has no unsigned integers, so a signed one of the same width holds their bits.
-  const Type given = type_of_elements(array);
+  const Type given = from_c(type_in_c(array));
   if (detail::is_float(given) != detail::is_float(type) || size_of(given) != size_of(type)) {
     reject("it is ", type, ", but the array is ", given);
   }
@@ -37,11 +37,30 @@ Type type_of_elements(const CFI_cdesc_t& array) {
   reject("the array is neither real32, real64 nor an integer of 8 to 64 bits");
 }
 
+wavepatch_type type_in_c(const CFI_cdesc_t& array) {
+  if (array.type == CFI_type_float_Complex) return WAVEPATCH_COMPLEX64;
+  if (array.type == CFI_type_double_Complex) return WAVEPATCH_COMPLEX128;
+  return static_cast<wavepatch_type>(type_of_elements(array));
+}
+
+std::vector<std::int64_t> shape_of(const CFI_cdesc_t& array) {
+  std::vector<std::int64_t> shape;
+  for (int dimension = static_cast<unsigned char>(array.rank); dimension-- > 0;)
+    shape.push_back(array.dim[dimension].extent);
+  return shape;
+}
+
 FortranArray::FortranArray(const CFI_cdesc_t& array, int axes, const ComponentChoice& choice,
                            Type type, int field_components)
     : start(static_cast<std::byte*>(array.base_addr)), end_component(field_components) {
   if (start == nullptr) reject("the array is not allocated or not associated");
   check_type(array, type);
+  if (is_complex(type_in_c(array))) {
+    if (field_components % 2 != 0) reject("it is not complex, but the array is");
+    parts = 2;
+    part_bytes = static_cast<std::int64_t>(size_of(type));
+    field_components /= 2;
+  }
   if (choice.dimension != nullptr && choice.only != nullptr) {
     reject("give component_dim or component, not both");
   }
@@ -57,8 +76,8 @@ FortranArray::FortranArray(const CFI_cdesc_t& array, int axes, const ComponentCh
     if (*choice.only < 1 || *choice.only > field_components) {
       reject("component is 1 to ", field_components, ", not ", *choice.only);
     }
-    first_component = *choice.only - 1;
-    end_component = *choice.only;
+    first_component = (*choice.only - 1) * parts;
+    end_component = *choice.only * parts;
   }
   if (choice.dimension != nullptr && (*choice.dimension < 1 || *choice.dimension > rank)) {
     reject("component_dim is 1 to ", rank, ", not ", *choice.dimension);

@@ -8,6 +8,11 @@ namespace wavepatch::bindings {
 
 /// Throws unless they are reals or integers.
 Type type_of_elements(const CFI_cdesc_t& array);
+/// The same, but they may also be complex.
+wavepatch_type type_in_c(const CFI_cdesc_t& array);
+
+/// With the slowest axis first, as in C.
+std::vector<std::int64_t> shape_of(const CFI_cdesc_t& array);
 
 /// The optional arguments that say which components an array holds, counting from 1.
 struct ComponentChoice {
@@ -24,7 +29,8 @@ struct FortranArray {
                int field_components);
 
   [[nodiscard]] std::byte* component(int index) const {
-    return start + (index - first_component) * component_stride;
+    return start + (index - first_component) / parts * component_stride +
+           index % parts * part_bytes;
   }
 
   std::byte* start;
@@ -33,6 +39,9 @@ struct FortranArray {
   int first_component = 0;
   int end_component = 1;
   std::int64_t component_stride = 0;
+  /// A complex element is two of the field's components.
+  int parts = 1;
+  std::int64_t part_bytes = 0;
 };
 
 /// Where an array lies in a grid, in indices from 0.

@@ -15,7 +15,7 @@ module wavepatch_inquiry
     real(c_double) :: time = 0
     integer :: fields = 0, particle_sets = 0
     type(wavepatch_attributes) :: attributes
-    integer :: amr_meshes = 0, curvilinear_meshes = 0, unstructured_meshes = 0
+    integer :: amr_meshes = 0, curvilinear_meshes = 0, unstructured_meshes = 0, variables = 0
   end type
 
   type :: wavepatch_field_info
@@ -39,6 +39,8 @@ module wavepatch_inquiry
     logical :: nodal(3) = .false.
     !> `direction(:, a)` is where axis a of the grid points in the world.
     real(c_double) :: direction(3, 3) = 0
+    !> Each pair of components is a complex number.
+    logical :: is_complex = .false.
   end type
 
   type :: wavepatch_particle_set_info
@@ -76,7 +78,7 @@ contains
     if (status /= wavepatch_ok) return
     info = wavepatch_step_info(found%number, found%time, found%fields, found%particle_sets, &
                                wavepatch_attributes(found%attributes), found%amr_meshes, &
-                               found%curvilinear_meshes, found%unstructured_meshes)
+                               found%curvilinear_meshes, found%unstructured_meshes, found%variables)
   end subroutine
 
   subroutine inquire_field(field, info, status)
@@ -135,6 +137,7 @@ contains
     info%name = from_c(found%name)
     info%type = found%type
     info%components = found%components
+    info%is_complex = found%is_complex /= 0
     call copy_reals(found%tolerance, found%components, info%tolerance)
     call copy_reals(found%range, 2*found%components, ends)
     if (allocated(ends)) info%range = reshape(ends, [2, found%components])

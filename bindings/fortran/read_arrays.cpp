@@ -25,12 +25,13 @@ std::optional<Memory> as_memory(const FortranArray& array, const Box& spanned,
                                 const FieldInfo& info) {
   if (array.end_component - array.first_component != info.components) return std::nullopt;
   const auto width = static_cast<std::int64_t>(size_of(info.type));
-  if (info.components == 1 || array.component_stride == width) {
+  if (info.components == array.parts || array.component_stride == width * array.parts) {
     return Memory{.array = spanned, .strides = array.strides};
   }
   Index3 packed = detail::packed_strides(array.size, width);
   if (array.strides[2] == 0) packed[2] = 0;
-  if (array.strides == packed && array.component_stride == width * spanned.volume()) {
+  if (array.parts == 1 && array.strides == packed &&
+      array.component_stride == width * spanned.volume()) {
     return Memory{.array = spanned, .planar = true};
   }
   return std::nullopt;
@@ -200,6 +201,23 @@ wavepatch_status wavepatch_fortran_get_cell_values(const wavepatch_cells* handle
                                      to_string(column.centering), *out, {component_dim, component});
                        });
   });
+}
+
+wavepatch_status wavepatch_fortran_read_variable(const wavepatch_step* step, const char* name,
+                                                 const CFI_cdesc_t* out) {
+  wavepatch_variable_info info{};
+  wavepatch_type type{};
+  wavepatch_status status = wavepatch_variable_inquire(step, name, &info);
+  if (status != WAVEPATCH_OK) return status;
+  status = guarded([&] {
+    type = type_in_c(*out);
+    // Fortran has no unsigned integers, and each comes after the signed one of its width.
+    if (type < WAVEPATCH_FLOAT32 && info.type == type + 1) type = info.type;
+    if (!std::ranges::equal(shape_of(*out), std::span(info.shape, info.axes)))
+      reject("the array does not have the shape of variable ", quote(name));
+  });
+  if (status != WAVEPATCH_OK) return status;
+  return wavepatch_read_variable(step, name, type, info.count, out->base_addr);
 }
 
 wavepatch_status wavepatch_fortran_reject(const char* message) {

@@ -36,7 +36,7 @@ module wavepatch_read_interfaces
     real(c_double) :: time
     integer(c_int) :: fields, particle_sets
     type(c_ptr) :: attributes
-    integer(c_int) :: amr_meshes, curvilinear_meshes, unstructured_meshes
+    integer(c_int) :: amr_meshes, curvilinear_meshes, unstructured_meshes, variables
     integer(c_int64_t) :: reserved(14) = 0
   end type
   type, bind(c) :: c_field_info
@@ -48,8 +48,8 @@ module wavepatch_read_interfaces
     type(c_geometry) :: geometry
     integer(c_int) :: centering
     integer(c_int64_t) :: lo(3), hi(3)
-    integer(c_int) :: max_level, nodal
-    integer(c_int64_t) :: reserved(16) = 0
+    integer(c_int) :: max_level, nodal, is_complex
+    integer(c_int64_t) :: reserved(15) = 0
   end type
   type, bind(c) :: c_particle_set_info
     type(c_ptr) :: name

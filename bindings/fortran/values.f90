@@ -12,13 +12,14 @@ module wavepatch_values
   enum, bind(c)
     enumerator :: wavepatch_int8, wavepatch_uint8, wavepatch_int16, wavepatch_uint16
     enumerator :: wavepatch_int32, wavepatch_uint32, wavepatch_int64, wavepatch_uint64
-    enumerator :: wavepatch_float32, wavepatch_float64
+    enumerator :: wavepatch_float32, wavepatch_float64, wavepatch_complex64, wavepatch_complex128
   end enum
   enum, bind(c)
     enumerator :: wavepatch_point, wavepatch_cell
   end enum
   enum, bind(c)
-    enumerator :: kind_none, kind_text, kind_real, kind_integer
+    enumerator :: kind_none, kind_text, kind_real, kind_integer, kind_unsigned
+    enumerator :: kind_text_list, kind_real_list, kind_integer_list
   end enum
 
   type, bind(c) :: c_value

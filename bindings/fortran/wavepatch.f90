@@ -13,6 +13,9 @@ module wavepatch
     wavepatch_add_curvilinear, wavepatch_add_block, wavepatch_set_attribute
   use wavepatch_describing_unstructured, only: wavepatch_output_unstructured, &
     wavepatch_add_unstructured, wavepatch_add_piece, wavepatch_add_field, wavepatch_set_attribute
+  use wavepatch_describing_lists, only: wavepatch_set_attribute
+  use wavepatch_describing_variables, only: wavepatch_add_variable
+  use wavepatch_removing, only: wavepatch_remove_steps
   use wavepatch_add_arrays
   use wavepatch_writing, only: wavepatch_open, wavepatch_write, wavepatch_write_async, &
     wavepatch_wait, wavepatch_last_step, wavepatch_close

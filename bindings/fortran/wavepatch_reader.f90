@@ -7,6 +7,7 @@ module wavepatch_reader
   use wavepatch_read_grids
   use wavepatch_read_particle_sets
   use wavepatch_read_unstructured_meshes
+  use wavepatch_read_variables
   implicit none
   private
 
@@ -23,7 +24,8 @@ module wavepatch_reader
   public :: wavepatch_dataset_info, wavepatch_step_info, wavepatch_field_info
   public :: wavepatch_particle_set_info, wavepatch_inquire
   public :: wavepatch_attributes, wavepatch_get_attribute, wavepatch_attribute_count
-  public :: wavepatch_attribute_name
+  public :: wavepatch_attribute_name, wavepatch_complex64, wavepatch_complex128
+  public :: wavepatch_variable_info, wavepatch_read_variable
 
   public :: wavepatch_amr, wavepatch_amr_field, wavepatch_amr_info, wavepatch_amr_boxes
   public :: wavepatch_read_amr

@@ -130,6 +130,25 @@ void wavepatch_fortran_add_array(wavepatch_output_field* field, const CFI_cdesc_
   });
 }
 
+void wavepatch_fortran_add_variable(wavepatch_output* output, const char* name,
+                                    const CFI_cdesc_t* values, const int* first, const int* total,
+                                    wavepatch_output_field** field) {
+  wavepatch_type type{};
+  std::vector<std::int64_t> shape;
+  const wavepatch_status status = describing(output, [&](wavepatch_output& /*found*/) {
+    type = type_in_c(*values);
+    shape = shape_of(*values);
+    if ((first != nullptr) != (total != nullptr) || (total != nullptr && shape.empty()))
+      reject("variable ", quote(name), ": a part of an array needs both first and total");
+  });
+  if (status != WAVEPATCH_OK) return;
+  const bool is_part = first != nullptr && total != nullptr;
+  const std::int64_t rows = is_part ? std::exchange(shape[0], *total) : 0;
+  wavepatch_add_variable(output, name, type, static_cast<int>(shape.size()), shape.data(),
+                         is_part ? nullptr : values->base_addr, field);
+  if (is_part && *field != nullptr) wavepatch_add_rows(*field, *first - 1, rows, values->base_addr);
+}
+
 void wavepatch_fortran_reject_output(wavepatch_output* output, const char* message) {
   describing(output, [&](wavepatch_output& /*found*/) { reject(message); });
 }

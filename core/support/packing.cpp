@@ -41,6 +41,8 @@ Interval between(double first, double second) {
 }  // namespace
 
 std::optional<Packing> Packing::of(const FieldInfo& field) {
+  // Elsewhere than in NetCDF, a float's scale_factor may well be that of an expanding universe.
+  if (is_float(field.type) && field.labels == Labels()) return std::nullopt;
   Packing packing;
   packing.scale_ = single_number(field.attributes, kFactors[0]).value_or(1);
   packing.offset_ = single_number(field.attributes, kFactors[1]).value_or(0);

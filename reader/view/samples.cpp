@@ -32,7 +32,13 @@ std::vector<FieldInfo> chosen_fields(const std::vector<FieldInfo>& all,
   return chosen;
 }
 
+std::optional<Packing> shown_packing(const FieldInfo& stored, const view::Content& content) {
+  return content.fill_as_nan ? Packing::of(stored) : std::nullopt;
+}
+
 FieldInfo as_shown(FieldInfo stored, const view::Content& content) {
+  if (const std::optional<Packing> packing = shown_packing(stored, content))
+    return packing->unpacked();
   const bool is_float = stored.type == Type::float32 || stored.type == Type::float64;
   if (!content.fill_as_nan || !stored.fill || is_float || is_mask(stored)) return stored;
   const bool fits_double = std::ranges::all_of(stored.range, [](const Interval& range) {
@@ -60,9 +66,13 @@ std::shared_ptr<std::byte> allocate_samples(const FieldInfo& field, std::int64_t
 
 void convert_samples(std::shared_ptr<std::byte>& samples, std::int64_t count,
                      const FieldInfo& stored, const view::Content& content) {
+  const std::shared_ptr<std::byte> before = samples;
+  if (const std::optional<Packing> packing = shown_packing(stored, content)) {
+    samples = allocate_samples(packing->unpacked(), count);
+    return packing->unpack(before.get(), count * stored.components, samples.get());
+  }
   if (!content.fill_as_nan || !stored.fill) return;
   const FieldInfo shown = as_shown(stored, content);
-  const std::shared_ptr<std::byte> before = samples;
   if (shown.type != stored.type) samples = allocate_samples(shown, count);
   with_type(stored.type, [&]<class From>(From /*zero*/) {
     const auto* from = reinterpret_cast<const From*>(before.get());

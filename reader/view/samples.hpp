@@ -1,5 +1,6 @@
 #pragma once
 
+#include "wavepatch/support/packing.hpp"
 #include "wavepatch/view.hpp"
 
 // The arrays of blocks, for all kinds of mesh.
@@ -8,7 +9,11 @@ namespace wavepatch::detail {
 /// Those of `all` that the content asks for, and the flags that hide samples.
 std::vector<FieldInfo> chosen_fields(const std::vector<FieldInfo>& all,
                                      const view::Content& content);
-/// A field as blocks have it, which is in another type if its fill value has to become NaN.
+/// The packing that is taken off a field before it is shown, if any.
+std::optional<Packing> shown_packing(const FieldInfo& stored, const view::Content& content);
+
+/// A field as blocks have it. That is in another type if it is packed, or if its fill value has to
+/// become NaN.
 FieldInfo as_shown(FieldInfo stored, const view::Content& content);
 
 std::vector<FieldInfo> shown_fields(std::vector<FieldInfo> stored, const view::Content& content);

@@ -40,6 +40,16 @@ def test_cases_pass_and_other_readers_agree(program, ranks):
     assert np.array_equal(extract("amr.wvp", "--field", "rho"), refined)
     assert not Path("never.wvp").exists()
     check_meshes()
+    check_variables()
+
+
+def check_variables():
+    (step,) = info("variables.wvp")["steps"]
+    assert step["attributes"] == {"limits": [0.5, 1.5], "species": ["H", "He"]}
+    assert step["variables"][1]["attributes"] == {"shape": [5, 2]}
+    assert extract("variables.wvp", "--field", "energy") == 2.5
+    assert np.array_equal(extract("variables.wvp", "--field", "table"), np.arange(10).reshape(5, 2))
+    assert np.array_equal(extract("variables.wvp"), np.arange(6).reshape(2, 3) * (1 - 2j))
 
 
 def check_meshes():

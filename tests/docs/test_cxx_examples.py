@@ -85,6 +85,27 @@ def test_particles():
     """)
 
 
+def test_variables():
+    variables, wave, attributes = blocks("variables", "cpp")
+    run_cxx(f"""
+        {CUBE}
+        const double energy = 3;
+        const int bins = 4, nz = 2, first_z = 0, my_planes = 2;
+        const std::vector<double> spectrum{{1, 2, 3, 4}};
+        const std::vector<float> profile{{5, 6}};
+        const std::vector<std::complex<double>> psi(mine.volume(), {{1, -1}});
+        wavepatch::Writer writer(MPI_COMM_WORLD, "run.wvp");
+        wavepatch::OutputStep step;
+        auto& grid = step.add_grid({{.points = mine.hi}});
+        {wave} {attributes} {variables}
+        assert(all_bins == spectrum && stored.info().attributes == step.attributes);
+        assert(wavepatch::numbers_of(step.attributes["fractions"])[0] == 0.75);
+    """)
+    command("extract", "run.wvp", "spectrum.npy", "--field", "spectrum")
+    assert np.load("spectrum.npy").tolist() == [1, 2, 3, 4]
+    assert wavepatch.open("run.wvp")[0]["psi"][0, 0, 0] == 1 - 1j
+
+
 def test_plain_vtk_and_legacy_catalyst():
     flags = BUILD / "tests/docs/vtk_flags.txt"
     if not flags.exists():

@@ -55,7 +55,11 @@ typedef enum wavepatch_type {
   WAVEPATCH_INT64,
   WAVEPATCH_UINT64,
   WAVEPATCH_FLOAT32,
-  WAVEPATCH_FLOAT64
+  WAVEPATCH_FLOAT64,
+  /** Pairs of float or of double. A field of these has two components for each complex number, and
+   *  its info gives the type of the parts. */
+  WAVEPATCH_COMPLEX64,
+  WAVEPATCH_COMPLEX128
 } wavepatch_type;
 
 typedef enum wavepatch_centering { WAVEPATCH_POINT, WAVEPATCH_CELL } wavepatch_centering;
@@ -65,7 +69,11 @@ typedef enum wavepatch_kind {
   WAVEPATCH_TEXT,
   WAVEPATCH_REAL,
   WAVEPATCH_INTEGER,
-  WAVEPATCH_UNSIGNED /**< `integer` is to be cast to uint64_t. */
+  WAVEPATCH_UNSIGNED, /**< `integer` is to be cast to uint64_t. */
+  /** Only attributes are lists. `integer` counts the items. */
+  WAVEPATCH_TEXT_LIST,
+  WAVEPATCH_REAL_LIST,
+  WAVEPATCH_INTEGER_LIST
 } wavepatch_kind;
 
 /** The value of an option, attribute or filter. A number that was read has `real` set too. */
@@ -80,6 +88,10 @@ wavepatch_value wavepatch_text(const char* text);
 wavepatch_value wavepatch_real(double real);
 wavepatch_value wavepatch_integer(int64_t integer);
 wavepatch_value wavepatch_unsigned(uint64_t integer);
+/** The items are copied when the attribute is set. */
+wavepatch_value wavepatch_text_list(const char* const* texts, int64_t count);
+wavepatch_value wavepatch_real_list(const double* reals, int64_t count);
+wavepatch_value wavepatch_integer_list(const int64_t* integers, int64_t count);
 
 /** The samples from `lo` up to, but not including, `hi`. In 2D, z goes from 0 to 1. */
 typedef struct wavepatch_box {
@@ -282,6 +294,7 @@ typedef struct wavepatch_step_info {
   int amr_meshes;
   int curvilinear_meshes;
   int unstructured_meshes;
+  int variables;
   uint64_t reserved[14];
 } wavepatch_step_info;
 
@@ -305,7 +318,9 @@ typedef struct wavepatch_field_info {
   int max_level;
   /** Only in an AMR mesh: WAVEPATCH_NODAL_X and the others. */
   int nodal;
-  uint64_t reserved[16];
+  /** Nonzero if each pair of components is a complex number. */
+  int is_complex;
+  uint64_t reserved[15];
 } wavepatch_field_info;
 
 typedef struct wavepatch_particle_set_info {
@@ -409,6 +424,35 @@ wavepatch_status wavepatch_attribute_at(const wavepatch_attributes* attributes, 
                                         const char** name, wavepatch_value* value);
 wavepatch_status wavepatch_attribute(const wavepatch_attributes* attributes, const char* name,
                                      wavepatch_value* value);
+
+/** An item of a list, from 0. An attribute that is no list has one. */
+wavepatch_status wavepatch_attribute_item(const wavepatch_attributes* attributes, const char* name,
+                                          int64_t index, wavepatch_value* value);
+
+/** Values that are on no mesh. */
+typedef struct wavepatch_variable_info {
+  const char* name;
+  /** It may be complex. Text has WAVEPATCH_UINT8, and `is_text`. */
+  wavepatch_type type;
+  int is_text;
+  /** 0 for a single value. The shape has the slowest axis first. */
+  int axes;
+  const int64_t* shape;
+  int64_t count;
+  const wavepatch_attributes* attributes;
+  uint64_t reserved[16];
+} wavepatch_variable_info;
+
+wavepatch_status wavepatch_variable_inquire(const wavepatch_step* step, const char* name,
+                                            wavepatch_variable_info* info);
+wavepatch_status wavepatch_variable_inquire_at(const wavepatch_step* step, int index,
+                                               wavepatch_variable_info* info);
+/** Reads all values into `out`, which has room for `capacity`. `type` must be the variable's. */
+wavepatch_status wavepatch_read_variable(const wavepatch_step* step, const char* name,
+                                         wavepatch_type type, int64_t capacity, void* out);
+/** One value of a text variable, valid until the step is closed. */
+wavepatch_status wavepatch_variable_text(const wavepatch_step* step, const char* name,
+                                         int64_t index, const char** text);
 
 /** In place of a component: the Euclidean norm of all of them. */
 #define WAVEPATCH_MAGNITUDE (-1)
@@ -709,6 +753,17 @@ wavepatch_status wavepatch_add_array(wavepatch_output_field* field, int64_t coun
 wavepatch_status wavepatch_add_array_components(wavepatch_output_field* field, int64_t count,
                                                 const void* const* components, int64_t stride);
 
+/** Values on no mesh. `shape` has `axes` sizes, slowest first; a single value has none. One rank
+ * may give all `values`, or every rank the same. They are copied. `field` is for options,
+ * attributes and rows, and may be NULL. */
+wavepatch_status wavepatch_add_variable(wavepatch_output* output, const char* name,
+                                        wavepatch_type type, int axes, const int64_t* shape,
+                                        const void* values, wavepatch_output_field** field);
+/** For a variable that was given NULL as its values: this rank's, from `first` on along the slowest
+ *  axis. They are copied. */
+wavepatch_status wavepatch_add_rows(wavepatch_output_field* variable, int64_t first, int64_t count,
+                                    const void* values);
+
 /* ---- Writing ----
  *
  * Opening, writing and waiting are collective, and give every rank the same status and message.
@@ -754,6 +809,11 @@ wavepatch_status wavepatch_wait(wavepatch_writer* writer, wavepatch_statistics* 
 int64_t wavepatch_last_step(const wavepatch_writer* writer);
 /** It is local. It waits for a step that is under way, and prints its failure to stderr. */
 void wavepatch_writer_close(wavepatch_writer* writer);
+
+/** Removes the steps with these numbers in one commit, and frees their bytes. One process calls it,
+ *  while no writer has the dataset open. `freed_bytes` may be NULL. */
+wavepatch_status wavepatch_remove_steps(const char* path, const int64_t* steps, int64_t count,
+                                        uint64_t* freed_bytes);
 
 #ifdef __cplusplus
 }

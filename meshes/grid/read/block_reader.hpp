@@ -15,6 +15,7 @@ class BlockReader {
   /// As the blocks have them.
   [[nodiscard]] const std::vector<FieldInfo>& fields() const { return shown_; }
   /// Any of the grid's, chosen or not.
+  [[nodiscard]] const view::Content& content() const { return content_; }
   [[nodiscard]] Field field(const std::string& name) const;
   [[nodiscard]] double bytes_of(std::span<const BlockShape> shapes) const;
   /// The samples that a block has of a field, in the level's indices.

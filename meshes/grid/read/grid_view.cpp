@@ -14,7 +14,11 @@
 namespace wavepatch::detail {
 namespace {
 
-void flag_patches(const Field& field, const Interval& values, std::vector<bool>& flags) {
+void flag_patches(const BlockReader& reader, const std::string& name, Interval values,
+                  std::vector<bool>& flags) {
+  const Field field = reader.field(name);
+  if (const std::optional<Packing> packing = shown_packing(field.info(), reader.content()))
+    values = packing->stored_within(values);
   flags.resize(field.patch_count());
   const int component = field.info().components > 1 ? kMagnitude : 0;
   for (const std::int64_t patch : field.patches_meeting(values, component)) flags[patch] = true;
@@ -80,14 +84,14 @@ void GridView::find_values(const view::Focus& focus, State& next) const {
     FoundContour& found = next.contours.emplace_back(
         FoundContour{*drawing.contour, std::vector<bool>(shown_.levels.size())});
     for (const double value : found.contour.values) {
-      flag_patches(reader_.field(found.contour.field), {value, value}, found.patches);
+      flag_patches(reader_, found.contour.field, {value, value}, found.patches);
     }
   }
   next.values = focus.values;
   if (next.values == shown_.values) {
     next.patches_with_values = shown_.patches_with_values;
   } else if (next.values) {
-    flag_patches(reader_.field(next.values->field), next.values->values, next.patches_with_values);
+    flag_patches(reader_, next.values->field, next.values->values, next.patches_with_values);
   }
 }
 

@@ -25,5 +25,6 @@ void curvilinear_cases(void);
 void unstructured_cases(void);
 void failure_cases(void);
 void particle_cases(void);
+void variable_cases(void);
 
 #endif

@@ -63,7 +63,7 @@ contains
     complex :: z(4, 4, 4)
     call wavepatch_read(field, f, status); call refused("the field is null")
     call reopen(field, "mistakes.wvp", "f")
-    call wavepatch_read(field, z, status); call refused("neither real32")
+    call wavepatch_read(field, z, status); call refused("it is not complex")
     call wavepatch_read(field, f, status, level=-1); call refused("no level -1")
     call wavepatch_read(field, f, status, level=1); call refused("level 1 has (1:2, 1:2, 1:2)")
     call wavepatch_close(field)

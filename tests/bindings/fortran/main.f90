@@ -6,6 +6,7 @@ program cases
   use grids
   use particles
   use unstructured
+  use variables
   implicit none
   type(wavepatch_writer) :: writer
   integer :: provided
@@ -33,6 +34,8 @@ program cases
   call bad_pieces()
   call write_particles()
   call read_particles()
+  call write_variables()
+  call read_variables()
   call MPI_Finalize()
 
 contains

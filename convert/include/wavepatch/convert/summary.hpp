@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <numbers>
 #include <set>
 #include <string>
 
@@ -56,7 +57,8 @@ inline std::string describe_bounds(const Geometry& grid) {
 
 /// Such as "within 0.01" or "lossless".
 inline std::string describe_bound(const FieldInfo& field) {
-  const double largest = *std::max_element(field.tolerance.begin(), field.tolerance.end());
+  double largest = *std::max_element(field.tolerance.begin(), field.tolerance.end());
+  if (field.meaning == Meaning::complex) largest *= std::numbers::sqrt2;
   return largest > 0 ? "within " + detail::significant(largest, 4) : "lossless";
 }
 
