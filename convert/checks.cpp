@@ -4,6 +4,7 @@
 #include "convert/dataset/grid_selection.hpp"
 #include "convert/formats.hpp"
 #include "convert/plotfile/formats.hpp"
+#include "convert/series/file_names.hpp"
 #include "core/format/manifest.hpp"
 #include "wavepatch/convert.hpp"
 #include "wavepatch/support/location.hpp"
@@ -12,6 +13,18 @@ namespace wavepatch::convert {
 namespace {
 
 using namespace detail;
+
+std::string particle_outputs() {
+  return extensions_where(
+      [](const FileFormat& format) { return format.write != nullptr && format.holds_particles; });
+}
+
+std::string series_outputs(bool for_particles) {
+  return extensions_where([&](const FileFormat& format) {
+    return format.write != nullptr && format.steps != FileFormat::Steps::one &&
+           (format.holds_particles || !for_particles);
+  });
+}
 
 void check_field_count(const Request& request, const FileFormat& format) {
   if (format.holds_one_field && request.fields.size() > 1) {
@@ -31,20 +44,24 @@ void check_input_options(const Request& request, const FileFormat& input) {
   if ((request.endian || request.offset) && !input.takes_byte_order) {
     throw UsageError("--endian and --offset are for raw files, and the input describes itself");
   }
-  if (!request.further_inputs.empty() && !input.takes_several) {
-    throw UsageError("only plotfiles can be several INs, and ", quote(request.input),
-                     " is not one");
-  }
   if (request.refinement && !input.holds_amr)
     throw UsageError("--refinement needs a plotfile or a dataset as IN");
-  if (request.steps && input.steps == FileFormat::Steps::one) {
-    throw UsageError("--steps needs a dataset as IN");
-  }
+  const bool has_several = !request.further_inputs.empty();
+  if (request.steps && input.steps == FileFormat::Steps::one && !has_several)
+    throw UsageError("--steps needs a dataset, a series or several files as IN");
+  if (request.as_given && !has_several) throw UsageError("--as-given is for several INs");
+  if (request.as_given && input.takes_several)
+    throw UsageError("--as-given is not for ", input.name,
+                     ", which says itself where it is in a series");
 }
 
 void check_particles(const Request& request, const FileFormat& input, const FileFormat& output) {
   if (request.particles && !input.holds_particles) {
-    throw UsageError("--particles needs a folder of .npy files, a .vtp or a .wvp as IN");
+    throw UsageError("--particles needs a folder of .npy files, a plotfile, or a ",
+                     extensions_where([](const FileFormat& format) {
+                       return format.open != nullptr && format.holds_particles;
+                     }),
+                     " as IN");
   }
   const bool may_be_poly_data = input.holds_meshes && output.holds_meshes && !request.particles;
   if (output.holds_only_particles() && !input.holds_particles && !may_be_poly_data) {
@@ -54,8 +71,8 @@ void check_particles(const Request& request, const FileFormat& input, const File
       request.particles || input.holds_only_particles() || output.holds_only_particles();
   if (((only_particles && !may_be_poly_data) || request.selects_particles()) &&
       !output.holds_particles) {
-    throw UsageError(output.name, " cannot hold particles, which go to a .wvp, a .vtp or, with ",
-                     "--particles NAME, a folder of .npy files");
+    throw UsageError(output.name, " cannot hold particles, which go to a ", particle_outputs(),
+                     ", or with --particles NAME to a folder of .npy files");
   }
   if (only_particles && request.refinement)
     throw UsageError("--refinement is for AMR meshes, not for particles");
@@ -67,11 +84,16 @@ void check_particles(const Request& request, const FileFormat& input, const File
 }
 
 void refuse_options_of_other_formats(const Request& request, const FileFormat& output) {
-  for (const FileFormat& format : all_formats()) {
-    for (const Option& option : format.own_options) {
-      if (&format == &output || !request.format_options.contains(option.name)) continue;
-      throw UsageError(option.name, " needs an ", format.extensions[0], " as OUT");
-    }
+  for (const auto& given : request.format_options) {
+    const auto has_it = [&](const FileFormat& format) {
+      return std::ranges::count(format.own_options, given.first, &Option::name) > 0;
+    };
+    if (has_it(output)) continue;
+    const std::string extensions = extensions_where(has_it);
+    throw UsageError(
+        given.first,
+        extensions.starts_with(".i") || extensions.starts_with(".n") ? " needs an " : " needs a ",
+        extensions, " as OUT");
   }
 }
 
@@ -80,8 +102,12 @@ void check_output(const Request& request, const FileFormat& output) {
   if (output.check_output != nullptr) output.check_output(request);
   if (output.is_appendable()) return;
   check_field_count(request, output);
-  if (request.steps && output.steps == FileFormat::Steps::one) {
-    throw UsageError("--steps needs a ", output.holds_grids ? ".pvd or a " : "", "dataset as OUT");
+  const bool has_several = request.steps || (!request.further_inputs.empty() && !request.step);
+  if (has_several && output.steps == FileFormat::Steps::one) {
+    throw UsageError(request.steps ? "--steps needs a " : "several INs need a ",
+                     series_outputs(request.particles || output.holds_only_particles()),
+                     " as OUT, since ", output.name, " holds one step",
+                     request.steps ? "" : "; or choose one with --step");
   }
   if (request.write.mode == Mode::append) throw UsageError("--append needs a dataset as OUT");
   if (request.time) throw UsageError("--time needs a dataset as OUT");
@@ -89,6 +115,18 @@ void check_output(const Request& request, const FileFormat& output) {
     const bool is_followed = option == "threads" || option == "sync" ||
                              (option == "buffer-bytes" && output.holds_particles);
     if (!is_followed) throw UsageError("--", option, " needs a dataset as OUT");
+  }
+}
+
+/// Coordinates only say where other values are.
+void refuse_lost_variables(const StepInfo& step, const Job& job) {
+  for (const VariableInfo& variable : step.variables) {
+    if (job.output.holds_variables || variable.labels.is_coordinate) continue;
+    reject(quote(job.request.output),
+           job.output.holds_one_field ? " holds one array, and would lack" : " cannot hold",
+           " the variable ", quote(variable.name), " of step ", step.step,
+           "; choose what it can hold with ",
+           job.output.holds_only_particles() ? "--particles" : "--field");
   }
 }
 
@@ -123,7 +161,7 @@ void check_formats(const Request& request, const FileFormat* input, const FileFo
   if (output == nullptr || output->write == nullptr) {
     throw UsageError("the name ", quote(request.output), " must end in ",
                      request.particles
-                         ? ".wvp, .vtp or, for a folder of .npy files, a slash"
+                         ? particle_outputs() + " or, for a folder of .npy files, a slash"
                          : list_extensions(false) + "; with --particles NAME it may be a folder");
   }
   if (output->holds_amr && !output->holds_grids && !input->holds_amr) {
@@ -131,6 +169,25 @@ void check_formats(const Request& request, const FileFormat* input, const FileFo
   }
   check_particles(request, *input, *output);
   check_output(request, *output);
+}
+
+void refuse_input_as_output(const Request& request, const FileFormat* input) {
+  if (request.further_inputs.empty() || input == nullptr || !path_exists(request.output)) return;
+  Request as_input = request;
+  as_input.input = request.output;
+  if (input_format(as_input) != input) return;
+  const std::string& last = request.further_inputs.back();
+  const bool is_next = are_named_alike(last, request.output);
+  const bool is_written = input->write != nullptr;
+  const Mode mode = request.write.mode;
+  // Later parts of a run may well be appended to its first.
+  if (is_written && mode == Mode::append && (!is_next || request.output < last)) return;
+  if (is_written && mode == Mode::overwrite && !is_next) return;
+  fail(ErrorKind::exists, "OUT seems to be missing: the last name, ", quote(request.output),
+       ", is ", input->name, " like the inputs; add a name for the output",
+       !is_written ? ""
+       : is_next   ? ", or remove that file first"
+                   : ", or give --overwrite to replace that file");
 }
 
 void refuse_losses(const Job& job, const InputSource& source) {
@@ -148,6 +205,7 @@ void refuse_losses(const Job& job, const InputSource& source) {
   for (const std::int64_t number : source.steps()) {
     const Step step = dataset.step(number);
     require_convertible(step.info());
+    refuse_lost_variables(step.info(), job);
     const bool has_meshes = !step.info().curvilinear.empty() || !step.info().unstructured.empty();
     const bool takes_particles = job.output.holds_particles && !step.info().particles.empty();
     const bool loses_grids =

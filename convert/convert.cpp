@@ -9,8 +9,8 @@ namespace {
 
 using namespace detail;
 
-Summary run_job(const Job& job, const FileFormat& input) {
-  const std::unique_ptr<InputSource> source = input.open(job);
+Summary run_job(const Job& job) {
+  const std::unique_ptr<InputSource> source = open_input(job);
   const bool writes_files = !job.output.is_appendable();
   if (writes_files && !job.request.is_extraction) {
     job.ranks.first_does([&] { refuse_losses(job, *source); });
@@ -49,18 +49,19 @@ Summary run_through_dataset(const Job& job, const FileFormat& input) {
   storing.write.mode = Mode::create;
   storing.write.sync = false;
   const Summary stored =
-      run_job({job.ranks, storing, dataset, [&](double part) { job.progress(part / 2); }}, input);
+      run_job({job.ranks, storing, dataset, [&](double part) { job.progress(part / 2); }});
 
   Request extract;
   extract.input = storing.output;
   extract.output = request.output;
   extract.particles = request.particles;
+  // A variable, unlike an only field, is written only by its name.
+  if (job.output.holds_one_field && input.holds_variables) extract.fields = request.fields;
   extract.refinement = request.refinement;
   extract.write = request.write;
   extract.format_options = request.format_options;
   Summary summary =
-      run_job({job.ranks, extract, job.output, [&](double part) { job.progress((1 + part) / 2); }},
-              dataset);
+      run_job({job.ranks, extract, job.output, [&](double part) { job.progress((1 + part) / 2); }});
   summary.read = stored.read;
   summary.warnings = stored.warnings;
   return summary;
@@ -70,8 +71,10 @@ Summary run_through_dataset(const Job& job, const FileFormat& input) {
 
 Summary run(const CommunicatorPtr& communicator, Request request, const Progress& progress) {
   const FileFormat* input = nullptr;
-  Ranks::with(communicator,
-              [&](const Ranks& ranks) { input = agreed_input_format(ranks, request); });
+  Ranks::with(communicator, [&](const Ranks& ranks) {
+    input = agreed_input_format(ranks, request);
+    ranks.first_does([&] { refuse_input_as_output(request, input); });
+  });
   const FileFormat* output = output_format(request);
   check_formats(request, input, output);
   request.keeps_packing = output->holds_attributes;
@@ -79,11 +82,13 @@ Summary run(const CommunicatorPtr& communicator, Request request, const Progress
   Ranks::with(communicator, [&](const Ranks& ranks) {
     // Launchers that do not bind ranks would give each of them every core.
     if (ranks.size() > 1 && !request.was_given("threads")) request.write.threads = 1;
+    const bool is_one_dataset = is_dataset(*input) && request.further_inputs.empty();
     // An AMR mesh is resampled only from a dataset.
     const bool is_direct =
-        is_dataset(*input) || (output->is_appendable() && (output->holds_amr || !input->holds_amr));
-    summary =
-        (is_direct ? run_job : run_through_dataset)({ranks, request, *output, progress}, *input);
+        is_one_dataset ||
+        (output->is_appendable() && (output->holds_amr || !input->holds_amr || is_dataset(*input)));
+    const Job job{ranks, request, *output, progress};
+    summary = is_direct ? run_job(job) : run_through_dataset(job, *input);
   });
   if (!output->is_appendable()) {
     summary.text +=

@@ -11,6 +11,7 @@
 #include "convert/idx/formats.hpp"
 #include "convert/netcdf/formats.hpp"
 #include "convert/plotfile/formats.hpp"
+#include "convert/series/series_source.hpp"
 #include "convert/volumes/formats.hpp"
 #include "convert/vtk/formats.hpp"
 #include "core/format/manifest.hpp"
@@ -22,10 +23,15 @@ using namespace detail;
 
 const std::vector<FileFormat>& all_formats() {
   static const std::vector formats{
-      dataset_format(),  idx_format(),        raw_format(),      npy_format(),
-      nrrd_format(),     meta_image_format(), vtk_grid_format(), vtk_mesh_format(),
-      vtp_format(),      vthb_format(),       pvd_format(),      particle_folder_format(),
-      plotfile_format(), netcdf_format(),     hdf5_format(),     vtkhdf_format(),
+      dataset_format(),    idx_format(),
+      raw_format(),        npy_format(),
+      nrrd_format(),       meta_image_format(),
+      vtk_grid_format(),   vtk_mesh_format(),
+      vtp_format(),        vthb_format(),
+      vtm_format(),        pvd_format(),
+      legacy_vtk_format(), particle_folder_format(),
+      plotfile_format(),   netcdf_format(),
+      hdf5_format(),       vtkhdf_format(),
   };
   return formats;
 }
@@ -53,6 +59,22 @@ const FileFormat* format_by_signature(const fs::path& path) {
     }
   }
   return nullptr;
+}
+
+/// Also finds a name that is misspelt, before time is spent on the inputs before it.
+void refuse_other_formats(const Request& request, const FileFormat& first) {
+  Request one = request;
+  for (const std::string& input : request.further_inputs) {
+    one.input = input;
+    if (scheme_of(input).empty() && !path_exists(input))
+      fail(ErrorKind::not_found, quote(input), " does not exist");
+    const FileFormat* format = input_format(one);
+    if (format == &first) continue;
+    const bool is_akin = format != nullptr && format->name == first.name;
+    reject(quote(input), " is not ",
+           is_akin ? concat("a ", first.extensions[0], " file") : std::string(first.name),
+           ", and the first input is one");
+  }
 }
 
 }  // namespace
@@ -94,6 +116,7 @@ const FileFormat* agreed_input_format(const Ranks& ranks, const Request& request
   Bytes place;
   ranks.first_does([&] {
     const FileFormat* seen = input_format(request);
+    if (seen != nullptr) refuse_other_formats(request, *seen);
     put<std::int64_t>(place, seen != nullptr ? seen - all_formats().data() : -1);
   });
   ranks.broadcast(place);
@@ -104,20 +127,27 @@ const FileFormat* agreed_input_format(const Ranks& ranks, const Request& request
 std::unique_ptr<InputSource> open_input(const Job& job) {
   const FileFormat* format = agreed_input_format(job.ranks, job.request);
   check_input(job.request, format);
-  return format->open(job);
+  const bool is_wrapped = !job.request.further_inputs.empty() && !format->takes_several;
+  return is_wrapped ? open_series(job, *format) : format->open(job);
 }
 
-std::string list_extensions(bool read) {
+std::string extensions_where(const std::function<bool(const FileFormat&)>& is_wanted) {
   std::vector<std::string_view> all;
   for (const FileFormat& format : all_formats()) {
-    if (read ? format.open == nullptr : format.write == nullptr) continue;
-    all.insert(all.end(), format.extensions.begin(), format.extensions.end());
+    if (is_wanted(format))
+      all.insert(all.end(), format.extensions.begin(), format.extensions.end());
   }
   std::string text(all.front());
   for (std::size_t i = 1; i < all.size(); ++i) {
     text += concat(i + 1 < all.size() ? ", " : " or ", all[i]);
   }
   return text;
+}
+
+std::string list_extensions(bool read) {
+  return extensions_where([&](const FileFormat& format) {
+    return read ? format.open != nullptr : format.write != nullptr;
+  });
 }
 
 }  // namespace wavepatch::convert

@@ -30,7 +30,9 @@ const FileFormat* agreed_input_format(const detail::Ranks& ranks, const Request&
 /// Collective.
 std::unique_ptr<InputSource> open_input(const Job& job);
 
-/// The extensions of the formats that are read, or else written, such as ".wvp, .idx or .raw".
+/// Such as ".wvp, .idx or .raw". At least one format is wanted.
+std::string extensions_where(const std::function<bool(const FileFormat&)>& is_wanted);
+/// Of the formats that are read, or else written.
 std::string list_extensions(bool read);
 
 }  // namespace wavepatch::convert

@@ -70,7 +70,8 @@ void write_files(const ParticleExtraction& work, const std::vector<FieldInfo>& f
   std::vector<std::string> paths = output.files;
   paths.push_back((folder / FolderRecord::kFileName).string());
   StagedFiles staged(work.ranks, paths, work.request.write);
-  output.count = write_columns(work, staged.files(), kNpyHeaderBytes);
+  output.count = write_columns(work.ranks, work.request, rows_of(work.selection), staged.files(),
+                               kNpyHeaderBytes, work.progress);
   work.ranks.first_does([&] {
     for (int i = 0; i < columns; ++i) {
       const ArrayLayout layout{fields[i].type, {output.count}, 1, fields[i].components};

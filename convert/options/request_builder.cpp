@@ -29,7 +29,7 @@ RequestBuilder::RequestBuilder(bool is_extraction) {
 std::string RequestBuilder::input_help() const {
   if (request_.is_extraction) return "The dataset: a path, or an http:// or https:// URL";
   return concat("A ", list_extensions(true),
-                ", a folder of particles' .npy files, or one or more AMReX plotfiles");
+                ", a folder of particles' .npy files, or an AMReX plotfile. Several make a series");
 }
 
 std::string RequestBuilder::output_help() const {
@@ -138,6 +138,13 @@ void RequestBuilder::add_output(const char* group) {
   for (const FileFormat& format : all_formats()) {
     group_ = concat("Where OUT is ", format.name);
     for (const Option& one : format.own_options) {
+      const auto is_same = [&](const Entry& entry) { return entry.option.name == one.name; };
+      if (const auto shared = std::ranges::find_if(entries_, is_same); shared != entries_.end()) {
+        shared->group = "Where OUT is a " + extensions_where([&](const FileFormat& other) {
+                          return std::ranges::count(other.own_options, one.name, &Option::name) > 0;
+                        });
+        continue;
+      }
       add({one.name, one.value, one.help, [this, &one](const std::string& text) {
              one.set(text);
              request_.format_options[one.name] = text;
@@ -148,9 +155,12 @@ void RequestBuilder::add_output(const char* group) {
 
 void RequestBuilder::add_for_convert() {
   add_names("Name of the grid or mesh",
-            "Name of the field (default: from the file's name), or which of several to take",
+            "Name of the field (default: from the file's name), or which arrays of several to take",
             "Name of the particle set, or the only part of a dataset to take",
-            "Step number (default: 0, or the next when appending; all of a dataset)");
+            "Step number (default: 0, or the next when appending; all of a dataset or a series)");
+  add({"--as-given", "",
+       "Take several INs in this order, whatever their names say, and count their steps",
+       [this](const std::string& /*text*/) { request_.as_given = true; }});
   add_refinement();
   add_number("--time", "T", "Time of the step (default: its number)", request_.time, -HUGE_VAL);
   add_output("Compression and storage");
@@ -173,9 +183,9 @@ void RequestBuilder::add_for_convert() {
 
 void RequestBuilder::add_for_extract() {
   add_names("Which grid, mesh or block (default: the one with the field)",
-            "Which field (default: the only one; all for a .wvp, a VTK file or particles)",
+            "Which field or variable (default: all that OUT can hold, or the only one)",
             "Take only this particle set; OUT may then be a folder of .npy files",
-            "Step number (default: the last)");
+            "Step number (default: the last, or all for a series such as a .pvd)");
   add({"--box", "X0:X1,Y0:Y1,Z0:Z1",
        "Indices of level 0, or of the refinement; ends excluded (default: everything)",
        [this](const std::string& text) { request_.box = parse_ranges<std::int64_t>(text); }})

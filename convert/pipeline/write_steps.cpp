@@ -14,7 +14,8 @@ void check_series(const Request& request, const InputSource& source, const Outpu
   const WriteOptions& options = request.write;
   source.check_series(!sink.commits_steps_together() && path_exists(request.output) &&
                       options.mode != Mode::create);
-  if (options.mode != Mode::append || options.repeat != Repeat::refuse) return;
+  if (options.mode != Mode::append || options.repeat != Repeat::refuse || !source.has_own_numbers())
+    return;
   for (const std::int64_t step : sink.existing_steps()) {
     if (!std::ranges::binary_search(source.steps(), step)) continue;
     fail(ErrorKind::exists, quote(request.output), " already has step ", step,
@@ -38,8 +39,9 @@ void write_steps(const Job& job, InputSource& source, OutputSink& sink) {
   job.ranks.first_does([&] {
     check_particles_exist(request, source);
     std::error_code ignored;
-    if (fs::equivalent(request.input, request.output, ignored)) {
-      reject(quote(request.output), " is the input; write to another dataset");
+    for (const std::string& input : request.inputs()) {
+      if (fs::equivalent(input, request.output, ignored))
+        reject(quote(request.output), " is the input; write to another dataset");
     }
     if (source.steps().size() > 1) check_series(request, source, sink);
   });
@@ -55,6 +57,8 @@ void write_steps(const Job& job, InputSource& source, OutputSink& sink) {
   } catch (const Error& error) {
     if (done == 0 || done == source.count()) throw;
     if (all_or_none) fail(error.kind(), error.what(), "; none of the steps was written");
+    if (!source.has_own_numbers())
+      fail(error.kind(), error.what(), "; the first ", done, " of the steps were written");
     fail(error.kind(), error.what(), "; the steps up to ", source.steps()[done - 1],
          " were written");
   }

@@ -1,3 +1,4 @@
+#include "convert/vtk/appended_arrays.hpp"
 #include "convert/vtk/mesh_files.hpp"
 #include "convert/vtk/vtk_elements.hpp"
 #include "wavepatch/pipeline/cell_data.hpp"
@@ -17,7 +18,9 @@ constexpr const char* kCellFileVersion = "2.2";
 /// The text of a .vtu or .vtp file, or of the summary of such, and the arrays that follow it.
 class CellFile {
  public:
-  CellFile(const DataSet& mesh, bool is_summary) : mesh_(mesh), prefix_(is_summary ? "P" : "") {}
+  CellFile(const Request& request, const DataSet& mesh, const std::vector<FieldInfo>& fields,
+           bool is_summary)
+      : mesh_(mesh), fields_(fields), prefix_(is_summary ? "P" : ""), frame_(request) {}
 
   [[nodiscard]] std::string type() const {
     return concat(prefix_, mesh_.type == DataType::poly_data ? "PolyData" : "UnstructuredGrid");
@@ -51,24 +54,28 @@ class CellFile {
     return concat("<Piece", counts, ">\n", text, "</Piece>\n");
   }
 
-  void write(const std::string& elements, SharedFiles& output, int file) const {
-    const VtkFrame frame = appended_.after(elements);
-    constexpr SharedFiles::Stretch kAll{0, UINT64_MAX};
-    for (const auto& [offset, text] : frame.parts) output.write(file, offset, bytes_of(text), kAll);
-    for (std::size_t i = 0; i < values_.size(); ++i)
-      output.write(file, frame.offsets[i], values_[i], kAll);
+  void write(const std::string& elements, const MeshOutput& output, int piece) {
+    frame_.set_text(elements);
+    VtkFileWriter file(frame_, output.files, output.first + piece);
+    for (std::size_t i = 0; i < values_.size(); ++i) {
+      file.write_alone(values_[i]);
+      output.progress((static_cast<double>(i) + 1) / static_cast<double>(values_.size()));
+    }
+    file.finish();
   }
 
  private:
   std::string add(const DataArray& array, const std::string& name, std::int64_t skipped = 0) {
     const std::int64_t values = (array.count - skipped) * array.components;
-    appended_.add(values, array.type);
+    const std::string place = frame_.add(array.count - skipped, array.components, array.type);
     values_.emplace_back(array.values.get() + skipped * size_of(array.type),
                          values * size_of(array.type));
     const bool is_id = array.attribute == DataArray::Attribute::global_ids;
+    const auto field = std::ranges::find(fields_, array.name, &FieldInfo::name);
     return array_element(
         prefix_, name, array.type, array.components,
-        concat(is_id ? " IdType=\"1\"" : "", *prefix_ != 0 ? "" : appended_.endings.back()));
+        concat(is_id ? " IdType=\"1\"" : "", field != fields_.end() ? component_names(*field) : "",
+               *prefix_ != 0 ? "" : place));
   }
 
   std::string fields(const char* tag, const std::vector<DataArray>& arrays) {
@@ -103,17 +110,18 @@ class CellFile {
       face_ends_.push_back(has_faces ? static_cast<std::int64_t>(end) : -1);
     }
     const auto add_list = [&](const std::vector<std::int64_t>& list, const char* name) {
-      appended_.add(std::ssize(list), Type::int64);
       values_.push_back(std::as_bytes(std::span(list)));
-      return array_element("", name, Type::int64, 1, " IdType=\"1\"" + appended_.endings.back());
+      return array_element("", name, Type::int64, 1,
+                           " IdType=\"1\"" + frame_.add(std::ssize(list), 1, Type::int64));
     };
     const std::string faces = add_list(cells.faces, "faces");
     return faces + add_list(face_ends_, "faceoffsets");
   }
 
   const DataSet& mesh_;
+  const std::vector<FieldInfo>& fields_;
   const char* prefix_;
-  AppendedArrays appended_;
+  VtkFrame frame_;
   std::vector<ByteSpan> values_;
   std::vector<std::int64_t> face_ends_;
 };
@@ -141,15 +149,17 @@ std::pair<DataSet, std::shared_ptr<const MeshPiece>> in_vtk_form(const CellSelec
   return {std::move(data), piece};
 }
 
-std::string start_cell_file(const std::string& type, const CellSelection& mesh, double time) {
+std::string start_cell_file(const std::string& type, const CellSelection& mesh,
+                            const std::string& step_values) {
   return concat(start_file(type, kCellFileVersion), '<', type, ">\n",
-                field_data_element(mesh.fields, 0, time));
+                field_data_element(mesh.fields, 0, step_values));
 }
 
 }  // namespace
 
-MeshFiles cell_files(const Ranks& ranks, const CellSelection& mesh, const FileChoice& choice,
+MeshFiles cell_files(const Job& job, const CellSelection& mesh, const FileChoice& choice,
                      int writer) {
+  const Ranks& ranks = job.ranks;
   const UnstructuredInfo& info = mesh.mesh.info();
   const bool is_poly_data = info.is_poly_data && choice.extension != ".vtu";
   const std::string extension = is_poly_data ? ".vtp" : ".vtu";
@@ -158,30 +168,34 @@ MeshFiles cell_files(const Ranks& ranks, const CellSelection& mesh, const FileCh
                      choice);
   const DataType type = is_poly_data ? DataType::poly_data : DataType::unstructured;
   const int pieces = choice.has_pieces ? ranks.size() : 1;
-  MeshFiles files{info.name};
+  MeshFiles files{
+      .name = info.name,
+      .work = static_cast<double>(info.points + info.cells) * values_per_sample(mesh.fields)};
   for (int piece = 0; piece < pieces; ++piece) files.paths.push_back(choice.path(piece, extension));
 
   // Also without pieces, since it refuses names that XML cannot hold before any work.
   const DataSet nothing = in_vtk_form(mesh, {}, type, pieces > 1).first;
-  CellFile summary(nothing, true);
-  files.summary = start_cell_file(summary.type(), mesh, choice.time) + summary.points_and_fields();
+  CellFile summary(job.request, nothing, mesh.fields, true);
+  files.summary =
+      start_cell_file(summary.type(), mesh, *choice.step_values) + summary.points_and_fields();
   for (const std::string& path : files.paths)
     files.summary +=
         concat("<Piece", attribute("Source", fs::path(path).filename().string()), "/>\n");
   files.summary += concat("</", summary.type(), ">\n</VTKFile>\n");
 
   const int own = pieces > 1 ? ranks.rank() : ranks.rank() == writer ? 0 : -1;
-  files.write = [=, time = choice.time](SharedFiles& output, int first, const Progress& progress) {
+  files.write = [=, &job, values = choice.step_values](const MeshOutput& output) {
     std::int64_t cells = 0;
-    output.in_parts(own >= 0 ? 1 : 0, [&](std::size_t /*part*/) {
+    output.files.in_parts(own >= 0 ? 1 : 0, [&](std::size_t /*part*/) {
       const auto [data, piece] = in_vtk_form(mesh, mesh.read(own, pieces), type, pieces > 1);
       cells = piece->cells.count();
-      CellFile file(data, false);
+      CellFile file(job.request, data, mesh.fields, false);
       const std::string text = file.piece(piece->cells);
-      file.write(concat(start_cell_file(file.type(), mesh, time), text, "</", file.type(), ">\n"),
-                 output, first + own);
+      file.write(
+          concat(start_cell_file(file.type(), mesh, *values), text, "</", file.type(), ">\n"),
+          output, own);
     });
-    progress(1);
+    output.progress(1);
     return cells;
   };
   return files;

@@ -9,6 +9,11 @@ FileFormat vtk_grid_format();
 FileFormat vtk_mesh_format();
 FileFormat vtp_format();
 FileFormat vthb_format();
+FileFormat vtm_format();
 FileFormat pvd_format();
+
+/// It is only read.
+FileFormat legacy_vtk_format();
+constexpr std::string_view kLegacyVtkSignature = "# vtk DataFile Version";
 
 }  // namespace wavepatch::convert

@@ -3,6 +3,8 @@
 #include "convert/dataset/amr_selection.hpp"
 #include "convert/pipeline/input_source.hpp"
 #include "convert/staging/staged_files.hpp"
+#include "convert/vtk/appended_arrays.hpp"
+#include "convert/vtk/step_values.hpp"
 #include "convert/vtk/vtk_elements.hpp"
 #include "wavepatch/convert/summary.hpp"
 #include "wavepatch/support/amr.hpp"
@@ -87,29 +89,29 @@ std::string vthb_text(const ViewedAmr& amr, const fs::path& output,
   return text + "</vtkOverlappingAMR>\n</VTKFile>\n";
 }
 
-Bytes vti_file(const ViewedAmr& amr, const view::Block& block) {
+void write_box(const ViewedAmr& amr, const view::Block& block, VtkFrame frame,
+               const std::string& step_values, SharedFiles& output, int number) {
   const std::vector<FieldInfo>& fields = amr.session.fields();
   const Geometry& grid = block.geometry;
-  const auto values_of = [&](const FieldInfo& field) {
-    return grid.extent(field.centering).volume() * field.components;
-  };
-  AppendedArrays arrays;
-  for (const FieldInfo& field : fields) arrays.add(values_of(field), field.type);
+  std::vector<std::string> endings;
+  endings.reserve(fields.size());
+  for (const FieldInfo& field : fields)
+    endings.push_back(
+        frame.add(grid.extent(field.centering).volume(), field.components, field.type));
   const std::string extent = spaced(std::array<std::int64_t, 6>{
       0, grid.points[0] - 1, 0, grid.points[1] - 1, 0, grid.points[2] - 1});
-  const VtkFrame frame = arrays.after(
-      concat(start_file("ImageData"), "<ImageData", attribute("WholeExtent", extent),
-             attribute("Origin", spaced(grid.origin)), attribute("Spacing", spaced(grid.spacing)),
-             ">\n", field_data_element(fields, 0, amr.time), "<Piece", attribute("Extent", extent),
-             ">\n", field_elements(fields, "", arrays.endings), "</Piece>\n</ImageData>\n"));
-  Bytes file(frame.parts.back().first + frame.parts.back().second.size());
-  for (const auto& [offset, text] : frame.parts)
-    std::ranges::copy(bytes_of(text), file.data() + offset);
+  frame.set_text(concat(
+      start_file("ImageData"), "<ImageData", attribute("WholeExtent", extent),
+      attribute("Origin", spaced(grid.origin)), attribute("Spacing", spaced(grid.spacing)), ">\n",
+      field_data_element(fields, 0, step_values), "<Piece", attribute("Extent", extent), ">\n",
+      field_elements(fields, "", endings), "</Piece>\n</ImageData>\n"));
+  VtkFileWriter file(std::move(frame), output, number);
   for (std::size_t f = 0; f < fields.size(); ++f) {
-    std::copy_n(block.arrays[f].get(), values_of(fields[f]) * size_of(fields[f].type),
-                file.data() + frame.offsets[f]);
+    const FieldInfo& field = fields[f];
+    file.write_alone({block.arrays[f].get(), grid.extent(field.centering).volume() *
+                                                 field.components * size_of(field.type)});
   }
-  return file;
+  file.finish();
 }
 
 AmrSelection only_amr(const Step& step, const Request& request) {
@@ -134,9 +136,11 @@ Summary write_vthb(const Job& job, InputSource& source) {
   std::vector<std::string> paths{job.request.output};
   std::vector<std::string> fields;
   std::string text;
+  std::string step_values;
   ranks.all_do([&] {
     const Step step = source.dataset()->step(number);
-    const AmrSelection selection = only_amr(step, job.request);
+    const AmrSelection selection = only_amr(step, request_for_meshes(step.info(), job.request));
+    step_values = step_value_elements(step, job.request);
     fields = ViewedAmr::content_of(selection).fields;
     text = vthb_text(amr.emplace(step, selection, job.request), job.request.output, paths);
   });
@@ -153,8 +157,11 @@ Summary write_vthb(const Job& job, InputSource& source) {
     int file = 0;
     for (const view::Block& block : amr->session.measure(part)) {
       ++file;
-      if (!block.arrays.empty())
-        staged.files().write(file, 0, vti_file(*amr, block), {0, UINT64_MAX});
+      if (block.arrays.empty()) continue;
+      // There may be very many boxes, so only the first has the attributes.
+      write_box(*amr, block, VtkFrame(job.request),
+                file == 1 ? step_values : numbers_element("TimeValue", {amr->time}), staged.files(),
+                file);
     }
     job.progress((static_cast<double>(round) + 1) / rounds);
   });

@@ -6,19 +6,6 @@
 #include "wavepatch/support/mask.hpp"
 
 namespace wavepatch::convert {
-namespace {
-
-/// With Expat 2.6, or its fixes as in Debian 12, older VTK misses this tag: Expat looks again only
-/// when its unparsed text has doubled, and VTK gives it too little. It gives enough if the name
-/// ends one of VTK's blocks, after which it goes on byte by byte, and if the tag has this length.
-std::string appended_tag(std::size_t offset) {
-  constexpr std::size_t kBlock = 4096;
-  const std::string name = "<AppendedData";
-  const std::size_t padding = (kBlock - (offset + name.size()) % kBlock) % kBlock;
-  return std::string(padding, ' ') + name + std::string(18, ' ') + "encoding=\"raw\">";
-}
-
-}  // namespace
 
 using namespace detail;
 
@@ -46,8 +33,9 @@ std::string numbers_element(const std::string& name, const std::vector<double>& 
                 "</DataArray>\n");
 }
 
-std::string field_data_element(const std::vector<FieldInfo>& fields, int level, double time) {
-  std::string text = "<FieldData>\n" + numbers_element("TimeValue", {time});
+std::string field_data_element(const std::vector<FieldInfo>& fields, int level,
+                               const std::string& step_values) {
+  std::string text = "<FieldData>\n" + step_values;
   for (const FieldInfo& field : fields) {
     if (const auto* fill = field.fill ? std::get_if<double>(&*field.fill) : nullptr;
         fill != nullptr && std::isfinite(*fill)) {
@@ -60,14 +48,28 @@ std::string field_data_element(const std::vector<FieldInfo>& fields, int level, 
   return text + "</FieldData>\n";
 }
 
-std::string array_element(const char* prefix, const std::string& name, Type type, int components,
-                          const std::string& ending) {
+std::string component_names(const FieldInfo& field) {
+  std::string text;
+  for (int c = 0; c < field.components && field.meaning == Meaning::complex; ++c) {
+    text += attribute(
+        concat("ComponentName", c).c_str(),
+        concat(c % 2 == 0 ? "real" : "imaginary", field.components > 2 ? concat(' ', c / 2) : ""));
+  }
+  return text;
+}
+
+std::string start_array_element(const char* prefix, const std::string& name, Type type,
+                                int components) {
   // In the order of Type.
   constexpr std::array kTypeNames{"Int8",   "UInt8", "Int16",  "UInt16",  "Int32",
                                   "UInt32", "Int64", "UInt64", "Float32", "Float64"};
   return concat('<', prefix, "DataArray", attribute("type", kTypeNames[static_cast<int>(type)]),
-                attribute("Name", name), attribute("NumberOfComponents", components), ending,
-                "/>\n");
+                attribute("Name", name), attribute("NumberOfComponents", components));
+}
+
+std::string array_element(const char* prefix, const std::string& name, Type type, int components,
+                          const std::string& ending) {
+  return concat(start_array_element(prefix, name, type, components), ending, "/>\n");
 }
 
 std::string field_elements(const std::vector<FieldInfo>& fields, const char* prefix,
@@ -83,30 +85,14 @@ std::string field_elements(const std::vector<FieldInfo>& fields, const char* pre
       if (field.components == 1 && scalars.empty() && !is_mask(field))
         scalars = attribute("Scalars", field.name);
       if (field.components == 3 && vectors.empty()) vectors = attribute("Vectors", field.name);
-      arrays += array_element(prefix, name_in_vtk(field), field.type, field.components, endings[i]);
+      arrays += array_element(prefix, name_in_vtk(field), field.type, field.components,
+                              component_names(field) + endings[i]);
     }
     const std::string tag =
         concat(prefix, centering == Centering::point ? "Point" : "Cell", "Data");
     text += concat('<', tag, scalars, vectors, ">\n", arrays, "</", tag, ">\n");
   }
   return text;
-}
-
-void AppendedArrays::add(std::int64_t values, Type type) {
-  endings.push_back(" format=\"appended\"" + attribute("offset", end_));
-  end_ += sizeof(std::uint64_t) + sizes_.emplace_back(values * size_of(type));
-}
-
-VtkFrame AppendedArrays::after(const std::string& elements) const {
-  VtkFrame frame{{{0, elements + appended_tag(elements.size()) + "\n_"}}, {}};
-  std::uint64_t end = frame.parts[0].second.size();
-  for (const std::uint64_t& size : sizes_) {
-    frame.parts.emplace_back(end, text_of(std::as_bytes(std::span(&size, 1))));
-    frame.offsets.push_back(end + sizeof size);
-    end += sizeof size + size;
-  }
-  frame.parts.emplace_back(end, "\n</AppendedData>\n</VTKFile>\n");
-  return frame;
 }
 
 }  // namespace wavepatch::convert

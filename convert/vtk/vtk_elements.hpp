@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "convert/vtk/vtk_xml.hpp"
+#include "wavepatch/info.hpp"
+#include "wavepatch/support/text.hpp"
 
 // What VTK's XML files of grids and of points have in common.
 namespace wavepatch::convert {
@@ -26,8 +27,14 @@ std::string spaced(const Numbers& numbers) {
 
 std::string start_file(const std::string& type, const char* version = "1.0");
 std::string numbers_element(const std::string& name, const std::vector<double>& values);
-/// The time, and each field's fill value and error bound.
-std::string field_data_element(const std::vector<FieldInfo>& fields, int level, double time);
+/// The elements `step_values`, and each field's fill value and error bound.
+std::string field_data_element(const std::vector<FieldInfo>& fields, int level,
+                               const std::string& step_values);
+/// The attributes that tell the parts of complex numbers apart. Empty for other fields.
+std::string component_names(const FieldInfo& field);
+/// Up to its last attributes.
+std::string start_array_element(const char* prefix, const std::string& name, Type type,
+                                int components);
 /// `prefix` is "P" in a summary. `ending` has more attributes.
 std::string array_element(const char* prefix, const std::string& name, Type type, int components,
                           const std::string& ending);
@@ -35,19 +42,10 @@ std::string array_element(const char* prefix, const std::string& name, Type type
 std::string field_elements(const std::vector<FieldInfo>& fields, const char* prefix,
                            std::span<const std::string> endings);
 
-/// Raw arrays that follow each other at the end of a file.
-class AppendedArrays {
- public:
-  void add(std::int64_t values, Type type);
-  /// The file in which they follow this text.
-  [[nodiscard]] VtkFrame after(const std::string& elements) const;
-
-  /// For the element of each.
-  std::vector<std::string> endings;
-
- private:
-  std::vector<std::uint64_t> sizes_;
-  std::uint64_t end_ = 0;
-};
+inline double values_per_sample(const std::vector<FieldInfo>& fields) {
+  double values = 0;
+  for (const FieldInfo& field : fields) values += field.components;
+  return values;
+}
 
 }  // namespace wavepatch::convert

@@ -25,7 +25,7 @@ std::vector<FieldInfo> infos_of(const GridSelection& grid) {
 
 /// Extents are in the level's indices, as those of the ParaView reader are.
 std::string start_grid(const std::string& type, const GridSelection& grid, const LevelMesh& mesh,
-                       bool is_image, double time) {
+                       bool is_image, const std::string& step_values) {
   const Geometry& geometry = grid.info().geometry;
   std::string text =
       concat(start_file(type), '<', type, attribute("WholeExtent", extent(mesh.points)));
@@ -34,7 +34,7 @@ std::string start_grid(const std::string& type, const GridSelection& grid, const
     text += attribute("Spacing", spaced(mesh.geometry(geometry).spacing));
     if (geometry.is_rotated()) text += attribute("Direction", spaced(geometry.direction));
   }
-  return concat(text, ">\n", field_data_element(infos_of(grid), mesh.level, time));
+  return concat(text, ">\n", field_data_element(infos_of(grid), mesh.level, step_values));
 }
 
 std::string coordinate_elements(const Geometry& geometry, const LevelMesh& mesh) {
@@ -66,49 +66,51 @@ std::string sample_elements(const GridSelection& grid, const char* prefix,
 
 }  // namespace
 
-VtkFrame vtk_frame(const GridSelection& grid, const LevelMesh& mesh, GridFileType form,
-                   double time) {
+VtkFrame vtk_frame(const Request& request, const GridSelection& grid, const LevelMesh& mesh,
+                   GridFileType form, const std::string& step_values) {
   const Geometry& geometry = grid.info().geometry;
-  AppendedArrays arrays;
+  VtkFrame frame(request);
+  std::vector<std::string> endings;
   for (const GridField& field : grid.fields) {
     const FieldInfo& info = field.info();
-    arrays.add(mesh.samples(geometry, info.centering).volume() * info.components, info.type);
+    endings.push_back(
+        frame.add(mesh.samples(geometry, info.centering).volume(), info.components, info.type));
   }
   const std::string type = element_name(form);
   const bool rectilinear = form == GridFileType::rectilinear;
-  return arrays.after(concat(
-      start_grid(type, grid, mesh, form == GridFileType::image, time), "<Piece",
-      attribute("Extent", extent(mesh.points)), ">\n", sample_elements(grid, "", arrays.endings),
-      rectilinear ? coordinate_elements(geometry, mesh) : "", "</Piece>\n</", type, ">\n"));
+  frame.set_text(
+      concat(start_grid(type, grid, mesh, form == GridFileType::image, step_values), "<Piece",
+             attribute("Extent", extent(mesh.points)), ">\n", sample_elements(grid, "", endings),
+             rectilinear ? coordinate_elements(geometry, mesh) : "", "</Piece>\n</", type, ">\n"));
+  return frame;
 }
 
-VtkFrame vtk_points_frame(const std::vector<FieldInfo>& fields, std::int64_t count, double time) {
-  AppendedArrays arrays;
+VtkFrame vtk_points_frame(const Request& request, const std::vector<FieldInfo>& fields,
+                          std::int64_t count, const std::string& step_values) {
+  VtkFrame frame(request);
+  std::vector<std::string> endings;
   for (const FieldInfo& field : fields) {
-    arrays.add(count * (&field == fields.data() ? 3 : field.components), field.type);
+    endings.push_back(frame.add(count, &field == fields.data() ? 3 : field.components, field.type));
   }
   const std::string attributes =
-      field_elements({fields.begin() + 1, fields.end()}, "", std::span(arrays.endings).subspan(1));
-  const std::string points = array_element("", kPosition, fields[0].type, 3, arrays.endings[0]);
+      field_elements({fields.begin() + 1, fields.end()}, "", std::span(endings).subspan(1));
+  const std::string points = array_element("", kPosition, fields[0].type, 3, endings[0]);
   std::string vertices;
   for (const char* name : {"connectivity", "offsets"}) {
-    arrays.add(count, vertex_type(count));
-    vertices += array_element("", name, vertex_type(count), 1, arrays.endings.back());
+    vertices +=
+        array_element("", name, vertex_type(count), 1, frame.add(count, 1, vertex_type(count)));
   }
-  return arrays.after(concat(
-      start_file("PolyData"), "<PolyData>\n", field_data_element(fields, 0, time), "<Piece",
+  frame.set_text(concat(
+      start_file("PolyData"), "<PolyData>\n", field_data_element(fields, 0, step_values), "<Piece",
       attribute("NumberOfPoints", count), attribute("NumberOfVerts", count), ">\n", attributes,
       "<Points>\n", points, "</Points>\n<Verts>\n", vertices, "</Verts>\n</Piece>\n</PolyData>\n"));
-}
-
-void write_frame(const VtkFrame& frame, SharedFiles& files, int file) {
-  for (const auto& [offset, bytes] : frame.parts) files.write(file, offset, bytes_of(bytes));
+  return frame;
 }
 
 std::string vtk_summary(const GridSelection& grid, const std::vector<VtkPiece>& pieces,
-                        GridFileType form, double time) {
+                        GridFileType form, const std::string& step_values) {
   const std::string type = concat('P', element_name(form));
-  std::string text = start_grid(type, grid, grid.mesh, form == GridFileType::image, time) +
+  std::string text = start_grid(type, grid, grid.mesh, form == GridFileType::image, step_values) +
                      sample_elements(grid, "P", std::vector<std::string>(grid.fields.size()));
   if (form == GridFileType::rectilinear) {
     const char* axis = "<PDataArray type=\"Float64\"/>\n";

@@ -30,6 +30,14 @@ class FirstError : public vtkOutputWindow {
     message_ = detail::trimmed(cause == std::string_view::npos ? all : all.substr(cause + 3));
   }
 
+  /// The legacy readers only warn of values that they cannot read.
+  void DisplayGenericWarningText(const char* text) override {
+    const std::string_view all = text;
+    const std::size_t cause = all.find("Error reading");
+    if (message_.empty() && cause != std::string_view::npos)
+      message_ = detail::trimmed(all.substr(cause));
+  }
+
   void forget() { message_.clear(); }
 
   void check(bool succeeded) const {

@@ -80,14 +80,6 @@ Box points_of(const std::vector<XmlPiece>& pieces) {
   return all;
 }
 
-Box samples_between(const Box& points, Centering centering) {
-  Box samples = points;
-  for (int axis = 0; axis < 3 && centering == Centering::cell; ++axis) {
-    if (points.size()[axis] > 1) --samples.hi[axis];
-  }
-  return samples;
-}
-
 const char* data_element_name(Centering centering) {
   return centering == Centering::point ? "PointData" : "CellData";
 }

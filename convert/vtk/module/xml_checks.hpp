@@ -1,5 +1,6 @@
 #pragma once
 
+#include "convert/vtk/module/grid_share.hpp"
 #include "convert/vtk/module/xml_file.hpp"
 
 // VTK's readers trust a file. They allocate what it promises, ignore values beyond that, and leave
@@ -14,8 +15,6 @@ struct XmlPiece {
 
 /// The box around all of them.
 Box points_of(const std::vector<XmlPiece>& pieces);
-/// The points themselves, or the cells between them.
-Box samples_between(const Box& points, Centering centering);
 /// "PointData" or "CellData".
 const char* data_element_name(Centering centering);
 

@@ -32,7 +32,7 @@ class ListedFiles {
     request_.input = path.string();
     InputShare part = in_context([&] { return concat("its file ", quote(path.string())); },
                                  [&] {
-                                   return read_xml_input(request_, is_shared ? rank_ : 0,
+                                   return read_vtk_input(request_, is_shared ? rank_ : 0,
                                                          is_shared ? ranks_ : 1, false);
                                  });
     std::ranges::copy(part.files, std::back_inserter(files));
@@ -166,7 +166,7 @@ InputShare read_series_step(const Request& request, const SeriesStep& step, int 
     Request one = request;
     one.input = step.parts[0].path.string();
     return in_context([&] { return concat("its file ", quote(one.input)); },
-                      [&] { return read_xml_input(one, rank, ranks, true); });
+                      [&] { return read_vtk_input(one, rank, ranks, true); });
   }
   ListedFiles listed(request, std::ssize(step.parts), rank, ranks);
   vtkNew<vtkMultiBlockDataSet> blocks;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "convert/vtk/module/vtk_errors.hpp"
-#include "convert/vtk/module/xml_input.hpp"
+#include "convert/vtk/module/vtk_input.hpp"
 
 // The files that list other files of any kind: .vtm and .pvd.
 namespace wavepatch::convert {

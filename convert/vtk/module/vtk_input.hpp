@@ -16,11 +16,11 @@ struct InputShare {
   /// Null if the rank gets nothing.
   vtkSmartPointer<vtkDataObject> data;
   std::vector<std::filesystem::path> files;
-  /// The arrays that `data` lacks. All ranks have this, or none.
+  /// The arrays that `data` lacks.
   std::unique_ptr<StreamedArrays> streamed{};
 };
 
-/// Of any of VTK's XML files but a series. With `may_stream`, arrays may stay in their file.
-InputShare read_xml_input(const Request& request, int rank, int ranks, bool may_stream);
+/// Of any of VTK's files but a series. With `may_stream`, arrays may stay in their file.
+InputShare read_vtk_input(const Request& request, int rank, int ranks, bool may_stream);
 
 }  // namespace wavepatch::convert

@@ -4,6 +4,7 @@
 #include "convert/vtk/vtk_source.hpp"
 #include "wavepatch/adapt/saving.hpp"
 #include "wavepatch/adapt/step_builder.hpp"
+#include "wavepatch/support/attributes.hpp"
 #include "wavepatch/vtk_step/pieces.hpp"
 
 namespace wavepatch::convert {
@@ -21,9 +22,9 @@ adapt::StepRequest step_request_of(const Request& request) {
 }
 
 /// Each rank has a share of the file's pieces or rows, which become a step as in Save Data.
-class XmlSource final : public InputSource {
+class VtkSource final : public InputSource {
  public:
-  explicit XmlSource(const Job& job) : ranks_(job.ranks), request_(job.request) {
+  explicit VtkSource(const Job& job) : ranks_(job.ranks), request_(job.request) {
     if (extension_of(request_.input) != ".pvd") return;
     ranks_.all_do([&] {
       series_ = with_input_file(request_,
@@ -52,7 +53,7 @@ class XmlSource final : public InputSource {
       share_ = {};
       share_ = with_input_file(request_, [&](const auto& /*file*/) {
         return listed != nullptr ? read_series_step(request_, *listed, ranks_.rank(), ranks_.size())
-                                 : read_xml_input(request_, ranks_.rank(), ranks_.size(), true);
+                                 : read_vtk_input(request_, ranks_.rank(), ranks_.size(), true);
       });
       read_.files_opened += share_.files.size();
       for (const fs::path& file : share_.files) read_.bytes_read += fs::file_size(file);
@@ -78,6 +79,9 @@ class XmlSource final : public InputSource {
     ranks_.all_do([&] {
       if (share_.streamed) share_.streamed->replace_placeholders(step);
     });
+    // VisIt's name for it, which many legacy files have.
+    if (const auto time = step.attributes.find("TIME"); !step.time && time != step.attributes.end())
+      step.time = parse_number<double>(attribute_text(time->second));
     return step;
   }
 
@@ -96,5 +100,5 @@ class XmlSource final : public InputSource {
 
 void wavepatch_open_with_vtk(const wavepatch::convert::Job& job,
                              std::unique_ptr<wavepatch::convert::InputSource>& source) {
-  source = std::make_unique<wavepatch::convert::XmlSource>(job);
+  source = std::make_unique<wavepatch::convert::VtkSource>(job);
 }
