@@ -14,6 +14,8 @@ wavepatch_library(core
   codec/exact_kernels.cpp
   codec/exact_residuals.cpp
   codec/exceptions.cpp
+  codec/excerpt.cpp
+  codec/excerpts.cpp
   codec/extremes.cpp
   codec/interp.cpp
   codec/interp_kernels.cpp
@@ -73,6 +75,9 @@ target_include_directories(wavepatch_core SYSTEM PRIVATE ${utfcpp_INCLUDE_DIR})
 set_source_files_properties(
   codec/entropy/rans_simd.cpp codec/exact_kernels.cpp codec/interp_kernels.cpp codec/scan.cpp
   codec/word_kernels.cpp geometry/rows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# With these in a batch, files that use the same private names would come together.
+set_source_files_properties(codec/excerpt.cpp codec/excerpts.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # <windows.h> has macros with ordinary names.
 set_source_files_properties(system/windows/file.cpp system/windows/process.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -15,6 +15,7 @@ wavepatch_library(reader
   step/patch_cache.cpp
   step/read_plan.cpp
   step/stored_chunks.cpp
+  step/part_chunks.cpp
   step/stored_part.cpp
   step/stored_step.cpp
   verify/verify.cpp

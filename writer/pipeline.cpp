@@ -46,7 +46,7 @@ StepStatistics WritePipeline::add_to_last_step(const OutputStep& step) {
 StepStatistics WritePipeline::write_now(const OutputStep& step, Call call) {
   StepStatistics statistics;
   start_step(step, call, [&](const Ranks& ranks) {
-    write_parts(ranks, options_);
+    write_parts(ranks, options_.progress);
     statistics = finish_step(ranks);
   });
   pending_.reset();
@@ -55,12 +55,9 @@ StepStatistics WritePipeline::write_now(const OutputStep& step, Call call) {
 
 void WritePipeline::write_async(const OutputStep& step) {
   start_step(step, Call::write_async, [&](const Ranks& ranks) {
-    Phases remaining = [this](const Ranks& all) {
-      WriteOptions silent = options_;
-      silent.progress = nullptr;
-      write_parts(all, silent);
-    };
-    if (threads_may_communicate(ranks)) {
+    Phases remaining = [this](const Ranks& all) { write_parts(all, nullptr); };
+    // A snapshot would decode what a copy only has to move.
+    if (threads_may_communicate(ranks) && !pending_->work.has_copies) {
       ranks.all_do([&] { take_snapshot(pending_->work, snapshot_); });
     } else {
       std::exchange(remaining, nullptr)(ranks);
@@ -165,19 +162,20 @@ void WritePipeline::prepare(const Ranks& ranks, const OutputStep& step, bool buf
   statistics.seconds.plan = stopwatch.lap() - work.encoding_seconds;
 }
 
-void WritePipeline::write_parts(const Ranks& ranks, const WriteOptions& options) {
+void WritePipeline::write_parts(const Ranks& ranks, const std::function<void(double)>& report) {
   StepWork& work = pending_->work;
+  StepProgress progress(work, ranks.rank(), ranks.size(), report);
   for (auto shared = work.parts.begin(); &*shared != &work.own(); ++shared) {
-    WriteOptions silent = options;
-    silent.progress = nullptr;
     FilePlan file_plan;
-    write_part(ranks, *shared, file_plan, silent);
+    write_part(ranks, *shared, file_plan, progress);
   }
-  write_part(ranks, work.own(), file_plan_, options);
+  write_part(ranks, work.own(), file_plan_, progress);
+  ranks.all_do([&] { progress.finish(); });
 }
 
 void WritePipeline::write_part(const Ranks& ranks, PartWork& work, FilePlan& file_plan,
-                               const WriteOptions& options) {
+                               StepProgress& progress) {
+  const WriteOptions& options = options_;
   Stopwatch stopwatch;
   StepFiles& files = work.files.value();
   StepStatistics& statistics = pending_->statistics;
@@ -185,16 +183,17 @@ void WritePipeline::write_part(const Ranks& ranks, PartWork& work, FilePlan& fil
   const bool is_own = &work == &pending_->work.own();
   const bool extends = is_own && pending_->extends;
 
-  resolve_tolerances(ranks, work);
+  resolve_tolerances(ranks, work, progress);
   seconds.plan += stopwatch.lap();
-  const double encoding = distribute_and_encode(ranks, work, options);
-  finish_fields(ranks, work);
+  PatchKeeper keeper(files.directory(), ranks.rank(), options.buffer_bytes);
+  const double encoding = distribute_and_encode(ranks, work, options, keeper, progress);
+  finish_fields(ranks, work, keeper);
   seconds.encode += encoding;
   seconds.distribute += stopwatch.lap() - encoding;
 
   if (extends) carry_over_arrays(ranks, written_.value(), pending_->work);
   file_plan.cut(ranks, work, options);
-  aggregate(ranks, work, file_plan, files, options);
+  aggregate(ranks, work, file_plan, files, options, progress);
   statistics.stored_bytes += write_overview(ranks, work, files);
   if (is_own) {
     for (const FieldWork& field : work.fields) pending_->written.plans.push_back(field.plan);
@@ -205,7 +204,7 @@ void WritePipeline::write_part(const Ranks& ranks, PartWork& work, FilePlan& fil
   if (extends) carry_over_chunks(ranks, written_.value(), pending_->work, options.buffer_bytes);
   seconds.aggregate += stopwatch.lap();
 
-  write_tables(ranks, work, files, options, statistics);
+  write_tables(ranks, work, files, options, statistics, progress);
   if (extends) carry_over_tables(ranks, written_.value(), pending_->work, options.buffer_bytes);
 }
 

@@ -8,6 +8,7 @@
 #include "writer/files/step_files.hpp"
 #include "writer/patches/file_plan.hpp"
 #include "writer/patches/planner.hpp"
+#include "writer/step/progress.hpp"
 
 namespace wavepatch::detail {
 
@@ -52,9 +53,8 @@ class WritePipeline {
   /// Waits for the previous step, prepares this one, and runs the `remaining` phases.
   void start_step(const OutputStep& step, Call call, const Phases& remaining);
   void prepare(const Ranks& ranks, const OutputStep& step, bool buffer_in_memory);
-  void write_parts(const Ranks& ranks, const WriteOptions& options);
-  void write_part(const Ranks& ranks, PartWork& work, FilePlan& file_plan,
-                  const WriteOptions& options);
+  void write_parts(const Ranks& ranks, const std::function<void(double)>& report);
+  void write_part(const Ranks& ranks, PartWork& work, FilePlan& file_plan, StepProgress& progress);
   void commit();
   /// Without MPI: rank 0 learns from the names of the files that they are whole.
   void flush_and_commit();

@@ -4,6 +4,7 @@
 #include "convert/dataset/dataset_sets.hpp"
 #include "convert/dataset/dataset_sink.hpp"
 #include "convert/dataset/mesh_selection.hpp"
+#include "convert/dataset/stored_fields.hpp"
 #include "convert/dataset/variable_selection.hpp"
 #include "convert/pipeline/box_source.hpp"
 #include "wavepatch/convert/summary.hpp"
@@ -66,7 +67,7 @@ void add_variables(const std::vector<VariableSelection>& variables, StepContent&
 }
 
 /// Each selected grid as a mesh of its own, and the particles that go with them.
-StepContent select_from_step(const Step& step, const Job& job) {
+StepContent select_from_step(const Step& step, const Job& job, bool moves_chunks) {
   const Request& request = job.request;
   if (!request.particles && !request.grid && request.fields.empty()) {
     require_convertible(step.info());
@@ -99,6 +100,7 @@ StepContent select_from_step(const Step& step, const Job& job) {
           field.info().error_at(part.mesh.level);
     }
   }
+  if (moves_chunks) add_stored_fields(step, parts, request, source);
 
   source.load = [parts](int grid, int number, const Box& box, Buffer& buffer) {
     const LevelMesh& mesh = parts[grid].mesh;
@@ -141,6 +143,8 @@ class DatasetSource final : public BoxSource {
   [[nodiscard]] Attributes attributes() const override { return dataset_->attributes(); }
   [[nodiscard]] const Dataset* dataset() const override { return dataset_.get(); }
   [[nodiscard]] ReadStatistics statistics() const override { return dataset_->statistics(); }
+  /// Its steps then suit only a Writer, since particles and cells may come without their values.
+  void move_chunks() { moves_chunks_ = true; }
 
  protected:
   [[nodiscard]] StepContent describe(std::size_t index) const override {
@@ -148,7 +152,7 @@ class DatasetSource final : public BoxSource {
     // The boxes of an AMR mesh are read one by one, and many lie in one patch.
     dataset_->set_cache_bytes(
         step.info().amr.empty() || !job().output.is_appendable() ? 0 : kAmrCacheBytes);
-    return select_from_step(step, job());
+    return select_from_step(step, job(), moves_chunks_);
   }
   void check_samples(std::int64_t step) const override {
     const std::vector<std::string> damage = dataset_->step(step).verify();
@@ -157,10 +161,16 @@ class DatasetSource final : public BoxSource {
 
  private:
   std::unique_ptr<Dataset> dataset_;
+  bool moves_chunks_ = false;
 };
 
 std::unique_ptr<InputSource> open_dataset(const Job& job) {
   return std::make_unique<DatasetSource>(job);
+}
+
+Summary write_to_dataset(const Job& job, InputSource& source) {
+  if (auto* dataset = dynamic_cast<DatasetSource*>(&source)) dataset->move_chunks();
+  return write_dataset(job, source);
 }
 
 }  // namespace
@@ -175,7 +185,7 @@ FileFormat dataset_format() {
           .holds_variables = true,
           .holds_attributes = true,
           .open = open_dataset,
-          .write = write_dataset};
+          .write = write_to_dataset};
 }
 
 }  // namespace wavepatch::convert

@@ -3,9 +3,12 @@
 #include "convert/pipeline/conventions.hpp"
 #include "convert/pipeline/signal_watch.hpp"
 #include "core/format/step_log.hpp"
+#include "core/format/step_metadata.hpp"
+#include "core/format/stored_samples.hpp"
 #include "core/geometry/patch_grid.hpp"
 #include "meshes/variable/patch.hpp"
 #include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/packing.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -66,6 +69,32 @@ class BandCache {
   std::vector<ConstView> views_;
 };
 
+/// Tells the writer where a dataset has the chunks of a field, which keeps its codec unless the
+/// request changes that or its tolerance.
+void offer_stored(const StepContent& source, const char* kind, int mesh, int field,
+                  const FieldInfo& info, const Request& request, FieldOptions& options) {
+  const auto found = source.stored.find({kind, mesh, field});
+  if (found == source.stored.end()) return;
+  const FieldInfo& original = found->second->info;
+  if (Packing::of(original) && !Packing::of(info)) return;  // It is being unpacked.
+  options.stored = found->second;
+  if (!request.was_given("codec") && (options.bound().is_exact() || !is_float(info.type)))
+    options.codec = original.codec;
+}
+
+/// For particles or cells that the writer takes from a dataset itself. False if it cannot.
+bool add_stored_rows(const StepContent& source, const char* kind, int mesh,
+                     const std::vector<FieldInfo>& fields, const Request& request,
+                     std::deque<OutputTableField>& output) {
+  for (int f = 0; f < std::ssize(fields); ++f) {
+    FieldOptions options = options_for(fields[f], request, f == 0);
+    offer_stored(source, kind, mesh, f, fields[f], request, options);
+    if (!options.stored) return false;
+    output.push_back({fields[f].name, fields[f].type, std::move(options)});
+  }
+  return !fields.empty();
+}
+
 void add_particles(const ParticleSetInfo& set, const Particles& particles, const Request& request,
                    OutputStep& step) {
   OutputParticles& output = step.add_particles(set.name);
@@ -109,8 +138,12 @@ void add_amr(const StepContent& source, int number, const Request& request, cons
   OutputAmr& output = step.add_amr(mesh.geometry, mesh.name);
   output.attributes = mesh.attributes;
   output.allow_gaps = true;  // Any that it has are those of the source.
-  for (const FieldInfo& info : mesh.fields)
-    output.add_field(info.name, info.type, options_for(info, request, false), info.nodal);
+  for (int f = 0; f < std::ssize(mesh.fields); ++f) {
+    const FieldInfo& info = mesh.fields[f];
+    FieldOptions options = options_for(info, request, false);
+    offer_stored(source, kAmrKind, number, f, info, request, options);
+    output.add_field(info.name, info.type, std::move(options), info.nodal);
+  }
   for (int r = 0; r < mesh.geometry.refinements(); ++r) {
     // The first share is the largest, so the ranks take turns at it.
     const auto share =
@@ -140,7 +173,10 @@ void add_variable(const StepContent& source, int number, const Request& request,
   variable.texts = info.texts;
   if (info.meaning == Meaning::text || check_shape(info.shape) == 0) return;
   const Index3 size = folded(info.shape);
-  const GridInfo grid{info.name, {.points = size}, variable_patch(size, request.write.patch), {}};
+  offer_stored(source, kVariableRecord, number, 0, info, request, variable.options);
+  const Index3 patch =
+      patch_of_copies(std::span(&variable, 1), variable_patch(size, request.write.patch));
+  const GridInfo grid{info.name, {.points = size}, patch, {}};
   check_grid(grid);
   cache.add_bands(variable, grid, ranks, [&source, &info, number](const Box& band, Buffer& buffer) {
     const std::size_t tuple_bytes = size_of(info.type) * info.components;
@@ -201,8 +237,6 @@ void with_output_step(const Ranks& ranks, const StepContent& source, const Reque
     step.add_curvilinear(mesh.name).attributes = mesh.attributes;
   for (int g = 0; g < std::ssize(source.info.grids); ++g) {
     GridInfo grid = source.info.grids[g];
-    grid.patch = request.write.patch;
-    check_grid(grid);
     const bool is_block = source.mesh_of_block.contains(g);
     OutputGrid& output = is_block ? step.curvilinear[source.mesh_of_block.at(g)].add_block(
                                         grid.geometry.points, grid.name)
@@ -211,6 +245,12 @@ void with_output_step(const Ranks& ranks, const StepContent& source, const Reque
       const FieldInfo& info = grid.fields[f];
       OutputField& field =
           output.add_field(info.name, info.type, options_for(info, request, is_block && f == 0));
+      offer_stored(source, kGridKind, g, f, info, request, field.options);
+    }
+    grid.patch = patch_of_copies(output.fields, request.write.patch);
+    check_grid(grid);
+    for (int f = 0; f < std::ssize(grid.fields); ++f) {
+      OutputField& field = output.fields[f];
       cache.add_bands(field, grid, ranks, [&source, g, f](const Box& band, Buffer& buffer) {
         return source.load(g, f, band, buffer);
       });
@@ -227,12 +267,24 @@ void with_output_step(const Ranks& ranks, const StepContent& source, const Reque
   std::vector<MeshPiece> pieces(source.info.unstructured.size());
   ranks.all_do([&] {
     for (int mesh = 0; mesh < std::ssize(pieces); ++mesh) {
+      const UnstructuredInfo& info = source.info.unstructured[mesh];
+      OutputUnstructured copy{info.name, info.attributes};
+      if (add_stored_rows(source, kUnstructuredKind, mesh, info.fields, request, copy.fields)) {
+        step.unstructured.push_back(std::move(copy));
+        continue;
+      }
       pieces[mesh] = source.load_cells(mesh, ranks.rank(), ranks.size());
-      add_cells(source.info.unstructured[mesh], pieces[mesh], request, step);
+      add_cells(info, pieces[mesh], request, step);
     }
     for (int set = 0; set < std::ssize(particles); ++set) {
+      const ParticleSetInfo& info = source.info.particles[set];
+      OutputParticles copy{info.name, info.attributes};
+      if (add_stored_rows(source, kParticleKind, set, info.fields, request, copy.fields)) {
+        step.particles.push_back(std::move(copy));
+        continue;
+      }
       particles[set] = source.load_particles(set, ranks.rank(), ranks.size());
-      add_particles(source.info.particles[set], particles[set], request, step);
+      add_particles(info, particles[set], request, step);
     }
   });
   write(step);

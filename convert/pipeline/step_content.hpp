@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "wavepatch/output_step.hpp"
@@ -37,6 +39,10 @@ struct StepContent {
   /// Reads a part of a variable that `info` lists: packed, with the parts of a complex number side
   /// by side.
   std::function<void(int variable, const detail::Slab&, void* out)> load_variable{};
+  /// What a dataset has of the fields that are taken at full resolution: by the kind of mesh, the
+  /// mesh's place in its list of `info`, and the field's place. Blocks count as grids.
+  std::map<std::tuple<std::string, int, int>, std::shared_ptr<const detail::StoredSamples>>
+      stored{};
 };
 
 }  // namespace wavepatch::convert

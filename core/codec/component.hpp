@@ -26,7 +26,7 @@ struct PatchShape {
 };
 
 /// The first byte of a component's base stream. A codec picks a method for each component.
-enum class Method : std::uint8_t { constant, plain, exact, interp, wavelet };
+enum class Method : std::uint8_t { constant, plain, exact, interp, wavelet, excerpts };
 
 /// The rest of the base stream's header, as far as finer levels need it.
 struct MethodHeader {

@@ -1,4 +1,5 @@
 #include "core/codec/exact.hpp"
+#include "core/codec/excerpts.hpp"
 #include "core/codec/interp.hpp"
 #include "core/codec/patch_codec.hpp"
 #include "core/codec/wavelet.hpp"
@@ -44,6 +45,9 @@ void decode_component(const LevelInput& input, ByteSpan stream, DecodedComponent
       if (input.destination != nullptr) {
         input.destination->copy(out.samples(), 0, input.shape.samples(input.level));
       }
+      break;
+    case Method::excerpts:
+      decode_excerpts(input, in, out, scratch);
       break;
     default:
       fail(ErrorKind::unsupported, "coding method ", static_cast<int>(out.header.method),

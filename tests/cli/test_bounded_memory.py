@@ -2,14 +2,20 @@
 
 import base64
 import gzip
+import os
+import re
 import resource
+import shutil
+import signal
+import subprocess
+import time
 import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
-from converting import extracted
-from programs import wavepatch
+from converting import extracted, refusal
+from programs import started, wavepatch
 
 SIDE = 512
 PLANE = np.add.outer(np.arange(SIDE) // 32, np.arange(SIDE) // 64).astype("<f4")
@@ -91,6 +97,8 @@ def _remove_large_files():
     yield
     for path in Path().glob("a.*"):
         path.unlink()
+    for path in Path().glob("*.wvp"):
+        shutil.rmtree(path)
 
 
 @pytest.mark.parametrize(("depth", "cap"), [SMALL, LARGE])
@@ -112,3 +120,88 @@ def test_a_piece_that_has_to_fit_in_memory_is_refused_if_it_does_not():
     said = wavepatch("convert", "a.pvti", "out.wvp", status=1, **capped(cap)).stderr
     assert "out of memory" in said
     assert not Path("out.wvp").exists()
+
+
+def noise(z, side=SIDE):
+    return np.random.default_rng(z).integers(0, 2**32, (side, side), "u4")
+
+
+def noisy_file(depth, side=SIDE, noisy_depth=None):
+    """Its first planes do not compress at all. Any others are a hole in the file."""
+    with Path("a.raw").open("wb") as file:
+        for z in range(noisy_depth or depth):
+            noise(z, side).tofile(file)
+        file.truncate(depth * side * side * 4)
+    return "a.raw", "--dims", f"{side},{side},{depth}", "--type", "float32"
+
+
+def convert_and_measure(*arguments, cap):
+    """What it says, and the most bytes that it had in memory."""
+    words = ["wavepatch", "convert", *map(str, arguments), "--progress"]
+    with started(words, stderr=subprocess.PIPE, text=True, **capped(cap)) as process:
+        said = process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, said
+    return said, usage.ru_maxrss * 1024
+
+
+@pytest.mark.parametrize(
+    ("side", "depth", "noisy_depth", "cap"),
+    [
+        (SIDE, 320, 320, 300_000_000),
+        pytest.param(1024, 2400, 800, 2**30, marks=pytest.mark.slow, id="10 GB"),
+    ],
+)
+def test_a_step_that_does_not_shrink_converts_and_is_copied(side, depth, noisy_depth, cap):
+    source, *layout = noisy_file(depth, side, noisy_depth)
+    said, resident = convert_and_measure(source, "first.wvp", *layout, cap=cap)
+    Path(source).unlink()
+    print(f"{resident} bytes were resident")
+    assert resident < cap < next(Path("first.wvp").rglob("data-0.bin")).stat().st_size
+    percents = [*map(int, re.findall(r"(\d+)%", said))]
+    assert percents == sorted(percents) and re.search(r"%, about \d+ (s|min) left", said)
+
+    assert convert_and_measure("first.wvp", "out.wvp", cap=cap)[1] < cap
+    for z in 0, 65, noisy_depth - 1:
+        assert extracted("--box", f":,:,{z}:{z + 1}").tobytes() == noise(z, side).tobytes()
+    assert "intact" in wavepatch("verify", "out.wvp").stderr
+
+
+@pytest.mark.parametrize("ranks", [None, 3])
+def test_a_scratch_file_changes_no_byte(ranks):
+    values = np.random.default_rng(0).random((70, 80, 90, 2), "f4")
+    # One component is flattened once the range is known, when its patches are on the disk.
+    values[:48, ..., 1] = values[:48, ..., 1] / 1000 + 0.5
+    np.save("a.npy", values)
+    options = "--tolerance", 0.01, "--patch", 16, "--files", 17, "--components", 2
+    stored = []
+    for more in (), ("--buffer-bytes", 4096):
+        wavepatch("convert", "a.npy", "out.wvp", "--overwrite", *options, *more, ranks=ranks)
+        stored.append({file.name: file.read_bytes() for file in Path("out.wvp").rglob("*.bin")})
+    assert stored[0] == stored[1] and "overview.bin" in stored[0]
+
+
+def test_no_room_for_the_scratch_file_is_an_error():
+    def small_files():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (3_000_000, 3_000_000))
+
+    said = refusal(*noisy_file(8), "--buffer-bytes", 4096, preexec_fn=small_files)
+    assert "scratch file" in said and "too large" in said
+
+
+def scratch_files(process):
+    links = [os.path.realpath(link) for link in Path(f"/proc/{process.pid}/fd").iterdir()]
+    return [link for link in links if "out.wvp/steps" in link and link.endswith("(deleted)")]
+
+
+def test_the_scratch_file_is_in_the_dataset_and_goes_with_a_killed_process():
+    source, *layout = noisy_file(128)
+    with started(
+        ["wavepatch", "convert", source, "out.wvp", *layout, "--buffer-bytes", "4096"]
+    ) as process:
+        while not scratch_files(process):
+            assert process.poll() is None
+            time.sleep(0.002)
+        process.kill()
+    assert sum(file.stat().st_size for file in Path("out.wvp").rglob("*")) < 1_000_000

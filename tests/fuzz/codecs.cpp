@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "core/codec/patch_codec.hpp"
+#include "core/codec/excerpts.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace wavepatch::fuzz {
@@ -98,6 +98,16 @@ void put_samples(const PatchShape& shape, double noise, std::byte* out) {
   });
 }
 
+Bytes as_input(const Preamble& preamble, const EncodedPatch& patch) {
+  Bytes input;
+  put(input, preamble);
+  for (int level = preamble.shape().base_level; level >= 0; --level) {
+    put_bytes(input, patch.chunks[level]);
+    if (level > 0) put_bytes(input, bytes_of(kMark));
+  }
+  return input;
+}
+
 Bytes encode(const Preamble& preamble, Codec codec, double tolerance, double noise) {
   const PatchShape shape = preamble.shape();
   Scratch scratch;
@@ -106,13 +116,32 @@ Bytes encode(const Preamble& preamble, Codec codec, double tolerance, double noi
     put_samples(shape, noise, component_buffer(shape, c, scratch));
   }
   const EncodedPatch patch = encode_patch(shape, codec, tolerances, scratch);
-  Bytes input;
-  put(input, preamble);
+  return as_input(preamble, patch);
+}
+
+/// The upper corner of a lossy patch that is larger by 3 along each axis.
+Bytes encode_excerpt(const Preamble& preamble, double tolerance) {
+  const PatchShape shape = preamble.shape();
+  PatchShape larger = shape;
+  for (std::int64_t& edge : larger.size) edge += 3;
+  Scratch scratch;
+  put_samples(larger, 0.5, component_buffer(larger, 0, scratch));
+  const PatchWindow window{
+      larger,
+      std::make_shared<EncodedPatch>(encode_patch(larger, Codec::interp, {&tolerance, 1}, scratch)),
+      {{3, 3, 3}, larger.size}};
+  std::vector<DecodedLevel> levels(shape.base_level + 1);
   for (int level = shape.base_level; level >= 0; --level) {
-    put_bytes(input, patch.chunks[level]);
-    if (level > 0) put_bytes(input, bytes_of(kMark));
+    levels[level].components.resize(1);
+    decode_level(larger, window.patch->chunks[level],
+                 level == shape.base_level ? nullptr : &levels[level + 1], levels[level], scratch);
   }
-  return input;
+  const std::size_t width = size_of(shape.type);
+  copy_box(levels[0].view(0, {{}, larger.size}, shape.type),
+           packed_view(component_buffer(shape, 0, scratch), window.box, width), window.box, width);
+  EncodedPatch patch = encode_patch(shape, Codec::interp, std::array{0.0}, scratch);
+  shrink_to_excerpts(shape, 1, {&window, 1}, scratch, patch);
+  return as_input(preamble, patch);
 }
 
 constexpr std::array<std::array<std::uint8_t, 3>, 4> kSizes{
@@ -138,13 +167,19 @@ Target lossy_target(Codec codec, Method method) {
 
 }  // namespace
 
-/// Also plain and constant patches, and those with two components.
+/// Also plain and constant patches, excerpts, and those with two components.
 Target exact_target(const fs::path& /*folder*/) {
   Target target{{}, [](ByteSpan input) { decode(input, Method::exact); }};
   for (std::uint8_t n = 0; n < 30; ++n) {
     const auto third = static_cast<std::uint8_t>(n / 10);
     target.seeds.push_back(encode({n, kSizes[n % 3], third, third, n, n},
                                   n % 7 == 0 ? Codec::none : Codec::interp, 0, third));
+  }
+  for (std::uint8_t n = 0; n < 6; ++n) {
+    const auto type = static_cast<std::uint8_t>(n % 2 == 0 ? Type::float32 : Type::float64);
+    const auto base_level = static_cast<std::uint8_t>(n / 2);
+    target.seeds.push_back(
+        encode_excerpt({type, kSizes[3], base_level, 0, n, n}, n == 5 ? 1e-9 : 0.1));
   }
   target.seeds.push_back(encode({0, {0, 0, 0}, 1, 0, 0, 0}, Codec::interp, 0, 0));
   return target;

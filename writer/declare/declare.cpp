@@ -9,6 +9,7 @@
 #include "wavepatch/support/checksum.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/path.hpp"
+#include "writer/declare/copies.hpp"
 #include "writer/declare/declare_array.hpp"
 #include "writer/declare/declare_table.hpp"
 #include "writer/declare/merge.hpp"
@@ -181,6 +182,7 @@ StepWork declare_step(const Ranks& ranks, const OutputStep& step, const WriteOpt
   StepWork work;
   ranks.all_do([&] { work = start_work(Json::parse(text_of(merged)), meshes, options); });
   for (PartWork& part : work.parts) count_rows(ranks, part);
+  agree_on_copies(ranks, work);
   return work;
 }
 

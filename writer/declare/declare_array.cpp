@@ -70,6 +70,9 @@ void start_array(const std::string& mesh, const Json& declared, const OutputGrid
     const FieldInfo& info = grid.fields.emplace_back(parsed.info);
     const auto mine = given_fields.find(info.name);
     if (mine == given_fields.end()) continue;
+    const std::shared_ptr<const StoredSamples>& stored = mine->second->options.stored;
+    if (stored && !stored->places.empty() && field.bound.is_exact() && stored->suits(info))
+      field.stored = stored;
     field.boxes = in_context(
         [&] { return describe_field(mesh, info.name); },
         [&] { return checked_boxes(*mine->second, info, grid.geometry.extent(info.centering)); });

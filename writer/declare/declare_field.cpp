@@ -1,5 +1,6 @@
 #include "writer/declare/declare_field.hpp"
 
+#include "core/format/stored_samples.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "writer/options/checks.hpp"
 
@@ -22,7 +23,8 @@ Json declare_field(const std::string& name, Type type, const FieldOptions& optio
   json["tolerance"] = options.tolerance;
   json["relative_tolerance"] = options.relative_tolerance;
   json["allow_gaps"] = options.allow_gaps;
-  json["inherited_error"] = options.inherited_error;
+  const bool inherits = options.stored && options.inherited_error.empty();
+  json["inherited_error"] = inherits ? options.stored->info.tolerance : options.inherited_error;
   return json;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "core/format/json.hpp"
 #include "wavepatch/support/strided_view.hpp"
 #include "wavepatch/write_options.hpp"
@@ -19,6 +21,14 @@ struct DeclaredField {
 };
 
 DeclaredField declared_field(const Json& json);
+
+/// Whether all `fields` of a table or of an unstructured mesh are copies that bring no rows.
+template <class Fields>
+bool are_all_stored(const Fields& fields) {
+  return !fields.empty() && std::ranges::all_of(fields, [](const auto& field) {
+    return field.options.stored && field.arrays.empty();
+  });
+}
 
 /// A view per component of one of the caller's arrays.
 std::vector<ConstView> checked_views(const FieldInfo& field, Type type,

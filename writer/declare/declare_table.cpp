@@ -92,6 +92,25 @@ void add_field(const Json& declared, TableInfo& table, TableWork& work) {
   table.fields.push_back(field.info);
 }
 
+/// By field of `table`.
+std::vector<std::shared_ptr<const StoredSamples>> originals_of(const Table& table,
+                                                               const OutputTable& given) {
+  std::vector<std::shared_ptr<const StoredSamples>> originals;
+  for (const FieldInfo& field : table.info.fields) {
+    const auto found = std::ranges::find(given.fields, field.name, &OutputTableField::name);
+    if (found == given.fields.end())
+      reject(describe_field({}, field.name), " is missing on a rank");
+    const StoredSamples& stored = *originals.emplace_back(found->options.stored);
+    const StoredSamples& first = *originals[0];
+    if (!stored.places.empty() || !stored.shared.empty() || stored.numbers != first.numbers ||
+        &stored.chunks->part() != &first.chunks->part() || first.field != 0 ||
+        stored.info.type != field.type || stored.info.components != field.components) {
+      reject(describe_field({}, field.name), " is not one of the stored set that is copied");
+    }
+  }
+  return originals;
+}
+
 }  // namespace
 
 Json declare_table(const OutputTable& table) {
@@ -125,6 +144,10 @@ void start_table(const std::string& mesh, const TableNouns& nouns, const Json& d
   check_table(table);
   if (!table.info.fields.empty()) rows.dimensions = table.info.fields[0].components;
   if (given == nullptr) return;
+  if (are_all_stored(given->fields)) {
+    rows.stored =
+        in_context([&] { return table.title(); }, [&] { return originals_of(table, *given); });
+  }
   rows.segments =
       in_context([&] { return table.title(); }, [&] { return cut_into_segments(table, *given); });
 }

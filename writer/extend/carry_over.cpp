@@ -37,7 +37,8 @@ bool have_same_chunks(const Ranks& ranks, const FieldWork& first, const FieldWor
   for (const int which : {0, 1}) {
     for (const auto& [number, patch] : (which == 0 ? first : second).encoded) {
       std::uint64_t hash = number;
-      for (const Bytes& chunk : patch.chunks) hash = checksum(chunk, hash);
+      for (std::size_t level = 0; level < patch.levels(); ++level)
+        hash = checksum(patch.chunk(level), hash);
       sums[which] += hash;
     }
   }

@@ -89,7 +89,7 @@ std::vector<FieldWork> read_stored_fields(const WrittenStep& step, int rank, int
           const std::int32_t patch = curve[run->first + i];
           if (owners[patch] == kNobody) continue;
           owners[patch] = owner;
-          if (owner == rank) field.encoded[patch] = std::move(patches[i]);
+          if (owner == rank) field.encoded[patch] = HeldPatch(std::move(patches[i]));
         }
       }
     }

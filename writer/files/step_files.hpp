@@ -22,6 +22,8 @@ class StepFiles {
   StepFiles(fs::path directory, bool sync, std::optional<std::uint64_t> most_held)
       : directory_(std::move(directory)), sync_(sync), room_(most_held) {}
 
+  [[nodiscard]] const fs::path& directory() const { return directory_; }
+
   void create(const std::string& name);
   void write(std::uint64_t offset, ByteSpan bytes);
   void close();

@@ -1,7 +1,9 @@
 #include "writer/patches/encode.hpp"
 
+#include "core/codec/magnitudes.hpp"
 #include "wavepatch/support/parallel.hpp"
 #include "wavepatch/support/stopwatch.hpp"
+#include "writer/patches/original_patches.hpp"
 #include "writer/patches/patch_exchange.hpp"
 
 namespace wavepatch::detail {
@@ -22,10 +24,35 @@ void hide_gaps(const View& patch, const Box& box, const std::vector<RankBox>& pi
     fill_box(sample, patch, gap, width);
 }
 
+/// Encodes the samples in `scratch`, which are those that the windows read as.
+EncodedPatch encode_copy(const PatchShape& shape, const FieldInfo& info, const FieldWork& field,
+                         const OriginalPatches::Found& original, Scratch& scratch) {
+  if (!original.is_uncut) {
+    EncodedPatch patch = encode_patch(shape, info.codec, field.tolerances, scratch);
+    if (!original.windows.empty() && info.codec != Codec::none)
+      shrink_to_excerpts(shape, info.components, original.windows, scratch, patch);
+    return patch;
+  }
+  // The stored ranges are of the values that were first written, which may reach a little further.
+  EncodedPatch patch{original.windows.at(0).patch->chunks, {}, {}, {}};
+  std::vector<const std::byte*> components;
+  for (int c = 0; c < info.components; ++c) {
+    patch.ranges.push_back(scan_range(info.type,
+                                      components.emplace_back(scratch.components[c].data()),
+                                      shape.samples(0), shape.fill));
+  }
+  if (info.components > 1) {
+    patch.ranges.push_back(magnitude_range(info.type, components, shape.samples(0), shape.fill,
+                                           patch.ranges, scratch.stages[0]));
+  }
+  return patch;
+}
+
 class Encoder {
  public:
-  Encoder(const Ranks& ranks, PartWork& work, const WriteOptions& options)
-      : ranks_(ranks), work_(work), options_(options) {}
+  Encoder(const Ranks& ranks, PartWork& work, const WriteOptions& options, PatchKeeper& keeper,
+          StepProgress& progress)
+      : ranks_(ranks), work_(work), options_(options), keeper_(keeper), progress_(progress) {}
 
   double run() {
     std::size_t buffer_bytes = 0;
@@ -33,13 +60,17 @@ class Encoder {
       for (const FieldWork& field : work_.fields) {
         buffer_bytes = std::max(buffer_bytes,
                                 PatchExchange::buffer_needed(work_, field, options_.buffer_bytes));
-        const auto& owners = field.plan->assignment.owners;
-        patches_ += std::count(owners.begin(), owners.end(), ranks_.rank());
       }
       buffer_.reserve(buffer_bytes);
       scratch_.resize(options_.threads > 0 ? options_.threads : available_cores());
     });
-    for (FieldWork& field : work_.fields) encode_field(field, {buffer_.data(), buffer_bytes});
+    for (FieldWork& field : work_.fields) {
+      if (field.is_moved) {
+        failure_.guard([&] { move_field(field); });
+      } else {
+        encode_field(field, {buffer_.data(), buffer_bytes});
+      }
+    }
     ranks_.agree(failure_);
     return seconds_;
   }
@@ -53,7 +84,24 @@ class Encoder {
            std::clamp<std::size_t>((threads > 1 ? 4 << 20 : 1 << 20) / patch_bytes, 1, 256);
   }
 
+  void keep(FieldWork& field, std::int32_t patch, EncodedPatch encoded, bool may_spill) {
+    const HeldPatch& held = field.encoded[patch] = keeper_.keep(std::move(encoded), may_spill);
+    const std::int64_t samples = work_.patches(field).box(patch).volume();
+    progress_.encoded(static_cast<double>(samples * work_.tuple_bytes(field)),
+                      static_cast<double>(held.bytes()));
+  }
+
+  void move_field(FieldWork& field) {
+    OriginalPatches(work_, field)
+        .read_own(ranks_.rank(), [&](std::int32_t patch, EncodedPatch chunks) {
+          keep(field, patch, std::move(chunks), true);
+        });
+  }
+
   void encode_field(FieldWork& field, std::span<std::byte> buffer) {
+    may_spill_ = field.is_on_demand();
+    originals_.reset();
+    if (field.stored) originals_.emplace(work_, field);
     PatchExchange exchange(ranks_, work_, field, buffer, failure_);
     const std::vector<PatchTask>& local = field.plan->local;
     const std::size_t wanted = batch_size(field);
@@ -88,22 +136,24 @@ class Encoder {
     if (fetched_.size() < jobs.size()) fetched_.resize(jobs.size());
     for (std::size_t i = 0; i < jobs.size(); ++i)
       fetch_from_sources(field, *jobs[i].task, fetched_[i]);
+    std::vector<const PatchTask*> tasks;
+    for (const Job& job : jobs) tasks.push_back(job.task);
+    const auto originals =
+        originals_ ? originals_->read(tasks) : std::vector<OriginalPatches::Found>();
 
     Stopwatch stopwatch;
     std::vector<EncodedPatch> encoded(jobs.size());
     parallel_for(jobs.size(), static_cast<int>(scratch_.size()), [&](std::size_t i, int worker) {
       const PatchShape shape = assemble(field, jobs[i], fetched_[i], scratch_[worker]);
-      encoded[i] = encode_patch(shape, work_.info(field).codec, field.tolerances, scratch_[worker],
-                                field.valid_ranges);
+      const FieldInfo& info = work_.info(field);
+      encoded[i] = originals.empty()
+                       ? encode_patch(shape, info.codec, field.tolerances, scratch_[worker],
+                                      field.valid_ranges)
+                       : encode_copy(shape, info, field, originals[i], scratch_[worker]);
     });
-    for (std::size_t i = 0; i < jobs.size(); ++i)
-      field.encoded[jobs[i].task->patch] = std::move(encoded[i]);
     seconds_ += stopwatch.lap();
-
-    patches_done_ += std::ssize(jobs);
-    if (options_.progress) {
-      options_.progress(static_cast<double>(patches_done_) / static_cast<double>(patches_));
-    }
+    for (std::size_t i = 0; i < jobs.size(); ++i)
+      keep(field, jobs[i].task->patch, std::move(encoded[i]), may_spill_);
   }
 
   /// Puts a patch together in the scratch's component buffers.
@@ -145,19 +195,24 @@ class Encoder {
   const Ranks& ranks_;
   PartWork& work_;
   const WriteOptions& options_;
+  PatchKeeper& keeper_;
+  StepProgress& progress_;
   Failure failure_;
   Buffer buffer_;
   std::vector<Buffer> fetched_;
   std::vector<Scratch> scratch_;
-  std::int64_t patches_ = 0;
-  std::int64_t patches_done_ = 0;
   double seconds_ = 0;
+
+  // Of the field at hand.
+  bool may_spill_ = false;
+  std::optional<OriginalPatches> originals_;
 };
 
 }  // namespace
 
-double distribute_and_encode(const Ranks& ranks, PartWork& work, const WriteOptions& options) {
-  return Encoder(ranks, work, options).run();
+double distribute_and_encode(const Ranks& ranks, PartWork& work, const WriteOptions& options,
+                             PatchKeeper& keeper, StepProgress& progress) {
+  return Encoder(ranks, work, options, keeper, progress).run();
 }
 
 }  // namespace wavepatch::detail

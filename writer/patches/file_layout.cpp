@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/format/file_index.hpp"
-#include "wavepatch/support/checksum.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -34,11 +33,11 @@ void for_each_chunk(Layout layout, std::size_t count, int base_level, const Visi
 Bytes describe_items(const PartWork& work, std::span<const Item> items) {
   Bytes out;
   for (const Item& item : items) {
-    const EncodedPatch& patch = work.fields[item.field].encoded.at(item.patch);
-    for (const Bytes& chunk : patch.chunks) {
-      put(out, std::array{static_cast<std::uint32_t>(chunk.size()), chunk_checksum(chunk)});
+    const HeldPatch& patch = work.fields[item.field].encoded.at(item.patch);
+    for (std::size_t level = 0; level < patch.levels(); ++level) {
+      put(out, std::array{patch.size(level), patch.checksum(level)});
     }
-    put_bytes(out, std::as_bytes(std::span(patch.ranges)));
+    put_bytes(out, std::as_bytes(std::span(patch.ranges())));
   }
   return out;
 }
@@ -57,13 +56,13 @@ std::map<int, Bytes> expected_descriptions(const PartWork& work, std::span<const
   return descriptions;
 }
 
-std::vector<ByteSpan> chunks_of(const PartWork& work, std::span<const Item> items) {
-  std::vector<ByteSpan> chunks;
+std::vector<HeldChunk> chunks_of(const PartWork& work, std::span<const Item> items) {
+  std::vector<HeldChunk> chunks;
   for_each_field(work, items, [&](const FieldWork& field, std::span<const Item> own) {
     for_each_chunk(work.part->layout, own.size(), work.base_level(field),
                    [&](std::size_t i, std::size_t level) {
-                     const Bytes& chunk = field.encoded.at(own[i].patch).chunks[level];
-                     if (!chunk.empty()) chunks.emplace_back(chunk);
+                     const HeldPatch& patch = field.encoded.at(own[i].patch);
+                     if (patch.size(level) > 0) chunks.push_back({&patch, level});
                    });
   });
   return chunks;

@@ -15,10 +15,15 @@ struct FileRange {
   std::uint64_t size;
 };
 
+struct HeldChunk {
+  const HeldPatch* patch;
+  std::size_t level;
+};
+
 /// The size and checksum of each chunk, and the ranges.
 Bytes describe_items(const PartWork& work, std::span<const Item> items);
 /// The chunks of this rank's `items` that are not empty, in the order of the file.
-std::vector<ByteSpan> chunks_of(const PartWork& work, std::span<const Item> items);
+std::vector<HeldChunk> chunks_of(const PartWork& work, std::span<const Item> items);
 
 struct FileLayout {
   /// The directory and the sections.

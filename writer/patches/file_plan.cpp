@@ -10,9 +10,10 @@ namespace wavepatch::detail {
 namespace {
 
 /// With an estimate of its index entries, which matter for patches that compress to a few bytes.
-std::uint64_t size_in_file(const EncodedPatch& patch) {
-  std::uint64_t size = 12 * patch.ranges.size();
-  for (const Bytes& chunk : patch.chunks) size += chunk.empty() ? 1 : chunk.size() + 7;
+std::uint64_t size_in_file(const HeldPatch& patch) {
+  std::uint64_t size = 12 * patch.ranges().size();
+  for (std::size_t level = 0; level < patch.levels(); ++level)
+    size += patch.size(level) == 0 ? 1 : patch.size(level) + 7;
   return size;
 }
 

@@ -24,7 +24,8 @@ Bytes decode_coarsest(const PartWork& work, const FieldWork& field, int first_le
     if (!work.array(field).leveled(info.centering).contains(box)) continue;
     shape.size = box.size();
     put_patch_box(out, box);
-    decode_level(shape, patch.chunks.back(), nullptr, levels[shape.base_level % 2], scratch);
+    decode_level(shape, patch.chunk(shape.base_level), nullptr, levels[shape.base_level % 2],
+                 scratch);
     for (int k = shape.base_level; k <= work.grid(field).max_level(); ++k) {
       if (k > shape.base_level) coarsen_level(shape, levels[(k - 1) % 2], levels[k % 2], scratch);
       if (k < first_level) continue;

@@ -21,6 +21,7 @@ std::vector<std::uint64_t> fingerprints(const Ranks& ranks, const PartWork& work
   for (const FieldWork& field : work.fields) {
     Bytes mine;
     put(mine, work.grid(field).geometry.points);
+    put(mine, work.grid(field).patch);
     put(mine, work.info(field).centering);
     if (const auto& sparse = work.array(field).sparse)
       put(mine, checksum(std::as_bytes(sparse->boxes.all())));

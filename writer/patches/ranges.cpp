@@ -58,10 +58,12 @@ bool may_lack_samples(const PartWork& work, const FieldWork& field) {
 
 /// Sets the valid ranges of the fields that have a relative tolerance or hidden samples, and the
 /// visible ranges of the latter.
-void survey_fields(const Ranks& ranks, PartWork& work) {
+void survey_fields(const Ranks& ranks, PartWork& work, StepProgress& progress) {
+  if (std::ranges::all_of(work.fields, &FieldWork::is_moved)) return;
   const Masks masks(ranks, work);
   std::vector<FieldWork*> fields;
   for (FieldWork& field : work.fields) {
+    if (field.is_moved) continue;
     if (field.bound.relative > 0 || masks.of(field) != nullptr) fields.push_back(&field);
   }
   if (fields.empty()) return;
@@ -71,8 +73,8 @@ void survey_fields(const Ranks& ranks, PartWork& work) {
   ranks.all_do([&] {
     for (const FieldWork* field : fields) {
       const Masks::Mask* mask = masks.of(*field);
-      const FieldSurvey survey =
-          survey_field(work, *field, mask != nullptr ? &mask->own : nullptr, ranks.rank());
+      const FieldSurvey survey = survey_field(work, *field, mask != nullptr ? &mask->own : nullptr,
+                                              ranks.rank(), progress);
       extremes.insert(extremes.end(), survey.components.begin(), survey.components.end());
       magnitudes.push_back(survey.magnitude_range);
       hidden.push_back(survey.hidden);
@@ -115,7 +117,7 @@ void gather_valid_ranges(const Ranks& ranks, PartWork& work) {
     for (int c = 0; lacks_them(field) && c < work.info(field).components; ++c) {
       Extremes& component = extremes.emplace_back();
       for (const auto& [number, patch] : field.encoded) {
-        if (!patch.extremes.empty()) component.include(patch.extremes[c]);
+        if (!patch.extremes().empty()) component.include(patch.extremes()[c]);
       }
     }
   }
@@ -135,8 +137,8 @@ void record_ranges(const Ranks& ranks, PartWork& work) {
     const std::size_t first = ranges.size();
     ranges.resize(first + ranges_per_patch(work.info(field).components));
     for (const auto& [number, patch] : field.encoded) {
-      for (std::size_t i = 0; i < patch.ranges.size(); ++i)
-        ranges[first + i].include(patch.ranges[i]);
+      for (std::size_t i = 0; i < patch.ranges().size(); ++i)
+        ranges[first + i].include(patch.ranges()[i]);
     }
     std::ranges::copy(field.visible_ranges, &ranges[first]);
   }
@@ -153,8 +155,8 @@ void record_ranges(const Ranks& ranks, PartWork& work) {
 
 }  // namespace
 
-void resolve_tolerances(const Ranks& ranks, PartWork& work) {
-  survey_fields(ranks, work);
+void resolve_tolerances(const Ranks& ranks, PartWork& work, StepProgress& progress) {
+  survey_fields(ranks, work, progress);
   for (FieldWork& field : work.fields) {
     FieldInfo& info = work.info(field);
     for (int c = 0; c < info.components; ++c) {
@@ -165,7 +167,7 @@ void resolve_tolerances(const Ranks& ranks, PartWork& work) {
   }
 }
 
-void finish_fields(const Ranks& ranks, PartWork& work) {
+void finish_fields(const Ranks& ranks, PartWork& work, PatchKeeper& keeper) {
   record_ranges(ranks, work);
   gather_valid_ranges(ranks, work);
   std::vector<std::uint64_t> sizes;
@@ -174,8 +176,13 @@ void finish_fields(const Ranks& ranks, PartWork& work) {
     const PatchShape shape = shape_of(info, work.base_level(field));
     std::uint64_t& size = sizes.emplace_back();
     for (auto& [number, patch] : field.encoded) {
-      flatten_patch(shape, field.tolerances, field.valid_ranges, patch);
-      for (const Bytes& chunk : patch.chunks) size += chunk.size();
+      if (patch.may_be_flattened()) {
+        const bool was_spilled = patch.in_memory(shape.base_level).empty();
+        EncodedPatch encoded = patch.take();
+        flatten_patch(shape, field.tolerances, field.valid_ranges, encoded);
+        patch = keeper.keep(std::move(encoded), was_spilled);
+      }
+      size += patch.bytes();
     }
   }
   ranks.sum(sizes);

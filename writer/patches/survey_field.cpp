@@ -53,7 +53,7 @@ std::vector<bool> scan_whole_boxes(const FieldWork& field, const PatchShape& sha
 }  // namespace
 
 FieldSurvey survey_field(const PartWork& work, const FieldWork& field, const HiddenSamples* mask,
-                         int rank) {
+                         int rank, StepProgress& progress) {
   const FieldInfo& info = work.info(field);
   const PatchShape shape = shape_of(info, 0);
   const std::size_t width = size_of(info.type);
@@ -71,6 +71,8 @@ FieldSurvey survey_field(const PartWork& work, const FieldWork& field, const Hid
     const std::int64_t count = piece.box.volume();
     std::byte* samples = buffer.reserve(count * work.tuple_bytes(field));
     pack_piece(field, info, piece, samples);
+    if (field.bound.relative > 0 && field.boxes[piece.index].source != nullptr)
+      progress.surveyed(static_cast<double>(count * work.tuple_bytes(field)));
     const auto hidden =
         mask != nullptr ? mask->flags(patch, piece.box) : std::vector<std::uint8_t>();
     std::int64_t visible = count;

@@ -2,6 +2,7 @@
 
 #include "core/codec/extremes.hpp"
 #include "writer/patches/hidden_samples.hpp"
+#include "writer/step/progress.hpp"
 
 namespace wavepatch::detail {
 
@@ -15,6 +16,6 @@ struct FieldSurvey {
 
 /// Of the samples that this rank supplies. `mask` is null if none is hidden on any rank.
 FieldSurvey survey_field(const PartWork& work, const FieldWork& field, const HiddenSamples* mask,
-                         int rank);
+                         int rank, StepProgress& progress);
 
 }  // namespace wavepatch::detail

@@ -18,8 +18,14 @@ std::uint64_t hash_samples(const PartWork& work, int rank) {
   };
   Buffer buffer;
   for (const FieldWork& field : work.fields) {
+    if (field.is_moved) {
+      // Its files stand for its samples, which need not be read at every step then.
+      if (rank > 0) continue;
+      include(field.stored->chunks->fingerprint());
+      include(std::array{field.array, field.field, field.stored->numbers[0], field.stored->field});
+      continue;
+    }
     const PatchGrid patches = work.patches(field);
-
     for (std::int32_t b = 0; b < std::ssize(field.boxes); ++b) {
       include(std::array{rank, field.array, field.field});
       include(field.boxes[b].box);

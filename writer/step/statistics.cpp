@@ -9,7 +9,8 @@ void count_input(const PartWork& work, StepStatistics& statistics) {
     statistics.raw_bytes +=
         (patches.is_sparse() ? field.plan->assignment.given_samples : patches.extent().volume()) *
         work.tuple_bytes(field);
-    statistics.moved_bytes += field.plan->assignment.moved_samples * work.tuple_bytes(field);
+    if (!field.is_moved)
+      statistics.moved_bytes += field.plan->assignment.moved_samples * work.tuple_bytes(field);
   }
   for (const TableWork& table : work.tables) {
     statistics.raw_bytes += work.part->tables[table.number].info.count * table.record_bytes;

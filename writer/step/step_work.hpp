@@ -8,9 +8,11 @@
 #include "core/codec/patch_codec.hpp"
 #include "core/format/chunk_list.hpp"
 #include "core/format/step_metadata.hpp"
+#include "core/format/stored_samples.hpp"
 #include "wavepatch/output_step.hpp"
 #include "writer/files/step_files.hpp"
 #include "writer/plan/rank_plan.hpp"
+#include "writer/step/held_patch.hpp"
 #include "writer/step/table_work.hpp"
 
 // A step on its way through the phases. Each phase fills in more of it.
@@ -29,6 +31,10 @@ struct FieldWork {
   ErrorBound bound;
   bool allow_gaps = false;
   std::vector<LocalBox> boxes;
+  /// Set if it is a copy that may use the chunks of its original.
+  std::shared_ptr<const StoredSamples> stored;
+  /// All its patches are the original's, so its samples are not looked at.
+  bool is_moved = false;
 
   std::shared_ptr<const RankPlan> plan;
   /// Per component, absolute.
@@ -39,7 +45,13 @@ struct FieldWork {
   /// If any samples are hidden, the ranges of the others: per component, and of the magnitude.
   std::vector<Interval> visible_ranges;
   /// This rank's patches.
-  std::unordered_map<std::int32_t, EncodedPatch> encoded;
+  std::unordered_map<std::int32_t, HeldPatch> encoded;
+
+  /// The caller may then have more samples than fit in memory. Otherwise it has room for them all,
+  /// which their chunks seldom come near.
+  [[nodiscard]] bool is_on_demand() const {
+    return std::ranges::any_of(boxes, [](const LocalBox& own) { return own.source != nullptr; });
+  }
 };
 
 /// This rank's chunks of a list.
@@ -94,6 +106,8 @@ struct StepWork {
   std::vector<std::shared_ptr<const void>> kept{};
   /// What the kinds have spent on encoding their chunks.
   double encoding_seconds = 0;
+  /// Some rank reads chunks of another dataset while the step is written.
+  bool has_copies = false;
 
   [[nodiscard]] PartWork& own() { return parts.back(); }
   [[nodiscard]] const PartWork& own() const { return parts.back(); }

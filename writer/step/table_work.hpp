@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/format/part.hpp"
+#include "core/format/stored_samples.hpp"
 #include "core/tables/column_codec.hpp"
 #include "wavepatch/error_bound.hpp"
 
@@ -48,6 +49,8 @@ struct TableWork {
   std::uint8_t hiding_bit = 0;
   /// This rank's rows.
   std::vector<Segment> segments;
+  /// By field, if the rows come from a stored table instead.
+  std::vector<std::shared_ptr<const StoredSamples>> stored;
 
   [[nodiscard]] std::int64_t local_count() const {
     return segments.empty() ? 0 : segments.back().start + segments.back().count;

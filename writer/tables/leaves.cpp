@@ -16,6 +16,14 @@ constexpr double kLeafSlack = 0.25;
 
 }  // namespace
 
+void Leaves::adopt(std::vector<std::int64_t> sizes) {
+  sizes_ = std::move(sizes);
+  starts_.assign(sizes_.size() + 1, 0);
+  std::partial_sum(sizes_.begin(), sizes_.end(), starts_.begin() + 1);
+  auto* order = order_.reserve<std::uint32_t>(starts_.back());
+  std::iota(order, order + starts_.back(), 0U);
+}
+
 void Leaves::arrange(const TableWork& work, const std::byte* records, std::int64_t count,
                      std::uint64_t seed) {
   Random random(seed);

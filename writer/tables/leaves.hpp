@@ -10,6 +10,8 @@ class Leaves {
   /// The result depends only on the records, their order and `seed`.
   void arrange(const TableWork& work, const std::byte* records, std::int64_t count,
                std::uint64_t seed);
+  /// For records that are in their order already, leaf by leaf.
+  void adopt(std::vector<std::int64_t> sizes);
 
   [[nodiscard]] const std::vector<std::int64_t>& sizes() const { return sizes_; }
   /// The numbers of a leaf's records.

@@ -13,9 +13,10 @@ bool is_lossy(const Column& column) {
   return !column.bound.is_exact();
 }
 
-/// Segment by segment, so that an array of structs is fetched from memory once.
-std::vector<Extremes> survey_columns(const TableWork& work) {
-  std::vector<Extremes> extremes(work.columns.size());
+}  // namespace
+
+// Segment by segment, so that an array of structs is fetched from memory once.
+void survey_columns(const TableWork& work, std::vector<Extremes>& extremes) {
   Buffer buffer;
   Buffer mask_buffer;
   for (const Segment& segment : work.segments) {
@@ -33,21 +34,22 @@ std::vector<Extremes> survey_columns(const TableWork& work) {
       extremes[c].scan(column.coding.type, {values, count}, column.coding.fill);
     }
   }
-  return extremes;
 }
 
-}  // namespace
-
 void resolve_tolerances(const Ranks& ranks, TableWork& work, TableInfo& table) {
+  std::vector<Extremes> extremes(work.columns.size());
+  if (std::ranges::any_of(work.columns, is_lossy)) {
+    ranks.all_do([&] { survey_columns(work, extremes); });
+    include_all_ranks(ranks, extremes);
+  }
+  choose_codings(extremes, work, table);
+}
+
+void choose_codings(std::span<const Extremes> extremes, TableWork& work, TableInfo& table) {
   // Few rows lie near a face of their box, so exceptions cost less there than a finer step.
   // Other fields may well have most of their values near the lowest.
   constexpr double kLeastStepOfPositions = 15.0 / 16;
   constexpr double kLeastStepOfOthers = 0.5;
-  std::vector<Extremes> extremes(work.columns.size());
-  if (std::ranges::any_of(work.columns, is_lossy)) {
-    ranks.all_do([&] { extremes = survey_columns(work); });
-    include_all_ranks(ranks, extremes);
-  }
   std::size_t c = 0;
   for (FieldInfo& field : table.fields) {
     field.range.resize(field.components);

@@ -4,6 +4,7 @@
 #include "wavepatch/support/parallel.hpp"
 #include "wavepatch/support/stopwatch.hpp"
 #include "writer/step/reductions.hpp"
+#include "writer/tables/copy_table.hpp"
 #include "writer/tables/exchange.hpp"
 #include "writer/tables/file_writer.hpp"
 #include "writer/tables/tolerances.hpp"
@@ -34,10 +35,13 @@ void share_summaries(const Ranks& ranks, TableInfo& table, std::vector<FileRecor
   combine(numbers, [&](auto& values) { ranks.sum(values); });
   combine(ranges, [&](auto& values) { include_all_ranks(ranks, values); });
   share_file_records(ranks, records);
+  for (std::size_t file = 0; file < records.size(); ++file) {
+    table.files[file].stored_bytes = records[file].size;
+  }
 }
 
 void write_table(const Ranks& ranks, TableWork& work, Part& part, StepFiles& output,
-                 const WriteOptions& options, StepStatistics& statistics) {
+                 const WriteOptions& options, StepStatistics& statistics, StepProgress& progress) {
   Stopwatch stopwatch;
   StepStatistics::Seconds& seconds = statistics.seconds;
   TableInfo& table = part.tables[work.number].info;
@@ -58,18 +62,13 @@ void write_table(const Ranks& ranks, TableWork& work, Part& part, StepFiles& out
       if (file) writer.encode(*file, exchange.records());
       seconds.encode += stopwatch.lap();
       if (file) records[*file] = writer.write(*file, output);
-      if (options.progress && part.arrays.empty()) {
-        const double done = work.number + (wave + 1.0) / exchange.waves();
-        options.progress(done / static_cast<double>(part.tables.size()));
-      }
+      const auto bytes = static_cast<double>(table.count * work.record_bytes);
+      progress.encoded(bytes / ranks.size() / exchange.waves(), 0);
     });
     seconds.aggregate += stopwatch.lap();
   }
 
   share_summaries(ranks, table, records);
-  for (std::size_t file = 0; file < records.size(); ++file) {
-    table.files[file].stored_bytes = records[file].size;
-  }
   std::uint64_t moved = exchange.rows_sent() * work.record_bytes;
   ranks.sum({&moved, 1});
   statistics.moved_bytes += moved;
@@ -78,10 +77,19 @@ void write_table(const Ranks& ranks, TableWork& work, Part& part, StepFiles& out
 }  // namespace
 
 void write_tables(const Ranks& ranks, PartWork& work, StepFiles& output,
-                  const WriteOptions& options, StepStatistics& statistics) {
+                  const WriteOptions& options, StepStatistics& statistics, StepProgress& progress) {
   for (TableWork& table : work.tables) {
     in_context([&] { return work.part->tables[table.number].title(); },
-               [&] { write_table(ranks, table, *work.part, output, options, statistics); });
+               [&] {
+                 if (table.stored.empty())
+                   return write_table(ranks, table, *work.part, output, options, statistics,
+                                      progress);
+                 Stopwatch stopwatch;
+                 Table& copy = work.part->tables[table.number];
+                 copy_table(ranks, table, copy, output, progress);
+                 share_summaries(ranks, copy.info, copy.files);
+                 statistics.seconds.aggregate += stopwatch.lap();
+               });
   }
 }
 

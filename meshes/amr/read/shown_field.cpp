@@ -1,5 +1,7 @@
 #include "meshes/amr/read/shown_field.hpp"
 
+#include <utility>
+
 #include "core/geometry/level_mesh.hpp"
 #include "meshes/amr/read/averaging.hpp"
 #include "reader/view/samples.hpp"

@@ -42,9 +42,27 @@ OutputBox in_array(OutputBox given, const Index3& shift) {
   return given;
 }
 
-void add_to_array(const OutputAmrField& field, const Stacking& stacking, OutputGrid& array) {
+/// With the places that its refinements have in the copy's array.
+std::shared_ptr<const StoredSamples> in_array(const StoredSamples& original, const Nodal& nodal,
+                                              const std::vector<BoxList>& cells,
+                                              const Stacking& stacking) {
+  const auto stacked = std::make_shared<StoredSamples>(original);
+  stacked->places.resize(cells.size());
+  for (std::size_t r = 0; r < cells.size(); ++r) {
+    StoredPlace& place = stacked->places[r];
+    place.box =
+        cells[r].empty() ? Box() : place.box.intersection(samples_on(cells[r].hull(), nodal));
+    place = place.moved(stacking.shifts[r]);
+  }
+  return original.places.empty() ? nullptr : stacked;
+}
+
+void add_to_array(const OutputAmrField& field, const std::vector<BoxList>& cells,
+                  const Stacking& stacking, OutputGrid& array) {
   OutputField& stacked = array.add_field(field.name, field.type, field.options);
   stacked.options.centering = field.nodal == Nodal{} ? Centering::cell : Centering::point;
+  if (field.options.stored)
+    stacked.options.stored = in_array(*field.options.stored, field.nodal, cells, stacking);
   stacked.boxes.reserve(field.boxes.size());
   for (const auto& [refinement, given] : field.boxes) {
     if (given.box.empty()) continue;
@@ -75,7 +93,8 @@ MeshDeclaration declare_amr(const Ranks& ranks, const Json& outline, const Outpu
   const std::vector<BoxList> cells = gather_cells(ranks, given.geometry, own);
   // A rank without boxes may have no field that could allow gaps.
   if (!own[0].empty()) check_domain_filled(given, cells[0]);
-  const Stacking stacking = stack_refinements(cells, given.geometry.dimensions, options.patch);
+  const Stacking stacking = stack_refinements(cells, given.geometry.dimensions,
+                                              patch_of_copies(given.fields, options.patch));
   std::set<Nodal> centerings;
   for (const Json& field : outline["fields"]) centerings.insert(field["nodal"].get<Nodal>());
 
@@ -91,7 +110,7 @@ MeshDeclaration declare_amr(const Ranks& ranks, const Json& outline, const Outpu
   for (const Nodal& nodal : centerings) {
     OutputGrid& array = arrays->emplace_back(OutputGrid{given.name, {.points = stacking.points}});
     for (const OutputAmrField& field : given.fields) {
-      if (field.nodal == nodal) add_to_array(field, stacking, array);
+      if (field.nodal == nodal) add_to_array(field, cells, stacking, array);
     }
     mesh.own.arrays.push_back(
         {&array, stacking.patch, patches_for(cells, nodal, stacking, options.order)});

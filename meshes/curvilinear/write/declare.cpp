@@ -111,6 +111,10 @@ OutputGrid face_of(const OutputGrid& block, int axis) {
   for (const OutputField& field : block.fields) {
     if (field.options.centering != Centering::point) continue;
     OutputField& layer = face.add_field(field.name, field.type, field.options);
+    if (const StoredSamples* stored = field.options.stored.get()) {
+      const bool has_face = stored->is_whole && stored->keeps_patch && stored->faces[axis];
+      layer.options.stored = has_face ? stored->faces[axis] : stored->part_moved(shift);
+    }
     for (OutputBox given : field.boxes) {
       if (given.box.empty() || given.box.hi[axis] != block.geometry.points[axis]) continue;
       given.memory.array = shifted(given.memory.array.value_or(given.box), shift);
@@ -138,7 +142,8 @@ std::array<bool, 3> faces_to_store(const Index3& points, std::int64_t of_mesh) {
   return faces;
 }
 
-MeshDeclaration declare_blocks(const Json& outline, const OutputCurvilinear& given, int rank) {
+MeshDeclaration declare_blocks(const Json& outline, const OutputCurvilinear& given, int rank,
+                               const Index3& usual_patch) {
   const auto arrays = std::make_shared<std::deque<OutputGrid>>();
   MeshDeclaration mesh{.name = given.name,
                        .kind = CurvilinearKind::kName,
@@ -167,13 +172,14 @@ MeshDeclaration declare_blocks(const Json& outline, const OutputCurvilinear& giv
       field.name == kPosition ? positions.fields.push_back(in_context([&] { return place; }, check))
                               : fields.fields.push_back(field);
     }
-    mesh.own.arrays.push_back({&fields});
-    mesh.shared[0].arrays.push_back({&positions});
+    const Index3 patch = patch_of_copies(positions.fields, usual_patch);
+    mesh.own.arrays.push_back({&fields, patch});
+    mesh.shared[0].arrays.push_back({&positions, patch});
     const std::array<bool, 3> faces = faces_to_store(points, all_points);
     for (int axis = 0; axis < 3; ++axis) {
       if (!faces[axis]) continue;
-      mesh.own.arrays.push_back({&arrays->emplace_back(face_of(fields, axis))});
-      mesh.shared[0].arrays.push_back({&arrays->emplace_back(face_of(positions, axis))});
+      mesh.own.arrays.push_back({&arrays->emplace_back(face_of(fields, axis)), patch});
+      mesh.shared[0].arrays.push_back({&arrays->emplace_back(face_of(positions, axis)), patch});
     }
     mesh.shared[0].description["blocks"].push_back(describe_block(name, faces));
   }
@@ -202,8 +208,9 @@ void CurvilinearKind::declare(const Ranks& ranks, const OutputStep& step,
     const OutputCurvilinear absent{outline["name"]};
     const auto given = std::ranges::find(step.curvilinear, absent.name, &OutputCurvilinear::name);
     const OutputCurvilinear& own = given != step.curvilinear.end() ? *given : absent;
-    meshes.push_back(in_context([&] { return describe_mesh(kName, absent.name); },
-                                [&] { return declare_blocks(outline, own, ranks.rank()); }));
+    meshes.push_back(
+        in_context([&] { return describe_mesh(kName, absent.name); },
+                   [&] { return declare_blocks(outline, own, ranks.rank(), options.patch); }));
   }
 }
 

@@ -8,10 +8,10 @@ namespace {
 /// Fewer coordinates take little room, and a step that has them itself depends on no other file.
 constexpr std::size_t kFewestSharedCoordinates = 4096;
 
-MeshDeclaration declare_grid(const OutputGrid& grid) {
+MeshDeclaration declare_grid(const OutputGrid& grid, const Index3& patch) {
   const Geometry& geometry = grid.geometry;
   MeshDeclaration mesh{.name = grid.name, .kind = GridKind::kName, .noun = "grid"};
-  mesh.own.arrays = {{&grid}};
+  mesh.own.arrays = {{&grid, patch}};
   mesh.own.description = {{"dimensions", geometry.dimensions},
                           {"origin", geometry.origin},
                           {"spacing", geometry.spacing},
@@ -30,8 +30,9 @@ MeshDeclaration declare_grid(const OutputGrid& grid) {
 void GridKind::declare(const Ranks& /*ranks*/, const OutputStep& step, const WriteOptions& options,
                        MeshPlans& /*plans*/, std::vector<MeshDeclaration>& meshes) {
   for (const OutputGrid& grid : step.grids) {
-    check_grid({grid.name, grid.geometry, options.patch, {}});
-    meshes.push_back(declare_grid(grid));
+    const Index3 patch = patch_of_copies(grid.fields, options.patch);
+    check_grid({grid.name, grid.geometry, patch, {}});
+    meshes.push_back(declare_grid(grid, patch));
   }
 }
 

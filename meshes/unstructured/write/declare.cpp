@@ -1,5 +1,5 @@
 #include "meshes/unstructured/kind.hpp"
-#include "meshes/unstructured/write/field_encoder.hpp"
+#include "meshes/unstructured/write/mesh_copy.hpp"
 #include "wavepatch/support/checksum.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/mask.hpp"
@@ -23,6 +23,7 @@ struct KeptMesh {
   std::uint64_t joined_at = 0;
   std::optional<std::uint64_t> position_hash;
   PartDeclaration positions;
+  CopiedParts copied;
   /// The steps since the last that had it.
   int idle = 0;
 };
@@ -39,6 +40,7 @@ Json outline_of_mesh(const OutputUnstructured& mesh) {
                  json["fields"].push_back(declare_field(field.name, field.type, field.options));
                });
   }
+  if (mesh.pieces.empty() && are_all_stored(mesh.fields)) json["is_copy"] = true;
   const auto state = [&](const char* what, const Json& value) {
     if (json.emplace(what, value).first.value() != value)
       reject("its pieces disagree on ", quote(what));
@@ -222,6 +224,45 @@ class MeshEncoder {
   std::vector<ErrorBound> bounds_;
 };
 
+/// The position comes first.
+std::vector<CopiedField> copied_fields(const Json& outline, const OutputUnstructured& given) {
+  if (!given.pieces.empty() || !are_all_stored(given.fields) ||
+      given.fields.size() != outline["fields"].size())
+    reject("it is a copy, so every rank gives its fields, and none gives pieces");
+  std::vector<CopiedField> fields;
+  for (const Json& entry : outline["fields"]) {
+    DeclaredField declared = declared_field(entry);
+    if (shapes_cells(declared.info)) declared.bound = {};
+    const auto field = std::ranges::find(given.fields, declared.info.name, &OutputTableField::name);
+    fields.insert(field->name == kPosition ? fields.begin() : fields.end(),
+                  {std::move(declared), field->options.stored});
+  }
+  const StoredSamples& first = *fields[0].stored;
+  if (fields[0].declared.info.name != kPosition || first.info.name != kPosition)
+    reject("it has no field ", quote(kPosition));
+  for (const CopiedField& field : fields) {
+    const FieldInfo& info = field.declared.info;
+    const StoredSamples& stored = *field.stored;
+    if (stored.shared.empty() || stored.info.type != info.type ||
+        stored.info.components != info.components || stored.info.centering != info.centering ||
+        &stored.shared[kCellPart]->part() != &first.shared[kCellPart]->part())
+      reject(describe_field({}, info.name), " is not one of the stored mesh that is copied");
+  }
+  return fields;
+}
+
+MeshDeclaration declare_copy(const Ranks& ranks, const Json& outline,
+                             const OutputUnstructured& given, const WriteOptions& options,
+                             KeptMesh& kept) {
+  MeshDeclaration mesh{.name = given.name,
+                       .kind = UnstructuredKind::kName,
+                       .noun = kUnstructuredNoun,
+                       .attributes = given.attributes};
+  copy_mesh(ranks, copied_fields(outline, given),
+            options.threads > 0 ? options.threads : available_cores(), kept.copied, mesh);
+  return mesh;
+}
+
 }  // namespace
 
 void UnstructuredKind::declare(const Ranks& ranks, const OutputStep& step,
@@ -249,9 +290,10 @@ void UnstructuredKind::declare(const Ranks& ranks, const OutputStep& step,
     KeptMesh& its = kept[absent.name];
     its.idle = 0;
     const auto declare_one = [&] {
-      meshes.push_back(MeshEncoder(ranks, outline,
-                                   given != step.unstructured.end() ? *given : absent, options, its)
-                           .run());
+      const OutputUnstructured& own = given != step.unstructured.end() ? *given : absent;
+      meshes.push_back(outline.contains("is_copy")
+                           ? declare_copy(ranks, outline, own, options, its)
+                           : MeshEncoder(ranks, outline, own, options, its).run());
     };
     in_context([&] { return describe_mesh(kName, absent.name); },
                [&] { ranks.together(declare_one); });

@@ -80,7 +80,8 @@ MeshDeclaration declare_variable(const OutputVariable& variable, const WriteOpti
   const auto kept = std::make_shared<Kept>(
       Kept{{variable.name, {.points = size}, {static_cast<const OutputField&>(variable)}},
            variable.kept});
-  part.arrays = {{&kept->array, variable_patch(size, options.patch)}};
+  part.arrays = {
+      {&kept->array, patch_of_copies(kept->array.fields, variable_patch(size, options.patch))}};
   mesh.kept = kept;
   return mesh;
 }

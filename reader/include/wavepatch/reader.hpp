@@ -20,6 +20,7 @@ namespace detail {
 class StoredStep;
 struct ReadContext;
 struct Catalogue;
+struct StoredSamples;
 }  // namespace detail
 
 struct ReadOptions {
@@ -67,6 +68,11 @@ class Step {
   [[nodiscard]] UnstructuredMesh unstructured(std::string_view name = {}) const;
 
   [[nodiscard]] Variable variable(std::string_view name) const;
+  /// A field's compressed chunks, for a writer's FieldOptions::stored. `kind` is a MeshInfo's, or
+  /// "variable" with the variable's name as `mesh` and `field`. Null if there is no such field.
+  [[nodiscard]] std::shared_ptr<const detail::StoredSamples> stored(
+      std::string_view kind, std::string_view mesh, std::string_view field,
+      std::string_view block = {}) const;
   /// Reads, checks and decodes everything. Returns a message for each thing that is damaged.
   /// `progress` gets the fraction done, on the caller's thread.
   [[nodiscard]] std::vector<std::string> verify(

@@ -5,11 +5,12 @@ import math
 
 import numpy as np
 
+from .excerpts import samples_of_excerpts
 from .passes import Exact, Interp, Plain, level_shape
 from .primitives import Cursor, ceil_div, checksum, from_bits, met
 from .wavelet import Wavelet
 
-METHODS = ["constant", "plain", "exact", "interp", "wavelet"]
+METHODS = ["constant", "plain", "exact", "interp", "wavelet", "excerpts"]
 
 
 def _key(numbers, bits, hilbert):
@@ -104,6 +105,10 @@ class Field:
         if method in ("gap", "constant"):
             value = cursors[0].one(self.dtype) if streams[0] else self._gap()
             levels = {k: np.full(level_shape(shape, k), value) for k in range(len(self.levels))}
+        elif method == "excerpts":
+            levels = {0: samples_of_excerpts(cursors, self.dtype, shape, self._gap())}
+            for level in range(1, len(self.levels)):
+                levels[level] = levels[level - 1][::2, ::2, ::2]
         else:
             if method == "wavelet":
                 decoder = Wavelet(cursors[0], self.dtype, shape, self.fill)

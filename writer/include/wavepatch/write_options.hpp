@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -10,6 +11,10 @@
 #include "wavepatch/types.hpp"
 
 namespace wavepatch {
+
+namespace detail {
+struct StoredSamples;
+}
 
 /// What to do if the dataset exists. Each of them creates one that does not.
 enum class Mode {
@@ -49,6 +54,8 @@ struct WriteOptions {
   Distribution distribution = Distribution::balanced;
   Aggregation aggregation = Aggregation::bytes;
   /// Per rank, for patches in transit and for the part of a file that is being written.
+  /// Of samples that come on demand, eight times as much is kept once they are encoded, and the
+  /// rest waits in a scratch file.
   std::int64_t buffer_bytes = 32 << 20;
   /// Per rank, for encoding; 0 is every core that the rank may use. Only the caller's calls MPI.
   int threads = 1;
@@ -56,8 +63,7 @@ struct WriteOptions {
   bool sync = true;
   /// Of the dataset. When appending, they are added to those that it has.
   Attributes attributes{};
-  /// Called by write(), on the caller's thread, with the fraction of this rank's patches that are
-  /// encoded.
+  /// Called by write(), on the caller's thread, with the fraction of this rank's work that is done.
   std::function<void(double)> progress{};
   /// Only so many of the last steps stay in the dataset, as for checkpoints. 0 keeps all. An old
   /// step goes only after the new one is committed.
@@ -83,6 +89,11 @@ struct FieldOptions {
   /// A tolerance bounds the modulus of a complex number's error.
   Meaning meaning = Meaning::number;
   Labels labels{};
+  /// From Step::stored(), on every rank, if the field is a copy of that one. Without a tolerance,
+  /// and with the same codec and fill value, its chunks are then not compressed again. Boxes are
+  /// given as usual. A particle set or an unstructured mesh whose fields all have it takes no
+  /// arrays.
+  std::shared_ptr<const detail::StoredSamples> stored{};
 
   [[nodiscard]] ErrorBound bound() const { return {tolerance, relative_tolerance}; }
   /// For values of the type T. Each std::complex counts as two components.

@@ -5,7 +5,8 @@
 
 namespace wavepatch::convert {
 
-/// A line on standard error that appears once work has taken a while, and is wiped at the end.
+/// A line on standard error with an estimate of the time left. It appears once work has taken a
+/// while, and is wiped at the end.
 class ProgressLine {
  public:
   /// It shows only if `speak` is set, and only in a terminal unless `forced`.
@@ -21,6 +22,7 @@ class ProgressLine {
   std::string activity_;
   bool enabled_;
   std::size_t width_ = 0;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::chrono::steady_clock::time_point next_;
 };
 
