@@ -1,1 +1,5 @@
-target_sources(wavepatch_commands PRIVATE commands.cpp)
+target_sources(wavepatch_commands PRIVATE commands.cpp measuring_command.cpp picture_file.cpp)
+target_link_libraries(wavepatch_commands PRIVATE wavepatch::measure)
+if(WAVEPATCH_PLOTS)
+  add_subdirectory(plots)
+endif()

@@ -1,1 +1,2 @@
 target_sources(wavepatch_python_calls PRIVATE calls.cpp)
+target_link_libraries(wavepatch_python_calls PUBLIC wavepatch::measure)

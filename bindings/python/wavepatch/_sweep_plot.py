@@ -1,0 +1,76 @@
+"""Draws a sweep with Matplotlib."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+from ._measures import plain_label
+from ._sweep import FieldSweep, Slice
+
+_CHARTS: dict[str, dict[str, str | None]] = {
+    "Compression ratio": {"ratio": None},
+    "Error": {"max_error": "largest", "rms_error": "RMS"},
+    "PSNR (dB)": {"psnr": None},
+    "Relative error": {
+        "max_pointwise_error": "pointwise",
+        "mean_pointwise_error": "mean",
+        "gradient_error": "gradient",
+    },
+}
+
+
+def draw_sweep(fields: Sequence[FieldSweep]) -> Any:
+    heights = [6.5 if field.slice else 3 for field in fields]
+    figure = plt.figure(figsize=(12, sum(heights)), layout="constrained")
+    parts = figure.subfigures(len(fields), squeeze=False, height_ratios=heights)
+    for part, field in zip(parts.flat, fields, strict=True):
+        part.suptitle(plain_label(field.name + (f" ({field.units})" if field.units else "")))
+        if field.slice is None:
+            _draw_curves(part, field)
+            continue
+        upper, lower = part.subfigures(2, height_ratios=(3, 4))
+        _draw_curves(upper, field)
+        _draw_slice(lower, field.slice)
+    return figure
+
+
+def _draw_curves(figure: Any, field: FieldSweep) -> None:
+    *lossy, lossless = field.trials
+    is_relative = all(trial.relative_tolerance for trial in lossy)
+    lossy.sort(key=lambda trial: trial.relative_tolerance if is_relative else trial.bound)
+    x = np.array([trial.relative_tolerance if is_relative else trial.bound for trial in lossy])
+    for axes, (title, curves) in zip(figure.subplots(1, 4), _CHARTS.items(), strict=True):
+        axes.set(title=title, xlabel="relative tolerance" if is_relative else "tolerance")
+        axes.set(xscale="log", yscale="linear" if "psnr" in curves else "log")
+        axes.grid(alpha=0.3)
+        for measure, label in curves.items():
+            y = np.array([getattr(trial, measure) for trial in lossy])
+            shown = (x > 0) & (y > 0) & np.isfinite(y)
+            if shown.any():
+                axes.plot(x[shown], y[shown], "o-", label=label)
+        if "ratio" in curves:
+            axes.axhline(lossless.ratio, color="grey", linestyle="--", label="lossless")
+        if axes.get_legend_handles_labels()[0]:
+            axes.legend()
+
+
+def _draw_slice(figure: Any, plane: Slice) -> None:
+    limit = plane.bound or 1
+    panels: Sequence[tuple[str, Any, dict[str, Any]]] = (
+        (f"Original: {plane.caption}".removesuffix(": "), plane.values, {}),
+        (
+            f"Difference within {plane.bound:.3g}",
+            plane.differences,
+            {"cmap": "RdBu_r", "vmin": -limit, "vmax": limit},
+        ),
+    )
+    for axes, (title, values, colours) in zip(figure.subplots(1, 2), panels, strict=True):
+        axes.set(title=plain_label(title), facecolor="0.78")
+        if plane.places is None:
+            drawn = axes.imshow(values, origin="lower", interpolation="nearest", **colours)
+        else:
+            size = np.clip(20_000 / (len(values) + 1), 2, 40)
+            drawn = axes.scatter(*plane.places.T, c=values, s=size, **colours)
+        figure.colorbar(drawn, ax=axes)

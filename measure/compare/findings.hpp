@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+
+#include "measure/contents/mesh.hpp"
+#include "measure/errors/tally.hpp"
+#include "wavepatch/measure/compare.hpp"
+
+namespace wavepatch::measure {
+
+/// Something of each of the two inputs.
+template <class T>
+using Both = std::array<T, 2>;
+
+/// What a comparison has found so far.
+class Findings {
+ public:
+  explicit Findings(Both<std::string> names) : names_(std::move(names)) {}
+
+  [[nodiscard]] const std::string& name(int side) const { return names_[side]; }
+  /// Such as "3 in 'a', but 4 in 'b'".
+  [[nodiscard]] std::string contrast(const std::string& first, const std::string& second) const;
+
+  /// What follows is about that step, or about none.
+  void set_step(std::optional<std::int64_t> step) { step_ = step; }
+  void differ(const std::string& text) { differences_.add(text, step_); }
+  void note(const std::string& text) { notes_.add(text, step_); }
+  /// A field of `mesh`, whose original is on that side.
+  void add_field(const Mesh& mesh, const Samples& field, int original, double bound,
+                 const Tally& tally);
+
+  [[nodiscard]] Comparison finish();
+
+ private:
+  struct Remarks {
+    std::vector<Remark> list;
+    std::map<std::string, std::size_t> places;
+
+    void add(const std::string& text, std::optional<std::int64_t> step);
+  };
+  struct Measured {
+    FieldName name;
+    double bound = 0;
+    Tally tally{};
+    std::string first_beyond_bound{};
+    std::string first_mismatched{};
+  };
+
+  [[nodiscard]] std::string describe_offence(const Mesh& mesh, const Samples& field, int original,
+                                             const Offence& offence) const;
+
+  Both<std::string> names_;
+  std::optional<std::int64_t> step_;
+  Remarks differences_;
+  Remarks notes_;
+  std::vector<Measured> fields_;
+};
+
+}  // namespace wavepatch::measure

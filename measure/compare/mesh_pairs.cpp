@@ -1,0 +1,170 @@
+#include "measure/compare/mesh_pairs.hpp"
+
+#include "wavepatch/support/mask.hpp"
+
+namespace wavepatch::measure {
+namespace {
+
+using namespace detail;
+
+/// What finds a partner as a whole: one field of a grid, or any other mesh.
+struct Unit {
+  const Mesh* mesh;
+  std::vector<const Samples*> fields;
+
+  /// Those that are more than a part of the mesh.
+  [[nodiscard]] std::vector<const Samples*> data() const {
+    std::vector<const Samples*> own = fields;
+    std::erase_if(own, [&](const Samples* field) { return mesh->is_part_of_mesh(field->info()); });
+    return own;
+  }
+};
+
+std::vector<Unit> units_of(const Offer& offer) {
+  std::vector<Unit> units;
+  for (const Mesh& mesh : offer.meshes) {
+    const auto is_wanted = [&](const Samples& field) { return offer.is_wanted(field.name()); };
+    // No field has an empty name, so that is wanted only if everything is.
+    if (std::ranges::none_of(mesh.fields, is_wanted) && !offer.is_wanted("")) continue;
+    if (mesh.kind != kGridKind || mesh.fields.empty()) units.push_back({&mesh, {}});
+    for (const Samples& field : mesh.fields) {
+      if (!is_wanted(field) && !mesh.is_part_of_mesh(field.info())) continue;
+      if (mesh.kind == kGridKind) units.push_back({&mesh, {}});
+      units.back().fields.push_back(&field);
+    }
+  }
+  return units;
+}
+
+bool share_a_field(const Unit& first, const Unit& second) {
+  return std::ranges::any_of(first.fields, [&](const Samples* field) {
+    return !first.mesh->is_position(field->info()) &&
+           std::ranges::count(second.fields, field->name(), &Samples::name) > 0;
+  });
+}
+
+bool is_array(const Mesh& mesh) {
+  return !mesh.has_rows() && mesh.kind != kAmrKind;
+}
+
+bool is_coordinate(const Unit& unit) {
+  return unit.fields.size() == 1 && unit.fields[0]->info().labels.is_coordinate;
+}
+
+class Matchmaker {
+ public:
+  Matchmaker(const Both<Offer>& offers, Findings& findings)
+      : offers_(offers), findings_(findings), left_{units_of(offers[0]), units_of(offers[1])} {}
+
+  /// A wrong pair can do no harm, since its meshes and values are then compared.
+  std::vector<MeshPair> run() {
+    const auto are_one_kind = [](const Unit& a, const Unit& b) {
+      return a.mesh->kind == b.mesh->kind;
+    };
+    pair_where([&](const Unit& a, const Unit& b) {
+      return are_one_kind(a, b) && a.mesh->name == b.mesh->name && a.mesh->block == b.mesh->block &&
+             (a.mesh->kind != kGridKind || share_a_field(a, b) ||
+              (a.fields.empty() && b.fields.empty()));
+    });
+    pair_where(
+        [&](const Unit& a, const Unit& b) { return are_one_kind(a, b) && share_a_field(a, b); });
+    pair_where([&](const Unit& a, const Unit& b) {
+      return is_array(*a.mesh) && is_array(*b.mesh) && share_a_field(a, b);
+    });
+    pair_where([&](const Unit& a, const Unit& b) {
+      return are_one_kind(a, b) && a.mesh->kind != kGridKind && a.mesh->kind != kVariableKind;
+    });
+    if (has_made_up_name() && pairs_.empty()) {
+      const auto is_one_array = [](const Unit& unit) {
+        return is_array(*unit.mesh) && unit.data().size() == 1 && !is_coordinate(unit);
+      };
+      if (std::ranges::count_if(left_[0], is_one_array) == 1 &&
+          std::ranges::count_if(left_[1], is_one_array) == 1)
+        pair_where(
+            [&](const Unit& a, const Unit& b) { return is_one_array(a) && is_one_array(b); });
+    }
+    for (int side = 0; side < 2; ++side) {
+      for (const Unit& unit : left_[side]) report_unpaired(side, unit);
+    }
+    return pairs_;
+  }
+
+ private:
+  [[nodiscard]] bool has_made_up_name() const {
+    return offers_[0].is_one_array || offers_[1].is_one_array;
+  }
+
+  void pair_where(const std::function<bool(const Unit&, const Unit&)>& fit) {
+    std::erase_if(left_[0], [&](const Unit& first) {
+      const auto second =
+          std::ranges::find_if(left_[1], [&](const Unit& other) { return fit(first, other); });
+      if (second == left_[1].end()) return false;
+      pair_fields({first, *second});
+      left_[1].erase(second);
+      return true;
+    });
+  }
+
+  void pair_fields(Both<Unit> units) {
+    MeshPair& pair = pairs_.emplace_back(MeshPair{{units[0].mesh, units[1].mesh}, {}});
+    std::erase_if(units[0].fields, [&](const Samples* field) {
+      const auto same = std::ranges::find(units[1].fields, field->name(), &Samples::name);
+      if (same == units[1].fields.end()) return false;
+      pair.fields.push_back({field, *same});
+      units[1].fields.erase(same);
+      return true;
+    });
+    if (has_made_up_name() && pair.fields.empty() && units[0].data().size() == 1 &&
+        units[1].data().size() == 1) {
+      pair.fields.push_back({units[0].data()[0], units[1].data()[0]});
+      for (int side = 0; side < 2; ++side) std::erase(units[side].fields, pair.fields[0][side]);
+    }
+    for (int side = 0; side < 2; ++side) {
+      const Mesh& mesh = *units[side].mesh;
+      for (const Samples* field : units[side].fields) {
+        if (mesh.is_position(field->info()) && !units[1 - side].mesh->is_placed) continue;
+        report_missing(side, describe(mesh.name_of(*field)));
+      }
+    }
+  }
+
+  /// A file that is made of a grid has its axes and its times as variables, and the grid itself
+  /// need not.
+  [[nodiscard]] bool is_compared_as_geometry(int side, const Unit& unit) const {
+    if (unit.mesh->kind != kVariableKind || unit.mesh->shape.size() > 1 || !is_coordinate(unit))
+      return false;
+    return std::ranges::any_of(pairs_, [&](const MeshPair& pair) {
+      const Mesh& other = *pair.meshes[1 - side];
+      if (pair.meshes[side]->kind != kGridKind || other.kind != kGridKind || !other.is_placed ||
+          pair.fields.empty() || !pair.fields[0][1 - side]->info().labels.dimensions.empty())
+        return false;
+      const Labels& labels = pair.fields[0][side]->info().labels;
+      return labels.step_dimension == unit.mesh->name ||
+             std::ranges::count(labels.dimensions, unit.mesh->name) > 0;
+    });
+  }
+
+  void report_unpaired(int side, const Unit& unit) {
+    if (is_compared_as_geometry(side, unit)) return;
+    const Mesh& mesh = *unit.mesh;
+    const bool is_field = is_array(mesh) && unit.fields.size() == 1;
+    report_missing(side, is_field ? describe(mesh.name_of(*unit.fields[0])) : mesh.describe());
+  }
+
+  void report_missing(int side, const std::string& what) {
+    findings_.differ(concat("only ", findings_.name(side), " has ", what));
+  }
+
+  const Both<Offer>& offers_;
+  Findings& findings_;
+  Both<std::vector<Unit>> left_;
+  std::vector<MeshPair> pairs_;
+};
+
+}  // namespace
+
+std::vector<MeshPair> pair_meshes(const Both<Offer>& offers, Findings& findings) {
+  return Matchmaker(offers, findings).run();
+}
+
+}  // namespace wavepatch::measure
