@@ -18,6 +18,7 @@ Calls curvilinear_calls();
 Calls unstructured_calls();
 Calls writing_calls();
 Calls variable_calls();
+Calls surveying_calls();
 Calls removing_calls();
 Calls measuring_calls();
 // For the portable plugin.
@@ -25,9 +26,9 @@ Calls reader_calls();
 Calls proxy_calls();
 Calls saving_calls();
 
-inline constexpr std::array kListsOfCalls{reading_calls,     describing_calls,   amr_calls,
-                                          curvilinear_calls, unstructured_calls, writing_calls,
-                                          variable_calls,    removing_calls,     measuring_calls,
-                                          reader_calls,      proxy_calls,        saving_calls};
+inline constexpr std::array kListsOfCalls{
+    reading_calls, describing_calls, amr_calls,       curvilinear_calls, unstructured_calls,
+    writing_calls, variable_calls,   surveying_calls, removing_calls,    measuring_calls,
+    reader_calls,  proxy_calls,      saving_calls};
 
 }  // namespace wavepatch::python

@@ -3,6 +3,7 @@
 #include "bindings/python/library/describing.hpp"
 
 #include "bindings/python/library/calls.hpp"
+#include "bindings/python/library/scratch_file.hpp"
 #include "wavepatch/options.hpp"
 #include "wavepatch/support/names.hpp"
 #include "wavepatch/support/option_names.hpp"
@@ -49,15 +50,17 @@ Json make_output(Call& call) {
   return {};
 }
 
-/// Its last axis is the components.
+/// The last of its `dimensions` is the components.
 std::vector<const void*> components_of(const Array& array, std::size_t dimensions, Type type) {
-  if (array.shape.size() != dimensions || array.type != to_string(type)) {
+  const bool is_complex = array.shape.size() == dimensions + 1 && array.shape.back() == 2;
+  if ((array.shape.size() != dimensions && !is_complex) || array.type != to_string(type)) {
     reject("the array does not have ", dimensions, " dimensions of ", type);
   }
   std::vector<const void*> pointers;
-  pointers.reserve(array.shape.back());
-  for (std::int64_t c = 0; c < array.shape.back(); ++c) {
-    pointers.push_back(array.data + c * array.strides.back());
+  for (std::int64_t c = 0; c < array.shape[dimensions - 1]; ++c) {
+    const std::byte* first = array.data + c * array.strides.at(dimensions - 1);
+    pointers.push_back(first);
+    if (is_complex) pointers.push_back(first + array.strides.back());
   }
   return pointers;
 }
@@ -107,12 +110,19 @@ Json add_particle_field(Call& call) {
 FieldOptions field_options(const Call& call) {
   return with_settings(
       call, FieldOptions{.components = call.get<int>("components"),
-                         .inherited_error = call.get<std::vector<double>>("inherited_error")});
+                         .inherited_error = call.get<std::vector<double>>("inherited_error"),
+                         .meaning = parse_enum<Meaning>(call.get<std::string>("meaning")),
+                         .labels = call.get<Labels>("labels")});
 }
 
 OutputBox box_of(const Index3& first, const Array& array, Type type) {
+  const Index3 end{first[0] + array.shape.at(2), first[1] + array.shape[1],
+                   first[2] + array.shape[0]};
+  if (!array.file.empty()) {
+    const std::int64_t parts = array.shape.at(3) * (array.shape.size() > 4 ? 2 : 1);
+    return box_in_file({first, end}, type, parts, array.file, array.offset);
+  }
   std::vector<const void*> components = components_of(array, 4, type);
-  const Index3 end{first[0] + array.shape[2], first[1] + array.shape[1], first[2] + array.shape[0]};
   const Memory memory{.strides = {{array.strides[2], array.strides[1], array.strides[0]}}};
   return {{first, end}, type, std::move(components), memory};
 }

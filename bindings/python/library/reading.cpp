@@ -61,6 +61,7 @@ Json describe_step(Call& call) {
             {"amr", plain_list(info.amr)},
             {"curvilinear", plain_list(info.curvilinear)},
             {"unstructured", plain_list(info.unstructured)},
+            {"variables", plain_list(info.variables)},
             {"particles", Json::array()},
             {"unreadable", Json::array()}};
   for (const ParticleSetInfo& set : info.particles) {

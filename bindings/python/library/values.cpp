@@ -8,7 +8,7 @@ using namespace detail;
 
 void* Array::packed(Type samples, std::int64_t count) const {
   auto bytes = static_cast<std::int64_t>(size_of(samples));
-  bool fits = type == to_string(samples);
+  bool fits = type == to_string(samples) && file.empty();
   for (std::size_t axis = shape.size(); axis-- > 0; bytes *= shape[axis]) {
     fits = fits && (count == 0 || shape[axis] == 1 || strides[axis] == bytes);
   }
@@ -62,7 +62,7 @@ void read(const Json& json, Attribute& value) {
   } else if (json.contains("numbers")) {
     Numbers& numbers = value.emplace<Numbers>();
     numbers.type = parse_enum<Type>(as<std::string>(json.at("type")));
-    read(json.at("shape"), numbers.shape);
+    numbers.shape = as<std::vector<std::int64_t>>(json.at("shape"));
     read(json.at("numbers"), numbers.values);
   } else {
     value = as<double>(json);
@@ -70,12 +70,22 @@ void read(const Json& json, Attribute& value) {
 }
 
 void read(const Json& json, Array& value) {
-  if (!json.contains("address")) reject_value(json, "an array");
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how Python names memory.
-  value.data = reinterpret_cast<std::byte*>(as<std::uintptr_t>(json.at("address")));
+  if (json.contains("file")) {
+    value.file = as<ByteString>(json.at("file")).bytes;
+    read(json.at("offset"), value.offset);
+  } else {
+    if (!json.contains("address")) reject_value(json, "an array");
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how Python names memory.
+    value.data = reinterpret_cast<std::byte*>(as<std::uintptr_t>(json.at("address")));
+    read(json.at("strides"), value.strides);
+  }
   read(json.at("type"), value.type);
   read(json.at("shape"), value.shape);
-  read(json.at("strides"), value.strides);
+}
+
+void read(const Json& json, Labels& value) {
+  std::tie(value.dimensions, value.step_dimension, value.step_axis, value.is_coordinate) =
+      as<std::tuple<std::vector<std::string>, std::string, int, bool>>(json);
 }
 
 void read(const Json& json, ByteString& value) {
@@ -127,7 +137,16 @@ Json plain(const FieldInfo& field) {
           {"fill", field.fill ? plain(*field.fill) : Json()},
           {"range", plain_list(field.range)},
           {"stored_bytes", field.stored_bytes},
-          {"attributes", plain(field.attributes)}};
+          {"attributes", plain(field.attributes)},
+          {"meaning", to_string(field.meaning)},
+          {"labels", Json::array({field.labels.dimensions, field.labels.step_dimension,
+                                  field.labels.step_axis, field.labels.is_coordinate})}};
+}
+
+Json plain(const VariableInfo& variable) {
+  Json json = plain(static_cast<const FieldInfo&>(variable));
+  json["shape"] = variable.shape;
+  return json;
 }
 
 Json plain(const Geometry& geometry) {

@@ -18,12 +18,16 @@ using Json = nlohmann::json;
 // Types and centerings go by their names.
 using detail::parse_enum;
 
-/// A NumPy array, which Python keeps alive while it is used.
+/// A NumPy array, which Python keeps alive while it is used. A complex one has the real and the
+/// imaginary part as a further axis.
 struct Array {
   std::byte* data = nullptr;
   std::string type;
   std::vector<std::int64_t> shape;
   std::vector<std::int64_t> strides;
+  /// In place of `data` and `strides`: a scratch file that has it packed, from a byte on.
+  std::string file;
+  std::int64_t offset = 0;
 
   /// Throws unless it is packed in C's order, and has room for just `count` samples of `samples`.
   [[nodiscard]] void* packed(Type samples, std::int64_t count) const;
@@ -47,6 +51,7 @@ void read(const Json& json, Number& value);
 void read(const Json& json, Attribute& value);
 void read(const Json& json, Array& value);
 void read(const Json& json, ByteString& value);
+void read(const Json& json, Labels& value);
 
 template <class T>
 T as(const Json& json);
@@ -103,6 +108,8 @@ Json plain(const Number& value);
 Json plain(const Interval& interval);
 Json plain(const Attributes& attributes);
 Json plain(const FieldInfo& field);
+/// Without its texts.
+Json plain(const VariableInfo& variable);
 Json plain(const Geometry& geometry);
 Json plain(const GridInfo& grid);
 Json plain(const CurvilinearInfo& mesh);

@@ -25,6 +25,7 @@ from ._errors import (
 from ._field import Field, Grid
 from ._info import FieldInfo, MeshFieldInfo
 from ._library import serial as _serial
+from ._measuring import Comparison, FieldComparison, FieldSweep, Slice, Sweep, Trial, compare, sweep
 from ._output import (
     OutputAmr,
     OutputAmrField,
@@ -34,9 +35,12 @@ from ._output import (
     OutputGrid,
     OutputParticles,
     OutputUnstructured,
+    OutputVariable,
 )
 from ._particles import ParticleSet
+from ._removing import Removal, remove
 from ._unstructured import MeshPiece, UnstructuredMesh
+from ._variable import Variable
 from ._writing import Writer, WriteStatistics, write
 
 __version__: str = _serial().call("version").result
@@ -47,13 +51,16 @@ __all__ = [
     "Box",
     "BusyError",
     "CellType",
+    "Comparison",
     "CurvilinearMesh",
     "DamagedError",
     "Dataset",
     "Error",
     "ExistsError",
     "Field",
+    "FieldComparison",
     "FieldInfo",
+    "FieldSweep",
     "Grid",
     "InvalidArgumentError",
     "MeshFieldInfo",
@@ -68,15 +75,24 @@ __all__ = [
     "OutputGrid",
     "OutputParticles",
     "OutputUnstructured",
+    "OutputVariable",
     "ParticleSet",
     "ReadStatistics",
+    "Removal",
+    "Slice",
     "StaleError",
     "Step",
     "StorageError",
+    "Sweep",
+    "Trial",
     "UnstructuredMesh",
     "UnsupportedError",
+    "Variable",
     "WriteStatistics",
     "Writer",
+    "compare",
     "open",
+    "remove",
+    "sweep",
     "write",
 ]

@@ -1,8 +1,9 @@
 """Lets what was read be written again, with its place, its metadata and its error bound."""
 
+import copy
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,14 +12,18 @@ from ._dataset import Step
 from ._dimensions import role_of
 from ._errors import InvalidArgumentError
 from ._field import Field, Grid
+from ._info import Labels
 from ._labelled_array import LabelledStep
 from ._labelled_samples import as_source, is_xarray
 from ._output import OutputField, OutputGrid, OutputParticles, PlannedBlocks, PlannedStep
 from ._particles import ParticleSet
 from ._placement import Placement
-from ._provenance import FieldNote, note_of
-from ._sources import Source, error_bound
+from ._provenance import FieldNote, known_error, note_of
+from ._sources import Source
 from ._values import in_context
+from ._variable import Variable
+
+Given = TypeVar("Given", bound=OutputField)
 
 
 class CopiedGrid(OutputGrid):
@@ -55,37 +60,48 @@ def step_to_copy(step: Step) -> PlannedStep:
         amr=[*step.amr.values()],
         curvilinear=[*map(blocks_to_copy, step.curvilinear.values())],
         unstructured=[*step.unstructured.values()],
+        variables=dict(step.variables),
+        is_labelled=True,
     )
 
 
 def _as_source(part: Any) -> Any:
     if isinstance(part, Field):
         return Source.of_field(part)
+    if isinstance(part, Variable):
+        return Source.of_variable(part)
     if isinstance(part, LabelledStep):
         return part.load()
     if is_xarray(part, "DataArray", "Variable"):
         note = note_of(part, FieldNote)
-        return as_source(part, None, "", note.in_any_step if note else None)
+        source = as_source(part, None, "", note.in_any_step if note else None)
+        return source if note else replace(source, error=known_error(part))
     return part
 
 
-def as_output(values: Any) -> OutputField:
+def as_output(given: Given) -> Given:
     """With what its sources say about it, unless the caller says otherwise."""
-    given = values if isinstance(values, OutputField) else OutputField(values)
     boxes = [(_as_source(part), start) for part, start in given._boxes]
     sources = [part for part, _ in boxes if isinstance(part, Source)]
     if not sources:
         return given
     first = sources[0]
-    field = OutputField(
-        centering=first.centering or given.centering,
-        attributes={**first.attributes, **(given.attributes or {})},
-    )
+    field = copy.copy(given)
+    field.centering = first.centering or given.centering
+    field.attributes = {**first.attributes, **(given.attributes or {})}
     field._boxes = boxes
-    if fills := [source.fill for source in sources if source.fill is not None]:
-        field._options["fill"] = fills[0]
-    field._options |= given._options
+    field._labels = first.labels
+    fills = [source.fill for source in sources if source.fill is not None]
+    field._options = ({"fill": fills[0]} if fills else {}) | given._options
     return field
+
+
+def drop_labels(step: PlannedStep) -> None:
+    """Without the coordinates that they name, xarray would not know where the fields are."""
+    for _, grid in step.grids_and_blocks():
+        for field in grid.fields.values():
+            if isinstance(field, OutputField) and field._labels.dimensions:
+                field._labels = Labels(has_characters=field._labels.has_characters)
 
 
 def as_outputs(fields: Any) -> dict[str, OutputField]:
@@ -95,7 +111,9 @@ def as_outputs(fields: Any) -> dict[str, OutputField]:
     for name, values in fields.items():
         with in_context(f"field {name!r}"):
             name.encode()
-            outputs[name] = as_output(values)
+            outputs[name] = as_output(
+                values if isinstance(values, OutputField) else OutputField(values)
+            )
     return outputs
 
 
@@ -114,8 +132,7 @@ def as_particles(given: Any, part: int, parts: int) -> OutputParticles:
             particles, attributes={**fields.attributes, **(particles.attributes or {})}
         )
         fields = {
-            name: Source(columns[name], None, "", info.attributes, info.fill, error_bound(info))
-            for name, info in fields.fields.items()
+            name: Source.of_values(columns[name], info) for name, info in fields.fields.items()
         }
     elif isinstance(fields, np.ndarray) and fields.dtype.names:
         fields = {member: fields[member] for member in fields.dtype.names}

@@ -15,11 +15,12 @@ from ._curvilinear import CurvilinearMesh
 from ._errors import InvalidArgumentError, NotFoundError, StaleError, StorageError, UnsupportedError
 from ._field import Field, Grid
 from ._info import Attributes, Named, T
-from ._library import Reply, serial
+from ._library import Reply, attributes_from, serial
 from ._locations import as_text, is_url, remember_secrets, with_remembered_secrets, without_secrets
 from ._overwriting import note_reading
 from ._particles import ParticleSet
 from ._unstructured import UnstructuredMesh
+from ._variable import Variable
 
 
 class ReadStatistics(NamedTuple):
@@ -45,7 +46,10 @@ class _Meshes(Named[T]):
 
 
 class Step(Mapping[str, Field]):
-    """A committed step: the fields of its grids by name, its other meshes and its particles."""
+    """A committed step: the fields of its grids by name, its other meshes and its particles.
+
+    step[name] also finds a variable, but going through a step gives only fields.
+    """
 
     def __init__(self, dataset: "Dataset", stored: Reply) -> None:
         raw = stored.call("describe_step").result
@@ -87,17 +91,26 @@ class Step(Mapping[str, Field]):
             self, {raw["name"]: ParticleSet(self, raw) for raw in self._raw["particles"]}
         )
 
+    @property
+    def variables(self) -> Mapping[str, Variable]:
+        """The values that are on no mesh, by name."""
+        return Named({raw["name"]: Variable(self, raw) for raw in self._raw["variables"]})
+
     def verify(self) -> list[str]:
         """Reads, checks and decodes everything. Returns a message for each damaged thing."""
         return list(self._stored.call("verify_step").result)
 
-    def __getitem__(self, name: str) -> Field:
+    def __getitem__(self, name: str) -> Any:
+        """A Field, or else a Variable."""
         holders = [grid for grid in self.grids.values() if name in grid]
         if not holders:
+            if name in (variables := self.variables):
+                return variables[name]
             self._refuse_unreadable(name)
             for kind, call in self._other_places_of(name):
                 raise NotFoundError(f"{name!r} is on {kind} mesh, so ask for step.{call}[{name!r}]")
-            raise NotFoundError(f"step {self.number} has no field {name!r} among {list(self)}")
+            names = [*self, *variables]
+            raise NotFoundError(f"step {self.number} has no field {name!r} among {names}")
         if len(holders) > 1:
             holders = [grid for grid in holders if not grid.name] or holders
         if len(holders) > 1:
@@ -133,7 +146,7 @@ class Step(Mapping[str, Field]):
         return {field["name"]: None for grid in self._raw["grids"] for field in grid["fields"]}
 
     def __contains__(self, name: object) -> bool:
-        return name in self._names()
+        return name in self._names() or any(raw["name"] == name for raw in self._raw["variables"])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._names())
@@ -159,6 +172,7 @@ class Step(Mapping[str, Field]):
         more += f", AMR meshes {list(self.amr)}" if self.amr else ""
         more += f", curvilinear meshes {list(self.curvilinear)}" if self.curvilinear else ""
         more += f", unstructured meshes {list(self.unstructured)}" if self.unstructured else ""
+        more += f", variables {list(self.variables)}" if self.variables else ""
         return (
             f"<wavepatch.Step {self.number} at time {self.time:g}: "
             f"fields {list(self)}, particles {list(self.particles)}{more}>"
@@ -185,10 +199,12 @@ class Dataset(Sequence[Step]):
             timeout_seconds=timeout_seconds,
         )
         remember_secrets(path)
+        self._kept_step: Reply | None = None
+        """While it is open, the library does not read again what other steps share with it."""
 
     @property
     def attributes(self) -> Attributes:
-        return dict(self._stored.call("dataset_attributes").result)
+        return attributes_from(self._stored.call("dataset_attributes").result)
 
     @property
     def numbers(self) -> NDArray[np.int64]:
@@ -212,10 +228,13 @@ class Dataset(Sequence[Step]):
         return Step(self, self._stored.call("open_step", number=operator.index(number)))
 
     def _same_step(self, number: int, token: int) -> Step:
-        step = self.step(number)
-        if step._token != token:
+        return Step(self, self._open_same_step(number, token))
+
+    def _open_same_step(self, number: int, token: int) -> Reply:
+        stored = self._stored.call("open_step", number=number)
+        if stored.result != token:
             raise StaleError(f"step {number} has been replaced; open the dataset again")
-        return step
+        return stored
 
     def _note_reading(self) -> None:
         note_reading(self._arguments[0], len(self))

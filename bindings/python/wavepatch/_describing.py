@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 from ._copying import CopiedGrid
 from ._curvilinear import BlockField
 from ._errors import InvalidArgumentError
+from ._info import SHARE_OF_EACH_PART
 from ._output import OutputField, OutputGrid, OutputParticles
 from ._placement import Axis, Placement
 from ._refinement import in_xyz
+from ._scratch import Scattered
 from ._sources import Source
 from ._values import as_attributes, as_samples, as_settings, in_context, with_defaults
 from ._writer import Output
@@ -24,16 +26,33 @@ class Prepared:
     given: OutputField
     settings: dict[str, str]
     inherited_error: list[float]
-    """For each component, one for all, or none."""
+    """For each stored number of a sample, one for all, or none."""
     boxes: list[tuple[NDArray[Any], Sequence[int] | None]]
 
-    def errors(self, components: int) -> list[float]:
-        return self.inherited_error * (components if len(self.inherited_error) == 1 else 1)
+    def description(self, components: int) -> dict[str, Any]:
+        """What the library takes for fields of all kinds."""
+        dtype, labels = self.boxes[0][0].dtype, self.given._labels
+        is_complex = dtype.kind == "c"
+        numbers = components * (1 + is_complex)
+        plain = "character" if labels.has_characters else "number"
+        return {
+            "name": self.name,
+            "type": (np.finfo(dtype).dtype if is_complex else dtype).name,
+            "components": numbers,
+            "meaning": "complex" if is_complex else plain,
+            "labels": labels[:4],
+            "settings": self.settings,
+            "inherited_error": self.inherited_error
+            * (numbers if len(self.inherited_error) == 1 else 1),
+            "attributes": as_attributes(self.given.attributes),
+        }
 
 
-def _inherited_error(field: OutputField, given: Any) -> list[float]:
+def _inherited_error(field: OutputField, given: Any, is_complex: bool) -> list[float]:
     """The field's own option; else the largest of the writer's and of what its sources know."""
     errors = [] if given is None else [np.ravel(np.asarray(given, float))]
+    if errors and is_complex:
+        errors = [errors[0].repeat(2 if errors[0].size > 1 else 1) * SHARE_OF_EACH_PART]
     sources = [part for part, _ in field._boxes if isinstance(part, Source)]
     if given is None and any(source.error is None for source in sources):
         raise InvalidArgumentError(
@@ -45,30 +64,62 @@ def _inherited_error(field: OutputField, given: Any) -> list[float]:
     return [*map(float, np.max(np.broadcast_arrays(*errors), 0))] if errors else []
 
 
+def _loaded_boxes(field: OutputField, fill: Any) -> list[tuple[Any, Any]]:
+    boxes: list[tuple[Any, Any]] = []
+    for part, start in field._boxes:
+        if isinstance(part, Source) and isinstance(part.samples, Scattered):
+            axes = part.placement.dimensions if part.placement else None
+            boxes += [(piece, corner[:axes]) for piece, corner in part.samples.pieces]
+        else:
+            values = part.read(fill) if isinstance(part, Source) else part
+            boxes.append((as_samples(values, fill), start))
+    return boxes
+
+
+def _keep_missing_values(field: OutputField, dtype: np.dtype[Any], options: dict[str, Any]) -> None:
+    """The CF conventions find missing samples by these numbers, but only a fill value is exact."""
+    named = np.ravel((field.attributes or {}).get("missing_value", ()))
+    is_lossy = options.get("tolerance") or options.get("relative_tolerance")
+    if not is_lossy or named.size == 0 or named.dtype.kind not in "iuf":
+        return
+    fill = options.get("fill")
+    with np.errstate(over="ignore"):
+        markers = np.unique(np.append(named, np.nan if fill is None else float(fill)).astype(dtype))
+    markers = markers[np.isfinite(markers)]
+    if markers.size > 1:
+        options.update(tolerance=None, relative_tolerance=None)
+    elif markers.size == 1:
+        options["fill"] = markers.item()
+
+
 def prepare(
-    fields: Any, defaults: Mapping[str, Any], of_positions: Mapping[str, Any] | None = None
+    fields: Any,
+    defaults: Mapping[str, Any],
+    of_positions: Mapping[str, Any] | None = None,
+    noun: str = "field",
 ) -> list[Prepared]:
     """Of OutputFields by name, those of which this rank has an array."""
     prepared = []
     for name, field in fields.items():
         is_position = of_positions is not None and name == "position"
-        options = with_defaults(field._options, (of_positions or {}) if is_position else defaults)
+        general = (of_positions or {}) if is_position else defaults
+        options = with_defaults(field._options, general, field._labels.is_coordinate)
         fill, error = options.get("fill"), options.pop("inherited_error", None)
-        with in_context(f"field {name!r}"):
-            errors = _inherited_error(field, error)
-            boxes = [
-                (as_samples(part.read(fill) if isinstance(part, Source) else part, fill), start)
-                for part, start in field._boxes
-            ]
-        if boxes and boxes[0][0].dtype.kind != "f" and "fill" not in field._options:
+        with in_context(f"{noun} {name!r}"):
+            if not (boxes := _loaded_boxes(field, fill)):
+                continue
+            dtype = boxes[0][0].dtype
+            errors = _inherited_error(field, error, dtype.kind == "c")
+        if dtype.kind == "f" and field._labels.dimensions:
+            _keep_missing_values(field, dtype, options)
+        if dtype.kind in "iu" and "fill" not in field._options:
             # A default that only floats can hold is not meant for ids.
-            limits = np.iinfo(boxes[0][0].dtype)
+            limits = np.iinfo(dtype)
             if isinstance(fill, float) and not (
                 fill.is_integer() and limits.min <= fill <= limits.max
             ):
                 del options["fill"]
-        if boxes:
-            prepared.append(Prepared(name, field, as_settings(options), errors, boxes))
+        prepared.append(Prepared(name, field, as_settings(options), errors, boxes))
     return prepared
 
 
@@ -144,23 +195,14 @@ def as_arguments(field: Prepared, default_start: Sequence[int], dimensions: int)
             raise InvalidArgumentError(
                 f"an array of shape {array.shape} does not suit a grid of {dimensions} dimensions"
             )
-        samples = array[..., None] if array.ndim == dimensions else array
+        shape = (1,) * (3 - dimensions) + array.shape + (1,) * (array.ndim == dimensions)
         corner = in_xyz(default_start if start is None else start, dimensions, 0)
-        boxes.append((corner, samples[None] if dimensions == 2 else samples))
+        boxes.append((corner, array.reshape(shape)))
     kinds = {(array.dtype, array.shape[-1]) for _, array in boxes}
     if len(kinds) > 1:
         found = sorted((dtype.name, components) for dtype, components in kinds)
         raise InvalidArgumentError(f"its boxes differ in type or components: {found}")
-    dtype, components = kinds.pop()
-    return {
-        "name": field.name,
-        "type": dtype.name,
-        "components": components,
-        "settings": field.settings,
-        "inherited_error": field.errors(components),
-        "attributes": as_attributes(field.given.attributes),
-        "boxes": boxes,
-    }
+    return field.description(kinds.pop()[1]) | {"boxes": boxes}
 
 
 def as_rows(field: Prepared, noun: str) -> dict[str, Any]:
@@ -169,14 +211,7 @@ def as_rows(field: Prepared, noun: str) -> dict[str, Any]:
     if more or start is not None or array.ndim not in (1, 2):
         raise InvalidArgumentError(f"it is one array, with a row per {noun}")
     rows = array[:, None] if array.ndim == 1 else array
-    return {
-        "name": field.name,
-        "components": rows.shape[1],
-        "settings": field.settings,
-        "inherited_error": field.errors(rows.shape[1]),
-        "attributes": as_attributes(field.given.attributes),
-        "values": rows,
-    }
+    return field.description(rows.shape[1]) | {"values": rows}
 
 
 def add_grid(output: Output, grid: OutputGrid, defaults: Mapping[str, Any]) -> None:

@@ -12,7 +12,7 @@ from ._copying import as_outputs
 from ._describing import as_rows, prepare
 from ._errors import InvalidArgumentError
 from ._output import PIECE_ARRAYS, OutputUnstructured
-from ._sources import Source, error_bound
+from ._sources import Source
 from ._unstructured import MeshPiece
 from ._values import as_attributes, in_context
 from ._writer import Output
@@ -23,8 +23,7 @@ def piece_to_copy(piece: MeshPiece) -> OutputUnstructured:
     fields: dict[str, Any] = dict(piece.fields)
     for name, info in piece.mesh.fields.items():
         if isinstance(fields.get(name), np.ndarray):
-            about = (info.centering, info.attributes, info.fill, error_bound(info))
-            fields[name] = Source(fields[name], None, *about)
+            fields[name] = Source.of_values(fields[name], info, info.centering)
     return OutputUnstructured.like(piece, fields)
 
 

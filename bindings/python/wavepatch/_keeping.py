@@ -8,10 +8,19 @@ from typing import Any
 from ._amr import AmrMesh
 from ._copying import as_output, grid_to_copy, particle_set_of
 from ._dataset import Step, open
+from ._describing_variables import as_variables
 from ._errors import InvalidArgumentError
 from ._field import Grid
 from ._locations import is_url
-from ._output import OutputField, OutputGrid, OutputParticles, PlannedBlocks, PlannedStep, boxes_of
+from ._output import (
+    OutputField,
+    OutputGrid,
+    OutputParticles,
+    OutputVariable,
+    PlannedBlocks,
+    PlannedStep,
+    boxes_of,
+)
 from ._placement import Placement
 from ._sources import Origin, Source
 from ._unstructured import MeshPiece, UnstructuredMesh
@@ -37,6 +46,8 @@ def _sources(grid: OutputGrid) -> Iterator[Source]:
 def numbers_read_from(path: Path, step: PlannedStep) -> set[int]:
     """The steps of that dataset from which something in `step` was read."""
     origins = {source.origin for _, grid in step.grids_and_blocks() for source in _sources(grid)}
+    parts = (part for variable in step.variables.values() for part, _ in boxes_of(variable))
+    origins |= {part.origin for part in parts if isinstance(part, Source)}
     sets = map(particle_set_of, step.particles.values())
     origins |= {Origin.of(stored._step) for stored in sets if stored is not None}
     origins |= {Origin.of(mesh._step) for mesh in step.amr if isinstance(mesh, AmrMesh)}
@@ -76,6 +87,10 @@ def contents(step: PlannedStep) -> list[str]:
     for given in step.unstructured:
         name = given.mesh.name if isinstance(given, MeshPiece) else given.name
         found += [repr(["unstructured", name, field]) for field in given.fields]
+    found += [repr(["variable", name]) for name in step.variables]
+    if step.is_labelled:
+        fields = (name for _, grid in step.grids_and_blocks() for name in grid.fields)
+        found += [repr(["labelled", name]) for name in (*fields, *step.variables)]
     return [*found, *map(repr, step.particles), *(repr([mesh.name]) for mesh in step.amr)]
 
 
@@ -92,7 +107,15 @@ def _grids_with_rest(
             )
             for name, field in stored.items()
             if repr((mesh, stored.name, name)) not in given
+            # A labelled array has a name of its own in the step, whatever grid it is now on.
+            and not (field.dimensions and repr(["labelled", name]) in given)
         }
+        if (
+            mesh is not None
+            and list(rest) == ["position"]
+            and any(f.dimensions for f in stored.values())
+        ):
+            continue
         own = next((i for i, grid in enumerate(grids) if grid.name == stored.name), None)
         if own is None and (rest or not stored):
             grids.append(replace(grid_to_copy(stored), fields=rest))
@@ -122,7 +145,7 @@ def _curvilinear_with_rest(
         meshes[place] = PlannedBlocks(
             name, {**stored.attributes, **meshes[place].attributes}, blocks
         )
-    return meshes
+    return [mesh for place, mesh in enumerate(meshes) if mesh.blocks or place < len(new)]
 
 
 def _kept_unstructured(old: Step, given: Collection[str]) -> list[KeptUnstructured]:
@@ -144,6 +167,11 @@ def with_rest_of(old: Step, step: PlannedStep, given: Collection[str]) -> Planne
     old._refuse_unreadable()
     kept = {name: KeptParticles(s) for name, s in old.particles.items() if repr(name) not in given}
     amr = [KeptAmr(old, m._raw) for name, m in old.amr.items() if repr([name]) not in given]
+    variables = {
+        name: OutputVariable(stored, tolerance=None, fill=stored.fill, inherited_error=None)
+        for name, stored in old.variables.items()
+        if repr(["variable", name]) not in given and repr(["labelled", name]) not in given
+    }
     return PlannedStep(
         _grids_with_rest(old, None, step.grids, given),
         step.particles | kept,
@@ -153,4 +181,6 @@ def with_rest_of(old: Step, step: PlannedStep, given: Collection[str]) -> Planne
         amr=step.amr + amr,
         curvilinear=_curvilinear_with_rest(old, step.curvilinear, given),
         unstructured=[*step.unstructured, *_kept_unstructured(old, given)],
+        variables=step.variables | as_variables(variables),
+        is_labelled=True,
     )

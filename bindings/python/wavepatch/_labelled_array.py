@@ -15,7 +15,7 @@ from ._labelled_samples import as_source, declared_fill, is_xarray
 from ._masks import MASK_NAMES
 from ._placement import Axis, Placement, axis_around, axis_through
 from ._positions import part_at, position_names
-from ._provenance import AxisNote, FieldNote, Stamp, StoredField, note_of
+from ._provenance import AxisNote, FieldNote, Stamp, StoredField, known_error, note_of
 from ._sources import Origin, Source
 from ._values import as_attributes, in_context
 
@@ -42,6 +42,7 @@ class LabelledArray:
         notes = [self._note, *(note_of(c, AxisNote) for c in array.coords.variables.values())]
         self._grid = next((note.grid for note in notes if note), None)
         self.grid_name = self._grid.name if self._grid else ""
+        self._error = None if self._grid else known_error(array)
         declared_fill(array.attrs)
 
         self._unused = {n: c for n, c in array.coords.variables.items() if n not in MASK_NAMES}
@@ -218,14 +219,14 @@ class LabelledArray:
         source = as_source(variable, placement, self.centering, self._stored(index))
         samples = np.expand_dims(np.asarray(source.samples), flat)
         if (grid := self._grid) is None:
-            return replace(source, samples=samples)
+            return replace(source, samples=samples, error=self._error)
         stamp = number, _ = self.stamps[index]
         numbers = grid.numbers_at(stamp)
         # concat() keeps only the notes of its first part.
         has_grown = self._note is not None and samples.size > self._note.size
         is_joined = has_grown or not numbers or self._uses[stamp] > 1
         is_computed = self._note is None and grid.is_lossy
-        error = None if samples.dtype.kind == "f" and (is_joined or is_computed) else source.error
+        error = None if samples.dtype.kind in "fc" and (is_joined or is_computed) else source.error
         # Its times may have been changed.
         origin = Origin(grid.folder, numbers or grid.numbers_at((number, None)), grid.name)
         return replace(source, samples=samples, error=error, origin=origin)

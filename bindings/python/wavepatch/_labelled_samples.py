@@ -9,9 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._errors import InvalidArgumentError
+from ._info import fill_as
 from ._placement import Placement
 from ._provenance import StoredField
 from ._sources import Source
+from ._values import attributes_from_xarray
 
 FILL_NAMES = ("_FillValue", "missing_value")
 
@@ -34,7 +36,9 @@ def as_source(
 ) -> Source:
     """Loads the samples, and undoes the masking that xarray did when it opened them."""
     values = np.asarray(variable.values)
-    attributes = {name: value for name, value in variable.attrs.items() if name not in FILL_NAMES}
+    attributes = attributes_from_xarray(
+        {name: value for name, value in variable.attrs.items() if name not in FILL_NAMES}
+    )
     fill = marker = declared_fill(variable.attrs)
     dtype = values.dtype
     if stored is not None:
@@ -45,7 +49,7 @@ def as_source(
         fills = [variable.encoding.get(name) for name in FILL_NAMES]
         marker = next((np.ravel(one)[0].item() for one in fills if one is not None), None)
         marker = None if marker != marker else marker
-    if values.dtype.kind == "f" and (marker is not None or stored is not None):
+    if values.dtype.kind in "fc" and (marker is not None or stored is not None):
         restored = _as_stored(values, dtype, marker, was_masked=fill is None)
         values, fill = (values, fill) if restored is None else (restored, marker)
     error = (stored.error,) if stored else ()
@@ -64,7 +68,7 @@ def _as_stored(
     values: NDArray[Any], dtype: np.dtype[Any], fill: Any, was_masked: bool
 ) -> NDArray[Any] | None:
     """None if the values have been changed, so that the old type or fill value would alter them."""
-    if dtype.kind not in "iuf":
+    if dtype.kind not in "iufc" or (dtype.kind == "c") != (values.dtype.kind == "c"):
         return None
     with np.errstate(invalid="ignore", over="ignore"):
         restored = values.astype(dtype, copy=was_masked and fill is not None)
@@ -74,8 +78,8 @@ def _as_stored(
     if not np.all((restored == values) | missing):
         return None
     if fill is None or not was_masked:
-        return restored if dtype.kind == "f" or not missing.any() else None
-    if np.any((restored == dtype.type(fill)) & ~missing):
+        return restored if dtype.kind in "fc" or not missing.any() else None
+    if np.any((restored == fill_as(dtype, fill)) & ~missing):
         return None
-    restored[missing] = fill
+    restored[missing] = fill_as(dtype, fill)
     return restored

@@ -14,7 +14,7 @@ from ._labelled_samples import FILL_NAMES, is_labelled
 from ._masks import MASK_NAMES
 from ._output import OutputField, OutputGrid, PlannedStep, boxes_of
 from ._provenance import Stamp, StepsNote, note_of, without
-from ._values import as_attributes, in_context
+from ._values import attributes_from_xarray, in_context
 
 
 def _parts(grid: OutputGrid) -> list[Any]:
@@ -40,7 +40,9 @@ def _taken_apart(grid: OutputGrid, neighbours: Mapping[Hashable, Any]) -> Output
         with in_context(f"field {name!r}"):
             for part, start in boxes_of(values):
                 if is_labelled(part):
-                    as_attributes({k: v for k, v in part.attrs.items() if k not in FILL_NAMES})
+                    attributes_from_xarray(
+                        {k: v for k, v in part.attrs.items() if k not in FILL_NAMES}
+                    )
                     part = LabelledArray(part, neighbours, field.centering == "cell")
                 boxes.append((part, start))
         field._boxes = boxes
@@ -143,7 +145,7 @@ def steps_of_dataset(
                 f"the coordinate {name!r} belongs to no variable, so it cannot be stored; "
                 "leave it out with drop_vars()"
             )
-    attributes = without(as_attributes(dataset.attrs), already_stored)
+    attributes = without(attributes_from_xarray(dataset.attrs), already_stored)
     note = note_of(dataset, StepsNote)
     steps = steps_of_arrays([OutputGrid(fields, **geometry)], time_is_given, dataset)
     for step in steps:
@@ -159,4 +161,4 @@ def steps_of_dataset(
 def attributes_of_dataset(dataset: Any) -> Attributes:
     """Without those that opening took from the steps."""
     note = note_of(dataset, StepsNote)
-    return without(as_attributes(dataset.attrs), note.shown_attributes if note else {})
+    return without(attributes_from_xarray(dataset.attrs), note.shown_attributes if note else {})

@@ -25,6 +25,25 @@ if TYPE_CHECKING:
 _Callback = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_int64)
 
 
+class TypedFloat(float):
+    """An attribute that is stored in a narrower type, which copies and xarray keep."""
+
+    dtype_name: str
+
+
+class TypedInt(int):
+    """The same for an integer."""
+
+    dtype_name: str
+
+
+def typed_number(number: Any) -> TypedFloat | TypedInt:
+    """From one of NumPy's."""
+    typed = TypedFloat(number) if number.dtype.kind == "f" else TypedInt(number)
+    typed.dtype_name = number.dtype.name
+    return typed
+
+
 class Reply(ctypes.c_void_p):
     """The result of a call, and the library's object if it has made one."""
 
@@ -154,15 +173,16 @@ def _as_callback(function: Callable[[int], int | None], raised: list[BaseExcepti
 
 def _plain(value: Any) -> Any:
     """As library/values.hpp describes it."""
+    if value is None or type(value) in (str, int, bool):
+        return value
     if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0):
         value = value.item()
     if isinstance(value, bytes):
         return list(value)
     if isinstance(value, float) and not math.isfinite(value):
         return {"real": f"{'-' if math.copysign(1, value) < 0 else ''}{abs(value)}"}
-    if isinstance(value, np.ndarray):
-        place = {"address": value.ctypes.data, "shape": value.shape, "strides": value.strides}
-        return place | {"type": value.dtype.name}
+    if isinstance(value, np.ndarray) or hasattr(value, "place_in_file"):
+        return _plain_array(value)
     if isinstance(value, (list, tuple)):
         return [*map(_plain, value)]
     if isinstance(value, dict):
@@ -176,8 +196,39 @@ def _plain(value: Any) -> Any:
     raise InvalidArgumentError(f"a {type(value).__name__} is neither text nor a number")
 
 
+def _plain_array(array: Any) -> dict[str, Any]:
+    is_complex = array.dtype.kind == "c"
+    part = np.finfo(array.dtype).dtype if is_complex else array.dtype
+    form = {"type": part.name, "shape": array.shape + (2,) * is_complex}
+    if not isinstance(array, np.ndarray):
+        return {**form, **array.place_in_file()}
+    strides = array.strides + (part.itemsize,) * is_complex
+    return {**form, "address": array.ctypes.data, "strides": strides}
+
+
+def _plain_attribute(value: Any) -> Any:
+    if isinstance(value, (TypedFloat, TypedInt)):
+        value = np.array(value, value.dtype_name)
+    if not isinstance(value, np.ndarray):
+        return _plain(value)
+    numbers = _plain(value.ravel().tolist())
+    return {"type": value.dtype.name, "shape": value.shape, "numbers": numbers}
+
+
+def _attribute_from(plain: Any) -> Any:
+    if not isinstance(plain, dict):
+        return plain
+    array = np.array(plain["numbers"], plain["type"]).reshape(plain["shape"])
+    return array if array.ndim else typed_number(array[()])
+
+
 def encode(arguments: dict[str, Any]) -> bytes:
-    plain = {name: _plain(value) for name, value in arguments.items()}
+    plain = {
+        name: [[key, _plain_attribute(one)] for key, one in value.items()]
+        if name == "attributes" and isinstance(value, dict)
+        else _plain(value)
+        for name, value in arguments.items()
+    }
     try:
         return json.dumps(plain, ensure_ascii=False).encode()
     except UnicodeEncodeError as error:
@@ -185,7 +236,11 @@ def encode(arguments: dict[str, Any]) -> bytes:
         raise InvalidArgumentError(f"text with {character!r} in it is not valid Unicode") from None
 
 
+def attributes_from(pairs: list[Any]) -> dict[str, Any]:
+    return {name: _attribute_from(value) for name, value in pairs}
+
+
 def decode(mapping: dict[str, Any]) -> Any:
     if "attributes" in mapping:
-        mapping["attributes"] = dict(mapping["attributes"])
+        mapping["attributes"] = attributes_from(mapping["attributes"])
     return float(mapping["real"]) if "real" in mapping else mapping

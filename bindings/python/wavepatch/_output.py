@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike, NDArray
 
+from ._info import Labels
+
 if TYPE_CHECKING:
     from ._amr import AmrMesh
     from ._curvilinear import Block
@@ -37,10 +39,47 @@ class OutputField:
         self.centering = centering
         self.attributes = attributes
         self._options = options
+        self._labels = Labels()
 
     def add_box(self, values: ArrayLike, start: Sequence[int]) -> None:
         """For a rank that has several parts of a grid's field."""
         self._boxes.append((values, start))
+
+
+class OutputVariable(OutputField):
+    """A number, text, or an array of any shape that is on no mesh, with settings of its own.
+
+    dimensions: a name for each axis.
+    shape, start: the whole shape and this rank's first row, where each rank has some rows.
+    is_constant: it is the same in all steps, so it is stored once.
+    is_coordinate: it says where other values are, so the writer's tolerance does not reach it.
+    options: as for OutputField.
+    """
+
+    def __init__(
+        self,
+        values: Any = None,
+        *,
+        dimensions: str | Sequence[str] | None = None,
+        shape: int | Sequence[int] | None = None,
+        start: int | Sequence[int] | None = None,
+        is_constant: bool | None = None,
+        is_coordinate: bool | None = None,
+        attributes: Mapping[str, Any] | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(attributes=attributes, **options)
+        first: Any = start
+        self._boxes = [] if values is None else [(values, first)]
+        self.shape = shape
+        said = {
+            "dimensions": (dimensions,) if isinstance(dimensions, str) else dimensions,
+            "step_dimension": None if is_constant is None else "" if is_constant else "time",
+            "is_coordinate": None if is_coordinate is None else bool(is_coordinate),
+        }
+        self._said: dict[str, Any] = {
+            name: value for name, value in said.items() if value is not None
+        }
 
 
 def boxes_of(values: Any) -> list[tuple[Any, Any]]:
@@ -228,6 +267,9 @@ class PlannedStep:
     unstructured: "list[OutputUnstructured | UnstructuredMesh | MeshPiece]" = field(
         default_factory=list
     )
+    variables: dict[str, Any] = field(default_factory=dict)
+    is_labelled: bool = False
+    """Its fields keep the names of their dimensions, since their coordinates are there too."""
 
     def grids_and_blocks(self) -> Iterator[tuple[str | None, OutputGrid]]:
         """Each with the name of its curvilinear mesh, or None."""

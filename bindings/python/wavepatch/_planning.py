@@ -10,11 +10,12 @@ from ._amr import AmrMesh
 from ._copying import blocks_to_copy, grid_to_copy, step_to_copy
 from ._curvilinear import Block, CurvilinearMesh
 from ._dataset import Dataset, Step
+from ._describing_variables import is_variable
 from ._errors import InvalidArgumentError
 from ._field import Field, Grid
 from ._info import Attributes
-from ._labelled_samples import is_xarray
-from ._labelled_steps import attributes_of_dataset, has_labels, steps_of_arrays, steps_of_dataset
+from ._labelled_samples import is_labelled, is_xarray
+from ._labelled_steps import has_labels, steps_of_arrays
 from ._masks import with_masks
 from ._output import (
     OutputAmr,
@@ -29,6 +30,7 @@ from ._particles import ParticleSet
 from ._provenance import without
 from ._unstructured import MeshPiece, UnstructuredMesh
 from ._values import in_context
+from ._variable import Variable
 
 GEOMETRY = ("shape", "start", "origin", "spacing", "coordinates", "direction")
 Amr = OutputAmr | AmrMesh
@@ -67,11 +69,16 @@ class Plan:
         particles: Any,
         attributes: Mapping[str, Any] | None,
         repeat: str | None,
+        variables: Any = None,
+        is_lossy: bool = False,
     ) -> None:
+        """`is_lossy` says whether the writer has a tolerance for all fields."""
         with in_context("the step's number or time"):
             self._first_number = None if step is None else operator.index(step)
             self._time = None if time is None else float(time)
         self._particles = _particles_by_name(particles)
+        self._variables = _variables_by_name(variables)
+        self._is_lossy = is_lossy
         self._attributes = attributes or {}
         self._repeat = repeat
         self._steps: Sequence[PlannedStep] = []
@@ -80,7 +87,17 @@ class Plan:
         """Whether the steps bring a number or a time of their own."""
 
     def take(self, given: Any, geometry: Mapping[str, Any], dataset_attributes: Attributes) -> None:
-        self._steps = _steps_of(given, geometry, self._time is not None, dataset_attributes)
+        given = self._without_variables(given, geometry)
+        time_is_given = self._time is not None
+        if (labelled := _as_xarray_dataset(given)) is not None:
+            from ._xarray_steps import steps_of  # It imports xarray.
+
+            _check_geometry(geometry)
+            self._steps = steps_of(
+                labelled, geometry, time_is_given, dataset_attributes, self._is_lossy
+            )
+        else:
+            self._steps = _steps_of(given, geometry, time_is_given)
         if isinstance(given, Dataset):
             self._of_dataset = without(given.attributes, dataset_attributes)
         first = self._steps[0]
@@ -90,7 +107,20 @@ class Plan:
                 f"a time or particles cannot be given for {self.count} steps at once"
             )
         if self._first_number is None and not isinstance(given, Dataset):
-            _check_numbers(self._steps)
+            _check_numbers(getattr(self._steps, "numbered", self._steps))
+
+    def _without_variables(self, given: Any, geometry: Mapping[str, Any]) -> Any:
+        """Takes the numbers and the lists that are among the fields."""
+        if isinstance(given, Variable):
+            given = {given.name: given}
+        if not isinstance(given, dict):
+            return given
+        shape = geometry.get("shape")
+        found = {name: one for name, one in given.items() if is_variable(name, one, shape)}
+        if twice := [name for name in found if name in self._variables]:
+            raise InvalidArgumentError(f"{twice} are among both the fields and the variables")
+        self._variables = _variables_by_name(found) | self._variables
+        return {name: values for name, values in given.items() if name not in found}
 
     @property
     def count(self) -> int:
@@ -102,6 +132,7 @@ class Plan:
         return replace(
             step,
             particles=step.particles | self._particles,
+            variables=step.variables | self._variables,
             time=step.time if self._time is None else self._time,
             attributes={**self._of_dataset, **step.attributes, **self._attributes},
         )
@@ -120,19 +151,44 @@ def own_attributes(given: Any) -> Attributes:
     """Those that a whole dataset brings along."""
     if isinstance(given, Dataset):
         return given.attributes
-    return attributes_of_dataset(given) if is_xarray(given, "Dataset") else {}
+    if (labelled := _as_xarray_dataset(given)) is None:
+        return {}
+    from ._xarray_steps import attributes_of  # It imports xarray.
+
+    return attributes_of(labelled)
 
 
-def _steps_of(
-    given: Any, geometry: Mapping[str, Any], time_is_given: bool, dataset_attributes: Attributes
-) -> Sequence[PlannedStep]:
+def own_patch(given: Any) -> tuple[int, ...] | None:
+    """One that suits it better than the writer's default."""
+    if (labelled := _as_xarray_dataset(given)) is None:
+        return None
+    from ._xarray_steps import FLAT_PATCH, is_flat  # It imports xarray.
+
+    return FLAT_PATCH if is_flat(labelled) else None
+
+
+def _as_xarray_dataset(given: Any) -> Any:
+    if not is_xarray(given, "DataArray") or not is_labelled(given) or given.name is None:
+        return given if is_xarray(given, "Dataset") else None
+    if given.name not in given.coords:
+        return given.to_dataset()
+    if not given.variable.equals(given.coords[given.name].variable):
+        raise InvalidArgumentError(f"the DataArray {given.name!r} is named like its coordinate")
+    return given.coords.to_dataset()
+
+
+def _check_geometry(geometry: Mapping[str, Any]) -> None:
     for name in geometry:
         if name not in GEOMETRY:
             raise InvalidArgumentError(
                 f"{name!r} is none of {GEOMETRY}; options go to the Writer or to an OutputField"
             )
-    if is_xarray(given, "Dataset"):
-        return steps_of_dataset(given, geometry, time_is_given, dataset_attributes)
+
+
+def _steps_of(
+    given: Any, geometry: Mapping[str, Any], time_is_given: bool
+) -> Sequence[PlannedStep]:
+    _check_geometry(geometry)
     if is_xarray(given, "DataArray") or isinstance(given, Field):
         if given.name is None:
             raise InvalidArgumentError("the DataArray needs a name, or give it as {'T': array}")
@@ -162,7 +218,7 @@ def _steps_of(
     if any(isinstance(item, OtherMesh) for item in items):
         _refuse_geometry(geometry)
         others = [item for item in items if not isinstance(item, OtherMesh)]
-        step, *more = _steps_of(others, {}, time_is_given, dataset_attributes)
+        step, *more = _steps_of(others, {}, time_is_given)
         if more:
             raise InvalidArgumentError(
                 "an AMR, curvilinear or unstructured mesh cannot be given for several steps at once"
@@ -227,6 +283,12 @@ def _particles_by_name(given: Any) -> dict[str, Any]:
         return {given.name: given}
     if not isinstance(given, Mapping | None):
         raise InvalidArgumentError("particles are given by set: {'dust': {'position': x}}")
+    return dict(given or {})
+
+
+def _variables_by_name(given: Any) -> dict[str, Any]:
+    if not isinstance(given, Mapping | None) or not all(isinstance(n, str) for n in given or ()):
+        raise InvalidArgumentError("variables are given by name, as in {'energy': 1.5}")
     return dict(given or {})
 
 

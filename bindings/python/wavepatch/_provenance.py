@@ -1,6 +1,7 @@
 """What xarray's model has no place for. Opening leaves it in `encoding`, where writing finds it."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from ._info import Attributes
 from ._placement import Axis, Placement
+from ._values import attributes_for_xarray
 
 ENCODING_KEY = "wavepatch"
 Stamp = tuple[int | None, float | None]
@@ -77,6 +79,38 @@ class StepsNote(_Note):
     hidden_attributes: Mapping[Stamp, Attributes]
 
 
+@dataclass(frozen=True, repr=False)
+class DatasetNote(_Note):
+    """Of a labelled dataset, or of the variables of another."""
+
+    folder: str
+    numbers: tuple[int, ...]
+    dimension: Hashable
+    """The one that the steps make."""
+    places: Mapping[Any, int]
+    """Of the steps, by their values of that dimension's coordinate, if it has one."""
+    is_lossy: bool
+
+    def places_of(self, labelled: Any) -> list[int] | None:
+        """Of the steps that something still has. None if they are not known."""
+        coordinate = getattr(labelled, "coords", {}).get(self.dimension)
+        if coordinate is None or not self.places:
+            count = labelled.sizes.get(self.dimension, 1)
+            return list(range(count)) if count == len(self.numbers) else None
+        places = [self.places.get(time, -1) for time in np.ravel(coordinate.values).tolist()]
+        return None if -1 in places or len(set(places)) < len(places) else places
+
+
+@dataclass(frozen=True, repr=False)
+class ArrayNote(_Note):
+    """Of an array of that dataset. Coordinates keep theirs in arithmetic."""
+
+    dataset: DatasetNote
+    size: int
+    errors: tuple[float, ...]
+    """By the place of the step."""
+
+
 Note = TypeVar("Note", bound=_Note)
 
 
@@ -85,9 +119,47 @@ def note_of(labelled: Any, kind: type[Note]) -> Note | None:
     return note if isinstance(note, kind) else None
 
 
+def dataset_note_of(labelled: Any) -> DatasetNote | None:
+    """Of a Dataset or a DataArray."""
+    holders = [labelled, *getattr(labelled, "data_vars", {}).values()]
+    holders += getattr(labelled, "coords", {}).values()
+    return next((note.dataset for one in holders if (note := note_of(one, ArrayNote))), None)
+
+
+def known_error(array: Any) -> tuple[float, ...] | None:
+    """The bound of a DataArray in any of its steps. None if it was computed from lossy data."""
+    note, field = note_of(array, ArrayNote), note_of(array, FieldNote)
+    if note is not None:
+        # concat() keeps only the notes of its first part.
+        has_times = note.dataset.places and note.dataset.dimension in getattr(array, "coords", ())
+        is_joined = array.size > note.size or (has_times and not note.dataset.places_of(array))
+        error, is_known = max(note.errors, default=0), not is_joined
+    elif field is not None:
+        steps = len(field.by_step) if "time" in array.dims else 1
+        error, is_known = field.in_any_step.error, array.size <= field.size * steps
+    else:
+        axes = (note_of(c, AxisNote) for c in getattr(array, "coords", {}).values())
+        sources = [dataset_note_of(array), *(axis.grid for axis in axes if axis)]
+        error, is_known = 0, not any(source and source.is_lossy for source in sources)
+    return (error,) if is_known or array.dtype.kind not in "fc" else None
+
+
+def _likeness(value: Any) -> Any:
+    (value,) = attributes_for_xarray({"": value}).values()
+    if not isinstance(value, np.ndarray | np.generic | float | int):
+        return repr(value)
+    array = np.asarray(value)
+    is_nan = array.ndim == 0 and array.dtype.kind == "f" and math.isnan(array)
+    return array.dtype, array.shape, is_nan or array.tobytes()
+
+
 def common(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
     """The attributes that both have alike. NaN is like itself, and 1 is not like 1.0."""
-    return {name: value for name, value in first.items() if repr(second.get(name)) == repr(value)}
+    return {
+        name: value
+        for name, value in first.items()
+        if name in second and (second[name] is value or _likeness(second[name]) == _likeness(value))
+    }
 
 
 def without(attributes: Mapping[str, Any], others: Mapping[str, Any]) -> dict[str, Any]:

@@ -42,7 +42,7 @@ def filters_of(
 ) -> list[tuple[str, int, int | float, int | float]]:
     filters = []
     for key, limits in (where or {}).items():
-        if isinstance(key, str) and fields[key].components > 1:
+        if isinstance(key, str) and len(fields[key].range) > 1:
             raise InvalidArgumentError(
                 f"{key!r} has several components, so name ({key!r}, 0) or ({key!r}, 'magnitude')"
             )

@@ -16,7 +16,7 @@ from ._library import Reply
 SCRATCH_BYTES = 64 << 20
 
 
-def _runs(picks: Indices, patch: int, most_patches: int) -> list[slice]:
+def runs_of(picks: Indices, patch: int, most_patches: int) -> list[slice]:
     """Cuts the picks where they skip a patch, and after every `most_patches`."""
     patches = picks // patch
     cuts = (np.diff(patches) > 1) | (np.diff(patches // most_patches) > 0)
@@ -42,15 +42,15 @@ class Samples:
     """How many coarser levels hold the very same samples as this one."""
     reading_call: str = "read_boxes"
 
-    def product(self, picks: Sequence[Indices]) -> NDArray[Any]:
-        if any(along.size == 0 for along in picks):
-            return np.empty([along.size for along in picks], self.dtype)
+    def product(self, picks: Sequence[Indices], out: NDArray[Any] | None = None) -> NDArray[Any]:
+        result = np.empty([along.size for along in picks], self.dtype) if out is None else out
+        if result.size == 0:
+            return result
         spatial = picks[: self.dimensions]
         bits = int(np.bitwise_or.reduce(np.concatenate(spatial))) | 1 << self.spare_levels
         skipped = (bits & -bits).bit_length() - 1
         spatial = [along >> skipped for along in spatial]
         components = self.shape[self.dimensions :]
-        result = np.empty([along.size for along in picks], self.dtype)
         if result.shape == (*map(_span, spatial), *components):
             self._read(self.level + skipped, [(spatial, result)])
             return result
@@ -75,7 +75,7 @@ class Samples:
         room = SCRATCH_BYTES // (sample_bytes * math.prod(patch[: self.dimensions]))
         runs: list[list[slice]] = []
         for axis in reversed(range(self.dimensions)):
-            runs.insert(0, _runs(picks[axis], patch[axis], max(room, 1)))
+            runs.insert(0, runs_of(picks[axis], patch[axis], max(room, 1)))
             room //= max(math.ceil(_span(picks[axis][run]) / patch[axis]) for run in runs[0])
         batch: list[tuple[slice, ...]] = []
         used = 0

@@ -13,7 +13,7 @@ from ._dataset import Dataset, Step
 from ._errors import InvalidArgumentError, NotFoundError
 from ._field import Field, Grid
 from ._indexing import Indices
-from ._info import Attributes
+from ._info import Attributes, fill_as
 from ._locations import folder_of
 from ._masks import mask_of
 from ._placement import Placement
@@ -163,7 +163,7 @@ class FieldSeries:
         stored = field._samples.product(picks)
         values = stored.astype(self.dtype, copy=False)
         if self._mask and field.fill is not None:
-            values[stored == stored.dtype.type(field.fill)] = np.nan
+            values[stored == fill_as(stored.dtype, field.fill)] = np.nan
         return values
 
 
@@ -192,12 +192,14 @@ class GridSeries:
         self.placements: dict[int, Placement] = {}
         """By the number of the step."""
         self.is_block = False
+        self.has_variables = False
         self._name = name
         self._chosen = name is not None
         self._coordinates: dict[str, dict[int, dict[str, NDArray[np.float64]]]] = {}
         for place, number in enumerate(self.numbers):
             step = dataset.step(number)
             self.times[place] = step.time
+            self.has_variables |= any(v["name"] not in dropped for v in step._raw["variables"])
             self.step_attributes.append(step.attributes)
             if (grid := self._grid_of(step)) is None:
                 continue
@@ -216,7 +218,10 @@ class GridSeries:
                     if place not in by_step:
                         by_step[place] = grid.coordinates(centering, field.level)
         if not self.shape and len(self.numbers):
-            raise NotFoundError(self._what_is_missing(dataset.step(self.numbers[-1])))
+            last = dataset.step(self.numbers[-1])
+            is_chosen = (name, resolution.refinement, resolution.block) != (None, None, None)
+            if is_chosen or last.amr or not self.has_variables:
+                raise NotFoundError(self._what_is_missing(last))
 
     def _what_is_missing(self, last: Step) -> str:
         named = f" {self._name!r}" if self._chosen else ""

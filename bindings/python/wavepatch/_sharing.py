@@ -9,6 +9,7 @@ from ._amr import AmrMesh
 from ._copying import particle_set_of
 from ._field import Field
 from ._output import OutputField, OutputGrid, PlannedBlocks, PlannedStep
+from ._scratch import Scattered
 from ._sources import Source
 from ._unstructured import UnstructuredMesh
 
@@ -46,7 +47,14 @@ class Shares:
             for mesh in step.unstructured
             if isinstance(mesh, UnstructuredMesh)
         }
-        by_kind = self._fields, self._particles, self._amr, self._unstructured
+        # The writer itself sees whether ranks have the same variable, if that is in memory.
+        self._variables = {
+            name: repr(["variable", name, source.identity()])
+            for name, variable in step.variables.items()
+            for source, _ in variable._boxes
+            if isinstance(source, Source) and isinstance(source.samples, Scattered)
+        }
+        by_kind = self._fields, self._particles, self._amr, self._unstructured, self._variables
         self.keys = [key for keys in by_kind for key in keys.values()]
         self._parts: dict[str | None, tuple[int, int]] = {}
 
@@ -67,6 +75,10 @@ class Shares:
     def of_unstructured(self, name: str) -> tuple[int, int]:
         return self._parts.get(self._unstructured.get(name), (0, 1))
 
+    def of_variable(self, name: str, variable: Any) -> Any:
+        part, parts = self._parts.get(self._variables.get(name), (0, 1))
+        return _share_of(variable, part, parts) if parts > 1 else variable
+
     def of_curvilinear(self, mesh: PlannedBlocks) -> PlannedBlocks:
         return replace(mesh, blocks=[self.of_grid(block, mesh.name) for block in mesh.blocks])
 
@@ -82,6 +94,9 @@ class Shares:
 def _share_of(field: OutputField, part: int, parts: int) -> OutputField:
     source = field._boxes[0][0]
     share = copy.copy(field)
+    if isinstance(source.samples, Scattered):
+        share._boxes = [(replace(source, samples=source.samples.share(part, parts)), None)]
+        return share
     share._boxes = []
     for index in _rows(source.samples, part, parts):
         start = [index[0].start, index[1].start, 0][: source.placement.dimensions]

@@ -11,14 +11,16 @@ from numpy.typing import NDArray
 from ._curvilinear import BlockField
 from ._dataset import Step
 from ._field import Field
-from ._info import FieldInfo
+from ._info import FieldInfo, Labels, fill_as
 from ._locations import folder_of
 from ._placement import Axis, Placement
+from ._scratch import Scattered
+from ._variable import Variable
 
 
 def error_bound(field: FieldInfo, level: int = 0) -> tuple[float, ...]:
-    """Per component."""
-    return field._coarse_error if level > 0 else field.tolerance
+    """Per component, or for the two parts of each complex one."""
+    return field._coarse_error if level > 0 else field._error
 
 
 class Origin(NamedTuple):
@@ -36,16 +38,27 @@ class Origin(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    samples: Field | NDArray[Any]
+    samples: Field | Variable | Scattered | NDArray[Any]
     placement: Placement | None
     centering: str
     attributes: Mapping[str, Any]
     fill: int | float | None
     error: tuple[float, ...] | None
-    """For each component, or one for all. None if only the caller can know."""
+    """As error_bound() gives it, or one for all. None if only the caller can know."""
     origin: Origin | None = None
     part: tuple[slice, ...] = ()
     """What this rank writes of the samples."""
+    labels: Labels = Labels()  # noqa: RUF009
+
+    @staticmethod
+    def of_values(values: Any, info: FieldInfo, centering: str = "") -> "Source":
+        """For values that have no place on a grid."""
+        about = (info.attributes, info.fill, error_bound(info))
+        return Source(values, None, centering, *about, labels=info._labels)
+
+    @staticmethod
+    def of_variable(variable: Variable) -> "Source":
+        return replace(Source.of_values(variable, variable), origin=Origin.of(variable._step))
 
     @staticmethod
     def of_field(field: Field) -> "Source":
@@ -61,19 +74,23 @@ class Source:
             field.fill,
             error_bound(field, field.level),
             Origin.of(field.grid._step, field.grid.name),
+            labels=field._labels,
         )
 
     def identity(self) -> str:
         """The same on ranks that have the same samples."""
         if isinstance(field := self.samples, Field):
             return repr((field.grid._step._token, field.grid, field.name, field.level))
+        if isinstance(self.samples, Scattered):
+            return self.samples.digest()
         return hashlib.blake2b(np.ascontiguousarray(self.samples).data).hexdigest()
 
     def read(self, fill: Any) -> NDArray[Any]:
         """Missing samples are masked if they are to get another fill value."""
-        values: NDArray[Any] = self.samples[self.part]
+        samples = self.samples.read() if isinstance(self.samples, Scattered) else self.samples
+        values: NDArray[Any] = samples[self.part or ...]
         if self.fill is None or fill == self.fill:
             return values
         is_nan = self.fill != self.fill
-        missing = np.isnan(values) if is_nan else values == values.dtype.type(self.fill)
+        missing = np.isnan(values) if is_nan else values == fill_as(values.dtype, self.fill)
         return np.ma.MaskedArray(values, missing)

@@ -1,5 +1,6 @@
 """The library's options, steps and writer. Each belongs to the library that has made it."""
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -15,7 +16,8 @@ def is_field_option(name: str, value: str) -> bool:
     return bool(serial().call("check_option", name=name, value=value).result)
 
 
-def inherits(general: str, own: list[str], is_position: bool) -> bool:
+@functools.lru_cache(1024)
+def inherits(general: str, own: tuple[str, ...], is_position: bool) -> bool:
     """Whether an option for all fields holds for one that has the options `own`."""
     call = serial().call("option_is_inherited", general=general, own=own, is_position=is_position)
     return bool(call.result)
@@ -69,6 +71,10 @@ class Output:
     def add_particle_field(self, values: NDArray[Any], **field: Any) -> None:
         self._arrays.append(values)
         self.made.call("add_particle_field", values=values, **field)
+
+    def add_variable(self, **variable: Any) -> None:
+        self._arrays.append(variable)
+        self.made.call("add_variable", **variable)
 
 
 class OpenWriter:

@@ -1,6 +1,7 @@
 """Writing steps, from one process or from the ranks of an mpi4py communicator."""
 
 import contextlib
+import json
 import os
 import threading
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,12 +12,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from numpy.typing import NDArray
 
 from ._amr import AmrMesh
-from ._copying import as_outputs, as_particles
+from ._copying import as_outputs, as_particles, drop_labels
 from ._dataset import Step, open
 from ._describing import add_grid, add_particles
 from ._describing_amr import add_amr, share_of
 from ._describing_curvilinear import add_curvilinear, with_outputs
 from ._describing_unstructured import add_unstructured, piece_to_copy
+from ._describing_variables import add_variable, as_variables
 from ._errors import BusyError, InvalidArgumentError
 from ._field import Field, Grid
 from ._keeping import (
@@ -29,15 +31,17 @@ from ._keeping import (
     replaced_step,
     with_rest_of,
 )
+from ._library import decode, encode
 from ._locations import as_text, is_url
 from ._output import Fields, OutputGrid, OutputParticles, PlannedStep
 from ._overwriting import Overwrite
 from ._particles import ParticleSet
-from ._planning import GEOMETRY, OtherMesh, Plan, own_attributes
+from ._planning import GEOMETRY, OtherMesh, Plan, own_attributes, own_patch
 from ._ranks import Communicator, Ranks
 from ._sharing import Shares
 from ._unstructured import MeshPiece, UnstructuredMesh
-from ._values import as_attributes, as_settings, in_context, with_defaults
+from ._values import TOLERANCES, as_attributes, as_settings, in_context, with_defaults
+from ._variable import Variable
 from ._writer import OpenWriter, Output, is_field_option
 
 if TYPE_CHECKING:
@@ -52,6 +56,7 @@ Grids = (
     | Sequence[OutputGrid | Grid | OtherMesh]
     | Mapping[str, Grid | OtherMesh]
     | Field
+    | Variable
     | ParticleSet
     | Sequence[Step]
     | None
@@ -78,7 +83,8 @@ class Writer:
     attributes: of the dataset.
     options: the command line's, with underscores. Those of fields are defaults for all of them,
         except that the field "position" of particles, blocks and unstructured meshes has
-        position_tolerance.
+        position_tolerance. They reach a variable only if it has two or more axes and is no
+        coordinate. keep=N holds only the last N steps.
     """
 
     def __init__(
@@ -128,6 +134,7 @@ class Writer:
         fields: "Grids | Labelled" = None,
         *,
         particles: Particles = None,
+        variables: Mapping[str, Any] | None = None,
         step: int | None = None,
         time: float | None = None,
         attributes: Mapping[str, Any] | None = None,
@@ -139,11 +146,13 @@ class Writer:
             OutputBlock and OutputUnstructured; a Dataset, Step, mesh, Block, MeshPiece, Field or
             ParticleSet that was read; or xarray's Dataset or DataArray.
         particles: by the name of a set, arrays by name, a structured array or a ParticleSet.
+        variables: by name, numbers, text, arrays of any shape, or OutputVariables. Numbers and 1D
+            arrays may also stand among the fields.
         step, time: by default those that `fields` has; else the number after the last, and that.
         geometry: OutputGrid's shape, start, origin, spacing, coordinates and direction.
         """
         with self._one_call():
-            plan, count = self._plan(fields, particles, step, time, attributes, geometry)
+            plan, count = self._plan(fields, particles, step, time, attributes, geometry, variables)
             return self._write_steps(plan, count, may_return_early=False)
 
     def write_async(
@@ -151,6 +160,7 @@ class Writer:
         fields: "Grids | Labelled" = None,
         *,
         particles: Particles = None,
+        variables: Mapping[str, Any] | None = None,
         step: int | None = None,
         time: float | None = None,
         attributes: Mapping[str, Any] | None = None,
@@ -161,7 +171,7 @@ class Writer:
         A call with several steps is not asynchronous: it returns when they are committed.
         """
         with self._one_call():
-            plan, count = self._plan(fields, particles, step, time, attributes, geometry)
+            plan, count = self._plan(fields, particles, step, time, attributes, geometry, variables)
             self._write_steps(plan, count, may_return_early=True)
 
     def wait(self) -> WriteStatistics | None:
@@ -207,11 +217,13 @@ class Writer:
         time: float | None,
         attributes: Mapping[str, Any] | None,
         geometry: Mapping[str, Any],
+        variables: Mapping[str, Any] | None = None,
     ) -> tuple[Plan, int]:
         """Also returns the number of steps, which is the same on every rank."""
         with self._ranks.together() as planning:
             self._writer.last_step()  # It raises if the writer is closed.
-            plan = Plan(step, time, particles, attributes, self._repeat)
+            is_lossy = any(self._defaults.get(name) for name in TOLERANCES)
+            plan = Plan(step, time, particles, attributes, self._repeat, variables, is_lossy)
             stored = open(self._path).attributes if self._appends and own_attributes(fields) else {}
             plan.take(fields, geometry, stored | self._attributes)
             if plan.count > 1:
@@ -240,6 +252,7 @@ class Writer:
             step = plan.step(index)
             step.grids = [replace(grid, fields=as_outputs(grid.fields)) for grid in step.grids]
             step.curvilinear = [*map(with_outputs, step.curvilinear)]
+            step.variables = {**as_variables(step.variables)}
             replacing = overwriting or self._repeat == "replace"
             read = numbers_read_from(self._path, step) if replacing else set()
             if read or plan.has_stamps:
@@ -252,6 +265,8 @@ class Writer:
                 self._writer.wait()  # The step under way may be the one that is replaced.
             step = self._with_rest(step, read, number, overwriting)
         with ranks.together() as sharing:
+            if not step.is_labelled:
+                drop_labels(step)
             shares = Shares(step if ranks.size > 1 else PlannedStep([], {}))
             if shares.keys or plan.has_stamps or read:
                 sharing.notes.append([ranks.rank, shares.keys, step.time])
@@ -260,6 +275,8 @@ class Writer:
             time = _first_known([step.time, *(note[2] for note in sharing.notes)])
             output = Output(ranks.library, number, time, as_attributes(step.attributes))
             self._add_meshes(output, step, shares)
+            for name, variable in step.variables.items():
+                add_variable(output, name, shares.of_variable(name, variable), self._defaults)
             if self._overwrite and overwriting and not in_series:
                 self._overwrite.refuse_if_read()
             if in_place and overwriting:
@@ -324,6 +341,7 @@ def write(
     fields: "Grids | Labelled" = None,
     *,
     particles: Particles = None,
+    variables: Mapping[str, Any] | None = None,
     step: int | None = None,
     time: float | None = None,
     comm: Communicator | None = None,
@@ -336,9 +354,16 @@ def write(
     with Ranks(comm).together() as ranks:
         # A dataset that is added to keeps its attributes. Those that differ go to the new steps.
         exists = mode == "append" and Path(as_text(path), "manifest.json").exists()
-        if not exists and (brought := own_attributes(fields)):
-            ranks.notes.append(brought)
+        brought = {} if exists else own_attributes(fields)
+        patch = None if geometry else own_patch(fields)
+        if brought or patch:
+            ranks.notes.append([encode({"attributes": brought}).decode(), patch])
     if ranks.notes:
-        attributes = {**ranks.notes[0], **(attributes or {})}
+        text, patch = ranks.notes[0]
+        if brought := json.loads(text, object_hook=decode)["attributes"]:
+            attributes = {**brought, **(attributes or {})}
+        options["patch"] = patch if options.get("patch") is None else options["patch"]
     with Writer(path, comm=comm, mode=mode, attributes=attributes, **options) as writer:
-        return writer.write(fields, particles=particles, step=step, time=time, **geometry)
+        return writer.write(
+            fields, particles=particles, variables=variables, step=step, time=time, **geometry
+        )

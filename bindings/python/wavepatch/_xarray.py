@@ -1,6 +1,7 @@
 """The backend behind xarray.open_dataset("run.wvp")."""
 
 import functools
+import operator
 import os
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,46 +9,19 @@ from typing import Any
 
 import numpy as np
 import xarray
-from numpy.typing import NDArray
-from xarray.backends import BackendArray, BackendEntrypoint
-from xarray.core import indexing
+from xarray.backends import BackendEntrypoint
 
 from . import _dataset
 from ._dimensions import EPOCH, as_dates
 from ._errors import InvalidArgumentError, NotFoundError
+from ._lazy import lazy
 from ._locations import as_text, is_url, without_secrets
+from ._opening_labelled import is_labelled, open_arrays
 from ._positions import RotatedPositions, position_names
 from ._provenance import ENCODING_KEY, AxisNote, GridNote, StepsNote, common, without
 from ._series import FieldSeries, GridSeries, Resolution
-
-
-class _LazyField(BackendArray):
-    """All of a series, or only one `component`."""
-
-    def __init__(
-        self, series: FieldSeries | RotatedPositions, component: int | None = None
-    ) -> None:
-        self._series = series
-        self._component = component
-        self.shape = series.shape if component is None else series.shape[:-1]
-        self.dtype = series.dtype
-
-    def __getitem__(self, key: indexing.ExplicitIndexer) -> Any:
-        return indexing.explicit_indexing_adapter(
-            key, self.shape, indexing.IndexingSupport.OUTER, self._read
-        )
-
-    def _read(self, key: tuple[Any, ...]) -> NDArray[Any]:
-        wanted = [np.arange(size)[along] for along, size in zip(key, self.shape, strict=True)]
-        picks = [np.unique(along) for along in wanted]
-        if self._component is None:
-            block = self._series.product(picks)
-        else:
-            block = self._series.product([*picks, np.array([self._component])])[..., 0]
-        for axis in reversed(range(len(wanted))):
-            if not np.array_equal(picks[axis], wanted[axis]):
-                block = block.take(np.searchsorted(picks[axis], wanted[axis]), axis)
-        return np.asarray(block)
+from ._stacking import Choice
+from ._values import attributes_for_xarray
 
 
 def _dimension(axis: str, centering: str) -> str:
@@ -60,10 +34,10 @@ def _positions(
     """They are no index, and each has the dimensions of a field."""
     axes = ["time", *(_dimension(axis, centering) for axis in "zyx"[2 - len(series.shape) :])]
     encoding = {ENCODING_KEY: AxisNote(note, {})}
-    lazy = (indexing.LazilyIndexedArray(_LazyField(series, c)) for c in range(series.shape[-1]))
+    parts = (lazy(series, component) for component in range(series.shape[-1]))
     return {
         name: xarray.Variable(axes, values, None, encoding)
-        for name, values in zip(position_names(centering), lazy, strict=False)
+        for name, values in zip(position_names(centering), parts, strict=False)
     }
 
 
@@ -116,12 +90,57 @@ def _variable(grid: GridSeries, note: GridNote, name: str) -> xarray.Variable:
     if field.components > 1:
         counts = {other.components for other in grid.fields.values()} - {1}
         axes.append("component" if len(counts) == 1 else f"component_of_{field.components}")
-    lazy = indexing.LazilyIndexedArray(_LazyField(field))
-    return xarray.Variable(["time", *axes], lazy, field.attributes, encoding)
+    attributes = attributes_for_xarray(field.attributes)
+    return xarray.Variable(["time", *axes], lazy(field), attributes, encoding)
+
+
+def _open_grid(series: GridSeries, dropped: set[str], decode_times: Any) -> xarray.Dataset:
+    grid_note = series.note()
+    variables = {name: _variable(series, grid_note, name) for name in series.fields}
+    if series.is_block:
+        variables.pop("position", None)
+    coordinates = _coordinates(series, grid_note)
+    note = _share_out_attributes(series, coordinates)
+    time = coordinates["time"]
+    if (
+        decode_times is not False
+        and time.attrs.get("units") == EPOCH
+        and "calendar" not in time.attrs
+    ):
+        others = without(time.attrs, {"units": EPOCH})
+        coordinates["time"] = xarray.Variable("time", as_dates(series.times), others)
+    taken = {*coordinates, *(axis for field in variables.values() for axis in field.dims)}
+    if clashes := [name for name in variables if name in taken]:
+        raise InvalidArgumentError(
+            f"the fields {clashes} are named like coordinates; pass them as drop_variables"
+        )
+    kept = {name: values for name, values in coordinates.items() if name not in dropped}
+    # As a coordinate, a mask follows every selection of the fields that it hides.
+    kept |= {name: variables.pop(name) for name in sorted(series.masks - dropped)}
+    attributes = attributes_for_xarray(series.dataset.attributes | note.shown_attributes)
+    opened = xarray.Dataset(variables, kept, attributes)
+    opened.encoding[ENCODING_KEY] = note
+    return opened
+
+
+def _with_variables(opened: xarray.Dataset, series: GridSeries, choice: Choice) -> xarray.Dataset:
+    """Those that are named like an axis are along that axis of the grid."""
+    axes = [_dimension(axis, centering) for axis in "xyz" for centering in ("point", "cell")]
+    decoding = {"mask_and_scale": choice.mask, "decode_times": False, "decode_coords": False}
+    found = open_arrays(
+        series.dataset, series.numbers.tolist(), replace(choice, thinned=axes), decoding
+    )
+    if clashes := [name for name in found.variables if name in opened.variables]:
+        raise InvalidArgumentError(
+            f"the variables {clashes} are named like fields or coordinates; pass them as "
+            "drop_variables"
+        )
+    joined = opened.assign({name: found.variables[name] for name in found.data_vars})
+    return joined.assign_coords({name: found.variables[name] for name in found.coords})
 
 
 class WavepatchBackend(BackendEntrypoint):
-    """Opens one grid, block or refinement over time. No sample is read before it is needed."""
+    """Opens labelled steps, or one grid, block or refinement over time, and reads on demand."""
 
     supports_groups = True
     description = "Open wavepatch datasets (.wvp), from a directory or a URL"
@@ -141,6 +160,8 @@ class WavepatchBackend(BackendEntrypoint):
         decode_times: Any = None,
         decode_coords: Any = None,
         decode_timedelta: Any = None,
+        concat_characters: Any = None,
+        use_cftime: Any = None,
         grid: str | None = None,
         block: str | None = None,
         level: int = 0,
@@ -152,7 +173,11 @@ class WavepatchBackend(BackendEntrypoint):
         bearer_token: str | None = None,
         timeout_seconds: float = 30,
     ) -> xarray.Dataset:
-        """Times are numbers unless they were written as dates. Coordinates come from the grid."""
+        """What came from NetCDF or xarray is decoded as a NetCDF file is.
+
+        Otherwise coordinates come from the grid, and times are numbers unless they were written
+        as dates.
+        """
         dataset = _dataset.open(
             filename_or_obj,
             threads=threads,
@@ -163,34 +188,30 @@ class WavepatchBackend(BackendEntrypoint):
         if block is not None and refinement is not None:
             raise InvalidArgumentError("give a block or a refinement, not both")
         dropped = {drop_variables} if isinstance(drop_variables, str) else set(drop_variables or ())
-        numbers = steps if isinstance(steps, Iterable | None) else [steps]
-        resolution = Resolution.of(dataset, level, refinement, unrefined)
-        resolution = replace(resolution, mesh=grid, block=block)
-        series = GridSeries(dataset, numbers, grid, resolution, dropped, mask_and_scale)
-        grid_note = series.note()
-        variables = {name: _variable(series, grid_note, name) for name in series.fields}
-        if series.is_block:
-            variables.pop("position", None)
-        coordinates = _coordinates(series, grid_note)
-        note = _share_out_attributes(series, coordinates)
-        time = coordinates["time"]
-        if (
-            decode_times is not False
-            and time.attrs.get("units") == EPOCH
-            and "calendar" not in time.attrs
-        ):
-            others = without(time.attrs, {"units": EPOCH})
-            coordinates["time"] = xarray.Variable("time", as_dates(series.times), others)
-        taken = {*coordinates, *(axis for field in variables.values() for axis in field.dims)}
-        if clashes := [name for name in variables if name in taken]:
-            raise InvalidArgumentError(
-                f"the fields {clashes} are named like coordinates; pass them as drop_variables"
-            )
-        kept = {name: values for name, values in coordinates.items() if name not in dropped}
-        # As a coordinate, a mask follows every selection of the fields that it hides.
-        kept |= {name: variables.pop(name) for name in sorted(series.masks - dropped)}
-        opened = xarray.Dataset(variables, kept, dataset.attributes | note.shown_attributes)
-        opened.encoding[ENCODING_KEY] = note
+        given = dataset.numbers if steps is None else steps
+        numbers = [*map(operator.index, given if isinstance(given, Iterable) else [given])]
+        if (level := operator.index(level)) < 0:
+            raise InvalidArgumentError(f"there is no level {level}; the levels start at 0")
+        choice = Choice(dropped, level, mask_and_scale is True, grid)
+        has_labels = bool(numbers) and is_labelled(dataset.step(numbers[0]))
+        if has_labels and block is None and refinement is None:
+            decoding = {
+                "mask_and_scale": mask_and_scale,
+                "decode_times": decode_times,
+                "decode_timedelta": decode_timedelta,
+                "decode_coords": decode_coords,
+                "concat_characters": concat_characters,
+                "use_cftime": use_cftime,
+            }
+            chosen = {name: value for name, value in decoding.items() if value is not None}
+            opened = open_arrays(dataset, numbers, choice, chosen)
+        else:
+            resolution = Resolution.of(dataset, level, refinement, unrefined)
+            resolution = replace(resolution, mesh=grid, block=block)
+            series = GridSeries(dataset, numbers, grid, resolution, dropped, mask_and_scale)
+            opened = _open_grid(series, dropped, decode_times)
+            if series.has_variables and not has_labels:
+                opened = _with_variables(opened, series, choice)
         if is_url(path := as_text(filename_or_obj)):
             # xarray would keep the whole URL here, with any password or signature.
             opened.encoding["source"] = without_secrets(path)

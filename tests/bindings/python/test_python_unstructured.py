@@ -171,7 +171,7 @@ with pytest.raises(wavepatch.InvalidArgumentError, match="rank 2.*cell 1"):
 
 
 def test_the_example_of_the_reference():
-    (example,) = blocks("python-reference", "python")
+    example, _ = blocks("python-reference", "python")
     found = {}
     exec(example, found)
     assert found["coarse"].shape == (4, 9, 2) and found["near"][0].max() == 2

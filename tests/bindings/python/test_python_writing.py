@@ -132,8 +132,8 @@ def test_recompressing_in_place_loses_no_step():
 
 MISTAKES = [
     ({"fields": LABELS}, "given by name"),
-    ({"fields": {"f": LABELS * 1j}}, "field 'f': .* not complex64"),
-    ({"fields": {"f": [1.0, 2.0]}}, "2 or 3 dimensions"),
+    ({"fields": {"f": LABELS.astype(str)}}, "field 'f': .* not <U"),
+    ({"fields": OutputGrid({"f": [1.0, 2.0]})}, "2 or 3 dimensions"),
     ({"fields": {"f": LABELS[..., None, None]}}, "does not suit"),
     ({"fields": {"f": LABELS, "g": LABELS[1:]}}, "do not fill one grid"),
     ({"fields": {"f": np.ma.masked_equal(X, 1)}}, "need the option fill"),
@@ -150,7 +150,7 @@ MISTAKES = [
     ({"origin": (1, 2)}, "each of x, y, z"),
     ({"coordinates": [X, Y, Z]}, "by axis"),
     ({"coordinates": {"x": [1, 2]}}, "2 x coordinates for 5"),
-    ({"attributes": {"a": [1, 2]}}, "attribute 'a'"),
+    ({"attributes": {"a": [1, "2"]}}, "attribute 'a'"),
     ({"attributes": {"a": 2**63}}, "attribute 'a'"),
     ({"attributes": {"a": "\udcff"}}, "attribute 'a'.*encode"),
     ({"fields": {"\udcff": LABELS}}, "field .*encode"),

@@ -24,7 +24,7 @@ def written(given, **options):
 def assert_in_place(dataset):
     assert dataset.times.tolist() == AXES["time"]
     for step, values in zip(dataset, VALUES, strict=True):
-        assert np.array_equal(step["T"], values) and step["T"].attributes == {"units": "K"}
+        assert np.array_equal(step["T"], values) and step["T"].attributes["units"] == "K"
         assert all(np.array_equal(step["T"].coordinates[axis], AXES[axis]) for axis in "zyx")
 
 
@@ -51,9 +51,10 @@ def test_axes_are_known_by_their_names_in_any_order():
     ):
         assert_in_place(written(given))
     vectors = xarray.concat([ARRAY, -ARRAY], "component").isel(z=2)
-    field = written(vectors)[1]["T"]
+    assert np.array_equal(written(vectors)[1]["T"][..., 1], -VALUES[1, 2])
+    field = written({"T": vectors})[1]["T"]
     assert np.array_equal(field[..., 1], -VALUES[1, 2]) and field.grid.origin[2] == 10
-    wall = written(ARRAY.isel(y=1))[0]["T"]
+    wall = written({"T": ARRAY.isel(y=1)})[0]["T"]
     assert (wall.shape, wall.coordinates["y"].tolist()) == ((3, 1, 5), [2])
 
 
@@ -68,12 +69,12 @@ def test_a_netcdf_file_of_a_climate_model():
     data.to_netcdf("in.nc", encoding={"T": {"_FillValue": 1e20}, "ice": packed})
     with xarray.open_dataset("in.nc") as data:
         step = written(data, relative_tolerance=1e-3)[1]
-        assert (step.time, step.attributes["member"]) == (946684800, 3)
+        assert (step.time, step["member"][()]) == (6, 3)
         assert (step["T"].fill, set(step.grids["lat,lon"])) == (1e20, {"ice", "height"})
         assert np.array_equal(step["T"][...] == 1e20, land[1])
         back = opened("copy.wvp", grid="lat,lon")
         assert np.array_equal(back.time, data.time)
-        assert back.y.attrs == {"name": "lat", "units": "degrees_north"}
+        assert back.lat.attrs == {"units": "degrees_north"}
         np.testing.assert_allclose(back.ice, data.ice, atol=1e-3)
     with xarray.open_dataset("in.nc", decode_cf=False) as raw:
         field = written(raw["T"], relative_tolerance=1e-3)[0]["T"]
@@ -142,7 +143,7 @@ def test_replacing_from_xarray_deletes_nothing_that_it_did_not_show():
 
 
 def test_a_bound_that_is_not_known_is_asked_for():
-    wavepatch.write("exact.wvp", ARRAY[0])
+    wavepatch.write("exact.wvp", ARRAY[:1])
     wavepatch.write("run.wvp", ARRAY, tolerance=0.125)
     exact, lossy = opened("exact.wvp"), opened()
     first = lossy.isel(time=[0])
@@ -161,25 +162,40 @@ def test_a_bound_that_is_not_known_is_asked_for():
 
 
 MOVING = ("time", "x"), [[0, 1, 2, 3, 4], [0, 1, 1, 3, 4]]
+NO_GRIDS = [
+    (ARRAY.rename(z="member"), "which axis the dimension 'member'"),
+    (xarray.DataArray(VALUES, list(AXES.values()), name="T"), "the dimension 'dim_0'"),
+    (ARRAY.rename(z="lon"), "'lon' and 'x' both stand for x"),
+    (ARRAY.mean(["z", "y"]), "2 or 3 dimensions"),
+    (ARRAY.assign_coords(lat=ARRAY[0, 0].variable), "'lat' over .* cannot be stored"),
+    (ARRAY.assign_coords(z=["a", "b", "c"]), "'z' is .* not numbers"),
+    (ARRAY.drop_vars("x").assign_coords(x_moving=MOVING), "all rise or all fall"),
+    (ARRAY.assign_coords(time=[0, np.nan]), "time is missing"),
+    (ARRAY.assign_coords(time=np.array([1, 2], "M8[ns]")), "as fine as these"),
+    (ARRAY.assign_coords(time=[2**60, 2**60 + 1]), "cannot hold these integers"),
+    (ARRAY.assign_coords(z=2**60 + 1001 * np.arange(3)), "cannot hold these integers"),
+    (ARRAY.assign_coords(step=("time", [4, 4])), "numbers must rise"),
+    (ARRAY.rename(z="z_cell", y="y_cell", x="x_cell"), "where the cells end"),
+    (ARRAY[:0], "'time' is empty"),
+]
+
+
+@pytest.mark.parametrize(("array", "message"), NO_GRIDS)
+def test_an_array_that_is_no_field_of_a_grid_is_stored_only_by_itself(array, message):
+    with pytest.raises(wavepatch.InvalidArgumentError, match=message):
+        written({"T": array})
+    written(array)
+    xarray.testing.assert_identical(opened("copy.wvp")["T"], array)
+
+
 REFUSED = [
-    (ARRAY.rename(z="member"), {}, "which axis the dimension 'member'"),
-    (xarray.DataArray(VALUES, list(AXES.values()), name="T"), {}, "the dimension 'dim_0'"),
-    (ARRAY.rename(z="lon"), {}, "'lon' and 'x' both stand for x"),
     (ARRAY.rename(None), {}, "needs a name"),
-    (ARRAY.to_dataset().assign(mean=ARRAY.mean(["z", "y"])), {}, "'mean'.* 2 or 3 dimensions"),
-    (ARRAY.to_dataset().assign_coords(band=[1, 2]), {}, "'band' belongs to no variable"),
-    (ARRAY.assign_coords(lat=ARRAY[0, 0].variable), {}, "'lat' over .* cannot be stored"),
-    (ARRAY.assign_coords(z=["a", "b", "c"]), {}, "'z' is .* not numbers"),
-    (ARRAY.drop_vars("x").assign_coords(x_moving=MOVING), {}, "all rise or all fall"),
-    (ARRAY.assign_coords(time=[0, np.nan]), {}, "time is missing"),
-    (ARRAY.assign_coords(time=np.array([1, 2], "M8[ns]")), {}, "as fine as these"),
-    (ARRAY.assign_coords(time=[2**60, 2**60 + 1]), {}, "cannot hold these integers"),
-    (ARRAY.assign_coords(z=2**60 + 1001 * np.arange(3)), {}, "cannot hold these integers"),
-    (ARRAY.assign_coords(step=("time", [4, 4])), {}, "numbers must rise"),
-    (ARRAY.assign_attrs(valid_range=[0, 1]), {}, "attribute 'valid_range'"),
-    (ARRAY.assign_attrs(_FillValue=1, missing_value=2), {}, "one number as its fill"),
-    (ARRAY.rename(z="z_cell", y="y_cell", x="x_cell"), {}, "where the cells end"),
-    (ARRAY[:0], {}, "'time' is empty"),
+    (ARRAY.to_dataset(name=1), {}, "names are text"),
+    (ARRAY.stack(place=["y", "x"]), {}, "'place'.*reset_index"),
+    (ARRAY.astype(np.longdouble), {}, "'T'.*up to 64 bits"),
+    (ARRAY.assign_coords(z=[{}, 1, "a"]), {}, "'z'.*not all text"),
+    (ARRAY.assign_attrs(about={"a": 1}), {}, "attribute 'about'"),
+    ({"T": ARRAY.assign_attrs(_FillValue=1, missing_value=2)}, {}, "one number as its fill"),
     ({"a": ARRAY[0], "b": ARRAY[1]}, {}, "differ in their times"),
     (ARRAY, {"time": 1}, "2 steps at once"),
     (ARRAY, {"shape": (6, 4, 5), "start": (3, 0, 0)}, "where the whole lies"),

@@ -1,0 +1,126 @@
+// Goes through many steps for xarray, so that Python needs to look only at those that differ.
+#include <cmath>
+
+#include "bindings/python/library/calls.hpp"
+#include "wavepatch/reader.hpp"
+#include "wavepatch/support/interruption.hpp"
+
+namespace wavepatch::python {
+namespace {
+
+bool is_constant(const FieldInfo& field) {
+  return field.labels.step_dimension.empty();
+}
+
+/// What arrays must have alike to be stacked. A field that is said to be constant is stored in each
+/// step, so its range and its size stand for its values.
+Json form_of(Json array, bool with_values) {
+  for (const char* key : {"tolerance", "coarse_error"}) array.erase(key);
+  if (with_values) return array;
+  for (const char* key : {"range", "stored_bytes"}) array.erase(key);
+  return array;
+}
+
+std::vector<std::byte> bytes_in(const Variable& variable) {
+  const VariableInfo& info = variable.info();
+  std::vector<std::byte> bytes(info.count() * info.components * size_of(info.type));
+  variable.read(std::vector<std::int64_t>(info.shape.size()), info.shape, bytes.data());
+  return bytes;
+}
+
+/// They have one form. Steps that share a variable also share its description.
+bool have_same_values(const Variable& first, const Variable& second) {
+  if (!first.samples()) return first.info().texts == second.info().texts;
+  return &first.samples()->info() == &second.samples()->info() ||
+         bytes_in(first) == bytes_in(second);
+}
+
+/// The range of a single number gives it away, and so saves opening a file.
+std::optional<double> only_number(const VariableInfo& variable) {
+  if (!variable.shape.empty() || variable.components != 1 || variable.range[0].empty()) return {};
+  const double value = variable.range[0].min;
+  const bool is_exact = variable.tolerance[0] == 0 && value != 0 && std::abs(value) < 0x1p53;
+  return is_exact ? std::optional(value) : std::nullopt;
+}
+
+class SurveyedStep {
+ public:
+  SurveyedStep(Step step, bool with_fields) : step_(std::move(step)) {
+    const StepInfo& info = step_.info();
+    for (const VariableInfo& variable : info.variables) {
+      add(variable, form_of(plain(variable), false));
+      if (const auto number = only_number(variable)) numbers_.push_back({variable.name, *number});
+    }
+    if (!with_fields) return;
+    for (const GridInfo& grid : info.grids) add(grid, {kGridKind});
+    for (const CurvilinearInfo& mesh : info.curvilinear) {
+      for (const GridInfo& block : mesh.blocks) add(block, {kCurvilinearKind, mesh.name});
+    }
+  }
+
+  /// "changed" names the arrays that do not go on as in the step before.
+  [[nodiscard]] Json after(const std::optional<SurveyedStep>& before) const {
+    const StepInfo& info = step_.info();
+    Json changed = Json::array();
+    for (const auto& [name, form] : forms_) {
+      if (!before || !goes_on_from(*before, name)) changed.push_back(name);
+    }
+    const bool is_alike = before && changed.empty() && before->forms_.size() == forms_.size() &&
+                          before->step_.info().meshes.size() == info.meshes.size();
+    return {{"number", info.step},      {"token", step_.token()},
+            {"time", plain(info.time)}, {"attributes", plain(info.attributes)},
+            {"errors", errors_},        {"values", numbers_},
+            {"changed", changed},       {"is_alike", is_alike}};
+  }
+
+ private:
+  void add(const FieldInfo& array, Json form) {
+    forms_[array.name].push_back(std::move(form));
+    const std::vector<double> coarse = array.error_at(1);
+    if (const double error = std::ranges::max(array.tolerance); error > 0)
+      errors_.push_back({array.name, error, plain(std::ranges::max(coarse))});
+  }
+
+  void add(const GridInfo& grid, const std::vector<std::string>& mesh) {
+    for (const FieldInfo& field : grid.fields) {
+      if (mesh[0] == kCurvilinearKind && field.name == kPosition) continue;
+      add(field, {mesh, grid.name, grid.geometry.points, grid.patch,
+                  form_of(plain(field), is_constant(field))});
+    }
+  }
+
+  [[nodiscard]] bool goes_on_from(const SurveyedStep& before, const std::string& name) const {
+    const auto old = before.forms_.find(name);
+    if (old == before.forms_.end() || old->second != forms_.at(name)) return false;
+    const std::vector<VariableInfo>& variables = step_.info().variables;
+    const auto variable = std::ranges::find(variables, name, &VariableInfo::name);
+    return variable == variables.end() || !is_constant(*variable) ||
+           have_same_values(before.step_.variable(name), step_.variable(name));
+  }
+
+  Step step_;
+  std::map<std::string, Json> forms_;
+  Json errors_ = Json::array();
+  Json numbers_ = Json::array();
+};
+
+/// Each step is kept until the next is open, so that what they share is read once.
+Json survey_steps(Call& call) {
+  Json steps = Json::array();
+  std::optional<SurveyedStep> before;
+  for (const std::int64_t number : call.get<std::vector<std::int64_t>>("numbers")) {
+    detail::check_interruption();
+    SurveyedStep step(call.self<Dataset>().step(number), call.get<bool>("with_fields"));
+    steps.push_back(step.after(before));
+    before = std::move(step);
+  }
+  return steps;
+}
+
+}  // namespace
+
+Calls surveying_calls() {
+  return {{"survey_steps", survey_steps}};
+}
+
+}  // namespace wavepatch::python
