@@ -7,6 +7,8 @@
 namespace wavepatch::detail {
 namespace {
 
+constexpr int kMostCatalogueAttempts = 100;
+
 /// Throws the `error` that is being handled again, unless `replaced()` explains it. Any error may
 /// come of that: NFS loses open files, and web servers say "forbidden" or send their front page.
 template <class Replaced>
@@ -52,6 +54,20 @@ Catalogue open_catalogue(Source& source, const Manifest& manifest, Look look) {
           listing.log_is_short, listing.manifest_is_old};
 }
 
+/// Asks again if a writer takes steps away in the meantime, as one with `keep` does all the time.
+template <class Question>
+bool ask_current_log(Source& source, const Question& question) {
+  for (int attempt = 1;; ++attempt) {
+    const Catalogue catalogue = read_catalogue(source);
+    try {
+      return question(catalogue.log);
+    } catch (const Error&) {
+      const bool is_current = read_manifest(source).log == catalogue.manifest.log;
+      if (is_current || attempt == kMostCatalogueAttempts) throw;
+    }
+  }
+}
+
 }  // namespace
 
 Manifest read_manifest(Source& source) {
@@ -60,7 +76,6 @@ Manifest read_manifest(Source& source) {
 }
 
 Catalogue read_catalogue(Source& source, Look look) {
-  constexpr int kMostAttempts = 100;
   const DefaultFloatEnvironment environment;
   for (int attempt = 1;; ++attempt) {
     const Manifest manifest = read_manifest(source);
@@ -70,10 +85,10 @@ Catalogue read_catalogue(Source& source, Look look) {
       // A writer at work may explain the difference.
       const Manifest now = read_manifest(source);
       if (now.steps != manifest.steps) catalogue.manifest_is_old = false;
-      if (now.log == manifest.log || attempt == kMostAttempts) return catalogue;
+      if (now.log == manifest.log || attempt == kMostCatalogueAttempts) return catalogue;
     } catch (const Error& error) {
       // A writer may have replaced the log between the two reads.
-      if (error.kind() != ErrorKind::stale || attempt == kMostAttempts) throw;
+      if (error.kind() != ErrorKind::stale || attempt == kMostCatalogueAttempts) throw;
     }
   }
 }
@@ -81,10 +96,12 @@ Catalogue read_catalogue(Source& source, Look look) {
 void blame_step_file(Source& source, const std::string& name, const Error& error) {
   if (const std::string start = concat(kSharedDirectory, '/'); name.starts_with(start)) {
     blame(source, error, "steps", [&] {
-      std::set unused{name.substr(start.size(), name.rfind('/') - start.size())};
-      erase_used_folders(unused, read_catalogue(source).log.all(),
-                         [&](const std::string& file) { return source.read_whole(file); });
-      return !unused.empty();
+      return ask_current_log(source, [&](const StepLog& log) {
+        std::set unused{name.substr(start.size(), name.rfind('/') - start.size())};
+        erase_used_folders(unused, log.all(),
+                           [&](const std::string& file) { return source.read_whole(file); });
+        return !unused.empty();
+      });
     });
   }
   // The name starts with StepRecord::directory().
@@ -92,8 +109,10 @@ void blame_step_file(Source& source, const std::string& name, const Error& error
   const std::int64_t step =
       parse_number<std::int64_t>(name.substr(digits, name.find('-') - digits)).value();
   blame(source, error, concat("step ", step), [&] {
-    const std::optional<StepRecord> now = read_catalogue(source).log.find(step);
-    return !now || !name.starts_with(now->directory() + '/');
+    return ask_current_log(source, [&](const StepLog& log) {
+      const std::optional<StepRecord> now = log.find(step);
+      return !now || !name.starts_with(now->directory() + '/');
+    });
   });
 }
 

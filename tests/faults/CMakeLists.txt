@@ -6,8 +6,8 @@ set_source_files_properties(injector.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION O
 
 wavepatch_program(doomed_job SOURCES doomed_job.cpp LINK fault_support)
 wavepatch_program(fault_tests
-  SOURCES kill_test.cpp lock_test.cpp repair_test.cpp series_test.cpp shared_parts_test.cpp
-          shared_meshes_test.cpp
+  SOURCES keep_test.cpp kill_test.cpp lock_test.cpp removal_test.cpp repair_test.cpp
+          series_test.cpp shared_parts_test.cpp shared_meshes_test.cpp
   LINK fault_support GTest::gtest_main)
 add_dependencies(fault_tests doomed_job)
 target_compile_definitions(fault_tests PRIVATE

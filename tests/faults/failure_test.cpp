@@ -116,7 +116,7 @@ class Failing : public OnRanks, public ::testing::WithParamInterface<bool> {
   }
 
   [[nodiscard]] std::vector<Scenario> scenarios() const {
-    return ranks == 1 ? std::vector{kCreating, kReplacing} : std::vector{kReplacing};
+    return ranks == 1 ? std::vector{kCreating, kReplacing, kKeeping} : std::vector{kReplacing};
   }
 
   std::int64_t edge_ = 4;

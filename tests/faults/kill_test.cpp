@@ -79,7 +79,7 @@ class Killed : public InScratch {
 };
 
 TEST_F(Killed, AtEachOperation) {
-  for (const Scenario& scenario : all_scenarios()) {
+  for (const Scenario& scenario : all_scenarios_and_removal()) {
     sweep(scenario, [&](int n) { return write_in_child(path, scenario, false, kill_at(n)); });
   }
 }
@@ -91,7 +91,8 @@ TEST_F(Killed, AtEachOperationOfAnAsynchronousStep) {
 }
 
 TEST_F(Killed, AndItsSuccessorTooAtEachOperationOfTidyingUp) {
-  for (const Scenario& scenario : {kAppending, kOverwriting, kReplacing, kRewinding}) {
+  for (const Scenario& scenario :
+       {kAppending, kOverwriting, kReplacing, kRewinding, kKeeping, kRemoving}) {
     for (const bool committed : {false, true}) {
       for (int number = 0, status = Child::kKilled; status != 0 && !HasFailure(); ++number) {
         SCOPED_TRACE(concat(scenario.name, committed ? ", committed, " : ", ", number));

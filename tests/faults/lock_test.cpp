@@ -148,7 +148,7 @@ TEST_F(Locking, OfWritersThatStartTogetherWithoutFlockOneGetsIn) {
 
 TEST_F(Locking, AWriterThatWasTakenForDeadAtAnyOperationDoesNoHarmWhenItWakes) {
   pretend({.is_in_a_hurry = true});
-  for (const Scenario& scenario : all_scenarios()) {
+  for (const Scenario& scenario : all_scenarios_and_removal()) {
     for (int number = 0; !HasFailure(); ++number) {
       SCOPED_TRACE(concat(scenario.name, ", stalled at operation ", number));
       scenario.prepare(path);
@@ -161,10 +161,7 @@ TEST_F(Locking, AWriterThatWasTakenForDeadAtAnyOperationDoesNoHarmWhenItWakes) {
           }
           return kProceed;
         });
-        return unless_refused([&] {
-          Writer writer(path, scenario.options());
-          Payload(scenario.step, kNewVersion).write(writer);
-        });
+        return unless_refused([&] { scenario.run(path); });
       });
       if (stalled.wait() != Child::kStopped) break;
       Versions found = read_versions(path);

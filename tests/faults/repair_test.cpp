@@ -82,14 +82,16 @@ TEST_F(Repairing, MendsACutOrAFlippedByteAnywhereInTheManifestOrTheLog) {
 }
 
 TEST_F(Repairing, BringsBackNothingThatWasReplacedWhereverTheWriterWasKilled) {
-  for (const Scenario& scenario : {kAppending, kOverwriting, kReplacing, kRewinding}) {
+  for (const Scenario& scenario :
+       {kAppending, kOverwriting, kReplacing, kRewinding, kKeeping, kRemoving}) {
     for (const std::vector<std::string>& lost : losses_) {
       bool survived = false;
       for (int number = 0; !survived && !HasFailure(); ++number) {
         SCOPED_TRACE(concat(scenario.name, ", operation ", number, ", ", lost.size(), lost[0]));
         scenario.prepare(path);
         // Until its metadata is begun, one unfinished step is like another.
-        const auto late = [kill = kill_at(number), due = false](const Operation& next) mutable {
+        const auto late = [kill = kill_at(number),
+                           due = !scenario.removed.empty()](const Operation& next) mutable {
           due = due || next.path.filename() == "step.json";
           return due ? kill(next) : kProceed;
         };
@@ -107,7 +109,7 @@ TEST_F(Repairing, BringsBackNothingThatWasReplacedWhereverTheWriterWasKilled) {
 }
 
 TEST_F(Repairing, CanBeKilledAtEachOperationAndRunAgain) {
-  for (const Scenario& scenario : {kOverwriting, kRewinding}) {
+  for (const Scenario& scenario : {kOverwriting, kRewinding, kRemoving}) {
     for (const std::vector<std::string>& lost : losses_) {
       for (int number = 0, status = Child::kKilled; status != 0 && !HasFailure(); ++number) {
         SCOPED_TRACE(concat(scenario.name, ", operation ", number, ", ", lost.size(), lost[0]));
@@ -157,7 +159,7 @@ TEST_F(Repairing, SetsAsideAStepThatIsNotWholeWhereTheRestOfItCanBeRead) {
 }
 
 TEST_F(Repairing, DoesNotBringBackReplacedStepsThatABackupHasRestored) {
-  for (const Scenario& scenario : {kOverwriting, kReplacing, kRewinding}) {
+  for (const Scenario& scenario : {kOverwriting, kReplacing, kRewinding, kKeeping, kRemoving}) {
     scenario.prepare(path);
     const fs::path backup = scratch_ / scenario.name;
     fs::copy(path + "/steps", backup, fs::copy_options::recursive);
@@ -173,6 +175,43 @@ TEST_F(Repairing, DoesNotBringBackReplacedStepsThatABackupHasRestored) {
   }
 }
 
+TEST_F(Repairing, DoesNotBringBackRemovedStepsInACopyThatWasUpdatedWithoutDeleting) {
+  for (const Scenario& scenario : {kKeeping, kRemoving}) {
+    scenario.prepare(path);
+    const fs::path earlier = scratch_ / scenario.name;
+    fs::copy(path, earlier, fs::copy_options::recursive);
+    ASSERT_TRUE(write_in_child(path, scenario, false, {}));
+    // With the times that `rsync -a` would leave. The last step is the latest.
+    auto time = fs::file_time_type::clock::now() - std::chrono::hours(24);
+    const std::set<fs::path> files{fs::recursive_directory_iterator(earlier), {}};
+    fs::copy(earlier, path, fs::copy_options::recursive | fs::copy_options::skip_existing);
+    for (const fs::path& file : files) {
+      fs::last_write_time(path / file.lexically_relative(earlier), time += std::chrono::seconds(1));
+    }
+    EXPECT_EQ(repair(), scenario.after) << scenario.name;
+    lose({"manifest.json"});
+    EXPECT_EQ(repair(), scenario.after) << scenario.name;
+  }
+}
+
+TEST_F(Repairing, FinishesTheCommitOfACopyThatHasTheOldManifestButNotTheOldSteps) {
+  const fs::path original = scratch_ / "original.wvp";
+  for (const Scenario& scenario : {kKeeping, kOverwriting, kRemoving}) {
+    SCOPED_TRACE(scenario.name);
+    scenario.prepare(original);
+    ASSERT_FALSE(write_in_child(original, scenario, false, kill_at_commit(original, false)));
+    fs::remove_all(path);
+    fs::copy(original, path, fs::copy_options::recursive);
+    lose({"steps/000000"});
+    if (scenario.removed.empty()) {
+      EXPECT_TRUE(fails_with(ErrorKind::damaged, "repair", [&] { Writer(path, appending()); }));
+    }
+    const Repair planned(path, {.dry_run = true});
+    EXPECT_TRUE(planned.lost_steps.empty() && planned.unnamed_lost_steps == 0);
+    EXPECT_EQ(repair(), scenario.after);
+  }
+}
+
 TEST_F(Repairing, TakesTheLaterStepsOfALogThatIsCutBetweenLines) {
   kAppending.prepare(path);
   ASSERT_TRUE(write_in_child(path, kAppending, false, {}));
@@ -182,11 +221,13 @@ TEST_F(Repairing, TakesTheLaterStepsOfALogThatIsCutBetweenLines) {
 }
 
 TEST_F(Repairing, TakesTheStepsThatAnOldCopyOfTheManifestLeavesOut) {
-  for (const Scenario& scenario : {kAppending, kReplacing}) {
+  for (const Scenario& scenario : {kAppending, kReplacing, kKeeping, kRemoving}) {
     scenario.prepare(path);
     const Bytes old = read_file(path + "/manifest.json", 1 << 20);
     ASSERT_TRUE(write_in_child(path, scenario, false, {}));
     std::ofstream(path + "/manifest.json") << text_of(old);
+    const Repair planned(path, {.dry_run = true});
+    EXPECT_TRUE(planned.lost_steps.empty() && planned.unnamed_lost_steps == 0) << scenario.name;
     EXPECT_EQ(repair(), scenario.after) << scenario.name;
   }
 }

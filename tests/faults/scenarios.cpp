@@ -7,6 +7,7 @@
 #include <fstream>
 #include <set>
 
+#include "wavepatch/remove.hpp"
 #include "writer/commit/committed.hpp"
 
 namespace wavepatch::testing {
@@ -74,9 +75,23 @@ const Scenario kReplacing{"replacing", Mode::append, Repeat::replace,
 const Scenario kRewinding{
     "rewinding",        Mode::append, Repeat::rewind, 50, kRun, {{0, 1}, {50, kNewVersion}},
     {{50, 2}, {100, 3}}};
+const Scenario kKeeping{.name = "keeping",
+                        .step = 150,
+                        .before = kRun,
+                        .after = {{100, 3}, {150, kNewVersion}},
+                        .keep = 2};
+const Scenario kRemoving{
+    .name = "removing", .before = kRun, .after = {{50, 2}}, .removed = {0, 100}};
 
 const std::vector<Scenario>& all_scenarios() {
-  static const std::vector all{kCreating, kAppending, kOverwriting, kReplacing, kRewinding};
+  static const std::vector all{kCreating,  kAppending, kOverwriting,
+                               kReplacing, kRewinding, kKeeping};
+  return all;
+}
+
+std::vector<Scenario> all_scenarios_and_removal() {
+  std::vector<Scenario> all = all_scenarios();
+  all.push_back(kRemoving);
   return all;
 }
 
@@ -85,7 +100,16 @@ WriteOptions appending(int ranks) {
 }
 
 WriteOptions Scenario::options(int ranks) const {
-  return {.mode = mode, .repeat = repeat, .patch = {4, 4, 4}, .files = ranks};
+  return {.mode = mode, .repeat = repeat, .patch = {4, 4, 4}, .files = ranks, .keep = keep};
+}
+
+void Scenario::run(const fs::path& dataset, bool async) const {
+  if (!removed.empty()) {
+    remove_steps(dataset, removed);
+    return;
+  }
+  Writer writer(dataset, options());
+  Payload(step, kNewVersion).write(writer, async);
 }
 
 void Scenario::prepare(const fs::path& dataset) const {
@@ -218,8 +242,7 @@ bool write_in_child(const fs::path& dataset, const Scenario& scenario, bool asyn
                     const Hook& hook) {
   const int status = Child([&] {
                        const Injection injection(dataset, hook);
-                       Writer writer(dataset, scenario.options());
-                       Payload(scenario.step, kNewVersion).write(writer, async);
+                       scenario.run(dataset, async);
                        return 0;
                      }).wait();
   EXPECT_LE(status, 0);

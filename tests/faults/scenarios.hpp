@@ -14,7 +14,7 @@ using Versions = std::map<std::int64_t, std::int64_t>;
 /// The version of the step that is written under a fault.
 constexpr std::int64_t kNewVersion = 9;
 
-/// One step that is written into a dataset.
+/// One step that is written into a dataset, or some that are removed from it.
 struct Scenario {
   std::string name{};
   Mode mode = Mode::append;
@@ -23,14 +23,21 @@ struct Scenario {
   Versions before{};
   Versions after{};
   Versions set_aside{};
+  std::int64_t keep = 0;
+  std::vector<std::int64_t> removed{};
 
   [[nodiscard]] WriteOptions options(int ranks = 1) const;
   /// Makes `before` anew, with a file of the user's in the dataset's folder and in each step's.
   void prepare(const fs::path& dataset) const;
+  /// From one process.
+  void run(const fs::path& dataset, bool async = false) const;
 };
 
-extern const Scenario kCreating, kAppending, kOverwriting, kReplacing, kRewinding;
+extern const Scenario kCreating, kAppending, kOverwriting, kReplacing, kRewinding, kKeeping,
+    kRemoving;
+/// Those that write a step.
 const std::vector<Scenario>& all_scenarios();
+std::vector<Scenario> all_scenarios_and_removal();
 
 /// For a writer that adds steps after the last.
 WriteOptions appending(int ranks = 1);
@@ -85,7 +92,7 @@ class Child {
   int process_;
 };
 
-/// Writes the scenario's step in a child, under `hook`. False if that was killed.
+/// Runs the scenario in a child, under `hook`. False if that was killed.
 bool write_in_child(const fs::path& dataset, const Scenario& scenario, bool async,
                     const Hook& hook);
 

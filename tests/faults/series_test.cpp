@@ -8,6 +8,7 @@ namespace {
 /// The scenario's step and one that the dataset has not got.
 Scenario with_second_step(Scenario scenario) {
   scenario.after[scenario.step + 25] = kNewVersion;
+  if (scenario.keep > 0) scenario.after.erase(scenario.after.begin());
   return scenario;
 }
 

@@ -3,6 +3,7 @@
 #include "tests/faults/scenarios.hpp"
 #include "tests/support/cell_meshes.hpp"
 #include "tests/support/static_mesh.hpp"
+#include "wavepatch/remove.hpp"
 
 namespace wavepatch::testing {
 namespace {
@@ -48,9 +49,10 @@ class TwoMeshes {
   std::vector<float> values_;
 };
 
-void write_meshes(const fs::path& dataset, const Shapes& shapes, Repeat repeat = Repeat::refuse,
-                  bool sync = false) {
-  Writer writer(dataset, {.mode = Mode::append, .repeat = repeat, .threads = 1, .sync = sync});
+void write_meshes(const fs::path& dataset, const Shapes& shapes,
+                  WriteOptions options = {.sync = false}) {
+  options.mode = Mode::append;
+  Writer writer(dataset, options);
   for (const auto& [number, shape] : shapes) writer.write(TwoMeshes(number, shape).step);
 }
 
@@ -79,7 +81,7 @@ std::size_t parts_used_by(const Shapes& shapes) {
 
 class KilledMeshWriter : public InScratch {
  protected:
-  void kill_at_every_operation(Repeat repeat, const Shapes& written, const Shapes& after,
+  void kill_at_every_operation(const std::function<void()>& change, const Shapes& after,
                                const Shapes& set_aside = {}) const {
     const fs::path original = scratch_ / "original.wvp";
     write_meshes(original, before_);
@@ -90,7 +92,7 @@ class KilledMeshWriter : public InScratch {
       fs::copy(original, path, fs::copy_options::recursive);
       status = Child([&] {
                  const Injection injection(path, kill_at(number));
-                 write_meshes(path, written, repeat, true);
+                 change();
                  return 0;
                }).wait();
       ASSERT_TRUE(status == 0 || status == Child::kKilled) << status;
@@ -112,18 +114,35 @@ class KilledMeshWriter : public InScratch {
     write_meshes(path, {{100, found[100] = shape}});
     EXPECT_EQ(read_meshes(path), found);
     EXPECT_EQ(shared_folders(path).size(), parts_used_by(found));
+    EXPECT_EQ(names_in(path + "/steps").size(), found.size() + 1);
   }
 
   const Shapes before_{{0, 1}, {1, 1}, {2, 2}};
 };
 
 TEST_F(KilledMeshWriter, ReplacingTheStepThatFirstWroteTheMeshesLosesNoOther) {
-  kill_at_every_operation(Repeat::replace, {{0, 3}}, {{0, 3}, {1, 1}, {2, 2}});
+  kill_at_every_operation(
+      [&] {
+        write_meshes(path, {{0, 3}}, {.repeat = Repeat::replace});
+      },
+      {{0, 3}, {1, 1}, {2, 2}});
 }
 
 // The new step shares its meshes with one that it sets aside.
 TEST_F(KilledMeshWriter, RewindingLosesNeitherEarlierStepsNorThoseSetAside) {
-  kill_at_every_operation(Repeat::rewind, {{1, 2}}, {{0, 1}, {1, 2}}, {{1, 1}, {2, 2}});
+  kill_at_every_operation(
+      [&] {
+        write_meshes(path, {{1, 2}}, {.repeat = Repeat::rewind});
+      },
+      {{0, 1}, {1, 2}}, {{1, 1}, {2, 2}});
+}
+
+TEST_F(KilledMeshWriter, RemovingStepsFreesTheirPositionsAndKeepsTheCellsThatTheyWrote) {
+  kill_at_every_operation([&] { remove_steps(path, {0, 1}); }, {{2, 2}});
+}
+
+TEST_F(KilledMeshWriter, KeepingOneStepKeepsTheMeshesThatEarlierOnesWrote) {
+  kill_at_every_operation([&] { write_meshes(path, {{3, 2}}, {.keep = 1}); }, {{3, 2}});
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "tests/faults/scenarios.hpp"
 #include "tests/support/static_mesh.hpp"
+#include "wavepatch/remove.hpp"
 
 namespace wavepatch::testing {
 namespace {
@@ -16,6 +17,9 @@ struct SharingCase {
   Shapes written;
   Shapes after;
   Shapes set_aside{};
+  std::int64_t keep = 0;
+  /// In place of writing.
+  std::vector<std::int64_t> removed{};
 };
 
 const Shapes kBefore{{0, 1}, {1, 1}, {2, 2}};
@@ -26,12 +30,40 @@ const std::vector<SharingCase> kSharingCases{
     {"the last user goes", Mode::append, Repeat::replace, {{2, 3}}, {{0, 1}, {1, 1}, {2, 3}}},
     {"rewinding", Mode::append, Repeat::rewind, {{1, 3}}, {{0, 1}, {1, 3}}, {{1, 1}, {2, 2}}},
     {"a series", Mode::overwrite, Repeat::refuse, {{5, 3}, {6, 3}}, {{5, 3}, {6, 3}}},
+    {"keeping the part of a step that goes",
+     Mode::append,
+     Repeat::refuse,
+     {{3, 2}},
+     {{3, 2}},
+     {},
+     1},
+    {"keeping the end of a series",
+     Mode::append,
+     Repeat::refuse,
+     {{3, 2}, {4, 3}, {5, 4}, {6, 4}, {7, 5}},
+     {{6, 4}, {7, 5}},
+     {},
+     2},
+    {"keeping after a rewind",
+     Mode::append,
+     Repeat::rewind,
+     {{2, 3}, {3, 3}},
+     {{3, 3}},
+     {{2, 2}},
+     1},
+    {"removing", Mode::append, Repeat::refuse, {}, {{1, 1}}, {}, 0, {0, 2}},
+    {"removing all", Mode::append, Repeat::refuse, {}, {}, {}, 0, {0, 1, 2}},
 };
 
 class SharingUnderFaults : public InScratch {
  protected:
   void write_case(const SharingCase& one) const {
+    if (!one.removed.empty()) {
+      remove_steps(path, one.removed);
+      return;
+    }
     WriteOptions options = terrain_options(one.mode, one.repeat);
+    options.keep = one.keep;
     options.sync = true;
     WritePipeline writer(nullptr, path, options, declare_terrain);
     if (one.written.size() > 1) writer.begin_series();
@@ -49,6 +81,7 @@ class SharingUnderFaults : public InScratch {
     std::set<std::int64_t> used;
     for (const auto& [step, shape] : found) used.insert(shape);
     EXPECT_EQ(shared_folders(path).size(), used.size());
+    EXPECT_EQ(names_in(path + "/steps").size(), found.size() + 1);
     if (!committed || one.set_aside.empty()) return;
     EXPECT_EQ(read_shapes(fs::directory_iterator(fs::path(path) / "set-aside")->path()),
               one.set_aside);

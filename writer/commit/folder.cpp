@@ -52,6 +52,14 @@ bool has_linked_steps(const fs::path& dataset) {
   return type_at(dataset / "steps") == fs::file_type::symlink;
 }
 
+void require_deletable_steps(const fs::path& dataset) {
+  for (const char* name : {"steps", kSharedDirectory}) {
+    if (type_at(dataset / name) != fs::file_type::symlink) continue;
+    fail(ErrorKind::unsupported, "no step can be deleted, since ", quote_path(dataset / name),
+         " is a link and another dataset may have the same steps; link the whole dataset instead");
+  }
+}
+
 void link_step(const fs::path& folder, const fs::path& link) {
   if (type_at(link) != fs::file_type::not_found) return;
   std::error_code error;

@@ -25,6 +25,8 @@ void delete_step(const fs::path& folder);
 
 /// Then a copy of the dataset may have the same folders, so none is deleted or moved.
 bool has_linked_steps(const fs::path& dataset);
+/// Throws if old steps would stay on the disk for that reason.
+void require_deletable_steps(const fs::path& dataset);
 /// Unless `link` exists.
 void link_step(const fs::path& folder, const fs::path& link);
 /// To the dataset `target`, if the step is still there. What a link leads to stays where it is.

@@ -28,13 +28,17 @@ bool unless_stuck(IfStuck if_stuck, const Work& work) {
   }
 }
 
-/// Deletes the shared parts that only the `unused` steps have used, and the steps that have `moved`
-/// to the dataset `aside`.
-void release_shared_parts(const fs::path& dataset, const std::vector<StepRecord>& unused,
-                          const fs::path& aside, std::span<const StepRecord> moved,
-                          const std::vector<StepRecord>& kept) {
-  if (!path_exists(dataset / kSharedDirectory)) return;
+/// The shared folders that may go with the `unused` steps, and with the steps that have `moved` to
+/// the dataset `aside`.
+std::set<std::string> shared_folders_let_go(const fs::path& dataset,
+                                            const std::vector<StepRecord>& unused,
+                                            bool were_committed, const fs::path& aside,
+                                            std::span<const StepRecord> moved) {
   std::set<std::string> parts = shared_folders_begun_by(dataset, unused);
+  if (were_committed && moved.empty()) {
+    parts.merge(shared_folders_used_by(dataset, unused));
+    return parts;
+  }
   for (const StepRecord& record : unused) {
     for (const SharedReference& shared : shared_parts_of(dataset / record.directory()))
       parts.insert(shared.folder);
@@ -46,7 +50,7 @@ void release_shared_parts(const fs::path& dataset, const std::vector<StepRecord>
         parts.insert(shared.folder);
     }
   }
-  delete_unused_shared_folders(dataset, std::move(parts), kept);
+  return parts;
 }
 
 std::string format_journal(const Journal& journal) {
@@ -62,6 +66,14 @@ std::string format_journal(const Journal& journal) {
 
 fs::path Journal::aside() const {
   return fs::path(kAsideName) / concat(rewound.at(0).step, '-', hex(old_log), ".wvp");
+}
+
+std::vector<StepRecord> Journal::deleted_old_steps() const {
+  std::set<std::uint64_t> new_ones;
+  for (const StepRecord& record : added) new_ones.insert(record.token);
+  std::vector<StepRecord> old = replaced;
+  std::erase_if(old, [&](const StepRecord& record) { return new_ones.contains(record.token); });
+  return old;
 }
 
 void write_journal(const WriterLock& lock, const Journal& journal) {
@@ -128,8 +140,12 @@ void settle_journal(const WriterLock& lock, const fs::path& dataset, const fs::p
     }
     if (!has_linked_steps(dataset) || (!happened && staging == lock.staging_folder())) {
       // Before the steps go, since only their metadata tells which parts they used.
-      unless_stuck(if_stuck,
-                   [&] { release_shared_parts(dataset, unused, dataset / aside, moved, kept); });
+      unless_stuck(if_stuck, [&] {
+        if (!path_exists(dataset / kSharedDirectory)) return;
+        auto parts = shared_folders_let_go(dataset, unused, happened, dataset / aside, moved);
+        lock.confirm();  // Or some of them could be the next writer's.
+        delete_unused_shared_folders(dataset, std::move(parts), kept);
+      });
       for (const StepRecord& record : unused) {
         unless_stuck(if_stuck, [&] { delete_step(dataset / record.directory()); });
       }

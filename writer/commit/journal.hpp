@@ -17,7 +17,7 @@ struct Journal {
   std::int64_t steps = 0;
   /// The new steps, if any. They are deleted unless the commit happens.
   std::vector<StepRecord> added{};
-  /// Deleted if it happens.
+  /// Deleted if it happens: those that are replaced, overwritten or removed.
   std::vector<StepRecord> replaced{};
   /// Set aside if it happens.
   std::vector<StepRecord> rewound{};
@@ -30,12 +30,14 @@ struct Journal {
   }
   /// The dataset for the rewound steps, relative to their own.
   [[nodiscard]] fs::path aside() const;
+  /// `replaced`, without the steps of a series that were never listed.
+  [[nodiscard]] std::vector<StepRecord> deleted_old_steps() const;
 };
 
 void write_journal(const WriterLock& lock, const Journal& journal);
 /// Adds a step to the journal of a series, which has `index` steps so far.
 void extend_journal(const WriterLock& lock, std::size_t index, const StepRecord& added);
-/// Puts the journal of a series' commit in the place of that one.
+/// Takes the place of any earlier journal, and is never found cut short after a kill.
 void replace_journal(const WriterLock& lock, const Journal& journal);
 /// One that was cut short yields what is whole; nothing else had been touched by then.
 std::optional<Journal> read_journal(const fs::path& staging);

@@ -37,6 +37,28 @@ bool lies_behind_a_link(const fs::path& dataset, const SharedReference& shared) 
                              [&](const std::string& name) { return is_link(folder / name); });
 }
 
+/// Nothing if the step's step.json is missing, damaged or that of another step.
+std::optional<std::vector<std::string>> folders_named_by(const fs::path& dataset,
+                                                         const StepRecord& record) {
+  std::vector<std::string> folders;
+  const std::string flaw = flaw_of(kStepMetadataName, [&] {
+    const Bytes text = json_as_written(
+        read_file(dataset / record.directory() / kStepMetadataName, kMostMetadataBytes));
+    expect(checksum(text) == record.metadata_checksum, "its checksum");
+    const StepMetadata step = parse_step_metadata(text);
+    for_each_shared(step, [&](const SharedReference& shared) { folders.push_back(shared.folder); });
+  });
+  return flaw.empty() ? std::optional(std::move(folders)) : std::nullopt;
+}
+
+std::set<std::string> all_shared_folders(const fs::path& dataset) {
+  std::set<std::string> folders;
+  for (const std::string& name : names_in(dataset / kSharedDirectory)) {
+    if (first_user_of(name)) folders.insert(name);
+  }
+  return folders;
+}
+
 }  // namespace
 
 void RecentSharedParts::add(const std::vector<SharedReference>& references, bool are_examined) {
@@ -101,17 +123,34 @@ std::set<std::string> shared_folders_begun_by(const fs::path& dataset,
   return folders;
 }
 
+std::set<std::string> shared_folders_used_by(const fs::path& dataset,
+                                             std::span<const StepRecord> steps) {
+  std::set<std::string> folders;
+  for (const StepRecord& record : steps) {
+    const auto named = folders_named_by(dataset, record);
+    if (!named) return all_shared_folders(dataset);
+    folders.insert(named->begin(), named->end());
+  }
+  return folders;
+}
+
+bool erase_folders_used_by(const fs::path& dataset, std::span<const StepRecord> kept,
+                           std::set<std::string>& folders) {
+  bool is_certain = true;
+  for (auto record = kept.rbegin(); record != kept.rend() && !folders.empty(); ++record) {
+    const auto named = folders_named_by(dataset, *record);
+    is_certain = is_certain && named;
+    for (const std::string& name : named.value_or(std::vector<std::string>())) folders.erase(name);
+  }
+  return is_certain;
+}
+
 void delete_unused_shared_folders(const fs::path& dataset, std::set<std::string> folders,
                                   std::span<const StepRecord> kept) {
   const fs::path shared = dataset / kSharedDirectory;
   // Behind a link, a copy of the dataset may have the same folders.
   if (type_at(shared) != fs::file_type::directory) return;
-  const std::string doubt = flaw_of(kStepMetadataName, [&] {
-    erase_used_folders(folders, kept, [&](const std::string& name) {
-      return read_file(dataset / name, kMostMetadataBytes);
-    });
-  });
-  if (!doubt.empty()) return;
+  if (!erase_folders_used_by(dataset, kept, folders)) return;
   for (const std::string& name : folders) {
     // First, so that no writer takes what is left for whole.
     if (type_at(shared / name) == fs::file_type::directory)
@@ -125,10 +164,7 @@ void move_unused_shared_folders(const fs::path& dataset, std::span<const StepRec
                                 const fs::path& target) {
   const fs::path shared = dataset / kSharedDirectory;
   if (has_linked_steps(dataset) || type_at(shared) != fs::file_type::directory) return;
-  std::set<std::string> folders;
-  for (const std::string& name : names_in(shared)) {
-    if (first_user_of(name)) folders.insert(name);
-  }
+  std::set<std::string> folders = all_shared_folders(dataset);
   erase_used_folders(folders, kept, [&](const std::string& name) {
     return read_file(dataset / name, kMostMetadataBytes);
   });

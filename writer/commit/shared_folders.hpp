@@ -44,6 +44,15 @@ std::uint64_t finish_shared_parts(const fs::path& dataset, StepMetadata& step, b
 std::set<std::string> shared_folders_begun_by(const fs::path& dataset,
                                               std::span<const StepRecord> steps);
 
+/// The folders that these committed steps use. If one is damaged it may use any, so these are all.
+std::set<std::string> shared_folders_used_by(const fs::path& dataset,
+                                             std::span<const StepRecord> steps);
+
+/// Takes those that the committed or whole steps `kept` use out of `folders`. False if a damaged
+/// step may use the rest.
+bool erase_folders_used_by(const fs::path& dataset, std::span<const StepRecord> kept,
+                           std::set<std::string>& folders);
+
 /// Deletes those of `folders` that none of the steps `kept` uses. If one of these cannot be read,
 /// it may use any, so all stay.
 void delete_unused_shared_folders(const fs::path& dataset, std::set<std::string> folders,

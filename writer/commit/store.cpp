@@ -19,8 +19,9 @@ bool is_shared(const fs::path& log) {
 }
 
 /// Also deletes the shared parts that these steps began, since only committed steps pass parts on.
-void delete_uncommitted(const fs::path& dataset, std::span<const StepRecord> steps) {
-  delete_unused_shared_folders(dataset, shared_folders_begun_by(dataset, steps), {});
+void delete_uncommitted(const fs::path& dataset, std::span<const StepRecord> steps,
+                        std::span<const StepRecord> kept = {}) {
+  delete_unused_shared_folders(dataset, shared_folders_begun_by(dataset, steps), kept);
   for (const StepRecord& record : steps) delete_step(dataset / record.directory());
 }
 
@@ -34,6 +35,7 @@ Store::Store(const fs::path& path, const WriteOptions& options)
     // It may be a writer at work that looks like damage. Under the lock that will show.
     if (error.kind() != ErrorKind::damaged || !path_exists(path_ / kWritersName)) throw;
   }
+  if (options.keep > 0) require_deletable_steps(path_);
   for (fs::path missing = path_; !path_exists(missing); missing = missing.parent_path()) {
     if (missing.has_filename()) made_directories_.push_back(missing);
   }
@@ -90,8 +92,8 @@ Store::~Store() {
     }
     const Manifest manifest = read_manifest_of(path_);
     lock_->confirm();
-    if (manifest.steps == 0) {
-      if (made_manifest_ && !read_journal(lock_->staging_folder())) remove_unused_dataset(manifest);
+    if (manifest.steps == 0 && made_manifest_) {
+      if (!read_journal(lock_->staging_folder())) remove_unused_dataset(manifest);
     } else if (manifest.inode && !is_copy(path_, manifest)) {
       mark_closed(path_, manifest, options_.sync);
     }
@@ -124,14 +126,38 @@ void Store::check_repeat(const Committed& committed, std::int64_t step, Repeat r
   }
 }
 
-Store::Change Store::plan(const Committed& committed, std::vector<StepRecord> added, Repeat repeat,
+bool Store::exceeds_keep(std::int64_t steps) const {
+  return options_.keep > 0 && steps > options_.keep;
+}
+
+void Store::drop_lowest_steps(Change& change) const {
+  std::vector<StepRecord>& added = change.journal.added;
+  std::vector<StepRecord>& kept = change.kept;
+  auto first_added = added.begin();
+  auto first_kept = kept.begin();
+  while (exceeds_keep((added.end() - first_added) + (kept.end() - first_kept))) {
+    if (first_kept != kept.end() && first_kept->step < first_added->step) {
+      change.journal.replaced.push_back(*first_kept++);
+    } else if (++first_added == added.end()) {
+      reject(shown_path_, " is to keep only its last ", counted(options_.keep, "step"),
+             " and goes up to step ", kept.back().step, ", so step ", added.back().step,
+             " would be deleted at once; choose a higher number, set repeat to rewind, or "
+             "overwrite the dataset");
+    }
+  }
+  added.erase(added.begin(), first_added);
+  kept.erase(kept.begin(), first_kept);
+}
+
+Store::Change Store::plan(const Committed& committed, std::vector<StepRecord> added,
+                          std::int64_t first, Repeat repeat,
                           std::optional<std::uint64_t> new_log) const {
-  const std::int64_t first = added.at(0).step;
   Change change{{.old_log = committed.manifest().log, .added = std::move(added)},
                 committed.manifest()};
   auto& [journal, after, kept] = change;
   const bool overwriting = overwritten_log_ == after.log;
   if (new_log || overwriting || (committed.last() && first <= committed.last()->step) ||
+      exceeds_keep(after.steps + std::ssize(journal.added)) ||
       is_shared(path_ / log_name(after.log))) {
     for (const StepRecord& old : committed.all()) {
       const bool repeated =
@@ -144,6 +170,7 @@ Store::Change Store::plan(const Committed& committed, std::vector<StepRecord> ad
         kept.push_back(old);
       }
     }
+    drop_lowest_steps(change);
     after.log = new_log ? *new_log : random_token();
     after.steps = std::ssize(kept);
   }
@@ -167,7 +194,8 @@ fs::path Store::begin_step(std::int64_t step, Repeat repeat) {
   check_repeat(committed, step, repeat);
   const StepRecord record{.step = step, .token = random_token()};
   if (!series_) {
-    write_journal(*lock_, change_.emplace(plan(committed, {record}, repeat, std::nullopt)).journal);
+    write_journal(*lock_,
+                  change_.emplace(plan(committed, {record}, step, repeat, std::nullopt)).journal);
   } else if (series_->whole.empty() || step > series_->whole.back().step) {
     extend_journal(*lock_, series_->begun.size(), record);
     series_->begun.push_back(record);
@@ -192,6 +220,7 @@ StoredSharedPart Store::find_or_place_shared(std::uint64_t key) {
   }
   if (auto found = recent_shared_->find(path_, key)) return std::move(*found);
   const SharedReference reference{shared_folder_name(record_.value(), new_shared_parts_++)};
+  if (series_) series_->shared_folders.insert(reference.folder);
   make_directories(path_ / reference.directory());
   return {reference.folder, {}};
 }
@@ -215,8 +244,7 @@ std::uint64_t Store::commit(StepMetadata& step) {
   record.time = step.time;
   record.metadata_checksum = checksum(text);
   if (series_) {
-    lock_->confirm();
-    series_->whole.push_back(record);
+    add_to_series(record);
   } else {
     publish({record});
   }
@@ -237,39 +265,28 @@ void Store::publish(const std::vector<StepRecord>& added) {
   change_.reset();
 }
 
-void Store::begin_series() {
-  settle_journal(*lock_, path_, lock_->staging_folder(), options_.sync, IfStuck::leave);
-  change_.reset();
-  record_.reset();
-  const std::uint64_t log = random_token();
+void Store::remove(std::vector<StepRecord> removed, std::vector<StepRecord> kept) {
+  // Its version stays, since no step is written.
+  Manifest after = read_manifest_of(path_);
+  const std::uint64_t old_log = std::exchange(after.log, random_token());
+  after.steps = std::ssize(kept);
+  Journal journal{old_log, after.log, after.steps, {}, std::move(removed)};
+  change_ = Change{std::move(journal), std::move(after), std::move(kept)};
   try {
-    write_journal(*lock_, {read_manifest_of(path_).log, log});
+    // No new step shows that this journal is whole, so it must never be found cut short.
+    replace_journal(*lock_, change_->journal);
+    publish({});
   } catch (const Error&) {
     tidy();
+    lock_->confirm();  // If the lock is lost, that is the cause.
     throw;
   }
-  series_ = Series{log};
-}
-
-void Store::abandon_series() noexcept {
-  series_.reset();
-  tidy();
-}
-
-void Store::commit_series() {
-  Series series = std::exchange(series_, std::nullopt).value();
-  if (series.whole.empty()) return;
-  Journal& journal =
-      change_.emplace(plan(Committed(path_), series.whole, options_.repeat, series.log)).journal;
-  // What is left of steps that failed goes either way.
-  for (const StepRecord& begun : series.begun) {
-    const auto whole = std::ranges::lower_bound(series.whole, begun.step, {}, &StepRecord::step);
-    if (whole != series.whole.end() && whole->token == begun.token) continue;
-    journal.added.push_back(begun);
-    journal.replaced.push_back(begun);
+  try {
+    settle_journal(*lock_, path_, lock_->staging_folder(), options_.sync, IfStuck::fail);
+  } catch (const Error& error) {
+    if (error.kind() == ErrorKind::busy) return;  // The writer that took over deletes the rest.
+    fail(error.kind(), "the steps are removed, but then this failed: ", error.what());
   }
-  replace_journal(*lock_, journal);
-  publish(series.whole);
 }
 
 void Store::sync() const {
@@ -281,10 +298,9 @@ void Store::withdraw_steps() {
   if (!change_) return;
   const Committed committed(path_);
   const std::vector<StepRecord>& added = change_->journal.added;
-  for (const StepRecord& record : committed.all()) {
-    if (record.token == added.at(0).token) return;
-  }
-  delete_uncommitted(path_, added);
+  const std::vector<StepRecord> listed = committed.all();
+  if (!added.empty() && std::ranges::count(listed, added[0].token, &StepRecord::token) > 0) return;
+  delete_uncommitted(path_, added, listed);
   if (change_->after.log != committed.manifest().log) remove_log(path_, change_->after.log);
 }
 
@@ -294,6 +310,7 @@ bool Store::tidy() noexcept {
     held = lock_->held();
     if (series_) {
       if (record_) delete_uncommitted(path_, {&*record_, 1});
+      delete_dropped_steps();
     } else if (held) {
       settle_journal(*lock_, path_, lock_->staging_folder(), options_.sync, IfStuck::fail);
     } else {

@@ -35,6 +35,9 @@ class Store {
   /// too, the next step or writer tries again. False if the lock turns out to be lost.
   bool tidy() noexcept;
 
+  /// Commits the dataset with only the `kept` of its steps, and then deletes the `removed` ones.
+  void remove(std::vector<StepRecord> removed, std::vector<StepRecord> kept);
+
   /// Steps are then held back until commit_series().
   void begin_series();
   /// As commit() does for one step. The series ends even if this fails, and is for tidy() to
@@ -53,9 +56,15 @@ class Store {
 
   struct Series {
     std::uint64_t log = 0;
+    /// The number of its first step, which `keep` may have dropped since.
+    std::optional<std::int64_t> first{};
     std::vector<StepRecord> whole{};
-    /// With those that failed.
+    /// Those in its journal: the whole ones, those that failed, and `dropped`.
     std::vector<StepRecord> begun{};
+    /// Whole steps that `keep` has no room for, until they are deleted.
+    std::vector<StepRecord> dropped{};
+    /// The shared folders that it has begun, which no committed step uses.
+    std::set<std::string> shared_folders{};
   };
 
   /// True if there is a dataset, and false if there is room for one.
@@ -63,9 +72,16 @@ class Store {
   void create();
   void remove_unused_dataset(const Manifest& manifest);
   void check_repeat(const Committed& committed, std::int64_t step, Repeat repeat) const;
-  /// For steps with rising numbers, and a new log if that is given or needed.
+  /// For steps with rising numbers, and a new log if that is given or needed. A rewind starts at
+  /// the number `first`.
   [[nodiscard]] Change plan(const Committed& committed, std::vector<StepRecord> added,
-                            Repeat repeat, std::optional<std::uint64_t> new_log) const;
+                            std::int64_t first, Repeat repeat,
+                            std::optional<std::uint64_t> new_log) const;
+  [[nodiscard]] bool exceeds_keep(std::int64_t steps) const;
+  /// Leaves `keep` steps among the kept and the added ones. Throws if the last new one is not.
+  void drop_lowest_steps(Change& change) const;
+  void add_to_series(const StepRecord& record);
+  void delete_dropped_steps();
   void publish(const std::vector<StepRecord>& added);
   void withdraw_steps();
 

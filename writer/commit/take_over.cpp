@@ -47,7 +47,40 @@ bool would_undo_a_copied_step(const fs::path& dataset, const Manifest& manifest,
          path_exists(dataset / journal->added[0].directory() / kStepMetadataName);
 }
 
+/// A copy may also have the manifest from before a commit and the folders from after it. Undoing
+/// that commit would delete the new steps, though the old ones are gone.
+bool was_copied_during_a_deletion(const fs::path& dataset, const Manifest& manifest,
+                                  const fs::path& staging) {
+  const std::optional<Journal> journal = read_journal(staging);
+  if (!journal || !is_copy(dataset, manifest) || manifest.log != journal->old_log) return false;
+  const auto is_there = [&](const StepRecord& record) {
+    return path_exists(dataset / record.directory() / kStepMetadataName);
+  };
+  return !journal->added.empty() && is_there(journal->added[0]) &&
+         !std::ranges::all_of(journal->deleted_old_steps(), is_there);
+}
+
+StepListing list_steps_to_change(const fs::path& dataset, LocalFiles& files,
+                                 const Manifest& manifest) {
+  StepListing listing = list_steps(files, manifest);
+  if (listing.steps < manifest.steps && !was_copied_while_growing(files, manifest)) {
+    fail(ErrorKind::damaged, quote_path(dataset), " is an unfinished copy, with ", listing.steps,
+         " of its ", manifest.steps,
+         " steps; copy the rest, or run `wavepatch repair` to go on without them");
+  }
+  return listing;
+}
+
 }  // namespace
+
+std::vector<StepRecord> steps_after_taking_over(const fs::path& dataset) {
+  return or_advise_repair([&] {
+    LocalFiles files(dataset);
+    const Manifest manifest = read_manifest_of(dataset);
+    const StepListing listing = list_steps_to_change(dataset, files, manifest);
+    return StepLog(files.locate(log_name(manifest.log)), listing.steps, listing.read).all();
+  });
+}
 
 bool has_steps(const fs::path& dataset) {
   return or_advise_repair([&] {
@@ -65,12 +98,13 @@ void take_over(const WriterLock& lock, const fs::path& dataset, bool sync) {
   LocalFiles files(dataset);
   const std::vector<fs::path> fenced = lock.fenced_folders();
   const Manifest manifest = read_manifest_of(dataset);
-  const StepListing listing = list_steps(files, manifest);
-  if (listing.steps < manifest.steps && !was_copied_while_growing(files, manifest)) {
-    fail(ErrorKind::damaged, quote_path(dataset), " is an unfinished copy, with ", listing.steps,
-         " of its ", manifest.steps,
-         " steps; copy the rest, or run `wavepatch repair` to go on without them");
+  for (const fs::path& staging : fenced) {
+    if (!was_copied_during_a_deletion(dataset, manifest, staging)) continue;
+    fail(
+        ErrorKind::damaged, quote_path(dataset),
+        " was copied while old steps were being deleted; copy it again, or run `wavepatch repair`");
   }
+  const StepListing listing = list_steps_to_change(dataset, files, manifest);
   const bool renews_first =
       listing.needs_new_log || std::ranges::any_of(fenced, [&](const fs::path& staging) {
         return would_undo_a_copied_step(dataset, manifest, staging);

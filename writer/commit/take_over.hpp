@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/format/step_log.hpp"
 #include "writer/commit/lock.hpp"
 
 // Gets a dataset, as a new writer finds it, into the state in which a commit leaves it.
@@ -7,6 +8,9 @@ namespace wavepatch::detail {
 
 /// It changes nothing, and throws if the manifest or the log's last line needs repair.
 bool has_steps(const fs::path& dataset);
+
+/// The steps that take_over() would leave. It changes nothing.
+std::vector<StepRecord> steps_after_taking_over(const fs::path& dataset);
 
 /// Makes the manifest and the log list just the steps that readers find, and tidies up after
 /// earlier writers.

@@ -38,6 +38,9 @@ void check_options(const WriteOptions& options) {
   if (options.threads < 0 || options.threads > kMostThreads) {
     reject("there can be 1 to ", kMostThreads, " threads (0 chooses), not ", options.threads);
   }
+  if (options.keep < 0) {
+    reject("a dataset can keep 1 or more steps (0 keeps all), not ", options.keep);
+  }
   if (options.buffer_bytes < kSmallestBuffer) {
     reject("the buffer needs at least ", kSmallestBuffer, " bytes, not ", options.buffer_bytes);
   }

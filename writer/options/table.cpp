@@ -60,6 +60,8 @@ const std::vector<NamedOption>& NamedOption::all() {
       option_for(&WriteOptions::repeat, {"repeat", "",
                                          "When appending a step number again: replace that step, "
                                          "or set it and later ones aside"}),
+      option_for(&WriteOptions::keep,
+                 {"keep", "N", "Delete all but the last N steps of the dataset; 0 keeps all"}),
       option_for(&WriteOptions::sync, {"sync", "on|off", "Wait for the disk before committing"}),
       option_for(&WriteOptions::buffer_bytes,
                  {"buffer-bytes", "N", "Memory per rank for data in transit"}),

@@ -114,11 +114,7 @@ wavepatch::Repair::Repair(const std::filesystem::path& path, const RepairOptions
   faults = plan.faults;
   for (const StepRecord& record : plan.steps) steps.push_back({record.step, record.time});
   lost_steps = plan.lost;
-  if (plan.manifest) {
-    const std::int64_t found =
-        std::ssize(plan.steps) + std::ssize(plan.lost) + std::ssize(plan.unused);
-    unnamed_lost_steps = std::max<std::int64_t>(plan.manifest->steps - found, 0);
-  }
+  unnamed_lost_steps = plan.unnamed_lost;
   attributes_lost = !plan.attributes;
   if (faults.empty()) {
     unlisted_steps = plan.unlisted;

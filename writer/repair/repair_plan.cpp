@@ -29,6 +29,7 @@ class RepairPlanner {
     if (plan_.faults.empty() && plan_.manifest && std::ssize(chosen_) != plan_.manifest->steps) {
       plan_.faults.push_back(concat(kManifestName, " leaves out steps that are whole"));
     }
+    count_unnamed_lost_steps();
     choose_attributes();
     place_unused();
     return std::move(plan_);
@@ -49,45 +50,74 @@ class RepairPlanner {
     }
   }
 
-  /// Without a manifest, a step that is whole counts as committed. The opposite guess could bring
-  /// back what it replaced.
+  /// Without a manifest, a step that is whole counts as committed, and so does a removal. The
+  /// opposite guess could bring back what they took out.
   [[nodiscard]] bool has_happened(const Journal& journal) const {
-    // A copy's manifest may be older than its journal.
-    const bool may_lag = survey_.is_copy && journal.old_log == journal.new_log;
-    if (survey_.manifest && journal.is_about(*survey_.manifest) && !may_lag) {
-      return journal.has_happened(*survey_.manifest);
+    // A copy's manifest may be older than its journal, or than its folders.
+    const bool may_lag =
+        survey_.is_copy && (journal.old_log == journal.new_log ||
+                            !std::ranges::all_of(journal.deleted_old_steps(),
+                                                 [&](const auto& old) { return is_whole(old); }));
+    if (survey_.manifest && journal.is_about(*survey_.manifest)) {
+      const bool by_manifest = journal.has_happened(*survey_.manifest);
+      if (!may_lag || (by_manifest && journal.old_log != journal.new_log)) return by_manifest;
     }
-    return journal.steps > 0 && is_whole(journal.added.front());
+    return journal.added.empty() || (journal.steps > 0 && is_whole(journal.added.front()));
+  }
+
+  /// The dataset has gone on to another log since.
+  [[nodiscard]] bool is_void(const Journal& journal) const {
+    const std::optional<Manifest>& manifest = survey_.manifest;
+    return manifest && !journal.is_about(*manifest) && survey_.logs.contains(manifest->log);
   }
 
   void follow_journal(const Journal& journal) {
-    if (journal.added.empty()) return;
+    if (journal.added.empty() && (journal.replaced.empty() || is_void(journal))) return;
     const bool happened = has_happened(journal);
     if (journal.old_log != journal.new_log) {
       outdated_logs_.insert(happened ? journal.old_log : journal.new_log);
+      if (happened) promised_lines_[journal.new_log] = journal.steps;
     }
     if (!happened) return rule_out(journal.added, "it was not committed");
-    rule_out(journal.replaced, "it was replaced");
+    rule_out(journal.replaced, "it was replaced or removed");
     if (journal.rewound.empty()) return;
     rule_out(journal.rewound, "it was rewound", journal.aside());
     plan_.rewinds.push_back(journal);
+  }
+
+  /// As in a copy that was brought up to date without deleting anything. The earlier log may name
+  /// steps that were removed.
+  [[nodiscard]] bool is_older_than_a_closed_log(std::uint64_t log) const {
+    return std::ranges::any_of(survey_.closed_logs, [&](std::uint64_t closed) {
+      return survey_.log_times.at(closed) > survey_.log_times.at(log) &&
+             !outdated_logs_.contains(closed) && folders_named_in(closed) > 0;
+    });
+  }
+
+  [[nodiscard]] std::int64_t folders_named_in(std::uint64_t log) const {
+    return std::ranges::count_if(survey_.logs.at(log), [&](const auto& line) {
+      return line && open_.contains(line->directory());
+    });
   }
 
   /// The manifest's, else the one that names most folders. One that names none is a stranger.
   void choose_log() {
     std::int64_t most = 0;
     for (const auto& [token, lines] : survey_.logs) {
+      const bool is_the_manifests = survey_.manifest && token == survey_.manifest->log;
       if (outdated_logs_.contains(token)) continue;
-      std::int64_t named = std::count_if(lines.begin(), lines.end(), [&](const auto& line) {
-        return line && open_.contains(line->directory());
-      });
-      if (named > 0 && survey_.manifest && token == survey_.manifest->log) named = INT64_MAX;
+      if (!is_the_manifests && is_older_than_a_closed_log(token)) continue;
+      std::int64_t named = folders_named_in(token);
+      if (named > 0 && is_the_manifests) named = INT64_MAX;
       if (named > most) plan_.log = token;
       most = std::max(most, named);
     }
+    if (plan_.log && promised_lines_.contains(*plan_.log)) counted_ = promised_lines_[*plan_.log];
     if (!survey_.manifest || survey_.manifest->steps == 0) return;
     if (plan_.log == survey_.manifest->log) {
       counted_ = survey_.manifest->steps;
+    } else if (outdated_logs_.contains(survey_.manifest->log)) {
+      plan_.faults.push_back(concat(kManifestName, " is older than the last commit"));
     } else {
       const bool there = survey_.logs.contains(survey_.manifest->log);
       plan_.faults.push_back(log_name(survey_.manifest->log) +
@@ -140,8 +170,10 @@ class RepairPlanner {
     if (next != line_of_.end()) return next->first != step && first < next->second;
     if (counted_) return first < *counted_;
     // A log that ends well can lack steps that were added later, but has dropped the earlier ones.
-    return !plan_.log || first < std::ssize(survey_.logs.at(*plan_.log)) ||
-           found.written >= last_listed_;
+    if (!plan_.log || first < std::ssize(survey_.logs.at(*plan_.log))) return true;
+    const bool was_removed = survey_.closed_logs.contains(*plan_.log) &&
+                             found.written <= survey_.log_times.at(*plan_.log);
+    return !was_removed && found.written >= last_listed_;
   }
 
   void place_unlisted(FoundStep found) {
@@ -156,6 +188,16 @@ class RepairPlanner {
     if (alone) return;
     if (found.written > rival->second.written) std::swap(found, rival->second);
     plan_.unused.push_back({found, "another folder of this step was written later"});
+  }
+
+  /// A manifest from before another log may count steps that were removed since.
+  void count_unnamed_lost_steps() {
+    const std::optional<Manifest>& manifest = survey_.manifest;
+    if (!manifest || outdated_logs_.contains(manifest->log)) return;
+    if (plan_.log.value_or(manifest->log) != manifest->log) return;
+    const std::int64_t found =
+        std::ssize(plan_.steps) + std::ssize(plan_.lost) + std::ssize(plan_.unused);
+    plan_.unnamed_lost = std::max<std::int64_t>(manifest->steps - found, 0);
   }
 
   void choose_attributes() {
@@ -203,7 +245,9 @@ class RepairPlanner {
   /// The folders that are still to be decided.
   std::map<std::string, FoundStep> open_;
   std::set<std::uint64_t> outdated_logs_;
-  /// The lines that the log should have, if the manifest tells.
+  /// By log, the lines that a journal's commit gave it.
+  std::map<std::uint64_t, std::int64_t> promised_lines_;
+  /// The lines that the log should have, if the manifest or a journal tells.
   std::optional<std::int64_t> counted_;
   /// When the latest of the log's steps was written.
   fs::file_time_type last_listed_ = fs::file_time_type::min();

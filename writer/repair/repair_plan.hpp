@@ -30,6 +30,8 @@ struct RepairPlan {
   std::vector<std::int64_t> unlisted;
   /// The numbers of steps that the log names and that have no folder.
   std::vector<std::int64_t> lost;
+  /// How many more the manifest counts than the log names and the folders hold.
+  std::int64_t unnamed_lost = 0;
   /// Rewinds that were committed and are still to be finished.
   std::vector<Journal> rewinds;
   /// The folder for what is replaced or unused, relative to the dataset.

@@ -72,6 +72,15 @@ FoundLog read_log(const fs::path& dataset, const std::string& name) {
   return lines;
 }
 
+void examine_log(const fs::path& dataset, std::uint64_t log, Survey& survey) {
+  const FoundLog& lines = survey.logs[log] = read_log(dataset, log_name(log));
+  std::error_code gone;
+  survey.log_times[log] = fs::last_write_time(dataset / log_name(log), gone);
+  if (path_exists(dataset / closed_mark_name(log, std::ssize(lines)))) {
+    survey.closed_logs.insert(log);
+  }
+}
+
 }  // namespace
 
 Survey survey_dataset(const fs::path& dataset) {
@@ -80,7 +89,7 @@ Survey survey_dataset(const fs::path& dataset) {
       flaw_of(kManifestName, [&] { survey.manifest = read_manifest_of(dataset); });
   survey.is_copy = survey.manifest && is_copy(dataset, *survey.manifest);
   for (const std::string& name : names_in(dataset)) {
-    if (const auto log = log_token(name)) survey.logs[*log] = read_log(dataset, name);
+    if (const auto log = log_token(name)) examine_log(dataset, *log, survey);
     if (const auto log = attributes_copy_token(name)) {
       survey.attribute_copies[*log] = read_attributes_copy(dataset, *log);
     }

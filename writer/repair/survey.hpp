@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,9 @@ struct Survey {
   /// The manifest was written to another folder.
   bool is_copy = false;
   std::map<std::uint64_t, FoundLog> logs;
+  std::map<std::uint64_t, fs::file_time_type> log_times;
+  /// The logs that a writer has closed with just the lines that they have.
+  std::set<std::uint64_t> closed_logs;
   /// By their log. Nothing for one that is damaged.
   std::map<std::uint64_t, std::optional<Attributes>> attribute_copies;
   /// By StepRecord::directory().

@@ -25,7 +25,8 @@ struct Removal {
   std::int64_t remaining_steps = 0;
   /// The size of the files that were deleted.
   std::uint64_t freed_bytes = 0;
-  /// The size of those that should have gone too, but are write-protected or lie behind a link.
+  /// The size of those that still take room, since they have other links or a damaged step may
+  /// share them.
   std::uint64_t left_bytes = 0;
 };
 
