@@ -107,7 +107,9 @@ void check_given_order(const std::vector<NumberedName>& names,
   for (const NumberedName& name : names) {
     const NumberedName*& last = last_of_form[name.texts];
     if (last != nullptr && last->path == name.path) reject(quote(name.path), " is given twice");
-    if (last != nullptr && last->values() >= name.values()) refuse_order(last->path, name.path);
+    if (last != nullptr && last->values() == name.values())
+      reject(quote(last->path), " and ", quote(name.path), " have the same numbers; leave one out");
+    if (last != nullptr && last->values() > name.values()) refuse_order(last->path, name.path);
     last = &name;
   }
   // As T_1 and T_1.5 are numbers of two forms.

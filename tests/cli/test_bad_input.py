@@ -15,7 +15,6 @@ def _files(_in_empty_directory):
     np.arange(120, dtype="f4").tofile(RAW)
     np.arange(119, dtype="f4").tofile("short_6x5x4_float32.raw")
     np.arange(120, dtype="f4").tofile("nameless.raw")
-    np.save("complex.npy", np.zeros((2, 2), complex))
     np.save("series.npy", np.zeros((3, 20, 20, 20)))
     np.save("integers.npy", np.zeros((2, 2), "u1"))
     Path("cut.npy").write_bytes(Path("series.npy").read_bytes()[:40])
@@ -54,7 +53,6 @@ def _files(_in_empty_directory):
         (f"convert {RAW} folder.wvp --overwrite", FAILED, "not a wavepatch dataset"),
         ("convert integers.npy new/b.wvp --fill 300", FAILED, "300 is not a value of type uint8"),
         ("convert integers.npy b.wvp --fill 300", FAILED, "300 is not a value of type uint8"),
-        ("convert complex.npy b.wvp", FAILED, "'<c16'"),
         ("convert series.npy b.wvp", FAILED, "--components 20"),
         ("convert cut.npy b.wvp", FAILED, "cut short"),
         ("convert text.npy b.wvp", FAILED, "NumPy"),

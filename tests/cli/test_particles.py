@@ -193,7 +193,7 @@ def test_sets_go_along_with_grids_unless_options_choose():
     for command, cause in [
         ("extract both.wvp no.wvp --step 0 --where T=0:1", "no chosen step has any"),
         ("convert both.wvp no.npy", "holds one step, and the input has 2"),
-        ("convert both.wvp no.pvd", "cannot hold the particles of step 1"),
+        ("convert both.wvp no.vti --step 1", "cannot hold the particles of step 1"),
         ("convert both.wvp no.vtp --step 1", "cannot hold the grids of step 1"),
     ]:
         assert cause in wavepatch(*command.split(), status=1).stderr
