@@ -5,6 +5,7 @@
 #include "reader/step/stored_step.hpp"
 #include "wavepatch/reader.hpp"
 #include "wavepatch/support/names.hpp"
+#include "wavepatch/support/stored.hpp"
 
 namespace wavepatch {
 namespace detail {
@@ -71,6 +72,15 @@ FoundSamples find_on_cells(const StoredStep& step, const MeshRecord& mesh, std::
 }
 
 }  // namespace
+
+std::shared_ptr<const StoredSamples> in_writers_patches(
+    const std::shared_ptr<const StoredSamples>& stored) {
+  if (!stored) return nullptr;
+  const auto changed = std::make_shared<StoredSamples>(*stored);
+  changed->keeps_patch = false;
+  return changed;
+}
+
 }  // namespace detail
 
 std::shared_ptr<const detail::StoredSamples> Step::stored(std::string_view kind,

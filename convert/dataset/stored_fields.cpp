@@ -2,6 +2,7 @@
 
 #include "core/format/step_metadata.hpp"
 #include "core/format/stored_samples.hpp"
+#include "wavepatch/support/stored.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -65,9 +66,8 @@ class StoredFields {
   void add(const char* kind, int mesh, int field,
            const std::shared_ptr<const StoredSamples>& stored) {
     if (!stored) return;
-    const auto own = std::make_shared<StoredSamples>(*stored);
-    own->keeps_patch = !request_.was_given("patch");
-    content_.stored[{kind, mesh, field}] = own;
+    content_.stored[{kind, mesh, field}] =
+        request_.was_given("patch") ? in_writers_patches(stored) : stored;
   }
 
   const Step& step_;

@@ -1,9 +1,22 @@
 #include "writer/declare/copies.hpp"
 
+#include "wavepatch/support/mask.hpp"
 #include "writer/patches/original_patches.hpp"
 
 namespace wavepatch::detail {
 namespace {
+
+/// Hidden samples count in no range, so the ranges hold only beside the same mask.
+bool hides_the_same(const PartWork& part, const FieldWork& field) {
+  const StoredSamples& stored = *field.stored;
+  const auto mask = std::ranges::find_if(part.fields, [&](const FieldWork& other) {
+    return other.array == field.array && is_mask(part.info(other)) &&
+           part.info(other).centering == stored.info.centering;
+  });
+  if (mask == part.fields.end())
+    return find_mask(stored.array().grid.fields, stored.info.centering) == nullptr;
+  return mask->stored && &mask->stored->array() == &stored.array();
+}
 
 void take_ranges(FieldWork& field) {
   const FieldInfo& original = field.stored->info;
@@ -19,7 +32,10 @@ void agree_on_copies(const Ranks& ranks, StepWork& work) {
   std::uint64_t copies = 0;
   for (const PartWork& part : work.parts) {
     for (const FieldWork& field : part.fields) {
-      votes.push_back(field.stored && OriginalPatches(part, field).are_all_kept() ? 1 : 0);
+      votes.push_back(field.stored && hides_the_same(part, field) &&
+                              OriginalPatches(part, field).are_all_kept()
+                          ? 1
+                          : 0);
       copies += field.stored ? 1 : 0;
     }
     for (const TableWork& table : part.tables) copies += votes.emplace_back(!table.stored.empty());
