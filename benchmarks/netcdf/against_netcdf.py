@@ -22,7 +22,6 @@ from typing import Any
 import numpy as np
 import wavepatch
 import xarray
-from wavepatch._xarray import WavepatchBackend
 from weather import weather
 
 RELATIVE_ERROR = 1e-3
@@ -127,7 +126,7 @@ def of_wavepatch(original: xarray.Dataset, path: Path, options: Any) -> Result:
         original,
         path,
         lambda: wavepatch.write(path, bounded, threads=threads),
-        lambda: xarray.open_dataset(path, engine=WavepatchBackend, threads=threads),
+        lambda: xarray.open_dataset(path, engine="wavepatch", threads=threads),
         options.repeats,
     )
     shutil.rmtree(path)

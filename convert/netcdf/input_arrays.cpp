@@ -33,6 +33,10 @@ InputArrays::InputArrays(const FileContents& contents, const Request& request) {
   mark_coordinates(contents);
   std::vector<std::size_t> named = named_places(request);
   choose_time(named, contents);
+  // A step for each of a few numbers would take many times their size.
+  const bool needs_steps = request.step || request.steps || !request.further_inputs.empty() ||
+                           request.write.mode == Mode::append;
+  if (!needs_steps && !has_planes_over_time(named)) time_dimension_.clear();
   split_off_time();
   find_grids();
   if (request.grid) keep_grid(*request.grid, named);
@@ -167,6 +171,14 @@ void InputArrays::choose_time(const std::vector<std::size_t>& named, const FileC
   const auto best =
       std::ranges::max_element(claims, {}, [](const auto& claim) { return claim.second; });
   if (best != claims.end()) time_dimension_ = best->first;
+}
+
+bool InputArrays::has_planes_over_time(const std::vector<std::size_t>& named) const {
+  return std::ranges::any_of(named, [&](std::size_t place) {
+    const VariableInfo& info = arrays_[place].info;
+    return info.shape.size() > (info.meaning == Meaning::character ? 3 : 2) &&
+           std::ranges::count(info.labels.dimensions, time_dimension_) > 0;
+  });
 }
 
 void InputArrays::split_off_time() {

@@ -51,6 +51,7 @@ class InputArrays {
   void mark_coordinates(const FileContents& contents);
   [[nodiscard]] std::vector<std::size_t> named_places(const Request& request) const;
   void choose_time(const std::vector<std::size_t>& named, const FileContents& contents);
+  [[nodiscard]] bool has_planes_over_time(const std::vector<std::size_t>& named) const;
   void split_off_time();
   void find_grids();
   void keep_grid(const std::string& name, std::vector<std::size_t>& named);

@@ -68,6 +68,7 @@ class Survey {
     }
     const std::optional<std::vector<Coding>> earlier = codings_appended_to(request_);
     series.rules.step_dimension = first_.arrays().time_dimension();
+    if (earlier) check_has_steps(*earlier, series.rules.step_dimension);
     if (series.rules.step_dimension.empty() && (earlier || files_.size() > 1))
       stack_files(series.rules);
     for (const auto& entry : files_[0].dates) {
@@ -148,6 +149,14 @@ class Survey {
       reject("the times of ", quote(paths_[files_[i - 1].place]), " and ",
              quote(paths_[files_[i].place]),
              " overlap; leave one out, or convert one at a time with --steps and --append");
+    }
+  }
+
+  void check_has_steps(const std::vector<Coding>& earlier, const std::string& dimension) const {
+    for (const Coding& coding : earlier) {
+      if (std::ranges::count(coding.field.labels.dimensions, dimension) == 0) continue;
+      reject(quote(request_.output), " has all of ", quote(dimension),
+             " within one step, so no times can be appended; convert all the files at once");
     }
   }
 

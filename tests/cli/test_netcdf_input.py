@@ -74,7 +74,7 @@ def test_arrays_in_space_are_fields_of_a_grid_for_their_dimensions():
 @pytest.mark.parametrize("choice", [("--field", "ta"), ("--grid", "lev,lat,lon")])
 def test_chosen_fields_keep_their_coordinates(choice):
     round_trip(climate("a.nc"), *choice, "--step", 1)
-    expected = opened("a.nc")[["ta", "time_bnds", "lat_bnds"]].drop_vars("height")
+    expected = opened("a.nc")[["ta", "time_bnds", "lat_bnds"]].drop_vars("height", errors="ignore")
     xr.testing.assert_identical(opened("out.nc"), expected.isel(time=[1]))
 
 

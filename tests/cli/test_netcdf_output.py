@@ -1,5 +1,7 @@
 """Datasets from simulations and from xarray as NetCDF files."""
 
+import resource
+import signal
 from pathlib import Path
 
 import netCDF4
@@ -9,7 +11,6 @@ import wavepatch as wp
 import xarray as xr
 from netcdf_files import make, opened, waves
 from programs import info, snapshot, wavepatch
-from wavepatch._xarray import WavepatchBackend
 
 
 def extracted(*options, **how):
@@ -25,7 +26,7 @@ def refused(*options, command="extract"):
 
 
 def from_backend(**options):
-    return xr.load_dataset("a.wvp", engine=WavepatchBackend, **options)
+    return xr.load_dataset("a.wvp", engine="wavepatch", **options)
 
 
 def write_steps(make_step, count=2):
@@ -175,3 +176,15 @@ def test_what_netcdf_cannot_hold_is_refused_by_name():
     wp.write("a.wvp", {"v": waves(3, 4)}, particles={"dust": points}, mode="overwrite")
     assert "cannot hold the particles" in refused(command="convert")
     assert not Path("refused.nc").exists()
+
+
+def test_a_full_disk_is_an_error_that_leaves_nothing():
+    def limit():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    wp.write("a.wvp", {"v": np.random.default_rng(0).random((300, 300))})
+    before = snapshot()
+    said = wavepatch("extract", "a.wvp", "out.nc", status=1, preexec_fn=limit).stderr
+    assert "the disk may be full" in said
+    assert snapshot() == before

@@ -118,3 +118,13 @@ def test_files_that_do_not_fit_together_are_refused(changes, cause):
     before = snapshot()
     assert cause in wavepatch("convert", *paths, "a.wvp", status=1).stderr
     assert snapshot() == before
+
+
+def test_series_of_a_few_numbers_are_one_step_unless_they_are_joined():
+    paths = [part(f"{n}.nc", [n, n + 1], v=("time x", waves(2, 4) + n)) for n in (0, 2)]
+    xr.testing.assert_identical(back(paths[0]), opened(paths[0]))
+    assert len(info("a.wvp")["steps"]) == 1
+    said = wavepatch("convert", paths[1], "a.wvp", "--append", status=1).stderr
+    assert "convert all the files at once" in said
+    wavepatch("convert", *paths, "both.nc")
+    xr.testing.assert_identical(opened("both.nc"), joined(*paths))

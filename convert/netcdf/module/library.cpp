@@ -1,5 +1,6 @@
 #include "convert/netcdf/module/library.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -85,6 +86,9 @@ std::vector<std::size_t> as_sizes(const std::vector<std::int64_t>& numbers) {
 
 extern "C" const wavepatch::convert::ArrayLibrary* wavepatch_array_library() {
   using namespace wavepatch::convert;
+  // At exit, HDF5 would crash on a file that it had failed to close, as on a full disk.
+  if (void* function = dlsym(RTLD_DEFAULT, "H5dont_atexit"))
+    reinterpret_cast<int (*)()>(function)();
   static const ArrayLibrary library{libnetcdf::open_file, libnetcdf::create_file};
   return &library;
 }
