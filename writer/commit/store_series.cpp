@@ -10,8 +10,8 @@ namespace {
 
 /// `steps` rise by number.
 bool is_among(const StepRecord& record, const std::vector<StepRecord>& steps) {
-  const auto [from, to] = std::ranges::equal_range(steps, record.step, {}, &StepRecord::step);
-  return from != to && from->token == record.token;
+  const auto found = std::ranges::lower_bound(steps, record.step, {}, &StepRecord::step);
+  return found != steps.end() && found->token == record.token;
 }
 
 }  // namespace
