@@ -186,8 +186,8 @@ void refuse_input_as_output(const Request& request, const FileFormat* input) {
   fail(ErrorKind::exists, "OUT seems to be missing: the last name, ", quote(request.output),
        ", is ", input->name, " like the inputs; add a name for the output",
        !is_written ? ""
-       : is_next   ? ", or remove that file first"
-                   : ", or give --overwrite to replace that file");
+       : is_next   ? ". If that file is an old output, remove it first"
+                   : ". If that file is an old output, give --overwrite");
 }
 
 void refuse_losses(const Job& job, const InputSource& source) {

@@ -89,7 +89,7 @@ void write_raw_field(const Ranks& ranks, const GridSelection& grid, const GridFi
 void write_compressed_field(const Ranks& ranks, const GridSelection& grid, const GridField& field,
                             const std::vector<VtkPiece>& pieces, std::vector<VtkFileWriter>& files,
                             const MeshOutput& output) {
-  constexpr double kShareOfDecoding = 0.2;
+  constexpr double kShareOfDecoding = 0.1;
   const FieldInfo& info = field.info();
   const Box all = grid.mesh.samples(grid.info().geometry, info.centering);
   output.scratch.make(1, [&](SharedFiles& scratch) {
