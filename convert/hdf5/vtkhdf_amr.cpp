@@ -16,15 +16,17 @@ std::string level_group(int refinement) {
 
 void refuse_amr_that_does_not_fit(const AmrSelection& amr) {
   const AmrGeometry& geometry = amr.mesh.info().geometry;
+  if (geometry.dimensions == 2)
+    reject("VTK cannot read a 2D AMR mesh from a VTKHDF file; extract it to a .vthb or a .vti");
   for (const Index3& ratio : std::span(geometry.ratios).first(amr.refinement)) {
-    if (ratio[1] == ratio[0] && (geometry.dimensions == 2 || ratio[2] == ratio[0])) continue;
+    if (ratio[1] == ratio[0] && ratio[2] == ratio[0]) continue;
     reject("VTK has one ratio for all axes, and the mesh has ", ratio,
            "; extract to a .vti or a .wvp, or give a lower --refinement");
   }
   for (const FieldInfo& field : amr.fields) {
-    if (field.nodal == Nodal{} || is_on_points(field, geometry.dimensions)) continue;
+    if (field.nodal == Nodal{} || is_on_points(field, 3)) continue;
     reject("a VTKHDF file cannot hold field ", quote(field.name), ", which is on the ",
-           describe_centering(field.nodal, geometry.dimensions),
+           describe_centering(field.nodal, 3),
            "; choose others with --field, or extract to a .vthb, which averages it to the cells");
   }
 }
@@ -65,8 +67,10 @@ VtkHdfMesh vtkhdf_amr(const AmrSelection& amr, const Request& request, bool is_s
   if (is_series) layout.needs_version(2, 3);
   std::vector<std::vector<Box>> boxes;
   for (int r = 0; r <= amr.refinement; ++r) {
-    boxes.push_back(info.boxes[r].within(refined(cells, info.geometry.ratio_between(0, r))));
-    if (r > 0 && boxes.back().empty()) break;
+    std::vector<Box> taken =
+        info.boxes[r].within(refined(cells, info.geometry.ratio_between(0, r)));
+    if (taken.empty()) break;
+    boxes.push_back(std::move(taken));
     const std::string level = level_group(r);
     layout.groups[concat("Level", r)]["Spacing"] = as_list(info.geometry.spacing_at(r));
     for (const char* group : {"PointData", "CellData", "FieldData"}) layout.groups[level + group];
@@ -77,6 +81,9 @@ VtkHdfMesh vtkhdf_amr(const AmrSelection& amr, const Request& request, bool is_s
       layout.add_list(layout.place_field(field, level), field.type, field.components);
   }
 
+  // So the steps of a series have to agree in it: VTK crashes on a refinement without boxes.
+  layout.groups[""]["NumberOfLevels"] = static_cast<std::int64_t>(boxes.size());
+
   mesh.write = [=](VtkHdfWriter& file, const Progress& progress) {
     const AmrGeometry& geometry = amr.mesh.info().geometry;
     double all = 0;
@@ -84,19 +91,15 @@ VtkHdfMesh vtkhdf_amr(const AmrSelection& amr, const Request& request, bool is_s
       for (const Box& box : level) all += real_volume(box);
     }
     std::int64_t done = 0;
-    // Another step of a series may have more refinements.
-    for (int r = 0; file.has(level_group(r) + "AMRBox"); ++r) {
-      const auto own = r < std::ssize(boxes) ? std::span(boxes[r]) : std::span<const Box>();
+    for (int r = 0; r < std::ssize(boxes); ++r) {
+      const std::vector<Box>& own = boxes[r];
       if (is_series)
         file.append(concat("Steps/", level_group(r), "NumberOfAMRBoxes"), std::ssize(own));
-      if (own.empty()) continue;
       const Index3 first = refined(cells, geometry.ratio_between(0, r)).lo;
       std::vector<std::int64_t> ends;
       for (const Box& box : own) {
         const auto [lo, hi] = shifted(box, negated(first));
-        // VTK gives a flat box no cell in z.
-        ends.insert(ends.end(), {lo[0], hi[0] - 1, lo[1], hi[1] - 1, lo[2],
-                                 hi[2] - (geometry.dimensions == 3 ? 1 : 2)});
+        ends.insert(ends.end(), {lo[0], hi[0] - 1, lo[1], hi[1] - 1, lo[2], hi[2] - 1});
         done += box.volume();
       }
       file.append(level_group(r) + "AMRBox", std::ssize(own), ends.data());

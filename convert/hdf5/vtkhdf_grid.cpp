@@ -107,6 +107,12 @@ VtkHdfLayout grid_layout(const GridSelection& grid, const Geometry& geometry,
   if (!grid.is_curvilinear && !geometry.rectilinear()) {
     VtkHdfLayout image("ImageData", is_series);
     describe_image(geometry, order, image.groups[""]);
+    // The reader of version 1 in ParaView 5.11 crashes on a flat image, and misreads the others.
+    const auto is_on_cells = [](const GridField& field) {
+      return field.info().centering == Centering::cell;
+    };
+    if (order.in_use < 3 || geometry.is_rotated() || std::ranges::any_of(grid.fields, is_on_cells))
+      image.needs_version(2, 0);
     return image;
   }
   VtkHdfLayout layout(grid.is_curvilinear ? "StructuredGrid" : "RectilinearGrid", is_series);

@@ -51,6 +51,11 @@ VtkHdfMesh selected_vtkhdf_mesh(const Step& step, const Request& request, bool i
   return vtkhdf_cells(selection.unstructured[0], request, is_series);
 }
 
+const char* readers_of(const VtkHdfLayout& layout) {
+  if (layout.version >= std::array<std::int64_t, 2>{2, 7}) return ", which needs VTK 9.7";
+  return layout.version[0] > 1 ? ", which ParaView 5.11 does not read" : "";
+}
+
 /// What all steps have between them.
 class VtkHdfPlan {
  public:
@@ -205,7 +210,7 @@ Summary write_vtkhdf(const Job& job, InputSource& source) {
           concat(is_series ? counted(std::ssize(steps), "step") : concat("step ", steps[0]), ", ",
                  counted(std::ssize(plan.fields), "field"), ", ",
                  counted(static_cast<std::int64_t>(count), noun), ", as ", type, " of VTKHDF ",
-                 version)};
+                 version, readers_of(plan.layout))};
 }
 
 }  // namespace wavepatch::convert

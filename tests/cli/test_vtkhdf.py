@@ -1,5 +1,6 @@
 """VTKHDF files. Several versions of VTK have to read from them what they read from XML files."""
 
+import itertools
 import os
 import resource
 import signal
@@ -16,7 +17,8 @@ from packages import require_path
 from pages import BUILD
 from particle_folders import assert_same, cloud
 from programs import pvpython, run, snapshot, wavepatch, without_the_build
-from vtkmodules.vtkCommonDataModel import VTK_POLYHEDRON, VTK_TETRA
+from vtkmodules.vtkCommonCore import vtkIdList
+from vtkmodules.vtkCommonDataModel import VTK_POLYHEDRON, VTK_TETRA, vtkUnstructuredGrid
 from vtkmodules.vtkFiltersSources import vtkSphereSource
 from vtkmodules.vtkIOHDF import vtkHDFReader
 
@@ -41,7 +43,7 @@ class Pairs:
         return f"{name}.vtkhdf"
 
     def check(self, python):
-        said = run(python, CHECKER, *self.words, env=without_the_build())
+        said = run(python, CHECKER, *self.words, env=without_the_build(), timeout=60)
         assert said.stdout.splitlines() == [f"same as {name}" for name in self.words[2::3]]
         assert "ERR|" not in said.stderr, said.stderr
 
@@ -75,24 +77,34 @@ def sphere(resolution):
     return vtk_meshes.with_fields(source.GetOutput())
 
 
+def with_polyhedra(tetrahedra):
+    """Every other cell is given by its faces."""
+    mesh = vtkUnstructuredGrid()
+    mesh.SetPoints(tetrahedra.GetPoints())
+    for number, corners in enumerate(vtk_meshes.structure(tetrahedra)[1].reshape(-1, 4).tolist()):
+        faces = [4, *(n for face in itertools.combinations(corners, 3) for n in (3, *face))]
+        ids = vtkIdList()
+        for entry in faces if number % 2 else corners:
+            ids.InsertNextId(entry)
+        mesh.InsertNextCell(VTK_POLYHEDRON if number % 2 else VTK_TETRA, ids)
+    return vtk_meshes.with_fields(mesh)
+
+
 def add_what_every_version_reads(pairs):
     grid("image.wvp", origin=(1, 2, 3), spacing=(0.5, 1, 2))
     pairs.add("image.wvp", ".vti", ranks=3)
-    for box in "1:5,2:5,1:4", ":,:,2:3", ":,2:3,:", "2:3,:,:", "1:2,2:3,:":
-        pairs.add("image.wvp", ".vti", "--box", box)
+    pairs.add("image.wvp", ".vti", "--box", "1:5,2:5,1:4")
     pairs.add("image.wvp", ".vti", "--level", 1, "--box", "1:6,:,:")
-    vtk_meshes.write(vtk_meshes.rotated_image(), "rotated.vti")
-    wavepatch("convert", "rotated.vti", "rotated.wvp")
-    pairs.add("rotated.wvp", ".vti")
     pairs.add(from_vtk("cells.wvp", vtk_meshes.block_of_cells(VTK_TETRA)), ".vtu")
     for dimensions in 2, 3:
         name = f"dust{dimensions}.wvp"
         package.write(name, particles={"dust": cloud(300, dimensions)})
         pairs.add(name, ".vtp")
-        name = f"amr{dimensions}.wvp"
-        package.write(name, amr_meshes.shell(8, (2,), 4, dimensions))
-        pairs.add(name, ".vthb", "--field", "r", "--field", "node_r")
+    package.write("shell.wvp", amr_meshes.shell(8, (2,), 4))
+    pairs.add("shell.wvp", ".vthb", "--field", "r", "--field", "node_r")
+    pairs.add("shell.wvp", ".vthb", "--field", "r", "--bounds", "0.3:1,0:0.6,:")
     pairs.add("dust3.wvp", ".vtp", "--where", "mass=0.5:", ranks=2)
+    pairs.add("dust3.wvp", ".vtp", "--where", "mass=5:")
 
 
 def test_paraview_5_11_reads_images_cells_particles_and_amr():
@@ -103,14 +115,21 @@ def test_paraview_5_11_reads_images_cells_particles_and_amr():
 
 def add_what_paraview_6_reads(pairs):
     add_what_every_version_reads(pairs)
-    pairs.add(grid("on_cells.wvp", on_cells=True), ".vti")
-    pairs.add("on_cells.wvp", ".vti", "--box", ":,2:3,:")
+    for box in ":,:,2:3", ":,2:3,:", "2:3,:,:", "1:2,2:3,:":
+        pairs.add("image.wvp", ".vti", "--box", box, version="2.0")
+    vtk_meshes.write(vtk_meshes.rotated_image(), "rotated.vti")
+    wavepatch("convert", "rotated.vti", "rotated.wvp")
+    pairs.add("rotated.wvp", ".vti", version="2.0")
+    pairs.add(
+        grid("on_cells.wvp", on_cells=True), ".vti", version="2.0, which ParaView 5.11 does not"
+    )
+    pairs.add("on_cells.wvp", ".vti", "--box", ":,2:3,:", version="2.0")
     pairs.add(grid("images.wvp", steps=3, on_cells=True), ".vti", version="2.0")
     tetrahedra = [vtk_meshes.block_of_cells(VTK_TETRA, (n, 2, 2)) for n in (1, 3, 2)]
     pairs.add(from_vtk("meshes.wvp", *tetrahedra), ".vtu", version="2.0")
     pairs.add(from_vtk("surface.wvp", sphere(5)), ".vtp", version="2.0")
     pairs.add(from_vtk("surfaces.wvp", sphere(5), sphere(9), sphere(4)), ".vtp", version="2.0")
-    polyhedra = [vtk_meshes.block_of_cells(VTK_POLYHEDRON, (n, 2, 2)) for n in (2, 3)]
+    polyhedra = [with_polyhedra(mesh) for mesh in tetrahedra]
     pairs.add(from_vtk("polyhedra.wvp", polyhedra[0]), ".vtu", version="2.5")
     pairs.add(
         from_vtk("mixed.wvp", polyhedra[0], tetrahedra[0], polyhedra[1]), ".vtu", version="2.5"
@@ -118,8 +137,8 @@ def add_what_paraview_6_reads(pairs):
     for count in 50, 0, 70:
         package.write("dust.wvp", particles={"dust": cloud(count)}, mode="append")
     pairs.add("dust.wvp", ".vtp", version="2.0")
-    for ratios in (2,), (), (2, 2):
-        package.write("amr.wvp", amr_meshes.shell(8, ratios, 4, 2), mode="append")
+    for size in 0.3, 0.25, 0.6:
+        package.write("amr.wvp", amr_meshes.shell(4, (2,), 2, size=size), mode="append")
     pairs.add("amr.wvp", ".vthb", "--field", "r", version="2.3")
 
 
@@ -262,8 +281,12 @@ def test_what_it_cannot_hold_is_refused(public_data):
     assert "step 1 differs in which fields" in refused("fields.wvp")
     package.write("names.wvp", {"a/b": ones, "a_b": ones})
     assert "two fields would be called 'a_b'" in refused("names.wvp")
-    package.write("amr.wvp", amr_meshes.shell(8, (2,), 4, 2))
+    package.write("flat.wvp", amr_meshes.shell(8, (2,), 4, 2))
+    assert "2D AMR mesh" in refused("flat.wvp")
+    package.write("amr.wvp", amr_meshes.shell(4, (2,), 2))
     assert "cannot hold field 'face_x'" in refused("amr.wvp")
+    package.write("amr.wvp", amr_meshes.shell(4, (), 2), mode="append")
+    assert "step 1 differs in its NumberOfLevels" in refused("amr.wvp", "--field", "r")
     grid("heights.wvp", coordinates={"z": [0, 1, 3, 7]})
     assert "extract it to a .vtr" in refused("heights.wvp", "--box", ":,2:3,:")
     wavepatch("extract", "heights.wvp", "heights.vtkhdf")

@@ -11,6 +11,8 @@ from vtkmodules.vtkCommonCore import vtkIdList
 from vtkmodules.vtkIOHDF import vtkHDFReader
 from vtkmodules.vtkIOXML import vtkXMLGenericDataObjectReader, vtkXMLUniformGridAMRReader
 
+POLYHEDRON = 42
+
 
 def parts_of(data):
     if not data.IsA("vtkCompositeDataSet"):
@@ -47,7 +49,7 @@ def cells_of(part):
     ids, cells = vtkIdList(), []
     for i, values in enumerate(rows(named(part.GetCellData()), part.GetNumberOfCells())):
         kind = part.GetCellType(i)
-        if kind == 42:
+        if kind == POLYHEDRON:
             cell = part.GetCell(i)
             faces = (cell.GetFace(f) for f in range(cell.GetNumberOfFaces()))
             corners = [
@@ -74,6 +76,10 @@ def compare(ours, time, theirs):
     found = []
     for source in reader, xml:
         data = source.GetOutputDataObject(0)
+        # As any filter does. Before VTK 9.7, the reader's own image ignores its direction.
+        if data.IsA("vtkImageData"):
+            data = data.NewInstance()
+            data.ShallowCopy(source.GetOutputDataObject(0))
         found.append(sorted(cell for part in parts_of(data) for cell in cells_of(part)))
     print("same as" if found[0] == found[1] else "unlike", theirs, flush=True)
 
