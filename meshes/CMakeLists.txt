@@ -10,7 +10,6 @@ function(wavepatch_mesh_kind folder)
 endfunction()
 
 target_sources(wavepatch_core PRIVATE describe.cpp)
-target_sources(wavepatch_reader PRIVATE find_stored.cpp)
 wavepatch_mesh_kind(amr)
 wavepatch_mesh_kind(curvilinear)
 wavepatch_mesh_kind(grid)
