@@ -10,6 +10,7 @@ function(wavepatch_mesh_kind folder)
 endfunction()
 
 target_sources(wavepatch_core PRIVATE describe.cpp)
+target_sources(wavepatch_reader PRIVATE read/find_stored.cpp)
 wavepatch_mesh_kind(amr)
 wavepatch_mesh_kind(curvilinear)
 wavepatch_mesh_kind(grid)

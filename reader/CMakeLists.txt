@@ -2,7 +2,6 @@ wavepatch_library(reader
   catalogue/catalogue.cpp
   catalogue/storage.cpp
   dataset.cpp
-  find_stored.cpp
   tables/conditions.cpp
   tables/read_slices.cpp
   tables/slice_plan.cpp
