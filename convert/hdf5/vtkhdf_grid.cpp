@@ -17,9 +17,9 @@ constexpr std::array kCoordinateLists{"XCoordinates", "YCoordinates", "ZCoordina
 /// moves no sample.
 struct AxisOrder {
   explicit AxisOrder(const Index3& points) {
-    const auto flat =
-        std::ranges::stable_partition(axes, [&](std::int64_t axis) { return points[axis] > 1; });
-    in_use = std::max(3 - static_cast<int>(flat.size()), 1);
+    const auto is_in_use = [&](std::int64_t axis) { return points[axis] > 1; };
+    const auto count = std::stable_partition(axes.begin(), axes.end(), is_in_use) - axes.begin();
+    in_use = std::max(static_cast<int>(count), 1);
   }
 
   template <class T>
