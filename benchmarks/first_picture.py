@@ -39,6 +39,7 @@ def write_inputs(source: Path, scratch: Path, edge: int) -> None:
     raw.unlink()
     # It has raw appended data, which is the fastest form of .vti to read.
     vti = ["wavepatch", "extract", str(scratch / "f.wvp"), str(scratch / "f.vti"), "--overwrite"]
+    vti += ["--vtk-compression", "none"]
     subprocess.run(vti, check=True)
 
 

@@ -50,7 +50,7 @@ void check_input_options(const Request& request, const FileFormat& input) {
   if (request.steps && input.steps == FileFormat::Steps::one && !has_several)
     throw UsageError("--steps needs a dataset, a series or several files as IN");
   if (request.as_given && !has_several) throw UsageError("--as-given is for several INs");
-  if (request.as_given && input.takes_several)
+  if (request.as_given && input.takes_several && !input.takes_layout)
     throw UsageError("--as-given is not for ", input.name,
                      ", which says itself where it is in a series");
 }

@@ -56,7 +56,11 @@ Summary run_through_dataset(const Job& job, const FileFormat& input) {
   extract.output = request.output;
   extract.particles = request.particles;
   // A variable, unlike an only field, is written only by its name.
-  if (job.output.holds_one_field && input.holds_variables) extract.fields = request.fields;
+  if (job.output.holds_one_field && input.holds_variables && !request.fields.empty()) {
+    // An HDF5 path may start with a slash, which the array's name lacks.
+    const std::string& name = request.fields[0];
+    extract.fields = {name.substr(name.starts_with('/') && input.takes_layout ? 1 : 0)};
+  }
   extract.refinement = request.refinement;
   extract.write = request.write;
   extract.format_options = request.format_options;

@@ -21,6 +21,7 @@ namespace wavepatch::convert {
 
 using namespace detail;
 
+// HDF5 comes before NetCDF, whose version 4 has the same signature and is handed on.
 const std::vector<FileFormat>& all_formats() {
   static const std::vector formats{
       dataset_format(),    idx_format(),
@@ -30,8 +31,8 @@ const std::vector<FileFormat>& all_formats() {
       vtp_format(),        vthb_format(),
       vtm_format(),        pvd_format(),
       legacy_vtk_format(), particle_folder_format(),
-      plotfile_format(),   netcdf_format(),
-      hdf5_format(),       vtkhdf_format(),
+      plotfile_format(),   hdf5_format(),
+      netcdf_format(),     vtkhdf_format(),
   };
   return formats;
 }

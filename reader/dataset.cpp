@@ -45,7 +45,7 @@ std::uint64_t Step::token() const {
 Dataset::Dataset(const std::string& path, const ReadOptions& options) {
   if (options.threads < 0) reject("the number of threads is 0 or more, not ", options.threads);
   context_ = std::make_shared<ReadContext>(path, options);
-  context_->threads = options.threads > 0 ? options.threads : available_cores();
+  context_->threads = threads_or_all(options.threads);
   context_->cache.set_limit(options.cache_bytes);
   catalogue_ = std::make_shared<Catalogue>(read_catalogue(context_->storage.source()));
 }

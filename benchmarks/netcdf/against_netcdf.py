@@ -25,8 +25,14 @@ import xarray
 from weather import weather
 
 RELATIVE_ERROR = 1e-3
-# Times, rows and columns. Models write whole maps; the others trade those for time series.
-CHUNKS = {"maps": (1, 1 << 20, 1 << 20), "tiles": (1, 256, 256), "blocks": (24, 128, 128)}
+# Times, rows and columns. The default is libnetcdf's choice, and models write whole maps. The
+# others trade those for time series.
+CHUNKS = {
+    "default": None,
+    "maps": (1, 1 << 20, 1 << 20),
+    "tiles": (1, 256, 256),
+    "blocks": (24, 128, 128),
+}
 TARGETS = {"bytes": 1.5, "write": 5.0, "point": 4.0, "mean": 4.0}
 
 
@@ -102,7 +108,7 @@ def of_netcdf(original: xarray.Dataset, path: Path, chunk: Any, options: Any) ->
             "complevel": options.level,
             "shuffle": True,
             "least_significant_digit": quantisation(field.values)[0],
-            "chunksizes": tuple(map(min, chunk, field.shape)),
+            "chunksizes": chunk and tuple(map(min, chunk, field.shape)),
         }
         for name, field in original.items()
     }

@@ -137,20 +137,19 @@ void write_samples(const Ranks& ranks, const GridField& field, const Box& box, i
 Summary write_array_file(const Job& job, InputSource& source) {
   const Request& request = job.request;
   std::optional<Variable> variable;
-  job.ranks.all_do(
-      [&] { variable = select_variable(source.dataset()->step(source.steps()[0]), request); });
-  if (variable) return write_variable_file(job, *variable, source.steps()[0]);
-
   std::optional<GridField> field;
   Box box;
   std::string resolution;
   job.ranks.all_do([&] {
     const Step step = source.dataset()->step(source.steps()[0]);
+    variable = select_variable(step, request);
+    if (variable) return;
     const std::optional<Field> of_block = select_block_field(step, request);
     field = as_requested(of_block ? GridField(*of_block) : select_field(step, request), request);
     resolution = describe_resolution(step, request);
     box = selected_box(*field, request);
   });
+  if (variable) return write_variable_file(job, *variable, source.steps()[0]);
   const FieldInfo& info = field->info();
   const Box samples = box.at_level(request.level);
   const ArrayLayout layout{.type = info.type,

@@ -53,6 +53,8 @@ std::string describe_contents(const std::vector<StepStatistics>& steps) {
     text += concat(", ", counted(std::ssize(mesh.fields) - 1, "field"), " on ",
                    counted(mesh.cells, "cell"), mesh.name.empty() ? "" : " of " + quote(mesh.name));
   }
+  if (!step.variables.empty())
+    text += concat(", ", counted(std::ssize(step.variables), "variable"));
   if (step.grids.empty()) return text;
   if (fields != 1 || step.grids.size() != 1) return concat(text, ", ", counted(fields, "field"));
   const FieldInfo& field = step.grids[0].fields[0];
@@ -93,7 +95,10 @@ class DatasetOutput final : public OutputSink {
       json["steps"].push_back(step_to_json(step));
       totals.add(step.raw_bytes, step.stored_bytes, step.info.files);
     }
-    return {json, describe_contents(sink_.value().written()) + totals.text()};
+    std::string text = describe_contents(sink_.value().written()) + totals.text();
+    if (const std::int64_t keep = job_.request.write.keep; keep > 0)
+      text += concat("; the dataset keeps only its last ", counted(keep, "step"));
+    return {json, text};
   }
 
  private:

@@ -53,7 +53,8 @@ class ArrayFile {
                                                             const detail::Slab& slab) const = 0;
 };
 
-/// An array with a `chunk` is compressed without loss.
+/// An array with a `chunk` is compressed without loss. One whose first dimension is unlimited grows
+/// as it is written.
 class NewArrayFile {
  public:
   NewArrayFile() = default;

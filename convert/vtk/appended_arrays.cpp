@@ -69,7 +69,7 @@ Option vtk_compression_option() {
 VtkFrame::VtkFrame(const Request& request)
     : is_compressed_(!request.format_options.contains(kCompressionOption) ||
                      request.format_options.at(kCompressionOption) == "zlib"),
-      threads_(request.write.threads > 0 ? request.write.threads : available_cores()) {}
+      threads_(threads_or_all(request.write.threads)) {}
 
 std::string VtkFrame::add(std::int64_t tuples, int components, Type type) {
   const std::uint64_t tuple_bytes = size_of(type) * components;

@@ -56,7 +56,7 @@ std::optional<Packing> Packing::of(const FieldInfo& field) {
 
   FieldInfo& unpacked = packing.unpacked_ = field;
   unpacked.type = unpacked_type(field);
-  unpacked.fill.reset();
+  if (field.fill) unpacked.fill = NAN;
   for (double& tolerance : unpacked.tolerance) tolerance *= std::abs(packing.scale_);
   for (Interval& range : unpacked.range) {
     if (!range.empty()) range = between(packing.value_of(range.min), packing.value_of(range.max));

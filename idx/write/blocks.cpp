@@ -40,7 +40,7 @@ Bytes zip_blocks(const std::byte* blocks, std::vector<std::uint32_t>& sizes, int
   const std::size_t raw = sizes[0];
   const std::size_t room = compressBound(raw);
   Bytes zipped(room * sizes.size());
-  parallel_for(sizes.size(), threads > 0 ? threads : available_cores(), [&](std::size_t i, int) {
+  parallel_for(sizes.size(), threads_or_all(threads), [&](std::size_t i, int) {
     uLongf size = room;
     const int status =
         compress2(reinterpret_cast<Bytef*>(&zipped[i * room]), &size,

@@ -75,7 +75,7 @@ Verification::Verification(const std::string& location, const VerifyOptions& opt
   std::string file = kManifestName;
   try {
     const auto context = std::make_shared<ReadContext>(location, ReadOptions{});
-    context->threads = options.threads > 0 ? options.threads : available_cores();
+    context->threads = threads_or_all(options.threads);
     Source& source = context->storage.source();
     file = log_name(read_manifest(source).log);
     const Catalogue catalogue = read_catalogue(source, Look::thorough);

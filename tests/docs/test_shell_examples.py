@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 import wavepatch
+import xarray
 from pages import BUILD, blocks
 from programs import ROOT, require, run
 
@@ -47,6 +48,13 @@ def halo(name):
     np.save(f"{name}/velocity.npy", 500 * random.random((1000, 3)))
 
 
+def write_months():
+    for month in 1, 2:
+        field = ("time", "lat", "lon"), np.random.default_rng(month).random((1, 20, 30))
+        time = [np.datetime64(f"1999-{month:02}-01", "ns")]
+        xarray.Dataset({"T": field}, {"time": time}).to_netcdf(f"1999-{month:02}.nc")
+
+
 INPUTS = {
     "T_512x512x512_float32.raw": zeros(4 * 512**3),
     "T_128x128x64_float32.raw": zeros(4 * 128 * 128 * 64),
@@ -77,9 +85,11 @@ def test_commands(commands):
     commands = commands.replace("./run ", f'"{ROOT}/run" ')
     for name, target in links.items():
         Path(name).symlink_to(target)
+    if "1999-*.nc" in commands:
+        write_months()
     outputs = []
     for source, output in TRANSFER.findall(commands):
-        if source not in outputs and not Path(source).exists():
+        if source not in outputs and not Path(source).exists() and "*" not in source:
             INPUTS[source](source)
         outputs.append(output)
 

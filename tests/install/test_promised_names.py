@@ -34,7 +34,9 @@ def test_python():
         cells = {"cell_types": "triangle", "connectivity": [0, 1, 2]}
         meshes += [wavepatch.OutputCurvilinear([block])]
         meshes += [wavepatch.OutputUnstructured({"position": np.eye(3)}, **cells)]
-        written = writer.write(meshes, particles={"dust": {"position": np.eye(3)}})
+        written = writer.write(
+            meshes, particles={"dust": {"position": np.eye(3)}}, variables={"e": 1}
+        )
     dataset = wavepatch.open("run.wvp")
     step = dataset[0]
     dust = step.particles["dust"]
@@ -45,6 +47,8 @@ def test_python():
     blocks, unstructured = step.curvilinear[""], step.unstructured[""]
     objects += [block, *meshes[2:], blocks, blocks[""], blocks[""]["position"], unstructured]
     objects += [unstructured.fields["position"], unstructured.read()]
+    objects += [step.variables["e"], wavepatch.OutputVariable(1)]
+    objects += [wavepatch.remove("run.wvp", 0, dry_run=True)]
     members = {f"{type(one).__name__}.{name}" for one in objects for name in dir(one)}
     names = {name for name in members | set(dir(wavepatch)) if "._" not in f".{name}"}
     assert names == promised("python")

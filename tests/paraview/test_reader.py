@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from programs import info, pvpython, skip_unless_it_can_save_on, snapshot, wavepatch
-from wavepatch import OutputGrid, Writer
+from wavepatch import OutputField, OutputGrid, Writer
 
 pytestmark = pytest.mark.usefixtures("datasets", "either_plugin")
 
@@ -212,4 +212,21 @@ def test_deleted_readers_give_their_memory_back():
             gc.collect()
             peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10)
         assert peaks[-1] - peaks[2] < 64, peaks
+    """)
+
+
+def test_packed_numbers_are_shown_as_their_values_and_variables_are_no_meshes():
+    numbers = np.arange(24, dtype="i2").reshape(2, 3, 4)
+    packing = {"scale_factor": 0.5, "add_offset": 100.0}
+    with Writer("packed.wvp") as writer:
+        field = OutputField(numbers, fill=5, attributes=packing)
+        writer.write({"sst": field}, variables={"energy": 1.5})
+    pvpython("""
+        reader = OpenDataFile("packed.wvp")
+        assert list(reader.GetProperty("GridNames")) in ([], [""])
+        values = vtk_to_numpy(output(reader).GetPointData().GetArray("sst"))
+        expected = np.where(np.arange(24) == 5, np.nan, np.arange(24) / 2 + 100)
+        assert np.array_equal(values, expected, equal_nan=True)
+        reader.FillAsNaN = 0
+        assert vtk_to_numpy(output(reader).GetPointData().GetArray("sst"))[5] == 5
     """)

@@ -19,10 +19,6 @@ bool has_tables(const MeshRecord& mesh) {
   return !mesh.tables.empty();
 }
 
-[[noreturn]] void reject_other_values(const StepMetadata& step, const std::string& what) {
-  fail(ErrorKind::exists, "step ", step.step, " already has ", what, ", with other values");
-}
-
 void add_attributes(const Attributes& added, Attributes& to) {
   for (const auto& attribute : added) {
     const auto has_other = [&](const std::string& key) {
@@ -204,10 +200,7 @@ void carry_over_tables(const Ranks& ranks, const WrittenStep& earlier, StepWork&
         reject_other_values(work.metadata, old.part.tables[mesh.tables[0]].title());
       }
       // Rows are stored in an order of their own, so fields cannot be added to a table.
-      namesake->name = unused_name(mesh.name, [&](const std::string& used) {
-        return has_mesh(meshes, mesh.kind, used) ||
-               has_mesh(earlier.metadata.meshes, mesh.kind, used);
-      });
+      namesake->name = name_beside(mesh.name, mesh.kind, meshes, earlier.metadata.meshes);
     }
     copy_tables(ranks, earlier, mesh, {}, work.own(), buffer_bytes);
     meshes.push_back(std::move(mesh));

@@ -37,14 +37,10 @@ void carry_over_chunks(const Ranks& ranks, const WrittenStep& earlier, StepWork&
           have_same_chunk_files(mesh, *earlier.metadata.own, *namesake, part))
         continue;
       if (field_names(mesh) == field_names(*namesake)) {
-        fail(ErrorKind::exists, "step ", work.metadata.step, " already has ",
-             describe_mesh(mesh.kind, mesh.name), ", with other values");
+        reject_other_values(work.metadata, describe_mesh(mesh.kind, mesh.name));
       }
-      namesake->name =
-          unused_name(mesh.name.empty() ? mesh.kind : mesh.name, [&](const std::string& used) {
-            return has_mesh(meshes, mesh.kind, used) ||
-                   has_mesh(earlier.metadata.meshes, mesh.kind, used);
-          });
+      namesake->name = name_beside(mesh.name.empty() ? mesh.kind : mesh.name, mesh.kind, meshes,
+                                   earlier.metadata.meshes);
     }
     for (int& number : mesh.chunk_lists) {
       const int from = std::exchange(number, static_cast<int>(part.chunk_lists.size()));

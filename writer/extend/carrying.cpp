@@ -17,6 +17,18 @@ bool has_mesh(const std::vector<MeshRecord>& meshes, const std::string& kind,
       meshes, [&](const MeshRecord& mesh) { return mesh.kind == kind && mesh.name == name; });
 }
 
+std::string name_beside(const std::string& name, const std::string& kind,
+                        const std::vector<MeshRecord>& added,
+                        const std::vector<MeshRecord>& earlier) {
+  return unused_name(name, [&](const std::string& used) {
+    return has_mesh(added, kind, used) || has_mesh(earlier, kind, used);
+  });
+}
+
+void reject_other_values(const StepMetadata& step, const std::string& what) {
+  fail(ErrorKind::exists, "step ", step.step, " already has ", what, ", with other values");
+}
+
 bool has_chunks(const MeshRecord& mesh) {
   return !mesh.chunk_lists.empty() ||
          std::ranges::any_of(mesh.shared, [](const SharedReference& shared) {

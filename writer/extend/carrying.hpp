@@ -15,6 +15,13 @@ std::string unused_name(const std::string& name,
 bool has_mesh(const std::vector<MeshRecord>& meshes, const std::string& kind,
               const std::string& name);
 
+/// One that no mesh of that kind has in either list.
+std::string name_beside(const std::string& name, const std::string& kind,
+                        const std::vector<MeshRecord>& added,
+                        const std::vector<MeshRecord>& earlier);
+
+[[noreturn]] void reject_other_values(const StepMetadata& step, const std::string& what);
+
 /// In its own part, or in a shared one.
 bool has_chunks(const MeshRecord& mesh);
 

@@ -62,7 +62,7 @@ class Encoder {
                                 PatchExchange::buffer_needed(work_, field, options_.buffer_bytes));
       }
       buffer_.reserve(buffer_bytes);
-      scratch_.resize(options_.threads > 0 ? options_.threads : available_cores());
+      scratch_.resize(threads_or_all(options_.threads));
     });
     for (FieldWork& field : work_.fields) {
       if (field.is_moved) {

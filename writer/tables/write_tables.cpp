@@ -54,7 +54,7 @@ void write_table(const Ranks& ranks, TableWork& work, Part& part, StepFiles& out
   seconds.plan += stopwatch.lap();
 
   RowExchange exchange(ranks, work, routes, options.buffer_bytes);
-  TableFileWriter writer(work, table, options.threads > 0 ? options.threads : available_cores());
+  TableFileWriter writer(work, table, threads_or_all(options.threads));
   for (int wave = 0; wave < exchange.waves(); ++wave) {
     const std::optional<int> file = exchange.run(wave);
     seconds.distribute += stopwatch.lap();

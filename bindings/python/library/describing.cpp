@@ -5,8 +5,10 @@
 #include "bindings/python/library/calls.hpp"
 #include "bindings/python/library/scratch_file.hpp"
 #include "wavepatch/options.hpp"
+#include "wavepatch/reader.hpp"
 #include "wavepatch/support/names.hpp"
 #include "wavepatch/support/option_names.hpp"
+#include "wavepatch/support/stored.hpp"
 
 namespace wavepatch::python {
 namespace {
@@ -104,6 +106,21 @@ Json add_particle_field(Call& call) {
   return {};
 }
 
+using Stored = std::shared_ptr<const StoredSamples>;
+
+/// Returns an address, since the writer may be in the other library.
+Json find_stored(Call& call) {
+  const auto [kind, mesh, field, block] = call.get<std::array<std::string, 4>>("names");
+  return address_of(
+      &call.make<Stored>(in_writers_patches(call.self<Step>().stored(kind, mesh, field, block))));
+}
+
+Stored stored_of(const Call& call) {
+  const auto address = call.get<std::optional<std::uintptr_t>>("stored");
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how Python names memory.
+  return address ? *reinterpret_cast<const Stored*>(*address) : nullptr;
+}
+
 }  // namespace
 
 /// Inherited errors come apart from the settings, which have one value for all components.
@@ -112,7 +129,8 @@ FieldOptions field_options(const Call& call) {
       call, FieldOptions{.components = call.get<int>("components"),
                          .inherited_error = call.get<std::vector<double>>("inherited_error"),
                          .meaning = parse_enum<Meaning>(call.get<std::string>("meaning")),
-                         .labels = call.get<Labels>("labels")});
+                         .labels = call.get<Labels>("labels"),
+                         .stored = stored_of(call)});
 }
 
 OutputBox box_of(const Index3& first, const Array& array, Type type) {
@@ -141,7 +159,7 @@ OutputTableField field_of_rows(const Call& call) {
   OutputTableField field{call.get<std::string>("name"), parse_enum<Type>(array.type),
                          field_options(call)};
   std::vector<const void*> components = components_of(array, 2, field.type);
-  if (array.shape[0] > 0 && !components.empty()) {
+  if (array.shape[0] > 0 && !components.empty() && !field.options.stored) {
     field.arrays.push_back({array.shape[0], field.type, std::move(components), array.strides[0]});
   }
   return field;
@@ -151,7 +169,8 @@ Calls describing_calls() {
   return {{"check_option", check_option},   {"option_is_inherited", option_is_inherited},
           {"make_options", make_options},   {"make_output", make_output},
           {"add_grid", add_grid},           {"add_field", add_field},
-          {"add_particles", add_particles}, {"add_particle_field", add_particle_field}};
+          {"add_particles", add_particles}, {"add_particle_field", add_particle_field},
+          {"find_stored", find_stored}};
 }
 
 }  // namespace wavepatch::python

@@ -4,6 +4,7 @@
 #include "bindings/python/library/calls.hpp"
 #include "wavepatch/reader.hpp"
 #include "wavepatch/support/interruption.hpp"
+#include "wavepatch/support/parallel.hpp"
 
 namespace wavepatch::python {
 namespace {
@@ -117,10 +118,36 @@ Json survey_steps(Call& call) {
   return steps;
 }
 
+/// One box of a grid's field in many steps, which follow each other in the array.
+Json read_box_in_steps(Call& call) {
+  const auto steps = call.get<std::vector<std::tuple<std::int64_t, std::uint64_t>>>("steps");
+  const auto name = call.get<std::string>("name");
+  const auto grid = call.get<std::string>("grid");
+  const Box box{call.get<Index3>("lo"), call.get<Index3>("hi")};
+  const auto out = call.get<Array>("out");
+  const int threads = call.get<int>("threads");
+  detail::parallel_for(
+      steps.size(), detail::threads_or_all(threads), [&](std::size_t row, int /*worker*/) {
+        const auto [number, token] = steps[row];
+        const Step step = call.self<Dataset>().step(number);
+        if (step.token() != token) {
+          detail::fail(ErrorKind::stale, "step ", number,
+                       " has been replaced; open the dataset again");
+        }
+        const Field field = step.field(name, grid);
+        const Type type = field.info().type;
+        const std::int64_t count = box.volume() * field.info().components;
+        auto* first = static_cast<std::byte*>(out.packed(type, count * std::ssize(steps)));
+        const Region region{box, 0, first + row * count * size_of(type)};
+        field.read({&region, 1});
+      });
+  return {};
+}
+
 }  // namespace
 
 Calls surveying_calls() {
-  return {{"survey_steps", survey_steps}};
+  return {{"survey_steps", survey_steps}, {"read_box_in_steps", read_box_in_steps}};
 }
 
 }  // namespace wavepatch::python

@@ -44,6 +44,7 @@ Json add_unstructured_field(Call& call) {
   if (meshes.empty()) detail::reject("there is no unstructured mesh");
   meshes.back().fields.emplace_back(field_of_rows(call)).options.centering =
       detail::parse_enum<Centering>(call.get<std::string>("centering"));
+  if (meshes.back().fields.back().options.stored) meshes.back().pieces.clear();
   return {};
 }
 

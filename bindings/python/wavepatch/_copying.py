@@ -19,7 +19,7 @@ from ._output import OutputField, OutputGrid, OutputParticles, PlannedBlocks, Pl
 from ._particles import ParticleSet
 from ._placement import Placement
 from ._provenance import FieldNote, known_error, note_of
-from ._sources import Source
+from ._sources import Original, Source
 from ._values import in_context
 from ._variable import Variable
 
@@ -122,8 +122,11 @@ def particle_set_of(given: Any) -> ParticleSet | None:
     return fields if isinstance(fields, ParticleSet) else None
 
 
-def as_particles(given: Any, part: int, parts: int) -> OutputParticles:
-    """With an OutputField for each field. Of a set that was read, it reads only that part."""
+def as_particles(given: Any, part: int, parts: int, is_whole: bool = False) -> OutputParticles:
+    """With an OutputField for each field. Of a set that was read, it reads only that part.
+
+    With `is_whole`, the ranks write all of such a set between them, and it may keep its files.
+    """
     particles = given if isinstance(given, OutputParticles) else OutputParticles(given)
     fields: Any = particles.fields
     if isinstance(fields, ParticleSet):
@@ -132,7 +135,14 @@ def as_particles(given: Any, part: int, parts: int) -> OutputParticles:
             particles, attributes={**fields.attributes, **(particles.attributes or {})}
         )
         fields = {
-            name: Source.of_values(columns[name], info) for name, info in fields.fields.items()
+            name: Source.of_values(
+                columns[name],
+                info,
+                original=Original.of(fields._step, "particles", fields.name, info)
+                if is_whole
+                else None,
+            )
+            for name, info in fields.fields.items()
         }
     elif isinstance(fields, np.ndarray) and fields.dtype.names:
         fields = {member: fields[member] for member in fields.dtype.names}

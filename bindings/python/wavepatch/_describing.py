@@ -15,9 +15,11 @@ from ._output import OutputField, OutputGrid, OutputParticles
 from ._placement import Axis, Placement
 from ._refinement import in_xyz
 from ._scratch import Scattered
-from ._sources import Source
+from ._sources import Original, Source
 from ._values import as_attributes, as_samples, as_settings, in_context, with_defaults
 from ._writer import Output
+
+_BOUNDS = "tolerance", "relative_tolerance"
 
 
 @dataclass
@@ -28,12 +30,23 @@ class Prepared:
     inherited_error: list[float]
     """For each stored number of a sample, one for all, or none."""
     boxes: list[tuple[NDArray[Any], Sequence[int] | None]]
+    original: Original | None = None
+
+    @property
+    def is_exact(self) -> bool:
+        return not any(float(self.settings.get(name, 0)) for name in _BOUNDS)
 
     def description(self, components: int) -> dict[str, Any]:
         """What the library takes for fields of all kinds."""
         dtype, labels = self.boxes[0][0].dtype, self.given._labels
         is_complex = dtype.kind == "c"
         numbers = components * (1 + is_complex)
+        settings, stored = self.settings, None
+        if self.original:
+            # The reply keeps what the address names alive.
+            stored = self.original.step._stored.call("find_stored", names=self.original.names)
+            if self.is_exact or dtype.kind in "iu":
+                settings = {"codec": self.original.codec} | settings
         plain = "character" if labels.has_characters else "number"
         return {
             "name": self.name,
@@ -41,7 +54,8 @@ class Prepared:
             "components": numbers,
             "meaning": "complex" if is_complex else plain,
             "labels": labels[:4],
-            "settings": self.settings,
+            "settings": settings,
+            "stored": stored,
             "inherited_error": self.inherited_error
             * (numbers if len(self.inherited_error) == 1 else 1),
             "attributes": as_attributes(self.given.attributes),
@@ -92,6 +106,22 @@ def _keep_missing_values(field: OutputField, dtype: np.dtype[Any], options: dict
         options["fill"] = markers.item()
 
 
+def _original_of(field: OutputField) -> Original | None:
+    """The stored field that all boxes are from, if there is one."""
+    first, *rest = (part.original if isinstance(part, Source) else None for part, _ in field._boxes)
+    return first if all(other is first for other in rest) else None
+
+
+def forget_displaced(field: Prepared, grid: OutputGrid) -> None:
+    """Chunks suit only a grid that their field fills."""
+    for source, start in field.given._boxes:
+        at = grid.start if start is None else start
+        if not isinstance(source, Source) or source.part or source.placement is None:
+            continue
+        if not source.placement.fills(grid) or (at is not None and any(at)):
+            field.original = None
+
+
 def prepare(
     fields: Any,
     defaults: Mapping[str, Any],
@@ -119,7 +149,9 @@ def prepare(
                 fill.is_integer() and limits.min <= fill <= limits.max
             ):
                 del options["fill"]
-        prepared.append(Prepared(name, field, as_settings(options), errors, boxes))
+        prepared.append(
+            Prepared(name, field, as_settings(options), errors, boxes, _original_of(field))
+        )
     return prepared
 
 
@@ -232,6 +264,7 @@ def add_grid(output: Output, grid: OutputGrid, defaults: Mapping[str, Any]) -> N
     start = [0] * dimensions if grid.start is None else grid.start
     for field in fields:
         with in_context(f"field {field.name!r}"):
+            forget_displaced(field, grid)
             arguments = as_arguments(field, start, dimensions)
             output.add_field(centering=field.given.centering, **arguments)
 
@@ -244,6 +277,10 @@ def add_particles(
     of_positions: Mapping[str, Any],
 ) -> None:
     output.add_particles(name, as_attributes(particles.attributes))
-    for field in prepare(particles.fields, defaults, of_positions):
+    fields = prepare(particles.fields, defaults, of_positions)
+    # Rows with new positions are sorted anew.
+    is_sorted = any(field.name == "position" and not field.is_exact for field in fields)
+    for field in fields:
+        field.original = None if is_sorted else field.original
         with in_context(f"field {field.name!r}"):
             output.add_particle_field(**as_rows(field, "particle"))

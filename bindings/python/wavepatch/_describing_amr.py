@@ -13,7 +13,7 @@ from ._errors import InvalidArgumentError
 from ._output import OutputAmr, OutputAmrField, OutputGrid
 from ._placement import Axis, Placement
 from ._refinement import in_xyz
-from ._sources import Source
+from ._sources import Original, Source
 from ._values import as_attributes, in_context
 from ._writer import Output
 
@@ -23,10 +23,11 @@ def share_of(mesh: AmrMesh, part: int, parts: int) -> OutputAmr:
     fields = {}
     for name, stored in mesh.items():
         field = fields[name] = OutputAmrField(nodal=stored.nodal)
+        original = Original.of(mesh._step, "amr", mesh.name, stored)
         for refinement in range(mesh.refinements):
             boxes = stored.boxes(refinement, part, parts)
             for box, array in zip(boxes, stored.read_boxes(refinement, boxes), strict=True):
-                source: Any = Source.of_values(array, stored)
+                source: Any = Source.of_values(array, stored, original=original)
                 field.add_box(refinement, source, box.start)
     return OutputAmr.like(mesh, fields)
 

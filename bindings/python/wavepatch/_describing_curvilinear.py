@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ._copying import as_outputs
-from ._describing import as_arguments, prepare
+from ._describing import as_arguments, forget_displaced, prepare
 from ._errors import InvalidArgumentError
 from ._masks import with_masks
 from ._output import OutputGrid, PlannedBlocks, boxes_of
@@ -66,5 +66,6 @@ def add_curvilinear(
             start = [0] * dimensions if block.start is None else block.start
             for field in prepare(block.fields, defaults, of_positions):
                 with in_context(f"field {field.name!r}"):
+                    forget_displaced(field, block)
                     arguments = as_arguments(field, start, dimensions)
                     output.add_block_field(centering=field.given.centering, **arguments)

@@ -12,18 +12,22 @@ from ._copying import as_outputs
 from ._describing import as_rows, prepare
 from ._errors import InvalidArgumentError
 from ._output import PIECE_ARRAYS, OutputUnstructured
-from ._sources import Source
+from ._sources import Original, Source
 from ._unstructured import MeshPiece
 from ._values import as_attributes, in_context
 from ._writer import Output
 
 
-def piece_to_copy(piece: MeshPiece) -> OutputUnstructured:
+def piece_to_copy(piece: MeshPiece, is_whole: bool = False) -> OutputUnstructured:
     """With the fields' metadata and error bounds. A field that the mesh lacks is as given."""
     fields: dict[str, Any] = dict(piece.fields)
     for name, info in piece.mesh.fields.items():
         if isinstance(fields.get(name), np.ndarray):
-            fields[name] = Source.of_values(fields[name], info, info.centering)
+            mesh = piece.mesh
+            original = (
+                Original.of(mesh._step, "unstructured", mesh.name, info) if is_whole else None
+            )
+            fields[name] = Source.of_values(fields[name], info, info.centering, original)
     return OutputUnstructured.like(piece, fields)
 
 

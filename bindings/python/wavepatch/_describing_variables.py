@@ -139,5 +139,10 @@ def add_variable(
         is_unknown = any(isinstance(p, Source) and p.error is None for p, _ in variable._boxes)
         defaults = {"inherited_error": defaults.get("inherited_error")} if is_unknown else {}
     for field in prepare({name: variable}, defaults, noun="variable"):
+        samples: list[Any] = [
+            part.samples for part, _ in variable._boxes if isinstance(part, Source)
+        ]
+        if any(np.shape(values) != shape for values in samples):
+            field.original = None
         with in_context(f"variable {name!r}"):
             _add(output, field, shape, texts)

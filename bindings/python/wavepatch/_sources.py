@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._curvilinear import BlockField
+from ._curvilinear import Block, BlockField
 from ._dataset import Step
 from ._field import Field
 from ._info import FieldInfo, Labels, fill_as
@@ -36,6 +36,19 @@ class Origin(NamedTuple):
         return Origin(folder_of(step._dataset._arguments[0]), (step.number,), grid)
 
 
+class Original(NamedTuple):
+    """A stored field whose chunks the writer can take, in place of compressing its values again."""
+
+    step: Step
+    names: tuple[str, str, str, str]
+    """Of the kind, the mesh, the field and the block."""
+    codec: str
+
+    @staticmethod
+    def of(step: Step, kind: str, mesh: str, field: FieldInfo, block: str = "") -> "Original":
+        return Original(step, (kind, mesh, field.name, block), field.codec)
+
+
 @dataclass(frozen=True)
 class Source:
     samples: Field | Variable | Scattered | NDArray[Any]
@@ -49,21 +62,30 @@ class Source:
     part: tuple[slice, ...] = ()
     """What this rank writes of the samples."""
     labels: Labels = Labels()  # noqa: RUF009
+    original: Original | None = None
 
     @staticmethod
-    def of_values(values: Any, info: FieldInfo, centering: str = "") -> "Source":
+    def of_values(
+        values: Any, info: FieldInfo, centering: str = "", original: Original | None = None
+    ) -> "Source":
         """For values that have no place on a grid."""
         about = (info.attributes, info.fill, error_bound(info))
-        return Source(values, None, centering, *about, labels=info._labels)
+        return Source(values, None, centering, *about, labels=info._labels, original=original)
 
     @staticmethod
     def of_variable(variable: Variable) -> "Source":
-        return replace(Source.of_values(variable, variable), origin=Origin.of(variable._step))
+        original = Original.of(variable._step, "variable", variable.name, variable)
+        source = Source.of_values(variable, variable, original=original)
+        return replace(source, origin=Origin.of(variable._step))
 
     @staticmethod
     def of_field(field: Field) -> "Source":
         stored = Placement.of_stored(field.grid._raw)
         axes = tuple(axis.coarsened(field.level, field.centering) for axis in stored.axes)
+        grid = field.grid
+        original = Original.of(grid._step, "grid", grid.name, field)
+        if isinstance(grid, Block):
+            original = Original.of(grid._step, "curvilinear", grid.mesh.name, field, grid.name)
         if isinstance(field, BlockField):
             axes = tuple(Axis(field._size_along(axis.count, "point")) for axis in stored.axes)
         return Source(
@@ -75,6 +97,7 @@ class Source:
             error_bound(field, field.level),
             Origin.of(field.grid._step, field.grid.name),
             labels=field._labels,
+            original=original if field.level == 0 else None,
         )
 
     def identity(self) -> str:

@@ -68,14 +68,10 @@ class _Stack:
         within = [by_axis[axis] * stride for axis, stride in enumerate(self._strides, 1)]
         result = np.empty([along.size for along in (places, *within)], self._samples.dtype)
         self._dataset._note_reading()
+        is_read = result.size > 0 and self._read_at_once(places, within, result)
         for row, place in enumerate(places if result.size else ()):
-            if self._known and self._known[place] is not None:
-                result[row] = self._known[place]
-            else:
-                stored = self._dataset._open_same_step(*self._steps[place])
-                for call, arguments in self._calls:
-                    stored = stored.call(call, **arguments)
-                replace(self._samples, stored=stored).product(within, result[row, ...])
+            if not is_read:
+                self._read_step(place, within, result[row, ...])
             if self.masked is not None:
                 values = result[row, ...]
                 np.copyto(values, np.nan, where=values == self.masked)
@@ -83,6 +79,35 @@ class _Stack:
         if 0 in by_axis:
             return result.transpose(self.axes)
         return result[0, ...].transpose([axis - 1 for axis in self.axes])
+
+    def _read_step(self, place: int, within: Sequence[Indices], out: NDArray[Any]) -> None:
+        if self._known and self._known[place] is not None:
+            out[...] = self._known[place]
+            return
+        stored = self._dataset._open_same_step(*self._steps[place])
+        for call, arguments in self._calls:
+            stored = stored.call(call, **arguments)
+        replace(self._samples, stored=stored).product(within, out)
+
+    def _read_at_once(self, places: Indices, within: Sequence[Indices], out: NDArray[Any]) -> bool:
+        """A time series within one patch costs less to read than the calls for each step would."""
+        call, arguments = self._calls[0]
+        samples = self._samples
+        if call != "open_field" or samples.level > 0 or len(within) != samples.dimensions:
+            return False
+        for along, edge in zip(within, samples.patch, strict=True):
+            if along[-1] - along[0] >= along.size or along[0] // edge != along[-1] // edge:
+                return False
+        self._dataset._stored.call(
+            "read_box_in_steps",
+            steps=[self._steps[place] for place in places],
+            lo=[*(int(along[0]) for along in reversed(within)), 0][:3],
+            hi=[*(int(along[-1]) + 1 for along in reversed(within)), 1][:3],
+            threads=self._dataset._arguments[1],
+            out=out,
+            **arguments,
+        )
+        return True
 
 
 def _calls_that_open(array: Field | Variable) -> Iterator[tuple[str, dict[str, Any]]]:

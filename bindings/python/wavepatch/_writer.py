@@ -32,20 +32,22 @@ class Output:
         self.made = library.call("make_output", step=number, time=time, attributes=attributes)
         self._arrays: list[Any] = []
 
+    def _add_field(self, call: str, stored: Reply | None, **field: Any) -> None:
+        self._arrays.append((field, stored))
+        self.made.call(call, stored=None if stored is None else stored.result, **field)
+
     def add_grid(self, coordinates: Sequence[Sequence[float]], **geometry: Any) -> None:
         axes = [np.array(along, np.float64) for along in coordinates]
         self.made.call("add_grid", coordinates=axes, **geometry)
 
     def add_field(self, boxes: Sequence[tuple[Sequence[int], NDArray[Any]]], **field: Any) -> None:
-        self._arrays.append(boxes)
-        self.made.call("add_field", boxes=boxes, **field)
+        self._add_field("add_field", boxes=boxes, **field)
 
     def add_amr(self, **mesh: Any) -> None:
         self.made.call("add_amr", **mesh)
 
     def add_amr_field(self, boxes: Sequence[Any], **field: Any) -> None:
-        self._arrays.append(boxes)
-        self.made.call("add_amr_field", boxes=boxes, **field)
+        self._add_field("add_amr_field", boxes=boxes, **field)
 
     def add_curvilinear(self, name: str, attributes: Attributes) -> None:
         self.made.call("add_curvilinear", name=name, attributes=attributes)
@@ -54,27 +56,23 @@ class Output:
         self.made.call("add_block", name=name, points=points)
 
     def add_block_field(self, **field: Any) -> None:
-        self._arrays.append(field)
-        self.made.call("add_block_field", **field)
+        self._add_field("add_block_field", **field)
 
     def add_unstructured(self, **piece: Any) -> None:
         self._arrays.append(piece)
         self.made.call("add_unstructured", **piece)
 
     def add_unstructured_field(self, **field: Any) -> None:
-        self._arrays.append(field)
-        self.made.call("add_unstructured_field", **field)
+        self._add_field("add_unstructured_field", **field)
 
     def add_particles(self, name: str, attributes: Attributes) -> None:
         self.made.call("add_particles", name=name, attributes=attributes)
 
     def add_particle_field(self, values: NDArray[Any], **field: Any) -> None:
-        self._arrays.append(values)
-        self.made.call("add_particle_field", values=values, **field)
+        self._add_field("add_particle_field", values=values, **field)
 
     def add_variable(self, **variable: Any) -> None:
-        self._arrays.append(variable)
-        self.made.call("add_variable", **variable)
+        self._add_field("add_variable", **variable)
 
 
 class OpenWriter:

@@ -117,6 +117,9 @@ class Writer:
                 {"tolerance": position_tolerance}, self._defaults, is_position=True
             )
             own = {name: text for name, text in settings.items() if name not in of_fields}
+            self._cuts_rows_anew = (
+                bool(options.get("files")) or options.get("partition_factor") is not None
+            )
             chosen = self._ranks.library.call(
                 "make_options", mode=mode, settings=own, attributes=self._attributes
             )
@@ -299,17 +302,21 @@ class Writer:
         for cells in step.unstructured:
             is_kept = isinstance(cells, KeptUnstructured)
             options = ({}, {}) if is_kept else (self._defaults, self._of_positions)
+            is_whole = False
             if isinstance(cells, UnstructuredMesh):
                 own, parts = shares.of_unstructured(cells.name)
                 cells = cells.read(part=own, parts=parts)
-            piece = piece_to_copy(cells) if isinstance(cells, MeshPiece) else cells
+                is_whole = parts == self._ranks.size
+            piece = piece_to_copy(cells, is_whole) if isinstance(cells, MeshPiece) else cells
             with in_context(f"unstructured mesh {piece.name!r}"):
                 add_unstructured(output, piece, *options)
         for name, given in step.particles.items():
             is_kept = isinstance(given, KeptParticles)
             options = ({}, {}) if is_kept else (self._defaults, self._of_positions)
             with in_context(f"particles {name!r}"):
-                particles = as_particles(given, *shares.of_particles(name))
+                own, parts = shares.of_particles(name)
+                is_whole = parts == self._ranks.size and not self._cuts_rows_anew
+                particles = as_particles(given, own, parts, is_whole)
                 add_particles(output, name, particles, *options)
 
     def _with_rest(

@@ -8,7 +8,7 @@
 #include "wavepatch/support/limits.hpp"
 #include "writer/declare/declaration.hpp"
 #include "writer/declare/declare_field.hpp"
-#include "writer/declare/merge.hpp"
+#include "writer/declare/declared_meshes.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -191,27 +191,12 @@ MeshDeclaration declare_blocks(const Json& outline, const OutputCurvilinear& giv
 void CurvilinearKind::declare(const Ranks& ranks, const OutputStep& step,
                               const WriteOptions& options, MeshPlans& /*plans*/,
                               std::vector<MeshDeclaration>& meshes) {
-  std::uint64_t on_all_ranks = step.curvilinear.size();
-  ranks.sum({&on_all_ranks, 1});
-  if (on_all_ranks == 0) return;
-  Json outlines = Json::array();
-  for (const OutputCurvilinear& mesh : step.curvilinear) {
-    check_name(mesh.name, "a curvilinear mesh");
-    if (std::ranges::count(step.curvilinear, mesh.name, &OutputCurvilinear::name) > 1)
-      reject("two curvilinear meshes are named ", quote(mesh.name));
-    outlines.push_back(in_context([&] { return describe_mesh(kName, mesh.name); },
-                                  [&] { return outline_of_blocks(mesh, options.patch); }));
-  }
-  const Json merged =
-      Json::parse(text_of(merge_declarations(ranks, to_bytes({{"meshes", outlines}}))));
-  for (const Json& outline : merged["meshes"]) {
-    const OutputCurvilinear absent{outline["name"]};
-    const auto given = std::ranges::find(step.curvilinear, absent.name, &OutputCurvilinear::name);
-    const OutputCurvilinear& own = given != step.curvilinear.end() ? *given : absent;
-    meshes.push_back(
-        in_context([&] { return describe_mesh(kName, absent.name); },
-                   [&] { return declare_blocks(outline, own, ranks.rank(), options.patch); }));
-  }
+  for_each_declared_mesh(
+      ranks, step.curvilinear, kName,
+      [&](const OutputCurvilinear& mesh) { return outline_of_blocks(mesh, options.patch); },
+      [&](const Json& outline, const OutputCurvilinear& own) {
+        meshes.push_back(declare_blocks(outline, own, ranks.rank(), options.patch));
+      });
 }
 
 }  // namespace wavepatch::detail

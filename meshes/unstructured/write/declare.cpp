@@ -6,7 +6,7 @@
 #include "wavepatch/support/parallel.hpp"
 #include "wavepatch/support/stopwatch.hpp"
 #include "writer/declare/declare_field.hpp"
-#include "writer/declare/merge.hpp"
+#include "writer/declare/declared_meshes.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -62,12 +62,6 @@ Json outline_of_mesh(const OutputUnstructured& mesh) {
   return json;
 }
 
-bool on_any_rank(const Ranks& ranks, bool mine) {
-  std::uint64_t count = mine ? 1 : 0;
-  ranks.sum({&count, 1});
-  return count > 0;
-}
-
 /// One mesh of one step on its way to a declaration. All is collective.
 class MeshEncoder {
  public:
@@ -76,7 +70,7 @@ class MeshEncoder {
       : ranks_(ranks),
         outline_(outline),
         given_(given),
-        threads_(options.threads > 0 ? options.threads : available_cores()),
+        threads_(threads_or_all(options.threads)),
         kept_(kept) {}
 
   MeshDeclaration run() {
@@ -146,7 +140,7 @@ class MeshEncoder {
     Json stated = outline_;
     stated.erase("fields");
     const std::uint64_t hash = checksum(to_bytes(stated), hash_pieces(given_));
-    if (!on_any_rank(ranks_, kept_.cell_hash != hash) && !have_points_parted(of_positions)) return;
+    if (!ranks_.any(kept_.cell_hash != hash) && !have_points_parted(of_positions)) return;
     kept_ = {};
     const auto id_name = [&](const char* what) {
       const Json name = outline_.value(what, Json());
@@ -169,16 +163,15 @@ class MeshEncoder {
 
   bool have_points_parted(std::uint64_t of_positions) {
     const MeshPlan& plan = kept_.plan;
-    return on_any_rank(ranks_, kept_.joined_at != of_positions) &&
-           on_any_rank(ranks_,
-                       have_copies_moved_off(ranks_, plan.traffic, plan.copies, fields_[0]));
+    return ranks_.any(kept_.joined_at != of_positions) &&
+           ranks_.any(have_copies_moved_off(ranks_, plan.traffic, plan.copies, fields_[0]));
   }
 
   void update_positions(std::uint64_t of_values) {
     Json declared = field_to_json(fields_[0].info());
     declared["bound"] = {bounds_[0].absolute, bounds_[0].relative, fields_[0].info().tolerance};
     const std::uint64_t hash = checksum(to_bytes(declared), of_values);
-    if (!on_any_rank(ranks_, kept_.position_hash != hash)) return;
+    if (!ranks_.any(kept_.position_hash != hash)) return;
     kept_.position_hash.reset();
     kept_.positions = {};
     import_values(ranks_, kept_.plan.traffic, std::array{fields_.data()});
@@ -258,8 +251,8 @@ MeshDeclaration declare_copy(const Ranks& ranks, const Json& outline,
                        .kind = UnstructuredKind::kName,
                        .noun = kUnstructuredNoun,
                        .attributes = given.attributes};
-  copy_mesh(ranks, copied_fields(outline, given),
-            options.threads > 0 ? options.threads : available_cores(), kept.copied, mesh);
+  copy_mesh(ranks, copied_fields(outline, given), threads_or_all(options.threads), kept.copied,
+            mesh);
   return mesh;
 }
 
@@ -272,32 +265,17 @@ void UnstructuredKind::declare(const Ranks& ranks, const OutputStep& step,
   auto& kept = slot.has_value() ? std::any_cast<KeptMeshes&>(slot) : slot.emplace<KeptMeshes>();
   for (auto& entry : kept) ++entry.second.idle;
   std::erase_if(kept, [](const auto& entry) { return entry.second.idle > kMostIdleSteps; });
-  if (!on_any_rank(ranks, !step.unstructured.empty())) return;
-  Json outlines = Json::array();
-  for (const OutputUnstructured& mesh : step.unstructured) {
-    check_name(mesh.name, "an unstructured mesh");
-    if (std::ranges::count(step.unstructured, mesh.name, &OutputUnstructured::name) > 1)
-      reject("two unstructured meshes are named ", quote(mesh.name));
-    outlines.push_back(in_context([&] { return describe_mesh(kName, mesh.name); },
-                                  [&] { return outline_of_mesh(mesh); }));
-  }
-  const Json merged =
-      Json::parse(text_of(merge_declarations(ranks, to_bytes({{"meshes", outlines}}))));
-
-  for (const Json& outline : merged["meshes"]) {
-    const OutputUnstructured absent{outline["name"]};
-    const auto given = std::ranges::find(step.unstructured, absent.name, &OutputUnstructured::name);
-    KeptMesh& its = kept[absent.name];
-    its.idle = 0;
-    const auto declare_one = [&] {
-      const OutputUnstructured& own = given != step.unstructured.end() ? *given : absent;
-      meshes.push_back(outline.contains("is_copy")
-                           ? declare_copy(ranks, outline, own, options, its)
-                           : MeshEncoder(ranks, outline, own, options, its).run());
-    };
-    in_context([&] { return describe_mesh(kName, absent.name); },
-               [&] { ranks.together(declare_one); });
-  }
+  for_each_declared_mesh(
+      ranks, step.unstructured, kName, outline_of_mesh,
+      [&](const Json& outline, const OutputUnstructured& own) {
+        KeptMesh& its = kept[own.name];
+        its.idle = 0;
+        ranks.together([&] {
+          meshes.push_back(outline.contains("is_copy")
+                               ? declare_copy(ranks, outline, own, options, its)
+                               : MeshEncoder(ranks, outline, own, options, its).run());
+        });
+      });
 }
 
 }  // namespace wavepatch::detail

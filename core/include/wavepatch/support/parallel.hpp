@@ -7,6 +7,10 @@ namespace wavepatch::detail {
 
 /// The cores that this process may run on.
 int available_cores();
+/// For an option in which 0 stands for all cores.
+inline int threads_or_all(int threads) {
+  return threads > 0 ? threads : available_cores();
+}
 /// A default for options that count threads, where 0 means all cores.
 int threads_within_limits();
 

@@ -50,6 +50,11 @@ class Ranks {
 
   void sum(std::span<std::uint64_t> values) const;
   void max(std::span<double> values) const;
+  [[nodiscard]] bool any(bool mine) const {
+    std::uint64_t count = mine ? 1 : 0;
+    sum({&count, 1});
+    return count > 0;
+  }
   /// Rank r's value i changes places with rank i's value r.
   void all_to_all(std::span<std::uint64_t> values) const;
   void broadcast(Bytes& bytes, int root = 0) const;

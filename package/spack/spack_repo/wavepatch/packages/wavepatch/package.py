@@ -18,6 +18,9 @@ class Wavepatch(CMakePackage):  # type: ignore[misc]
     variant("fortran", default=False, description="Build the Fortran module")
     variant("python", default=False, description="Build the Python package")
     variant("http", default=True, description="Read datasets from web servers")
+    variant("netcdf", default=True, when="+tools", description="Convert NetCDF files")
+    variant("hdf5", default=True, when="+tools", description="Convert HDF5 and openPMD files")
+    variant("plots", default=False, when="+tools", description="Draw the plots of sweep")
     variant("paraview", default=False, description="Build the ParaView plugin")
 
     depends_on("c", type="build")
@@ -32,6 +35,10 @@ class Wavepatch(CMakePackage):  # type: ignore[misc]
     depends_on("utf8cpp", type="build")
     depends_on("mpi", when="+mpi")
     depends_on("curl@7.66:", when="+http")
+    depends_on("netcdf-c@4.8:", when="+netcdf")
+    depends_on("hdf5@1.10:", when="+hdf5")
+    depends_on("cairo +png +pdf +svg", when="+plots")
+    depends_on("pkgconfig", type="build", when="+plots")
     for needs_tools in ("+tools", "+paraview+mpi"):
         depends_on("cli11@2:", type="build", when=needs_tools)
         depends_on("zlib-api", when=needs_tools)
@@ -42,6 +49,6 @@ class Wavepatch(CMakePackage):  # type: ignore[misc]
     depends_on("py-numpy@1.23:", type="run", when="+python")
 
     def cmake_args(self) -> list[str]:
-        parts = "mpi", "tools", "fortran", "python", "http", "paraview"
+        parts = "mpi", "tools", "fortran", "python", "http", "netcdf", "hdf5", "plots", "paraview"
         chosen = [self.define_from_variant(f"WAVEPATCH_{part.upper()}", part) for part in parts]
         return [*chosen, self.define("WAVEPATCH_SAMPLES", False)]
