@@ -28,6 +28,7 @@ measure::Input input_to_measure(const convert::OpenInput& input,
 
 MeasuringCommand::MeasuringCommand(CLI::App& command) : command_(command) {
   borrow_option("--field", "Only this field or variable; it may be given several times");
+  borrow_option("--particles", "Only this particle set");
   borrow_option("--step", "Only this step");
   borrow_option("--steps", "Only these step numbers, ends included");
   borrow_option("--json", "Print JSON");
@@ -61,8 +62,12 @@ void MeasuringCommand::run(const std::vector<std::vector<std::string>>& groups,
   const convert::Request given = request();
   convert::with_inputs(groups, given, [&](const std::vector<convert::OpenInput>& opened) {
     std::vector<measure::Input> inputs;
+    inputs.reserve(opened.size());
     for (std::size_t i = 0; i < opened.size(); ++i)
       inputs.push_back(input_to_measure(opened[i], groups[i]));
+    for (measure::Input& input : inputs) {
+      if (given.particles) input.part = {kParticleKind, *given.particles, {}};
+    }
     convert::ProgressLine progress(activity, true, given.progress);
     measure::Selection selection{
         given.fields, {}, [&](double fraction) { progress.show(fraction); }};

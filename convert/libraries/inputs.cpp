@@ -21,6 +21,11 @@ Request request_for_group(const std::vector<std::string>& paths, Request request
   // Scratch files go beside the output.
   std::error_code ignored;
   request.output = path_text(fs::temp_directory_path(ignored) / "scratch");
+  // A folder of columns has no name for its set.
+  const FileFormat* format = input_format(request);
+  if (format != nullptr && format->holds_only_particles() &&
+      fs::is_directory(request.input, ignored))
+    request.particles = request.particles.value_or("particles");
   return request;
 }
 

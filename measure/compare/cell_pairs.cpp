@@ -90,7 +90,7 @@ void pair_corners(const Both<const Mesh*>& meshes, CellPairs& pairs) {
   }
   std::vector<Both<std::int64_t>> distinct = corners;
   std::ranges::sort(distinct);
-  distinct.erase(std::ranges::unique(distinct).begin(), distinct.end());
+  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
   for (const Both<std::int64_t>& point : distinct) {
     for (int side = 0; side < 2; ++side) pairs.points[side].push_back(point[side]);
   }

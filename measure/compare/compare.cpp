@@ -15,10 +15,7 @@ using namespace detail;
 class Comparer {
  public:
   Comparer(const Both<const Input*>& inputs, const Selection& selection)
-      : inputs_(inputs),
-        selection_(selection),
-        findings_({inputs[0]->name, inputs[1]->name}),
-        steps_(inputs, selection) {}
+      : inputs_(inputs), selection_(selection), findings_(inputs), steps_(inputs, selection) {}
 
   Comparison run() {
     const int lead = steps_.lead();
@@ -41,7 +38,8 @@ class Comparer {
     if (compared_meshes_ == 0) findings_.differ("they have nothing in common");
     Comparison comparison = findings_.finish();
     comparison.steps = compared_steps_;
-    comparison.is_partial = selection_.steps || !selection_.fields.empty();
+    comparison.is_partial =
+        selection_.steps || !selection_.fields.empty() || inputs_[0]->part || inputs_[1]->part;
     return comparison;
   }
 
@@ -54,14 +52,20 @@ class Comparer {
     return inputs_[side]->numbers[places[side]];
   }
 
-  void compare_times(const Both<const Contents*>& steps) {
-    const Both<std::optional<double>> times{steps[0]->time, steps[1]->time};
-    if (!times[0] || !times[1] || *times[0] == *times[1]) return;
-    findings_.differ(
-        concat("the time is ", findings_.contrast(concat(*times[0]), concat(*times[1]))));
+  void compare_times(const Both<Offer>& steps) {
+    const Both<std::optional<double>> times{steps[0].time, steps[1].time};
+    if (times[0] && times[1] && *times[0] != *times[1])
+      findings_.differ(
+          concat("the time is ", findings_.contrast(concat(*times[0]), concat(*times[1]))));
+    for (int side = 0; side < 2; ++side) {
+      // A step that was given no time has its number as one.
+      const auto number = static_cast<double>(steps[side].number.value_or(0));
+      if (times[side].value_or(number) != number && !times[1 - side])
+        findings_.note(concat("only ", findings_.name(side), " has a time"));
+    }
   }
 
-  Offer offer_of(int side, const Contents& contents) {
+  Offer offer_of(int side, std::size_t place, const Contents& contents) {
     const Input& input = *inputs_[side];
     for (const Mesh& mesh : contents.meshes) {
       for (const Samples& field : mesh.fields) seen_fields_.insert(field.name());
@@ -70,22 +74,25 @@ class Comparer {
     const auto is_wanted = [this, takes_all](const std::string& name) {
       return takes_all || std::ranges::count(selection_.fields, name) > 0;
     };
-    return {contents.meshes, is_wanted, input.is_one_array};
+    Offer offer{contents.meshes, is_wanted, input.is_one_array, {}, contents.time};
+    if (!input.numbers.empty()) offer.number = input.numbers[place];
+    return offer;
   }
 
   void compare_step(const Both<std::size_t>& places, const Both<const Contents*>& steps) {
     findings_.set_step(number_of(places));
-    compare_times(steps);
-    compare_attributes({&steps[0]->attributes, &steps[1]->attributes}, "the whole", findings_);
-    const std::vector<MeshPair> pairs =
-        pair_meshes({offer_of(0, *steps[0]), offer_of(1, *steps[1])}, findings_);
+    const Both<Offer> offers{offer_of(0, places[0], *steps[0]), offer_of(1, places[1], *steps[1])};
+    compare_times(offers);
+    compare_attributes({&steps[0]->attributes, &steps[1]->attributes}, "global attributes",
+                       findings_);
+    const std::vector<MeshPair> pairs = pair_meshes(offers, findings_);
     double done = 0;
     for (const MeshPair& pair : pairs) {
       compare_meshes(pair, findings_, [&](double part) {
         const double steps_done = static_cast<double>(compared_steps_) +
                                   (done + part) / static_cast<double>(pairs.size());
         if (selection_.progress)
-          selection_.progress(steps_done / static_cast<double>(steps_.expected()));
+          selection_.progress(std::min(steps_done / static_cast<double>(steps_.expected()), 1.0));
       });
       ++done;
     }
@@ -102,7 +109,9 @@ class Comparer {
     }
     for (const std::size_t place : places) {
       findings_.set_step(input.numbers[place]);
-      findings_.differ(concat("only ", input.name, " has the step", places.size() > 1 ? "s" : ""));
+      findings_.differ(concat(inputs_[1 - side]->name, " lacks ",
+                              places.size() > 1 ? "steps" : "a step", " that ", input.name,
+                              " has"));
     }
     findings_.set_step({});
   }

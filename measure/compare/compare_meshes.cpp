@@ -20,6 +20,24 @@ std::string describe_location(const Mesh& mesh, const FieldInfo& field) {
                                : concat(field.centering, 's');
 }
 
+/// Programs spell the date in "days since 1950-1-1 00:00:00" in several ways.
+std::string in_one_spelling(const std::string& units) {
+  const std::size_t since = units.find(" since ");
+  if (since == std::string::npos) return units;
+  std::string spelt = units.substr(0, since);
+  std::string number;
+  for (const char c : units.substr(since) + ' ') {
+    if (c >= '0' && c <= '9') {
+      number += c;
+    } else if (!number.empty()) {
+      spelt += ' ' + number.substr(std::min(number.find_first_not_of('0'), number.size() - 1));
+      number.clear();
+    }
+  }
+  while (spelt.ends_with(" 0")) spelt.resize(spelt.size() - 2);
+  return spelt;
+}
+
 /// Reports how the two are described differently. Returns whether their values can be compared.
 bool compare_descriptions(const Both<const Mesh*>& meshes, const Both<const Samples*>& fields,
                           Findings& findings) {
@@ -37,13 +55,20 @@ bool compare_descriptions(const Both<const Mesh*>& meshes, const Both<const Samp
   const bool are_placed =
       meshes[0]->is_placed && meshes[1]->is_placed && meshes[0]->kind == meshes[1]->kind;
   if (are_placed && (a.centering != b.centering || a.nodal != b.nodal))
-    return differ(" is on the ", describe_location(*meshes[0], a),
-                  describe_location(*meshes[1], b));
+    return differ(" is on ", describe_location(*meshes[0], a), describe_location(*meshes[1], b));
   if (a.name != b.name)
     findings.note(concat("the field is called ", findings.contrast(quote(a.name), quote(b.name))));
   if (a.type != b.type)
     findings.note(concat(name, " is ", findings.contrast(concat(a.type), concat(b.type))));
-  compare_attributes({&a.attributes, &b.attributes}, name, findings);
+  for (const char* attribute : {"units", "calendar"}) {
+    const Both<const std::string*> texts{text_attribute(a.attributes, attribute),
+                                         text_attribute(b.attributes, attribute)};
+    if (texts[0] == nullptr || texts[1] == nullptr ||
+        in_one_spelling(*texts[0]) == in_one_spelling(*texts[1]))
+      continue;
+    differ(" has the ", concat(attribute, ' ', quote(*texts[0])), quote(*texts[1]));
+  }
+  compare_attributes({&a.attributes, &b.attributes}, "attributes of " + name, findings);
   return a.meaning != Meaning::text;
 }
 
@@ -74,7 +99,9 @@ void measure_field(const Both<const Mesh*>& meshes, const Both<const Samples*>& 
   } else if (cells != nullptr && info.centering == Centering::point) {
     tally.slopes = slopes_in_cells(pair, *cells, *mesh.find(kPosition));
   }
-  findings.add_field(mesh, original, side, overall_bound(bounds, info.meaning), tally);
+  const int named = findings.naming_side(side);
+  findings.add_field(*meshes[named], *fields[named], side, overall_bound(bounds, info.meaning),
+                     tally);
 }
 
 void measure_fields(const MeshPair& pair, const Cells* cells, Findings& findings,
@@ -132,7 +159,7 @@ void compare_rows(const MeshPair& outline, Findings& findings,
 
 }  // namespace
 
-void compare_attributes(const Both<const Attributes*>& attributes, const std::string& owner,
+void compare_attributes(const Both<const Attributes*>& attributes, const std::string& what,
                         Findings& findings) {
   struct Named {
     std::string name;
@@ -149,16 +176,16 @@ void compare_attributes(const Both<const Attributes*>& attributes, const std::st
       }
     }
     if (own.empty()) continue;
-    findings.note(concat("only ", findings.name(side), " has these attributes of ", owner, ": ",
-                         list_names(own)));
+    findings.note(concat("only ", findings.name(side), " has these ", what, ": ", list_names(own)));
   }
-  if (!changed.empty())
-    findings.note(concat("these attributes of ", owner, " differ: ", list_names(changed)));
+  if (!changed.empty()) findings.note(concat("these ", what, " differ: ", list_names(changed)));
 }
 
 void compare_meshes(const MeshPair& pair, Findings& findings,
                     const std::function<void(double)>& progress) {
   const Mesh& first = *pair.meshes[0];
+  compare_attributes({&first.attributes, &pair.meshes[1]->attributes},
+                     "attributes of " + first.describe(), findings);
   if (!first.has_rows() && !compare_geometry(pair, findings)) return;
   MeshPair comparable = pair;
   std::erase_if(comparable.fields, [&](const Both<const Samples*>& fields) {

@@ -8,8 +8,8 @@ namespace wavepatch::measure {
 void compare_meshes(const MeshPair& pair, Findings& findings,
                     const std::function<void(double)>& progress);
 
-/// Notes those that differ, or that only one side has.
-void compare_attributes(const Both<const Attributes*>& attributes, const std::string& owner,
+/// Notes those that differ, or that only one side has. `what` is such as "global attributes".
+void compare_attributes(const Both<const Attributes*>& attributes, const std::string& what,
                         Findings& findings);
 
 }  // namespace wavepatch::measure

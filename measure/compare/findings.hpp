@@ -15,9 +15,14 @@ using Both = std::array<T, 2>;
 /// What a comparison has found so far.
 class Findings {
  public:
-  explicit Findings(Both<std::string> names) : names_(std::move(names)) {}
+  explicit Findings(const Both<const Input*>& inputs)
+      : inputs_(inputs), names_{inputs[0]->name, inputs[1]->name} {}
 
   [[nodiscard]] const std::string& name(int side) const { return names_[side]; }
+  /// That side, unless only the other has names of its own for its fields.
+  [[nodiscard]] int naming_side(int side) const {
+    return inputs_[side]->is_one_array && !inputs_[1 - side]->is_one_array ? 1 - side : side;
+  }
   /// Such as "3 in 'a', but 4 in 'b'".
   [[nodiscard]] std::string contrast(const std::string& first, const std::string& second) const;
 
@@ -49,6 +54,7 @@ class Findings {
   [[nodiscard]] std::string describe_offence(const Mesh& mesh, const Samples& field, int original,
                                              const Offence& offence) const;
 
+  Both<const Input*> inputs_;
   Both<std::string> names_;
   std::optional<std::int64_t> step_;
   Remarks differences_;

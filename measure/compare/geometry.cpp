@@ -97,6 +97,21 @@ bool compare_sizes(const MeshPair& pair, Findings& findings) {
 
 }  // namespace
 
+bool is_axis_of(const Geometry& grid, const std::vector<double>& places) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::int64_t more = grid.points[axis] - std::ssize(places);
+    bool fits = more == 0 || more == 1;
+    for (std::int64_t i = 0; fits && i < std::ssize(places); ++i) {
+      const double place = (grid.coordinate(axis, i) + grid.coordinate(axis, i + more)) / 2;
+      const std::int64_t neighbour =
+          i > 0 ? i - 1 : std::min<std::int64_t>(grid.points[axis] - 1, 1);
+      fits = are_one_place(place, places[i], grid.coordinate(axis, neighbour) - place);
+    }
+    if (fits) return true;
+  }
+  return false;
+}
+
 bool compare_geometry(const MeshPair& pair, Findings& findings) {
   const Mesh& a = *pair.meshes[0];
   const Mesh& b = *pair.meshes[1];

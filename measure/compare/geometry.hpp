@@ -8,4 +8,7 @@ namespace wavepatch::measure {
 /// the same ones, so that their values can be compared.
 bool compare_geometry(const MeshPair& pair, Findings& findings);
 
+/// Whether these are the places of the points or of the cells along one of the grid's axes.
+bool is_axis_of(const Geometry& grid, const std::vector<double>& places);
+
 }  // namespace wavepatch::measure

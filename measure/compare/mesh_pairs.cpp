@@ -1,6 +1,8 @@
 #include "measure/compare/mesh_pairs.hpp"
 
-#include "wavepatch/support/mask.hpp"
+#include "measure/compare/geometry.hpp"
+#include "measure/errors/decoder.hpp"
+#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::measure {
 namespace {
@@ -128,24 +130,30 @@ class Matchmaker {
     }
   }
 
-  /// A file that is made of a grid has its axes and its times as variables, and the grid itself
-  /// need not.
-  [[nodiscard]] bool is_compared_as_geometry(int side, const Unit& unit) const {
-    if (unit.mesh->kind != kVariableKind || unit.mesh->shape.size() > 1 || !is_coordinate(unit))
+  /// A file that is made of a grid has its axes, its time and its step's number as variables, and
+  /// the grid itself has them in other ways.
+  [[nodiscard]] bool is_kept_otherwise(int side, const Unit& unit) const {
+    if (unit.mesh->kind != kVariableKind || unit.mesh->shape.size() > 1 || !is_coordinate(unit) ||
+        unit.fields[0]->count() == 0)
       return false;
+    const std::vector<double> values = decode_rows(*unit.fields[0])[0].high;
+    const Offer& other = offers_[1 - side];
+    if (unit.mesh->shape.empty()) {
+      const std::string& name = unit.mesh->name;
+      return (name == unit.fields[0]->info().labels.step_dimension && other.time == values[0]) ||
+             (name == "step" && other.number && static_cast<double>(*other.number) == values[0]);
+    }
     return std::ranges::any_of(pairs_, [&](const MeshPair& pair) {
-      const Mesh& other = *pair.meshes[1 - side];
-      if (pair.meshes[side]->kind != kGridKind || other.kind != kGridKind || !other.is_placed ||
-          pair.fields.empty() || !pair.fields[0][1 - side]->info().labels.dimensions.empty())
-        return false;
-      const Labels& labels = pair.fields[0][side]->info().labels;
-      return labels.step_dimension == unit.mesh->name ||
-             std::ranges::count(labels.dimensions, unit.mesh->name) > 0;
+      const Mesh& grid = *pair.meshes[1 - side];
+      return grid.kind == kGridKind && !pair.fields.empty() &&
+             std::ranges::count(pair.fields[0][side]->info().labels.dimensions, unit.mesh->name) >
+                 0 &&
+             is_axis_of(grid.geometry, values);
     });
   }
 
   void report_unpaired(int side, const Unit& unit) {
-    if (is_compared_as_geometry(side, unit)) return;
+    if (is_kept_otherwise(side, unit)) return;
     const Mesh& mesh = *unit.mesh;
     const bool is_field = is_array(mesh) && unit.fields.size() == 1;
     report_missing(side, is_field ? describe(mesh.name_of(*unit.fields[0])) : mesh.describe());

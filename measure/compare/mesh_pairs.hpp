@@ -17,6 +17,8 @@ struct Offer {
   FieldFilter is_wanted;
   /// Its field's name is made up.
   bool is_one_array;
+  std::optional<std::int64_t> number;
+  std::optional<double> time;
 };
 
 /// Whatever is wanted and finds no partner is a difference.

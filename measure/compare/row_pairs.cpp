@@ -1,5 +1,7 @@
 #include "measure/compare/row_pairs.hpp"
 
+#include <deque>
+
 #include "measure/compare/nearest.hpp"
 #include "measure/errors/decoder.hpp"
 #include "wavepatch/support/checksum.hpp"
@@ -71,18 +73,23 @@ class GroupPairer {
         rows_(rows),
         tree_(places_of_second(), keys.reach, keys.is_limited),
         free_(tree_.all()),
-        owners_(rows[1].size(), kUnpaired) {}
+        owners_(rows[1].size(), kUnpaired),
+        has_looked_(rows[0].size()) {}
 
   void run(std::vector<std::int64_t>& partners) {
+    std::vector<std::pair<std::int64_t, std::int64_t>> turns(rows_[0].size());
+    for (std::int64_t row = 0; row < std::ssize(turns); ++row)
+      turns[row] = {tree_.turn_of(place_of(row)), row};
+    std::ranges::sort(turns);
     std::vector<std::int64_t> left;
-    for (std::int64_t row = 0; row < std::ssize(rows_[0]); ++row) {
+    for (const auto& [turn, row] : turns) {
       if (row % 4096 == 0) check_interruption();
       const std::int64_t found = tree_.nearest(place_of(row), free_);
       found == NearestTree::kNone ? left.push_back(row) : take(found, row);
     }
-    if (keys_.is_limited && !left.empty()) {
-      unseen_ = tree_.all();
-      for (const std::int64_t row : left) make_room_for(row);
+    for (std::size_t before = 0; keys_.is_limited && !left.empty() && left.size() != before;) {
+      before = left.size();
+      make_room_for(left);
     }
     for (std::size_t second = 0; second < owners_.size(); ++second) {
       if (owners_[second] != kUnpaired)
@@ -91,11 +98,13 @@ class GroupPairer {
   }
 
  private:
-  /// A row that could give its partner to the row at `taker` in the chain.
+  /// A row that could give its partner to the row of the link `taker`.
   struct Link {
     std::int64_t row;
     std::int64_t partner;
     std::size_t taker;
+    /// The link of the row without a partner that the chain starts from.
+    std::size_t root;
   };
 
   [[nodiscard]] std::vector<double> places_of_second() const {
@@ -110,42 +119,57 @@ class GroupPairer {
     return &keys_.places[0][rows_[0][row].second * keys_.reach.size()];
   }
   void take(std::int64_t second, std::int64_t row) {
-    tree_.set_presence(free_, second, false);
+    tree_.remove(free_, second);
     owners_[second] = row;
   }
 
-  /// Looks for an augmenting path, breadth first. What a failed search has seen leads nowhere, and
-  /// stays seen.
-  void make_room_for(std::int64_t row) {
-    std::vector<Link> chain{{row, kUnpaired, 0}};
-    for (std::size_t at = 0; at < chain.size() && effort_left_ > 0;) {
-      if (--effort_left_ % 4096 == 0) check_interruption();
-      const std::int64_t seen = tree_.nearest(place_of(chain[at].row), unseen_);
-      if (seen == NearestTree::kNone) {
-        ++at;
+  /// No row becomes free again, so it need not look twice in vain.
+  std::int64_t free_partner_of(std::int64_t row) {
+    const std::int64_t found =
+        has_looked_[row] ? NearestTree::kNone : tree_.any(place_of(row), free_);
+    has_looked_[row] = found == NearestTree::kNone;
+    return found;
+  }
+
+  /// Looks for augmenting paths from all the rows at once, and removes those that get a partner.
+  /// The searches take turns, and none enters what another has seen.
+  void make_room_for(std::vector<std::int64_t>& rows) {
+    NearestTree::Set unseen = tree_.all();
+    std::vector<Link> links;
+    std::deque<std::size_t> turns;
+    for (const std::int64_t row : rows) {
+      turns.push_back(links.size());
+      links.push_back({row, kUnpaired, 0, links.size()});
+    }
+    for (std::size_t turn = 0; !turns.empty(); ++turn, turns.pop_front()) {
+      if (turn % 4096 == 0) check_interruption();
+      const Link link = links[turns.front()];
+      if (rows[link.root] == kUnpaired) continue;
+      const std::int64_t seen = tree_.any(place_of(link.row), unseen);
+      if (seen == NearestTree::kNone) continue;
+      tree_.remove(unseen, seen);
+      links.push_back({owners_[seen], seen, turns.front(), link.root});
+      const std::int64_t found = free_partner_of(links.back().row);
+      if (found == NearestTree::kNone) {
+        turns.insert(turns.end(), {links.size() - 1, links.back().taker});
         continue;
       }
-      tree_.set_presence(unseen_, seen, false);
-      chain.push_back({owners_[seen], seen, at});
-      const std::int64_t found = tree_.nearest(place_of(chain.back().row), free_);
-      if (found == NearestTree::kNone) continue;
-      take(found, chain.back().row);
-      for (std::size_t link = chain.size() - 1; link > 0; link = chain[link].taker)
-        owners_[chain[link].partner] = chain[chain[link].taker].row;
-      for (const Link& link : std::span(chain).subspan(1))
-        tree_.set_presence(unseen_, link.partner, true);
-      return;
+      tree_.remove(unseen, found);
+      take(found, links.back().row);
+      for (std::size_t at = links.size() - 1; at != link.root; at = links[at].taker)
+        owners_[links[at].partner] = links[links[at].taker].row;
+      rows[link.root] = kUnpaired;
     }
+    std::erase(rows, kUnpaired);
   }
 
   const RowKeys& keys_;
   Both<std::span<const HashedRow>> rows_;
   NearestTree tree_;
   NearestTree::Set free_;
-  NearestTree::Set unseen_;
   /// By row of the second table, its partner in the first.
   std::vector<std::int64_t> owners_;
-  std::int64_t effort_left_ = (1 << 22) + 64 * std::ssize(owners_);
+  std::vector<bool> has_looked_;
 };
 
 Both<std::vector<HashedRow>> unpaired_by_hash(const RowKeys& keys,

@@ -86,12 +86,11 @@ std::optional<std::size_t> StepPairs::without_time(std::size_t index, bool has_t
 std::optional<std::size_t> StepPairs::pair(std::size_t index, std::optional<double> time) {
   std::optional<std::size_t> partner = time ? with_time(index, *time) : std::nullopt;
   if (!partner) partner = without_time(index, time.has_value());
-  if (!partner) return {};
   Side& other = sides_[1 - lead_];
+  if (!partner || (!sides_[lead_].is_selected(index) && !other.is_selected(*partner))) return {};
   sides_[lead_].is_paired[index] = true;
-  if (!other.is_selected(*partner)) return {};
   other.is_paired[*partner] = true;
-  --partners_left_;
+  partners_left_ -= other.is_selected(*partner) ? 1 : 0;
   return partner;
 }
 

@@ -16,11 +16,13 @@ class StepPairs {
   [[nodiscard]] int lead() const { return lead_; }
   /// The place of the next leading step to open.
   std::optional<std::size_t> next();
-  /// The place of its partner. Nothing if it has none, or if that is not selected.
+  /// The place of its partner. Nothing if it has none, or if neither is selected.
   std::optional<std::size_t> pair(std::size_t index, std::optional<double> time);
 
-  /// The most pairs that there can be.
-  [[nodiscard]] std::size_t expected() const { return sides_[1 - lead_].selected.size(); }
+  /// About how many pairs there will be.
+  [[nodiscard]] std::size_t expected() const {
+    return std::max(sides_[0].selected.size(), sides_[1].selected.size());
+  }
   /// The places of the selected steps that have no partner.
   [[nodiscard]] std::vector<std::size_t> unpaired(int side) const;
 

@@ -98,7 +98,7 @@ BoxList given_cells(const OutputAmr& amr, int refinement) {
 
 Mesh given_amr(const OutputAmr& amr) {
   check_amr_geometry(amr.geometry);
-  Mesh mesh{.kind = kAmrKind, .name = amr.name, .amr = amr.geometry};
+  Mesh mesh{.kind = kAmrKind, .name = amr.name, .attributes = amr.attributes, .amr = amr.geometry};
   for (int r = 0; r < amr.geometry.refinements(); ++r)
     mesh.amr_cells.push_back(given_cells(amr, r));
   for (const OutputAmrField& field : amr.fields) {
@@ -148,7 +148,7 @@ Samples given_rows(const OutputTableField& field) {
 }
 
 Mesh given_particles(const OutputParticles& set) {
-  Mesh mesh{kParticleKind, set.name};
+  Mesh mesh{.kind = kParticleKind, .name = set.name, .attributes = set.attributes};
   for (const OutputTableField& field : set.fields) mesh.fields.push_back(given_rows(field));
   const Samples* position = mesh.find(kPosition);
   if (position == nullptr && !mesh.fields.empty())
@@ -165,7 +165,7 @@ Mesh given_particles(const OutputParticles& set) {
 /// The writer knows how to join pieces and drop ghosts, so the mesh is read back from a lossless
 /// copy.
 Mesh given_unstructured(const OutputUnstructured& given) {
-  Mesh mesh{kUnstructuredKind, given.name};
+  Mesh mesh{.kind = kUnstructuredKind, .name = given.name, .attributes = given.attributes};
   for (const OutputTableField& field : given.fields) mesh.fields.push_back(given_rows(field));
   for (const bool of_points : {true, false}) {
     const auto has_ids = [&](const OutputPiece& piece) {
@@ -174,6 +174,7 @@ Mesh given_unstructured(const OutputUnstructured& given) {
     FieldInfo ids;
     ids.name = of_points ? given.point_id_name : given.cell_id_name;
     ids.type = Type::int64;
+    ids.centering = of_points ? Centering::point : Centering::cell;
     if (std::ranges::any_of(given.pieces, has_ids)) mesh.fields.emplace_back(ids);
   }
   mesh.load = [&given, outline = mesh](const FieldFilter& is_wanted) {
@@ -199,6 +200,7 @@ std::vector<Mesh> meshes_of(const OutputStep& step) {
     for (const OutputGrid& block : mesh.blocks) {
       meshes.push_back(
           {kCurvilinearKind, mesh.name, block.name, {}, {.points = block.geometry.points}});
+      meshes.back().attributes = mesh.attributes;
       add_given_fields(block, meshes.back());
     }
   }

@@ -54,7 +54,7 @@ Input Input::of(const Dataset& dataset, std::string name) {
 
 void Selection::choose_steps(std::vector<std::int64_t> numbers) {
   std::ranges::sort(numbers);
-  numbers.erase(std::ranges::unique(numbers).begin(), numbers.end());
+  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
   steps = [numbers](const std::vector<std::int64_t>& present) {
     for (const std::int64_t number : numbers) {
       if (std::ranges::binary_search(present, number)) continue;

@@ -23,6 +23,7 @@ struct Mesh {
   Geometry geometry{};
   /// False for an array that has been given no place.
   bool is_placed = true;
+  Attributes attributes{};
   /// The pieces in which it is best read.
   Index3 patch{64, 64, 64};
 

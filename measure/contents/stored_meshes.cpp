@@ -25,10 +25,11 @@ Mesh stored_grid(const Step& step, const GridInfo& grid) {
   return mesh;
 }
 
-Mesh stored_block(const std::string& name, const CurvilinearBlock& block) {
+Mesh stored_block(const CurvilinearInfo& whole, const CurvilinearBlock& block) {
   const GridInfo& grid = block.info();
-  Mesh mesh{kCurvilinearKind, name, grid.name, {}, {.points = grid.geometry.points}};
+  Mesh mesh{kCurvilinearKind, whole.name, grid.name, {}, {.points = grid.geometry.points}};
   mesh.patch = grid.patch;
+  mesh.attributes = whole.attributes;
   for (const FieldInfo& info : grid.fields)
     mesh.fields.push_back(stored_samples(block.field(info.name), info, even_distances({1, 1, 1})));
   return mesh;
@@ -37,6 +38,7 @@ Mesh stored_block(const std::string& name, const CurvilinearBlock& block) {
 Mesh stored_amr(const AmrMesh& stored) {
   const AmrInfo& amr = stored.info();
   Mesh mesh{.kind = kAmrKind, .name = amr.name, .amr = amr.geometry, .amr_cells = amr.boxes};
+  mesh.attributes = amr.attributes;
   for (const FieldInfo& info : amr.fields) {
     const AmrField field = stored.field(info.name);
     Samples& samples = mesh.fields.emplace_back(info);
@@ -89,7 +91,7 @@ std::vector<std::string> keep_wanted(Mesh& mesh, const FieldFilter& is_wanted,
 }
 
 Mesh stored_particles(const ParticleSet& set) {
-  Mesh mesh{kParticleKind, set.info().name};
+  Mesh mesh{.kind = kParticleKind, .name = set.info().name, .attributes = set.info().attributes};
   for (const FieldInfo& info : set.info().fields) mesh.fields.emplace_back(info).hold({}, 0);
   mesh.load = [set, outline = mesh](const FieldFilter& is_wanted) {
     Mesh loaded = outline;
@@ -104,7 +106,7 @@ Mesh stored_particles(const ParticleSet& set) {
 
 Mesh stored_cells(const UnstructuredMesh& stored) {
   const UnstructuredInfo& info = stored.info();
-  Mesh mesh{kUnstructuredKind, info.name};
+  Mesh mesh{.kind = kUnstructuredKind, .name = info.name, .attributes = info.attributes};
   for (const FieldInfo& field : info.fields) mesh.fields.emplace_back(field).hold({}, 0);
   for (const Centering centering : {Centering::point, Centering::cell}) {
     FieldInfo ids;
@@ -148,7 +150,7 @@ std::vector<Mesh> meshes_of(const Step& step) {
   for (const CurvilinearInfo& mesh : info.curvilinear) {
     const CurvilinearMesh blocks = step.curvilinear(mesh.name);
     for (int b = 0; b < std::ssize(mesh.blocks); ++b)
-      meshes.push_back(stored_block(mesh.name, blocks.block_at(b)));
+      meshes.push_back(stored_block(mesh, blocks.block_at(b)));
   }
   for (const AmrInfo& mesh : info.amr) meshes.push_back(stored_amr(step.amr(mesh.name)));
   for (const UnstructuredInfo& mesh : info.unstructured)

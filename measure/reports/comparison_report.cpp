@@ -62,11 +62,11 @@ std::string report_text(const Comparison& comparison) {
   if (!comparison.agree()) return text;
   const bool is_exact = std::ranges::all_of(
       comparison.fields, [](const FieldComparison& field) { return field.bound == 0; });
-  return concat(text, comparison.first, " and ", comparison.second, " agree ",
-                is_exact ? "exactly" : "within the recorded bounds",
-                comparison.is_partial ? " in what was chosen: " : ": ",
-                counted(std::ssize(comparison.fields), "field"), " in ",
-                counted(comparison.steps, "step"), ".\n");
+  return text + as_sentence(concat(comparison.first, " and ", comparison.second, " agree ",
+                                   is_exact ? "exactly" : "within the recorded bounds",
+                                   comparison.is_partial ? " in what was chosen: " : ": ",
+                                   counted(std::ssize(comparison.fields), "field"), " in ",
+                                   counted(comparison.steps, "step")));
 }
 
 std::string report_json(const Comparison& comparison) {

@@ -21,7 +21,7 @@ Cells cells_among(const Cells& all, const std::vector<std::int64_t>& chosen,
   }
   points = cells.connectivity;
   std::ranges::sort(points);
-  points.erase(std::ranges::unique(points).begin(), points.end());
+  points.erase(std::unique(points.begin(), points.end()), points.end());
   const auto renumber = [&](std::int64_t& point) {
     point = std::ranges::lower_bound(points, point) - points.begin();
   };

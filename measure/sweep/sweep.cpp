@@ -3,8 +3,7 @@
 #include <numeric>
 
 #include "measure/contents/contents.hpp"
-#include "measure/sweep/trials.hpp"
-#include "wavepatch/support/attributes.hpp"
+#include "measure/sweep/totals.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/parallel.hpp"
 
@@ -33,7 +32,7 @@ SweepOptions completed(SweepOptions options) {
   tolerances.emplace_back();
   std::ranges::sort(tolerances, std::greater(),
                     [](const ErrorBound& one) { return std::pair(one.relative, one.absolute); });
-  tolerances.erase(std::ranges::unique(tolerances).begin(), tolerances.end());
+  tolerances.erase(std::unique(tolerances.begin(), tolerances.end()), tolerances.end());
   if (tolerances.size() == 1) reject("give a tolerance above 0");
   if (options.sample < 0 || options.threads < 0)
     reject("the sample and the threads cannot be negative");
@@ -65,16 +64,12 @@ class Sweeper {
       visit_step(input_, steps[place],
                  [&](const Contents& contents) { try_step(contents, steps[place]); });
     }
-    return finish();
+    check_names();
+    totals_.finish();
+    return std::move(sweep_);
   }
 
  private:
-  struct Totals {
-    Trials trials;
-    /// It is stored once, however many steps there are.
-    bool is_static = false;
-  };
-
   [[nodiscard]] std::vector<std::size_t> selected_steps() const {
     std::vector<std::size_t> places(input_.count());
     std::iota(places.begin(), places.end(), 0);
@@ -91,9 +86,10 @@ class Sweeper {
     return std::ranges::count(selection_.fields, name) > 0;
   }
 
-  /// As far as a tolerance for all fields reaches, unless fields are named.
+  /// As far as a tolerance for all fields reaches, unless fields are named or positions are all.
   [[nodiscard]] bool is_wanted(const Mesh& mesh, const FieldInfo& field) const {
     if (!selection_.fields.empty()) return is_named(field.name);
+    if (mesh.kind == kParticleKind && mesh.fields.size() == 1) return true;
     return !mesh.is_part_of_mesh(field) && !field.labels.is_coordinate &&
            (mesh.kind != kVariableKind || mesh.shape.size() > 1 || input_.is_one_array);
   }
@@ -139,18 +135,8 @@ class Sweeper {
     return copy;
   }
 
-  [[nodiscard]] std::size_t place_of(const FieldName& name) const {
-    return std::ranges::find(sweep_.fields, name, &FieldSweep::name) - sweep_.fields.begin();
-  }
-
-  /// How many more fields get a slice, from that one on.
-  [[nodiscard]] std::size_t slices_from(const FieldName& name) const {
-    const bool is_new = place_of(name) == sweep_.fields.size();
-    return is_new ? options_.slices - std::min(options_.slices, sweep_.fields.size()) : 0;
-  }
-
   void try_step(const Contents& contents, std::size_t index) {
-    step_ = input_.count() > 1 ? concat("step ", input_.numbers[index]) : "";
+    totals_.begin_step(input_.count() > 1 ? concat("step ", input_.numbers[index]) : "");
     double done = 0;
     for (const Mesh& mesh : contents.meshes) {
       std::vector<const Samples*> fields;
@@ -166,8 +152,9 @@ class Sweeper {
         const double share = static_cast<double>(field->count()) / values_per_step_;
         const Effort effort{effort_per_step() * share,
                             effort_per_step() * share * kSurveyedPerCompressed};
-        const bool wants_slice = slices_from(mesh.name_of(*field)) > 0;
-        add(mesh, *field, try_patches(mesh, with_fill(*field), options_, effort, wants_slice));
+        const bool wants_slice = totals_.slices_from(mesh.name_of(*field)) > 0;
+        totals_.add(mesh, *field,
+                    try_patches(mesh, with_fill(*field), options_, effort, wants_slice));
         report_progress(done += share);
       }
     }
@@ -190,53 +177,14 @@ class Sweeper {
     }
     const std::vector<Trials> trials =
         try_rows(mesh, fields, options_, std::max(effort_per_step() / kValuesPerRow, 65536.0),
-                 slices_from(mesh.name_of(*fields[0])));
-    for (std::size_t f = 0; f < fields.size(); ++f) add(outline, *fields[f], trials[f]);
+                 totals_.slices_from(mesh.name_of(*fields[0])));
+    for (std::size_t f = 0; f < fields.size(); ++f) totals_.add(outline, *fields[f], trials[f]);
   }
 
   void report_progress(double of_step) const {
     if (!selection_.progress) return;
     selection_.progress((steps_done_ + std::min(of_step, 1.0)) /
                         static_cast<double>(sweep_.steps_tried));
-  }
-
-  void add(const Mesh& mesh, const Samples& field, const Trials& trials) {
-    const FieldInfo& info = field.stored();
-    const FieldName name = mesh.name_of(field);
-    const std::size_t place = place_of(name);
-    if (place == sweep_.fields.size()) {
-      const std::string* units = text_attribute(info.attributes, "units");
-      sweep_.fields.push_back({name, info.type, info.components, units != nullptr ? *units : ""});
-      totals_.push_back({{std::vector<Outcome>(trials.outcomes.size())},
-                         mesh.kind == kVariableKind && info.labels.step_dimension.empty()});
-      if (trials.slice) add_slice(mesh, *trials.slice);
-    } else if (totals_[place].is_static) {
-      return;
-    }
-    Trials& total = totals_[place].trials;
-    total.values += trials.values;
-    total.values_tried += trials.values_tried;
-    sweep_.fields[place].raw_bytes += static_cast<double>(trials.values * size_of(info.type));
-    for (std::size_t t = 0; t < total.outcomes.size(); ++t) {
-      total.outcomes[t].bound = std::max(total.outcomes[t].bound, trials.outcomes[t].bound);
-      total.outcomes[t].bytes += trials.outcomes[t].bytes;
-      total.outcomes[t].tally.add(trials.outcomes[t].tally);
-    }
-    if (total.notes.empty()) total.notes = trials.notes;
-    if (total.notes.empty() && std::ranges::max(info.tolerance) > 0)
-      total.notes.emplace_back(" is lossy already, and these errors come on top of its own");
-  }
-
-  /// To the last field.
-  void add_slice(const Mesh& mesh, Slice slice) {
-    const std::string within = std::exchange(slice.caption, step_);
-    for (const std::string& part :
-         {mesh.block.empty() ? "" : "block " + quote(mesh.block),
-          std::string(mesh.kind == kAmrKind ? "refinement 0" : ""),
-          std::string(sweep_.fields.back().components > 1 ? "component 0" : ""), within})
-      slice.caption += concat(slice.caption.empty() || part.empty() ? "" : ", ", part);
-    slice.trial = trial_of_slice(options_);
-    sweep_.fields.back().slice = std::move(slice);
   }
 
   void check_names() {
@@ -261,41 +209,15 @@ class Sweeper {
     if (!exact.empty()) sweep_.notes.insert(on_exact);
   }
 
-  Sweep finish() {
-    check_names();
-    for (std::size_t f = 0; f < totals_.size(); ++f) {
-      FieldSweep& field = sweep_.fields[f];
-      const Trials& total = totals_[f].trials;
-      const double times = totals_[f].is_static ? 1
-                                                : static_cast<double>(sweep_.steps) /
-                                                      static_cast<double>(sweep_.steps_tried);
-      field.raw_bytes *= times;
-      if (total.values > 0)
-        field.fraction = std::min(1.0, static_cast<double>(total.values_tried) /
-                                           static_cast<double>(total.values)) /
-                         times;
-      for (std::size_t t = 0; t < total.outcomes.size(); ++t) {
-        const Outcome& outcome = total.outcomes[t];
-        field.trials.push_back({options_.tolerances[t], outcome.bound,
-                                std::max(outcome.bytes * times, 1.0), outcome.tally.errors()});
-      }
-      for (const std::string& note : total.notes) sweep_.notes.insert(describe(field.name) + note);
-    }
-    return std::move(sweep_);
-  }
-
   const Input& input_;
   const Selection& selection_;
   SweepOptions options_;
   Sweep sweep_;
-  /// By field of the sweep.
-  std::vector<Totals> totals_;
+  SweepTotals totals_{options_, sweep_};
   /// By the name of each field, whether it is wanted and can take no tolerance.
   std::map<std::string, bool> seen_;
   double values_per_step_ = 1;
   double steps_done_ = 0;
-  /// What to call the one that is being tried.
-  std::string step_;
 };
 
 }  // namespace

@@ -72,6 +72,7 @@ class _Describer(Writer):
         self._ranks = Ranks(None)
         self._writer = self._NoDataset()  # type: ignore[assignment]
         self._repeat = self._overwrite = None
+        self._cuts_rows_anew = True  # So that rows are read, and not passed on compressed.
         # What was computed from lossy data has no known bound, and then counts as exact.
         self._defaults = self._of_positions = {"inherited_error": 0}
 
@@ -105,6 +106,9 @@ def as_input(given: Any, name: str) -> MeasuredInput:
     if type(given) is Field and given.level == 0:
         part = "grid", given.grid.name, given.name
         return replace(as_input(given.grid, name), part=part, is_one_array=True)
+    if isinstance(given, list | tuple):
+        # A writer would pass them on compressed.
+        given = [one.read() if isinstance(one, UnstructuredMesh) else one for one in given]
     return _of_objects(given, name)
 
 
