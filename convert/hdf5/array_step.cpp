@@ -13,14 +13,6 @@ constexpr std::int64_t kMostTexts = 1 << 22;
 /// Of the request's buffer, for decompressed chunks.
 constexpr std::int64_t kCacheBuffers = 4;
 
-std::optional<Number> single_number(const Attribute& attribute) {
-  if (const auto* real = std::get_if<double>(&attribute)) return *real;
-  if (const auto* whole = std::get_if<std::int64_t>(&attribute)) return *whole;
-  const auto* numbers = std::get_if<Numbers>(&attribute);
-  if (numbers == nullptr || numbers->values.size() != 1) return std::nullopt;
-  return numbers->values[0];
-}
-
 std::vector<ConstView> load_array_field(const ArrayField& field, ChunkCache& cache, const Box& box,
                                         Buffer& buffer) {
   const auto width = static_cast<std::int64_t>(size_of(field.info.type));
@@ -56,28 +48,19 @@ ArrayReader reader_of(const ArrayEntry& array) {
   return [&array](ChunkCache& cache, const Slab& slab, void* out) { cache.read(array, slab, out); };
 }
 
-FieldInfo field_of(const ArrayEntry& array, std::string name) {
-  FieldInfo field;
-  field.name = std::move(name);
-  field.type = array.type;
-  field.meaning = array.meaning;
-  field.components = array.meaning == Meaning::complex ? 2 : 1;
-  field.attributes = array.attributes;
-  const auto marker = field.attributes.find("_FillValue");
-  if (marker == field.attributes.end() || field.meaning != Meaning::number) return field;
-  if (const std::optional<Number> fill = single_number(marker->second)) {
-    try {
-      field.fill = to_number(to_sample(*fill, field.type), field.type);
-      field.attributes.erase(marker);
-    } catch (const Error&) {
-      return field;  // No sample can have that value, so it marks none.
-    }
-  }
-  return field;
+std::shared_ptr<ChunkCache> new_cache(const Hdf5FilePtr& file, const Request& request) {
+  return std::make_shared<ChunkCache>(
+      [file](const ArrayEntry& array, const Slab& slab, void* out) {
+        file->read(array, slab, out);
+      },
+      request.output,
+      std::min(request.write.buffer_bytes, INT64_MAX / kCacheBuffers) * kCacheBuffers);
 }
 
-ArrayStep::ArrayStep(Hdf5FilePtr file, const Request& request)
-    : file_(std::move(file)), request_(request) {}
+ArrayStep::ArrayStep(Hdf5FilePtr file, const Request& request, std::shared_ptr<ChunkCache> cache)
+    : file_(std::move(file)),
+      request_(request),
+      cache_(cache ? std::move(cache) : new_cache(file_, request)) {}
 
 void ArrayStep::add_field(const Geometry& geometry, const std::string& grid, ArrayField field) {
   auto same =
@@ -163,12 +146,6 @@ void ArrayStep::refuse_unknown_names() const {
   }
 }
 
-std::shared_ptr<ChunkCache> ArrayStep::new_cache() const {
-  return std::make_shared<ChunkCache>(
-      file_, request_.output,
-      std::min(request_.write.buffer_bytes, INT64_MAX / kCacheBuffers) * kCacheBuffers);
-}
-
 StepContent ArrayStep::finish() {
   StepContent content;
   content.files = 1;
@@ -203,10 +180,10 @@ StepContent ArrayStep::finish() {
     content.bytes += bytes_of_values(variable.info, variable.info.count());
   }
 
-  // Fields are read one after the other. What is left of one belongs to other ranks.
-  const auto cache_for = [cache = new_cache(), current = std::make_shared<std::pair<int, int>>()](
+  // Fields are read one after the other.
+  const auto cache_for = [cache = cache_, current = std::make_shared<std::pair<int, int>>()](
                              int grid, int field) -> ChunkCache& {
-    if (std::exchange(*current, {grid, field}) != std::pair(grid, field)) cache->clear();
+    if (std::exchange(*current, {grid, field}) != std::pair(grid, field)) cache->skip_rest();
     return *cache;
   };
   content.load = [fields, cache_for](int grid, int field, const Box& box, Buffer& buffer) {

@@ -2,7 +2,9 @@
 
 #include <set>
 
-#include "convert/hdf5/chunk_cache.hpp"
+#include "convert/hdf5/hdf5_file.hpp"
+#include "convert/libraries/array_field.hpp"
+#include "convert/libraries/chunk_cache.hpp"
 #include "convert/pipeline/step_content.hpp"
 #include "wavepatch/convert/request.hpp"
 
@@ -12,8 +14,7 @@ namespace wavepatch::convert {
 using ArrayReader = std::function<void(ChunkCache&, const detail::Slab&, void* out)>;
 
 ArrayReader reader_of(const ArrayEntry& array);
-/// With its type and its attributes, of which _FillValue becomes the fill value.
-FieldInfo field_of(const ArrayEntry& array, std::string name);
+std::shared_ptr<ChunkCache> new_cache(const Hdf5FilePtr& file, const Request& request);
 
 /// A field whose components are in one array, or in one each.
 struct ArrayField {
@@ -29,7 +30,8 @@ struct ArrayField {
 /// selects a group by its path too.
 class ArrayStep {
  public:
-  ArrayStep(Hdf5FilePtr file, const Request& request);
+  /// Steps whose chunks span several of them share a `cache`.
+  ArrayStep(Hdf5FilePtr file, const Request& request, std::shared_ptr<ChunkCache> cache = nullptr);
 
   [[nodiscard]] const Hdf5File& file() const { return *file_; }
   [[nodiscard]] const Request& request() const { return request_; }
@@ -49,7 +51,7 @@ class ArrayStep {
 
   /// True if --grid takes one of several grids, and so nothing else.
   [[nodiscard]] bool takes_one_grid() const { return request_.grid && grids_.size() > 1; }
-  [[nodiscard]] std::shared_ptr<ChunkCache> new_cache() const;
+  [[nodiscard]] const std::shared_ptr<ChunkCache>& cache() const { return cache_; }
 
  private:
   struct Grid {
@@ -71,6 +73,7 @@ class ArrayStep {
 
   Hdf5FilePtr file_;
   const Request& request_;
+  std::shared_ptr<ChunkCache> cache_;
   std::vector<Grid> grids_;
   std::vector<Variable> variables_;
   std::vector<std::pair<std::string, Attributes>> groups_;

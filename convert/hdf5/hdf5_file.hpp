@@ -1,6 +1,7 @@
 #pragma once
 
 #include "convert/libraries/array_file.hpp"
+#include "convert/libraries/slab_parts.hpp"
 #include "wavepatch/support/text.hpp"
 
 namespace wavepatch::convert {
@@ -41,16 +42,8 @@ class Hdf5File {
 
 using Hdf5FilePtr = std::shared_ptr<const Hdf5File>;
 
-inline std::string joined_path(const std::string& group, const std::string& name) {
-  return group.empty() ? name : group + '/' + name;
-}
-
 /// Without a slash at either end.
 std::string bare_path(std::string_view path);
-
-inline detail::Slab whole_slab(const std::vector<std::int64_t>& shape) {
-  return {std::vector<std::int64_t>(shape.size()), shape};
-}
 
 // Programs differ in whether they write one value as a list. Each is empty if there is no such
 // attribute, or if it has the other kind.

@@ -180,7 +180,7 @@ TableColumn read_column(const RecordColumn& column, ChunkCache& cache, std::int6
       for (std::int64_t i = 0; i < now; ++i)
         std::memcpy(&rows[(done + i) * row_bytes + r * share], values + i * share, share);
     }
-    cache.clear();
+    cache.skip_rest();
   }
   return {info.name, info.type, info.components, std::move(rows)};
 }
@@ -226,7 +226,7 @@ void OpenPmdSpecies::add_sets(const ArrayStep& step, StepContent& content) const
     fail(ErrorKind::not_found, "it has no ", describe_set(*request.particles),
          "; its sets: ", list_names(sets_));
   }
-  content.load_particles = [all, cache = step.new_cache()](int set, int rank, int ranks) {
+  content.load_particles = [all, cache = step.cache()](int set, int rank, int ranks) {
     const Species& species = all[set];
     const std::int64_t each = species.count / ranks + 1;
     const std::int64_t first = std::min(each * rank, species.count);

@@ -49,8 +49,9 @@ std::int64_t as_index(double number) {
 class ImageReader {
  public:
   /// `step` is empty unless the file is a series.
-  ImageReader(const Hdf5FilePtr& file, const Request& request, std::optional<std::int64_t> step)
-      : file_(*file), content_(file, request), step_(step) {
+  ImageReader(const Hdf5FilePtr& file, const Request& request, std::shared_ptr<ChunkCache> cache,
+              std::optional<std::int64_t> step)
+      : file_(*file), content_(file, request, std::move(cache)), step_(step) {
     const Attributes& image = *file_.attributes(kVtkHdfRoot);
     const std::vector<double> extent = required_numbers(image, "WholeExtent", 6);
     const std::vector<double> spacing = required_numbers(image, "Spacing", 3);
@@ -135,10 +136,8 @@ class ImageReader {
     const auto listed = numbers_at(file_, offsets, *step_);
     const std::int64_t row = listed ? as_index(listed->front()) : *step_;
     if (row < 0 || row >= array.shape[0]) fail(ErrorKind::damaged, "it lacks step ", *step_);
-    return [&array, row](ChunkCache& cache, Slab slab, void* out) {
-      slab.start.insert(slab.start.begin(), row);
-      slab.count.insert(slab.count.begin(), 1);
-      cache.read(array, slab, out);
+    return [&array, row](ChunkCache& cache, const Slab& slab, void* out) {
+      cache.read(array, 0, row, slab, out);
     };
   }
 
@@ -158,12 +157,14 @@ class VtkHdfSource final : public BoxSource {
       file_ = std::make_shared<const Hdf5File>(request.input);
       file_->reading([&] { count_steps(); });
     });
+    cache_ = new_cache(file_, request);
     if (count_ <= 1) return;
     choose_steps(job, [&] {
       std::vector<std::int64_t> present(count_);
       std::iota(present.begin(), present.end(), 0);
       return steps_within(present, request);
     });
+    if (!steps().empty()) cache_->end_at(steps().back());
   }
 
   /// A file with one step leaves its number to the output, but has a time of its own.
@@ -185,7 +186,8 @@ class VtkHdfSource final : public BoxSource {
       if (count_ > 1 && step >= count_)
         fail(ErrorKind::not_found, "it has no step ", step, "; its steps are 0 to ", count_ - 1);
       StepContent content =
-          ImageReader(file_, job().request, count_ > 0 ? std::optional(step) : std::nullopt).read();
+          ImageReader(file_, job().request, cache_, count_ > 0 ? std::optional(step) : std::nullopt)
+              .read();
       content.info.step = step;
       const auto time =
           numbers_at(*file_, count_ > 0 ? "Steps/Values" : field_data_path(*file_, "TimeValue"),
@@ -214,6 +216,7 @@ class VtkHdfSource final : public BoxSource {
   }
 
   Hdf5FilePtr file_;
+  std::shared_ptr<ChunkCache> cache_;
   /// 0 unless it is a series.
   std::int64_t count_ = 0;
   /// Of the step that was described last.

@@ -13,6 +13,8 @@
 // only translates. Every function throws an Error that gives the cause.
 namespace wavepatch::convert {
 
+constexpr const char* kFillAttribute = "_FillValue";
+
 struct ArrayEntry {
   /// With its groups, as in "fields/E/x".
   std::string path;
@@ -28,7 +30,14 @@ struct ArrayEntry {
   std::vector<std::int64_t> chunk{};
   /// Why it cannot be read, as for a compound type. Empty if it can.
   std::string obstacle{};
+
+  /// The numbers in one value.
+  [[nodiscard]] int parts() const { return meaning == Meaning::complex ? 2 : 1; }
 };
+
+inline std::string joined_path(const std::string& group, const std::string& name) {
+  return group.empty() ? name : group + '/' + name;
+}
 
 struct FileContents {
   std::vector<ArrayEntry> arrays;

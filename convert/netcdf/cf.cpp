@@ -3,6 +3,7 @@
 #include <cmath>
 #include <sstream>
 
+#include "convert/libraries/array_field.hpp"
 #include "convert/netcdf/dates.hpp"
 #include "wavepatch/support/attributes.hpp"
 #include "wavepatch/support/sample.hpp"
@@ -12,7 +13,6 @@ namespace {
 
 using namespace detail;
 
-constexpr const char* kFillName = "_FillValue";
 constexpr const char* kErrorBoundName = "wavepatch_error_bound";
 
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
@@ -97,20 +97,6 @@ void change_signedness(FieldInfo& field) {
   }
 }
 
-/// Nothing unless it is one number that the type can hold.
-std::optional<Number> as_fill(const Attribute& attribute, Type type) {
-  std::optional<Number> number;
-  if (const auto* real = std::get_if<double>(&attribute)) number = *real;
-  if (const auto* whole = std::get_if<std::int64_t>(&attribute)) number = *whole;
-  const auto* numbers = std::get_if<Numbers>(&attribute);
-  if (numbers != nullptr && numbers->values.size() == 1) number = numbers->values[0];
-  try {
-    return number ? std::optional(to_number(to_sample(*number, type), type)) : std::nullopt;
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-}
-
 }  // namespace
 
 std::string_view last_name(std::string_view path) {
@@ -163,18 +149,9 @@ UniformAxis implied_axis(std::string_view dimension, const Attributes& globals) 
 }
 
 VariableInfo variable_from(const ArrayEntry& entry) {
-  VariableInfo variable;
-  variable.name = entry.path;
-  variable.type = entry.type;
-  variable.meaning = entry.meaning;
-  variable.components = entry.meaning == Meaning::complex ? 2 : 1;
-  variable.shape = entry.shape;
+  VariableInfo variable{field_of(entry, entry.path), entry.shape};
   variable.labels = {.dimensions = entry.dimensions, .step_dimension = ""};
-  Attributes& attributes = variable.attributes = entry.attributes;
-  if (attributes.contains(kFillName) && entry.meaning != Meaning::text) {
-    variable.fill = as_fill(attributes[kFillName], entry.type);
-    if (variable.fill) attributes.erase(kFillName);
-  }
+  Attributes& attributes = variable.attributes;
   if (is_marked_unsigned(variable) && is_signed_integer(variable.type)) change_signedness(variable);
 
   variable.tolerance.assign(variable.components, 0);
@@ -193,7 +170,7 @@ ArrayEntry entry_from(FieldInfo field) {
   // No library agrees on the fill value of a compound type, so there it is only a note.
   if (field.fill) {
     const SampleBits bits = to_sample(*field.fill, field.type);
-    field.attributes[field.meaning == Meaning::complex ? "missing_value" : kFillName] =
+    field.attributes[field.meaning == Meaning::complex ? "missing_value" : kFillAttribute] =
         attribute_from_samples(field.type, &bits, {});
   }
   const auto largest = std::ranges::max_element(field.tolerance);

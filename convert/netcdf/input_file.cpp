@@ -12,6 +12,7 @@ using namespace detail;
 /// Texts are a part of a step's metadata, which could not hold more.
 constexpr std::int64_t kMostTexts = 1 << 24;
 constexpr std::int64_t kMostTimes = 1 << 24;
+constexpr std::int64_t kCacheBytes = 192 << 20;
 /// What NetCDF gives for floats that were never written.
 constexpr double kDefaultFill = 9.9692099683868690e36;
 
@@ -64,10 +65,13 @@ void InputFile::open(const Request& request) {
   arrays_ = std::make_unique<InputArrays>(file_->contents(), request);
   if (arrays_->time_count() > kMostTimes)
     reject("it has ", arrays_->time_count(), " times; the limit is ", kMostTimes);
-  cache_ = std::make_unique<ChunkCache>(*file_, request.output);
+  const auto read_stored = [file = file_.get()](const ArrayEntry& array, const Slab& slab,
+                                                void* out) {
+    file->read(&array - file->contents().arrays.data(), slab, out);
+  };
+  cache_ = std::make_unique<ChunkCache>(read_stored, request.output, kCacheBytes);
   for (const auto& [group, attributes] : file_->contents().groups) {
-    for (const auto& [name, value] : attributes)
-      attributes_[group.empty() ? name : concat(group, '/', name)] = value;
+    for (const auto& [name, value] : attributes) attributes_[joined_path(group, name)] = value;
   }
   for (const auto& [name, plain] : rules_.codings) {
     if (const InputArray* array = arrays_->find(name))
@@ -91,20 +95,20 @@ VariableInfo InputFile::info(const InputArray& array, std::int64_t time) const {
     if (info.count() > kMostTexts)
       reject("it has ", info.count(), " texts; the limit is ", kMostTexts);
     return file_->read_texts(array.number,
-                             with_axis(all_of_shape(info.shape), array.time_axis, time, 1));
+                             with_axis(whole_slab(info.shape), array.time_axis, time, 1));
   });
   return info;
 }
 
 void InputFile::read(const InputArray& array, std::int64_t time, const Slab& slab,
                      void* out) const {
+  const ArrayEntry& entry = file_->contents().arrays[array.number];
   naming(array, [&] {
     const auto recoder = recoders_.find(array.number);
-    if (recoder == recoders_.end())
-      return cache_->read(array.number, array.time_axis, time, slab, out);
+    if (recoder == recoders_.end()) return cache_->read(entry, array.time_axis, time, slab, out);
     const std::int64_t count = slab.volume() * array.info.components;
     Bytes stored(count * recoder->second.stored_bytes());
-    cache_->read(array.number, array.time_axis, time, slab, stored.data());
+    cache_->read(entry, array.time_axis, time, slab, stored.data());
     recoder->second.recode(stored.data(), count, out);
   });
 }
@@ -119,7 +123,7 @@ std::vector<double> InputFile::values(const InputArray& array, std::int64_t time
 
 std::vector<double> InputFile::read_times(const InputArray& clock) const {
   const std::int64_t count = arrays_->time_count();
-  const Slab all = with_axis(all_of_shape(clock.info.shape), clock.time_axis, 0, count);
+  const Slab all = with_axis(whole_slab(clock.info.shape), clock.time_axis, 0, count);
   if (clock.time_axis > 0 || clock.info.count() > 256) return {};
   std::vector<double> times;
   const auto add_date = [&](std::string_view text) {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "convert/netcdf/chunk_cache.hpp"
+#include "convert/libraries/chunk_cache.hpp"
 #include "convert/netcdf/coding.hpp"
 #include "convert/netcdf/input_arrays.hpp"
 

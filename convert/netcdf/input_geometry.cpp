@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "convert/netcdf/tiles.hpp"
+
 namespace wavepatch::convert::netcdf {
 namespace {
 
@@ -37,7 +39,7 @@ std::optional<UniformAxis> uniform_through(const std::vector<double>& values, Ty
 bool has_all_values(const InputFile& file, const InputArray& array, std::int64_t time) {
   const Shape& shape = array.info.shape;
   bool has_all = true;
-  for_each_tile(shape, tile_for(shape, sizeof(double)), all_of_shape(shape), [&](const Slab& tile) {
+  for_each_tile(shape, tile_for(shape, sizeof(double)), whole_slab(shape), [&](const Slab& tile) {
     has_all = has_all && are_finite(file.values(array, time, tile));
   });
   return has_all;
@@ -61,7 +63,7 @@ Geometry geometry_of(const InputFile& file, const InputArray& field, std::int64_
     UniformAxis uniform = implied_axis(dimension, file.attributes());
     const InputArray* coordinate = file.arrays().coordinate_of(dimension);
     if (coordinate != nullptr && points <= kMostCoordinates) {
-      std::vector<double> values = file.values(*coordinate, time, all_of_shape({points}));
+      std::vector<double> values = file.values(*coordinate, time, whole_slab({points}));
       if (are_finite(values) && are_monotonic(values)) {
         const std::optional<UniformAxis> even = uniform_through(values, coordinate->info.type);
         uniform = even.value_or(UniformAxis());

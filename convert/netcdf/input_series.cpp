@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "convert/netcdf/tiles.hpp"
 #include "core/format/manifest.hpp"
 #include "wavepatch/reader.hpp"
 
@@ -21,6 +22,7 @@ struct SurveyedFile {
 
 std::string describe_shape(const InputArray& array) {
   std::vector<std::string> axes;
+  axes.reserve(array.info.shape.size() + 1);
   for (std::size_t axis = 0; axis < array.info.shape.size(); ++axis)
     axes.push_back(concat(array.info.labels.dimensions[axis], '=', array.info.shape[axis]));
   if (array.time_axis >= 0)

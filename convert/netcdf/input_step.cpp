@@ -24,7 +24,7 @@ std::vector<ConstView> load_field(const InputFile& file, const InputArray& array
                                   const Box& box, Buffer& buffer) {
   const std::size_t dimensions = array.grid_dimensions.size();
   const FieldInfo field = field_from(file.info(array, time), dimensions);
-  Slab slab = all_of_shape(array.info.shape);
+  Slab slab = whole_slab(array.info.shape);
   for (std::size_t axis = 0; axis < dimensions; ++axis) {
     slab.start[dimensions - 1 - axis] = box.lo[axis];
     slab.count[dimensions - 1 - axis] = box.size()[axis];

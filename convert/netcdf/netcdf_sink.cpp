@@ -33,7 +33,7 @@ class StepWriter {
   void write_array(const OutputArray& array, const Coding& coding, const PlannedArray& planned,
                    std::int64_t index) {
     const VariableInfo& info = array.info;
-    const Slab all = all_of_shape(info.shape);
+    const Slab all = whole_slab(info.shape);
     if (all.volume() == 0) return;
     if (info.meaning == Meaning::text)
       return file_.write_texts(planned.number, with_axis(all, planned.step_axis, index, 1),

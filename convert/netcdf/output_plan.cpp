@@ -108,7 +108,7 @@ class Stack {
     }
     const std::size_t width = size_of(entry.type) * info_.components;
     planned.tile = tile_for(info_.shape, width, has_components_);
-    Slab chunk = all_of_shape(planned.tile);
+    Slab chunk = whole_slab(planned.tile);
     entry.shape = info_.shape;
     entry.dimensions = labels.dimensions;
     if (!labels.step_dimension.empty()) {

@@ -60,6 +60,13 @@ def test_one_array_goes_straight_to_a_file(public_data):
         assert_same(np.load("T2.npy"), file["wrf/T2"][...])
 
 
+def test_a_field_may_be_named_with_its_leading_slash():
+    values = RANDOM.random((5, 6))
+    save(**{"group/name": values, "group/other": values + 1})
+    wavepatch("convert", "a.h5", "x.npy", "--field", "/group/name")
+    assert_same(np.load("x.npy"), values)
+
+
 def test_every_type_and_shape_is_exact():
     values = RANDOM.random((6, 70, 5)) * 100
     arrays = {code: values.astype(code) for code in ["i1", ">u2", ">i4", "u8", ">f4", "f8"]}
@@ -260,6 +267,12 @@ def test_several_files_are_a_series():
     assert found == [(2, 2, 2), (10, 10, 10)]
 
 
+def test_several_files_are_taken_as_given_if_the_user_says_so():
+    names = [save(f"out_{number}.h5", T=np.full((5, 5), number)) for number in (10, 2, 7)]
+    wavepatch("convert", *names, "run.wvp", "--as-given")
+    assert [(s.number, s["T"][0, 0]) for s in open_dataset("run.wvp")] == [(0, 10), (1, 2), (2, 7)]
+
+
 def test_a_netcdf_file_keeps_its_dimensions_under_any_name():
     with netCDF4.Dataset("a.h5", "w") as file:
         for name, length in ("time", None), ("lat", 5), ("lon", 6):
@@ -320,6 +333,56 @@ def test_each_chunk_is_read_once_even_if_they_have_to_wait_on_disk(buffer, most)
     wavepatch("convert", "a.h5", "out.wvp", "--buffer-bytes", buffer)
     assert most - 0.8 < (bytes_read() - before) / noise.nbytes < most
     assert np.array_equal(extracted(), noise)
+
+
+def test_a_relative_tolerance_does_not_read_again_what_fits_in_memory():
+    noise = RANDOM.random((2, 40, 200, 300), "f4")
+    with h5py.File("a.h5", "w") as file:
+        for name, values in zip("TU", noise, strict=True):
+            file.create_dataset(name, data=values, chunks=(1, 200, 300), compression=1)
+    before = bytes_read()
+    wavepatch("convert", "a.h5", "out.wvp", "--relative-tolerance", 0.01)
+    assert 0.7 < (bytes_read() - before) / noise.nbytes < 1.3
+    assert 0 < np.abs(extracted("--field", "U") - noise[1]).max() <= 0.01
+
+
+def save_as_vtkhdf(name, series, chunk):
+    with h5py.File(name, "w") as file:
+        image = file.create_group("VTKHDF")
+        extent = [end for length in series.shape[:0:-1] for end in (0, length - 1)]
+        image.attrs.update(Type=np.bytes_("ImageData"), Version=[2, 0], WholeExtent=extent)
+        image.attrs.update(Origin=np.zeros(3), Spacing=np.ones(3), Direction=np.eye(3).ravel())
+        image["Steps/Values"] = np.arange(len(series), dtype="f8")
+        image["Steps"].attrs["NSteps"] = len(series)
+        image.create_dataset("PointData/T", data=series, chunks=chunk, compression=1)
+
+
+def save_as_netcdf(name, series, chunk):
+    dimensions = "time", "z", "y", "x"
+    with netCDF4.Dataset(name, "w") as file:
+        for dimension, length in zip(dimensions, series.shape, strict=True):
+            file.createDimension(dimension, length)
+        options = {"zlib": True, "complevel": 1, "chunksizes": chunk, "fill_value": False}
+        file.createVariable("T", series.dtype, dimensions, **options)[:] = series
+
+
+@pytest.mark.parametrize(
+    ("save_series", "name", "buffer", "most"),
+    [
+        (save_as_vtkhdf, "a.vtkhdf", 32 << 20, 1.3),
+        (save_as_vtkhdf, "a.vtkhdf", 1 << 20, 2.3),
+        (save_as_netcdf, "a.nc", 32 << 20, 2.3),  # libnetcdf also reads the start of the file.
+    ],
+)
+def test_a_chunk_that_spans_steps_is_read_once(save_series, name, buffer, most):
+    noise = RANDOM.integers(256, size=(11, 30, 200, 300), dtype="u1")
+    save_series(name, noise, (8, 30, 70, 128))
+    before = bytes_read()
+    wavepatch("convert", name, "out.wvp", "--buffer-bytes", buffer)
+    assert 0.9 < (bytes_read() - before) / noise.nbytes < most
+    assert np.array_equal([step["T"][...] for step in open_dataset("out.wvp")], noise)
+    wavepatch("convert", name, "some.wvp", "--buffer-bytes", buffer, "--steps", "3:9:3", ranks=2)
+    assert np.array_equal([step["T"][...] for step in open_dataset("some.wvp")], noise[3:10:3])
 
 
 @pytest.mark.slow

@@ -215,6 +215,17 @@ def test_particles_are_in_si_at_their_whole_positions(ranks):
     assert np.array_equal(step["unplaced/energy"][...], within[0])
 
 
+def test_a_file_without_an_extension_keeps_its_particles():
+    position = RANDOM.random((20, 3))
+    with new_file("output") as file:
+        add(file, "data/0/meshes/n", np.ones((5, 5)), **axes("yx"))
+        for axis, values in zip("xyz", position.T, strict=True):
+            add(file, f"data/0/particles/e/position/{axis}", values)
+    (step,) = stored("output")
+    assert list(step) == ["n"]
+    assert_same(step.particles["e"].read(), {"position": position})
+
+
 def test_iterations_are_steps_whether_they_share_a_file_or_not():
     for name, numbers in ("b.h5", ["0100", "20"]), ("a.h5", ["300"]), ("c.h5", ["5"]):
         with new_file(name) as file:

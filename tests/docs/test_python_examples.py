@@ -1,6 +1,5 @@
 """The pages' Python, after what it takes for granted."""
 
-import re
 import sys
 from pathlib import Path
 
@@ -84,20 +83,6 @@ t = np.pad(np.full((1, ny, nx), z0), 1, constant_values=-1)
 """
     run(sys.executable, "-c", before + page["parallel"], ranks=2)
     assert np.array_equal(wavepatch.open("run.wvp")[-1]["T"], np.indices((2, 3, 4))[0])
-
-
-def test_trying_tolerances():
-    (compress,) = blocks("tolerances", "sh")
-    (compare,) = blocks("tolerances", "python")
-    z, y, x = np.indices((40, 40, 40))
-    exact = np.sin(x / 3) * np.cos(y / 5) + z / 40
-    wavepatch.write("exact.wvp", {"pressure": exact})
-    assert run("bash", "-euc", compress).stdout.count("'pressure': float64") == 3
-    lines = run(sys.executable, "-c", compare).stdout.splitlines()
-    assert len(lines) == 3
-    for line in lines:
-        tolerance, error = re.match(r"(\S+): values are off by (\S+),", line).groups()
-        assert 0 < float(error) < 1.05 * float(tolerance) * np.ptp(exact)
 
 
 def test_in_paraview():

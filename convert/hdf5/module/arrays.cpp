@@ -1,7 +1,5 @@
 #include "convert/hdf5/module/arrays.hpp"
 
-#include <algorithm>
-
 #include "convert/hdf5/module/attributes.hpp"
 #include "convert/hdf5/module/values.hpp"
 #include "wavepatch/support/attributes.hpp"
@@ -15,8 +13,7 @@ using namespace detail;
 /// The type of both parts, if the compound is a complex number.
 std::optional<Type> complex_type(hid_t stored) {
   if (H5Tget_class(stored) != H5T_COMPOUND || H5Tget_nmembers(stored) != 2) return std::nullopt;
-  const std::string names = lower_case(member_name(stored, 0) + ',' + member_name(stored, 1));
-  if (names != "r,i" && names != "re,im" && names != "real,imag") return std::nullopt;
+  if (!are_complex_parts(member_name(stored, 0), member_name(stored, 1))) return std::nullopt;
   const std::optional<Type> type = number_type(Handle(H5Tget_member_type(stored, 0)));
   const bool are_alike = type == number_type(Handle(H5Tget_member_type(stored, 1)));
   return are_alike && type && is_float(*type) ? type : std::nullopt;
@@ -60,19 +57,15 @@ void name_enumerators(hid_t stored, ArrayEntry& entry) {
   const Handle base(H5Tget_super(stored));
   const int count = checked(H5Tget_nmembers(stored));
   std::vector<std::byte> values(count * size_of(entry.type));
-  std::string names;
+  std::vector<std::string> names(count);
   for (int i = 0; i < count; ++i) {
     SampleBits value = 0;
     checked(H5Tget_member_value(stored, i, &value));
     checked(H5Tconvert(base, native_type(entry.type), 1, &value, nullptr, H5P_DEFAULT));
     std::memcpy(&values[i * size_of(entry.type)], &value, size_of(entry.type));
-    std::string name = utf8_or_latin1(member_name(stored, i));
-    std::ranges::replace(name, ' ', '_');
-    names += (i > 0 ? " " : "") + name;
+    names[i] = member_name(stored, i);
   }
-  entry.attributes.emplace("flag_values",
-                           attribute_from_samples(entry.type, values.data(), {count}));
-  entry.attributes.emplace("flag_meanings", names);
+  add_flags(names, values.data(), entry);
 }
 
 /// Many programs state the default of 0, which does not mark anything as missing.
@@ -83,7 +76,7 @@ void add_fill_value(hid_t properties, ArrayEntry& entry) {
   SampleBits fill = 0;
   checked(H5Pget_fill_value(properties, native_type(entry.type), &fill));
   if (fill != 0)
-    entry.attributes.emplace("_FillValue", attribute_from_samples(entry.type, &fill, {}));
+    entry.attributes.emplace(kFillAttribute, attribute_from_samples(entry.type, &fill, {}));
 }
 
 }  // namespace

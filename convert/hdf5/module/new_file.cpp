@@ -9,9 +9,6 @@ namespace {
 
 using namespace detail;
 
-/// Higher levels take several times as long on floats, and save only a few percent.
-constexpr unsigned kDeflateLevel = 1;
-
 class NewFile final : public NewArrayFile {
  public:
   NewFile(const std::filesystem::path& path, const FileContents& contents)

@@ -43,17 +43,6 @@ std::string member_name(hid_t type, unsigned member) {
   return name.get();
 }
 
-std::string utf8_or_latin1(std::string_view bytes) {
-  if (is_utf8(bytes)) return std::string(bytes);
-  std::string text;
-  for (const char c : bytes) {
-    const auto code = static_cast<unsigned char>(c);
-    if (code >= 0x80) text += static_cast<char>(0xc0 | code >> 6);
-    text += static_cast<char>(code >= 0x80 ? code & 0xbf : code);
-  }
-  return text;
-}
-
 std::string text_at(hid_t type, const std::byte* string) {
   if (checked(H5Tis_variable_str(type)) > 0) {
     const auto* characters = load<const char*>(string);

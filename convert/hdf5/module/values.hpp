@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "convert/hdf5/module/handle.hpp"
+#include "convert/libraries/translation.hpp"
 #include "wavepatch/support/slabs.hpp"
 
 // Between the library's types and data spaces, and ours.
@@ -16,9 +17,8 @@ std::optional<Type> number_type(hid_t stored);
 hid_t number_in_memory(hid_t stored, Type type);
 
 std::string member_name(hid_t type, unsigned member);
-/// From one string in memory. Bytes that are not UTF-8 are taken as Latin-1, which keeps them all.
+/// From one string in memory.
 std::string text_at(hid_t type, const std::byte* string);
-std::string utf8_or_latin1(std::string_view bytes);
 
 /// A space without any value has one axis of length 0.
 std::vector<std::int64_t> shape_of(hid_t space);

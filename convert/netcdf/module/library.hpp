@@ -5,7 +5,7 @@
 #include <array>
 #include <mutex>
 
-#include "convert/libraries/array_file.hpp"
+#include "convert/libraries/translation.hpp"
 
 // What reading and writing through libnetcdf share.
 namespace wavepatch::convert::libnetcdf {

@@ -30,25 +30,13 @@ std::optional<Type> number_type(nc_type type) {
   return static_cast<Type>(found - kTypes.begin());
 }
 
-/// Older programs write Latin-1.
-std::string decoded(std::string_view text) {
-  if (is_utf8(text)) return std::string(text);
-  std::string utf8;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte >= 0x80) utf8 += static_cast<char>(0xc0 | byte >> 6);
-    utf8 += byte >= 0x80 ? static_cast<char>(byte & 0xbf) : c;
-  }
-  return utf8;
-}
-
 template <class Get>
 std::vector<std::string> fetched_texts(std::size_t count, const Get& get) {
   std::vector<char*> pointers(count);
   if (count > 0) check(get(pointers.data()));
   std::vector<std::string> texts;
   texts.reserve(count);
-  for (const char* text : pointers) texts.push_back(decoded(text != nullptr ? text : ""));
+  for (const char* text : pointers) texts.push_back(utf8_or_latin1(text != nullptr ? text : ""));
   nc_free_string(count, pointers.data());
   return texts;
 }
@@ -73,34 +61,28 @@ struct UserType {
 std::optional<Type> complex_parts(int group, nc_type type, const UserType& user) {
   if (user.kind != NC_COMPOUND || user.members != 2) return std::nullopt;
   const nc_type part = user.bytes == 8 ? NC_FLOAT : NC_DOUBLE;
+  std::array<Name, 2> names{};
   for (int i = 0; i < 2; ++i) {
-    Name name{};
     std::size_t offset = 0;
     nc_type own = NC_NAT;
     int axes = 0;
-    check(nc_inq_compound_field(group, type, i, name.data(), &offset, &own, &axes, nullptr));
-    const std::string text = lower_case(name.data());
-    const bool is_named = i == 0 ? text == "r" || text == "real" : text == "i" || text == "imag";
-    if (!is_named || own != part || axes != 0 || offset != i * user.bytes / 2) return std::nullopt;
+    check(nc_inq_compound_field(group, type, i, names[i].data(), &offset, &own, &axes, nullptr));
+    if (own != part || axes != 0 || offset != i * user.bytes / 2) return std::nullopt;
   }
-  return user.bytes <= 16 ? number_type(part) : std::nullopt;
+  const bool is_complex = user.bytes <= 16 && are_complex_parts(names[0].data(), names[1].data());
+  return is_complex ? number_type(part) : std::nullopt;
 }
 
-/// As the CF conventions name the values of integers.
-void add_flags(int group, nc_type type, const UserType& user, ArrayEntry& entry) {
+void name_enumerators(int group, nc_type type, const UserType& user, ArrayEntry& entry) {
   std::vector<std::byte> values(user.members * user.bytes);
-  std::string meanings;
+  std::vector<std::string> names(user.members);
   for (std::size_t i = 0; i < user.members; ++i) {
     Name name{};
     check(
         nc_inq_enum_member(group, type, static_cast<int>(i), name.data(), &values[i * user.bytes]));
-    std::ranges::replace(name, ' ', '_');
-    meanings += concat(i > 0 ? " " : "", decoded(name.data()));
+    names[i] = name.data();
   }
-  entry.attributes.emplace("flag_meanings", meanings);
-  entry.attributes.emplace(
-      "flag_values",
-      attribute_from_samples(entry.type, values.data(), {static_cast<std::int64_t>(user.members)}));
+  add_flags(names, values.data(), entry);
 }
 
 void describe_type(int group, nc_type type, ArrayEntry& entry) {
@@ -111,7 +93,7 @@ void describe_type(int group, nc_type type, ArrayEntry& entry) {
     entry.type = *plain;
   } else if (const UserType user(group, type); user.kind == NC_ENUM) {
     entry.type = number_type(user.base).value_or(Type::int32);
-    add_flags(group, type, user, entry);
+    name_enumerators(group, type, user, entry);
   } else if (const std::optional<Type> part = complex_parts(group, type, user)) {
     entry.type = *part;
     entry.meaning = Meaning::complex;
@@ -138,8 +120,8 @@ std::optional<Attribute> read_attribute(const VariableId& of, const char* name) 
   const Type stored = number_type(type).value_or(Type::uint8);
   std::string bytes(count * size_of(stored), '\0');
   if (count > 0) check(nc_get_att(of.group, of.variable, name, bytes.data()));
-  if (type == NC_CHAR && (count != 1 || std::string_view(name) != "_FillValue"))
-    return decoded(bytes.erase(bytes.find_last_not_of('\0') + 1));
+  if (type == NC_CHAR && (count != 1 || std::string_view(name) != kFillAttribute))
+    return utf8_or_latin1(bytes.erase(bytes.find_last_not_of('\0') + 1));
   std::vector<std::int64_t> shape(count == 1 ? 0 : 1, static_cast<std::int64_t>(count));
   return attribute_from_samples(stored, bytes.data(), std::move(shape));
 }
@@ -153,7 +135,7 @@ std::vector<std::string> read_attributes(const VariableId& of, Attributes& attri
     Name name{};
     check(nc_inq_attname(of.group, of.variable, i, name.data()));
     if (std::optional<Attribute> value = read_attribute(of, name.data())) {
-      attributes[decoded(name.data())] = std::move(*value);
+      attributes[utf8_or_latin1(name.data())] = std::move(*value);
     } else {
       others.emplace_back(name.data());
     }
@@ -213,7 +195,7 @@ class OpenFile final : public ArrayFile {
          listed_ids([&](int*n, int*ids) { return nc_inq_dimids(group, n, ids, 0); })) {
       std::size_t size = 0;
       check(nc_inq_dim(group, id, name.data(), &size));
-      dimensions_[id] = {prefix + decoded(name.data()), static_cast<std::int64_t>(size)};
+      dimensions_[id] = {prefix + utf8_or_latin1(name.data()), static_cast<std::int64_t>(size)};
     }
     for (const int id : listed_ids([&](int*n, int*ids) { return nc_inq_unlimdims(group, n, ids); }))
       contents_.unlimited.push_back(dimensions_[id].first);
@@ -226,7 +208,7 @@ class OpenFile final : public ArrayFile {
       add_variable({group, id}, prefix);
     for (const int id : listed_ids([&](int*n, int*ids) { return nc_inq_grps(group, n, ids); })) {
       check(nc_inq_grpname(id, name.data()));
-      add_group(id, prefix + decoded(name.data()), depth + 1);
+      add_group(id, prefix + utf8_or_latin1(name.data()), depth + 1);
     }
   }
 
@@ -236,7 +218,7 @@ class OpenFile final : public ArrayFile {
     int axes = 0;
     std::array<int, NC_MAX_VAR_DIMS> dimensions{};
     check(nc_inq_var(id.group, id.variable, name.data(), &type, &axes, dimensions.data(), nullptr));
-    ArrayEntry entry{.path = prefix + decoded(name.data())};
+    ArrayEntry entry{.path = prefix + utf8_or_latin1(name.data())};
     for (int axis = 0; axis < axes; ++axis) {
       const auto found = dimensions_.find(dimensions[axis]);
       if (found == dimensions_.end()) {

@@ -9,9 +9,6 @@ namespace {
 
 using namespace detail;
 
-/// Higher levels take several times as long, and save a few percent of floats.
-constexpr int kDeflateLevel = 1;
-
 std::vector<const char*> pointers_to(const std::vector<std::string>& texts) {
   std::vector<const char*> pointers;
   pointers.reserve(texts.size());
@@ -56,7 +53,7 @@ void put_attributes(const VariableId& of, const Attributes& attributes, nc_type 
     in_context([&] { return concat("the attribute ", quote(name)); },
                [&] {
                  put_attribute(of, checked_name(name), attribute.second,
-                               name == "_FillValue" ? type : NC_NAT);
+                               name == kFillAttribute ? type : NC_NAT);
                });
   }
 }
