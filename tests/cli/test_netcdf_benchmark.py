@@ -14,7 +14,7 @@ def test_both_formats_are_measured_at_the_same_error():
     measured = json.loads(Path("results.json").read_text())
     ours = measured["results"].pop("wavepatch")
     assert measured["raw_bytes"] >= 2e6
-    assert len(measured["results"]) == 3
+    assert len(measured["results"]) == 4
     for name, theirs in measured["results"].items():
         assert name in said
         assert ours["bytes"] < theirs["bytes"] < measured["raw_bytes"] / 2
