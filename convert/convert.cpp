@@ -71,6 +71,15 @@ Summary run_through_dataset(const Job& job, const FileFormat& input) {
   return summary;
 }
 
+/// The ratio counts samples, which a compressed or packed input stores in fewer bytes.
+void add_size_of_input(Summary& summary) {
+  double samples = 0;
+  for (const auto& step : summary.json["steps"]) samples += step["raw_bytes"].get<double>();
+  const auto input = static_cast<double>(summary.read.bytes_read);
+  if (input > 0 && input < 0.9 * samples)
+    summary.text += concat("; the input has ", byte_size(input));
+}
+
 }  // namespace
 
 Summary run(const CommunicatorPtr& communicator, Request request, const Progress& progress) {
@@ -98,6 +107,8 @@ Summary run(const CommunicatorPtr& communicator, Request request, const Progress
     summary.text +=
         concat("; read ", byte_size(static_cast<double>(summary.read.bytes_read)), " from ",
                counted(static_cast<std::int64_t>(summary.read.files_opened), "file"));
+  } else if (is_dataset(*output) && !is_dataset(*input)) {
+    add_size_of_input(summary);
   }
   return summary;
 }

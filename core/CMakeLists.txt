@@ -66,7 +66,8 @@ wavepatch_library(core
   support/sample.cpp
   support/text.cpp
   ${system}/file.cpp
-  ${system}/process.cpp)
+  ${system}/process.cpp
+  support/dates.cpp)
 target_link_libraries(wavepatch_core PRIVATE
   wavepatch_zfp wavepatch_hwy nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(wavepatch_core SYSTEM PRIVATE ${utfcpp_INCLUDE_DIR})

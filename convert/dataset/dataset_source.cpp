@@ -4,6 +4,7 @@
 #include "convert/dataset/dataset_sets.hpp"
 #include "convert/dataset/dataset_sink.hpp"
 #include "convert/dataset/mesh_selection.hpp"
+#include "convert/dataset/references.hpp"
 #include "convert/dataset/stored_fields.hpp"
 #include "convert/dataset/variable_selection.hpp"
 #include "convert/pipeline/box_source.hpp"
@@ -68,7 +69,9 @@ void add_variables(const std::vector<VariableSelection>& variables, StepContent&
 
 /// Each selected grid as a mesh of its own, and the particles that go with them.
 StepContent select_from_step(const Step& step, const Job& job, bool moves_chunks) {
-  const Request& request = job.request;
+  const Request request = job.output.holds_variables
+                              ? with_coordinates(step.info(), job.request).value_or(job.request)
+                              : job.request;
   if (!request.particles && !request.grid && request.fields.empty()) {
     require_convertible(step.info());
   }

@@ -54,7 +54,8 @@ Box selected_box(const GridField& field, const Request& request) {
   Box box = field.extent();
   if (request.box) {
     const Box all = shifted(box, field.first_index());
-    for (int axis = 0; axis < 3; ++axis) {
+    box = all;
+    for (int axis = 0; axis < axes_to_cut(field.grid()); ++axis) {
       box.lo[axis] = (*request.box)[axis][0].value_or(all.lo[axis]);
       box.hi[axis] = (*request.box)[axis][1].value_or(all.hi[axis]);
     }
@@ -63,7 +64,8 @@ Box selected_box(const GridField& field, const Request& request) {
     box = shifted(box, negated(all.lo));
   } else if (request.bounds) {
     std::array<Interval, 3> bounds;
-    for (int axis = 0; axis < 3; ++axis) {
+    bounds.fill({-HUGE_VAL, HUGE_VAL});
+    for (int axis = 0; axis < axes_to_cut(field.grid()); ++axis) {
       bounds[axis] = {(*request.bounds)[axis][0].value_or(-HUGE_VAL),
                       (*request.bounds)[axis][1].value_or(HUGE_VAL)};
     }

@@ -7,6 +7,13 @@
 
 namespace wavepatch::convert {
 
+/// The axes along which a region cuts it. The planes of a NetCDF file lie beside its volumes, so z
+/// does not concern them.
+inline int axes_to_cut(const GridInfo& grid) {
+  const bool is_labelled = !grid.fields.empty() && !grid.fields.back().labels.dimensions.empty();
+  return is_labelled ? grid.geometry.dimensions : 3;
+}
+
 /// The samples of `field` that --box or --bounds select, in level-0 indices. Throws if the box is
 /// outside the field or has no samples at --level.
 Box selected_box(const GridField& field, const Request& request);

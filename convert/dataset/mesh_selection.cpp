@@ -39,7 +39,7 @@ Bounds requested_bounds(const Request& request) {
 Box requested_points(const CurvilinearBlock& block, const Request& request) {
   const Box all = block.extent(Centering::point);
   Box box = request.bounds ? Box() : all;
-  for (int axis = 0; axis < 3 && request.box; ++axis) {
+  for (int axis = 0; axis < axes_to_cut(block.info()) && request.box; ++axis) {
     box.lo[axis] = (*request.box)[axis][0].value_or(0);
     box.hi[axis] = (*request.box)[axis][1].value_or(all.hi[axis]);
   }

@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "convert/libraries/array_field.hpp"
-#include "convert/netcdf/dates.hpp"
 #include "wavepatch/support/attributes.hpp"
+#include "wavepatch/support/dates.hpp"
 #include "wavepatch/support/sample.hpp"
 
 namespace wavepatch::convert::netcdf {
@@ -52,23 +52,6 @@ Role role_by_attributes(const Attributes& attributes) {
   return is_vertical ? Role::z : Role::none;
 }
 
-/// A plain name is looked for in the array's group, and then in those above it.
-std::optional<std::string> resolved(std::string name, std::string prefix,
-                                    const std::function<bool(const std::string&)>& exists) {
-  const auto go_up = [&] {
-    if (!prefix.empty()) prefix = group_prefix(prefix.substr(0, prefix.size() - 1));
-  };
-  if (name.starts_with('/')) {
-    name.erase(0, 1);
-    prefix.clear();
-  }
-  for (; name.starts_with("../"); name.erase(0, 3)) go_up();
-  for (;; go_up()) {
-    if (exists(prefix + name)) return prefix + name;
-    if (prefix.empty()) return std::nullopt;
-  }
-}
-
 /// `Type` lists each signed type before its unsigned one.
 bool is_signed_integer(Type type) {
   return !is_float(type) && static_cast<int>(type) % 2 == 0;
@@ -103,35 +86,11 @@ std::string_view last_name(std::string_view path) {
   return path.substr(path.rfind('/') + 1);
 }
 
-std::string group_prefix(std::string_view path) {
-  return std::string(path.substr(0, path.rfind('/') + 1));
-}
-
-std::string text_or_empty(const Attributes& attributes, const std::string& name) {
-  const std::string* text = text_attribute(attributes, name);
-  return text != nullptr ? *text : "";
-}
-
 Role role_of(std::string_view path, const Attributes& attributes) {
   const std::string axis = lower_case(text_or_empty(attributes, "axis"));
   if (is_one_of(axis, {"x", "y", "z", "t"})) return role_by_name(axis);
   const Role named = role_by_name(lower_case(last_name(path)));
   return named != Role::none ? named : role_by_attributes(attributes);
-}
-
-std::vector<std::string> referred_to(const FieldInfo& array, std::span<const char* const> keys,
-                                     const std::function<bool(const std::string&)>& exists) {
-  std::vector<std::string> paths;
-  for (const std::string key : keys) {
-    std::istringstream words(text_or_empty(array.attributes, key));
-    for (std::string word; words >> word;) {
-      // "crs: x y" names three arrays, and "ps: PS" one.
-      if (word.ends_with(':') && key == "formula_terms") continue;
-      if (word.ends_with(':')) word.pop_back();
-      if (auto path = resolved(word, group_prefix(array.name), exists)) paths.push_back(*path);
-    }
-  }
-  return paths;
 }
 
 UniformAxis implied_axis(std::string_view dimension, const Attributes& globals) {

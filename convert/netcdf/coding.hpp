@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "convert/netcdf/dates.hpp"
+#include "wavepatch/support/dates.hpp"
 #include "wavepatch/support/packing.hpp"
 
 // The files of a series, or the steps of a dataset, may each store an array's values as other
@@ -48,7 +48,7 @@ class Recoder {
   Type stored_;
   std::optional<detail::Packing> packing_;
   std::vector<long double> missing_;
-  TimeShift shift_;
+  detail::TimeShift shift_;
   FieldInfo result_;
 };
 

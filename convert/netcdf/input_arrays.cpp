@@ -3,7 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include "convert/netcdf/dates.hpp"
+#include "wavepatch/support/dates.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/text.hpp"
 

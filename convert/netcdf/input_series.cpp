@@ -3,8 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "convert/netcdf/tiles.hpp"
-#include "core/format/manifest.hpp"
-#include "wavepatch/reader.hpp"
+#include "convert/pipeline/appending.hpp"
 
 namespace wavepatch::convert::netcdf {
 namespace {
@@ -34,11 +33,9 @@ std::string describe_shape(const InputArray& array) {
 
 /// Of the variables of the last step, if the request appends to a dataset that has one.
 std::optional<std::vector<Coding>> codings_appended_to(const Request& request) {
-  if (request.write.mode != Mode::append || !path_exists(to_path(request.output) / kManifestName))
-    return std::nullopt;
-  const Dataset dataset(request.output);
-  if (dataset.step_count() == 0) return std::nullopt;
-  const Step step = dataset.last_step();
+  const std::optional<Dataset> dataset = appended_to(request);
+  if (!dataset) return std::nullopt;
+  const Step step = dataset->last_step();
   std::vector<const FieldInfo*> all;
   for (const VariableInfo& variable : step.info().variables) all.push_back(&variable);
   std::vector<Coding> codings;

@@ -4,6 +4,7 @@
 
 #include "convert/netcdf/input_series.hpp"
 #include "convert/netcdf/input_step.hpp"
+#include "convert/pipeline/appending.hpp"
 #include "convert/pipeline/box_source.hpp"
 #include "core/format/step_log.hpp"
 
@@ -32,7 +33,11 @@ class NetcdfSource final : public BoxSource {
       std::iota(all.begin(), all.end(), 0);
       return steps_within(all, request);
     });
-    job.ranks.all_do([&] { attributes_ = file_at(member_of(0))->attributes(); });
+    job.ranks.all_do([&] {
+      if (const std::optional<Dataset> output = appended_to(request))
+        attributes_ = output->attributes();
+      attributes_.merge(Attributes(file_at(member_of(0))->attributes()));
+    });
   }
 
   [[nodiscard]] Attributes attributes() const override { return attributes_; }
@@ -104,7 +109,8 @@ class NetcdfSource final : public BoxSource {
 
   std::vector<std::string> paths_;
   InputSeries series_;
-  /// Of the first chosen file. Where a later one has others, they go to its steps.
+  /// Of the dataset that is appended to, or else of the first chosen file. Where a file has others,
+  /// they go to its steps.
   Attributes attributes_;
   mutable std::shared_ptr<InputFile> file_;
   mutable std::size_t member_ = 0;

@@ -165,7 +165,7 @@ auto stacking(const std::string& name, const Work& work) {
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::invalid_argument) throw;
     reject("the steps of ", quote(name), " make no NetCDF variable: ", error.what(),
-           "; choose with --step, --steps or --field");
+           "; choose with --step, --steps or --field, and cut a grid that moves with --box");
   }
 }
 

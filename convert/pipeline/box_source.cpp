@@ -1,12 +1,15 @@
 #include "convert/pipeline/box_source.hpp"
 
-#include "convert/pipeline/conventions.hpp"
+#include "convert/pipeline/appending.hpp"
+#include "convert/pipeline/field_options.hpp"
 #include "convert/pipeline/signal_watch.hpp"
+#include "convert/pipeline/unpacking.hpp"
 #include "core/format/step_log.hpp"
 #include "core/format/step_metadata.hpp"
 #include "core/format/stored_samples.hpp"
 #include "core/geometry/patch_grid.hpp"
 #include "meshes/variable/patch.hpp"
+#include "wavepatch/missing_samples.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/packing.hpp"
 
@@ -305,6 +308,7 @@ OpenStep BoxSource::open(std::size_t index) {
   job_.ranks.all_do([&] {
     content = describe(index);
     if (!job_.output.holds_variables) drop_coordinates(content, job_.output);
+    refuse_second_fills(content.info, request, dataset() != nullptr);
     unpack_where_needed(content, request);
   });
   job_.ranks.first_does([&] {
@@ -313,6 +317,15 @@ OpenStep BoxSource::open(std::size_t index) {
     std::set<std::string> names;
     add_fields(content.info, names);
     if (steps().size() <= 1) check_field_bounds(request, names);
+    // Only labelled steps have coordinates, and a damaged last step must not stop any others.
+    const auto is_coordinate = [](const VariableInfo& one) { return one.labels.is_coordinate; };
+    if (index > 0 || std::ranges::none_of(content.info.variables, is_coordinate)) return;
+    if (const std::optional<Dataset> output = appended_to(request)) {
+      in_context([&] { return concat("cannot append to ", quote(request.output)); },
+                 [&] {
+                   refuse_misfit(content, output->last_step(), !has_own_numbers() && !request.time);
+                 });
+    }
   });
   return [this, &request, content](std::optional<std::int64_t> last_written,
                                    const std::function<void(const OutputStep&)>& write) mutable {

@@ -77,7 +77,7 @@ class SeriesSource final : public InputSource {
       const std::int64_t given = follows_others_ ? number_after(last_written) : number;
       // A file's one step takes the number after the last, also as its time if it has none.
       step_(given > 0 ? std::optional(given - 1) : std::nullopt,
-            [&](const OutputStep& step) { pass_on(step, given, write); });
+            [&](const OutputStep& step) { pass_on(with_own_attributes(step), given, write); });
     };
   }
 
@@ -117,11 +117,17 @@ class SeriesSource final : public InputSource {
     job_.ranks.first_does([&] { source.check_series(false); });
     if (source.steps().empty()) add_step(0, {file, std::nullopt});
     for (const std::int64_t step : source.steps()) add_step(step, {file, step});
-    for (const auto& [name, value] : source.attributes()) {
-      if (attributes_.emplace(name, value).first->second == value) continue;
-      warnings_.insert(concat("the inputs differ in the attribute ", quote(name),
-                              ", and the first value is kept"));
+    attributes_.merge(source.attributes());
+  }
+
+  /// The dataset has the first value of each attribute. An input's other values go to its steps.
+  [[nodiscard]] OutputStep with_own_attributes(OutputStep step) const {
+    for (const auto& [name, value] : input_->source->attributes()) {
+      const auto first = attributes_.find(name);
+      if (first != attributes_.end() && first->second != value)
+        step.attributes.emplace(name, value);
     }
+    return step;
   }
 
   InputSource& switch_to(std::size_t file) {

@@ -1,9 +1,10 @@
-"""What a tolerance does with packed numbers, missing samples, coordinates and variables."""
+"""What conversions do with packed numbers, missing samples, coordinates and variables."""
 
 import netCDF4
 import numpy as np
 import pytest
 import wavepatch as package
+import xarray
 from programs import wavepatch
 
 SMOOTH = np.sin(np.arange(40 * 50, dtype="f4").reshape(40, 50) / 70) + np.float32(0.123)
@@ -88,3 +89,64 @@ def test_complex_arrays_go_in_and_out():
     wavepatch("convert", "psi.npy", "psi.wvp", "--tolerance", 0.01)
     wavepatch("extract", "psi.wvp", "back.npy")
     assert 0.005 < np.abs(np.load("back.npy") - wave).max() <= 0.01
+
+
+def test_a_second_fill_value_is_refused():
+    netcdf(SMOOTH, _FillValue=-999)
+    refused = wavepatch("convert", "in.nc", "run.wvp", "--fill", 7, status=1)
+    assert "'T' already has the fill value -999" in refused.stderr
+
+
+def month(number, units="K", lat=(0, 1, 2), size=2):
+    values = np.random.default_rng(number).random((2, len(lat), size))
+    days = np.datetime64(f"2020-{number:02}-01", "ns") + np.arange(2) * np.timedelta64(1, "D")
+    field = {"T": (("time", "lat", "lon"), values, {"units": units})}
+    dataset = xarray.Dataset(field, {"time": days, "lat": list(lat)}, {"run": f"run {number}"})
+    dataset.to_netcdf(f"{number}.nc")
+    return f"{number}.nc"
+
+
+@pytest.mark.parametrize(
+    ("second", "cause"),
+    [
+        ({"number": 3, "units": "degC"}, "'T' has the units 'degC', and 'K' there"),
+        ({"number": 3, "lat": (0, 1, 3)}, "the coordinate 'lat' has other values"),
+        ({"number": 2}, "its times reach 1, and the input starts at 0"),
+        ({"number": 1}, "the input starts at -31"),
+    ],
+)
+def test_what_does_not_follow_a_dataset_is_not_appended(second, cause):
+    wavepatch("convert", month(2), "run.wvp")
+    assert cause in wavepatch("convert", month(**second), "run.wvp", "--append", status=1).stderr
+    assert len(package.open("run.wvp")) == 2
+
+
+def test_later_inputs_keep_their_attributes_on_their_steps():
+    wavepatch("convert", month(1), "appended.wvp")
+    wavepatch("convert", month(2), "appended.wvp", "--append")
+    for number in 1, 2:
+        with package.Writer(f"{number}.wvp", attributes={"run": f"run {number}"}) as w:
+            w.write({"T": SMOOTH}, step=number)
+    wavepatch("convert", "1.wvp", "2.wvp", "merged.wvp")
+    for dataset in package.open("appended.wvp"), package.open("merged.wvp"):
+        assert dataset.attributes == {"run": "run 1"}
+        assert (dataset[0].attributes, dataset[-1].attributes) == ({}, {"run": "run 2"})
+
+
+def test_a_copy_of_some_fields_has_their_coordinates_and_a_box_spares_planes(public_data):
+    wavepatch("convert", public_data / "imports/wrf.nc", "wrf.wvp")
+    chosen = "--field", "T2", "--field", "T", "--box", "5:20,6:20,0:3", "--steps", "0:"
+    wavepatch("extract", "wrf.wvp", "part.wvp", *chosen)
+    cut = {"west_east": slice(5, 20), "south_north": slice(6, 20), "bottom_top": slice(3)}
+    original = xarray.open_dataset(public_data / "imports/wrf.nc").isel(cut)
+    for name in "T2", "T":
+        xarray.testing.assert_identical(xarray.open_dataset("part.wvp")[name], original[name])
+
+
+def test_long_lists_of_a_series_take_the_tolerance():
+    for number in 0, 1:
+        values = {"T": (("time", "cell"), SMOOTH.reshape(2, -1)), "few": ("time", [0.123, 0.456])}
+        xarray.Dataset(values, {"time": [2 * number, 2 * number + 1]}).to_netcdf(f"{number}.nc")
+    wavepatch("convert", "0.nc", "1.nc", "run.wvp", "--tolerance", 0.1)
+    variables = package.open("run.wvp")[0].variables
+    assert (variables["T"].tolerance, variables["few"].tolerance) == ((0.1,), (0,))

@@ -6,7 +6,7 @@
 #include <vector>
 
 // Times as the CF conventions count them, in units such as "days since 1950-01-01".
-namespace wavepatch::convert::netcdf {
+namespace wavepatch::detail {
 
 bool counts_dates(std::string_view units);
 /// The same for all names of one calendar.
@@ -36,4 +36,4 @@ struct TimeShift {
 /// They count from the origin of the first, in the longest unit that keeps whole numbers whole.
 std::string common_units(const std::vector<std::string>& all, std::string_view calendar);
 
-}  // namespace wavepatch::convert::netcdf
+}  // namespace wavepatch::detail

@@ -1,4 +1,4 @@
-#include "convert/netcdf/dates.hpp"
+#include "wavepatch/support/dates.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,10 +7,8 @@
 #include "wavepatch/support/boxes.hpp"
 #include "wavepatch/support/text.hpp"
 
-namespace wavepatch::convert::netcdf {
+namespace wavepatch::detail {
 namespace {
-
-using namespace detail;
 
 constexpr std::string_view kSince = " since ";
 
@@ -184,4 +182,4 @@ std::string common_units(const std::vector<std::string>& all, std::string_view c
   return all[0];
 }
 
-}  // namespace wavepatch::convert::netcdf
+}  // namespace wavepatch::detail
