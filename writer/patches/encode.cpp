@@ -24,10 +24,31 @@ void hide_gaps(const View& patch, const Box& box, const std::vector<RankBox>& pi
     fill_box(sample, patch, gap, width);
 }
 
-/// Encodes the samples in `scratch`, which are those that the windows read as.
+/// Whether a stored patch decodes to the very samples in `scratch`.
+bool has_samples(const PatchShape& shape, int components, const EncodedPatch& stored,
+                 Scratch& scratch) {
+  std::array<DecodedLevel, 2> levels;
+  for (DecodedLevel& level : levels) level.components.resize(components);
+  const DecodedLevel* decoded = nullptr;
+  for (int level = shape.base_level; level >= 0; --level) {
+    decode_level(shape, stored.chunks.at(level), decoded, levels[level % 2], scratch);
+    decoded = &levels[level % 2];
+  }
+  for (int c = 0; c < components; ++c) {
+    if (std::memcmp(levels[0].components[c].samples(), scratch.components[c].data(),
+                    shape.samples(0) * size_of(shape.type)) != 0) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Encodes the samples in `scratch` exactly, whatever the windows hold. Excerpts see to that
+/// themselves.
 EncodedPatch encode_copy(const PatchShape& shape, const FieldInfo& info, const FieldWork& field,
                          const OriginalPatches::Found& original, Scratch& scratch) {
-  if (!original.is_uncut) {
+  if (!original.is_uncut ||
+      !has_samples(shape, info.components, *original.windows.at(0).patch, scratch)) {
     EncodedPatch patch = encode_patch(shape, info.codec, field.tolerances, scratch);
     if (!original.windows.empty() && info.codec != Codec::none)
       shrink_to_excerpts(shape, info.components, original.windows, scratch, patch);

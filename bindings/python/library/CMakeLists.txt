@@ -1,7 +1,7 @@
 wavepatch_library(python_calls
-  amr.cpp curvilinear.cpp describing.cpp open_writer.cpp paraview/proxy.cpp paraview/reader.cpp
-  paraview/saving.cpp reading.cpp removing.cpp scratch_file.cpp surveying.cpp unstructured.cpp
-  values.cpp variables.cpp writing.cpp)
+  amr.cpp conventions.cpp curvilinear.cpp describing.cpp open_writer.cpp paraview/proxy.cpp
+  paraview/reader.cpp paraview/saving.cpp reading.cpp removing.cpp scratch_file.cpp surveying.cpp
+  unstructured.cpp values.cpp variables.cpp writing.cpp)
 add_subdirectory(measuring)
 target_link_libraries(wavepatch_python_calls PUBLIC wavepatch::adapt wavepatch::proxy)
 

@@ -19,6 +19,7 @@ Calls unstructured_calls();
 Calls writing_calls();
 Calls variable_calls();
 Calls surveying_calls();
+Calls convention_calls();
 Calls removing_calls();
 Calls measuring_calls();
 // For the portable plugin.
@@ -29,6 +30,6 @@ Calls saving_calls();
 inline constexpr std::array kListsOfCalls{
     reading_calls, describing_calls, amr_calls,       curvilinear_calls, unstructured_calls,
     writing_calls, variable_calls,   surveying_calls, removing_calls,    measuring_calls,
-    reader_calls,  proxy_calls,      saving_calls};
+    reader_calls,  proxy_calls,      saving_calls,    convention_calls};
 
 }  // namespace wavepatch::python

@@ -38,11 +38,12 @@ Options with_settings(const Call& call, Options options) {
   return options;
 }
 
+/// Returns the size of the patches.
 Json make_options(Call& call) {
   auto& options = call.make<WriteOptions>(with_settings(call, WriteOptions()));
   const auto mode = call.get<std::string>("mode");
   options.mode = in_context([] { return "mode"; }, [&] { return parse_enum<Mode>(mode); });
-  return {};
+  return options.patch;
 }
 
 Json make_output(Call& call) {
@@ -84,11 +85,32 @@ Json add_grid(Call& call) {
   return {};
 }
 
-/// To the last grid.
+/// The writer may be in the other library, so objects reach it by their address.
+template <class T>
+T object_at(const Call& call, const char* argument) {
+  const auto address = call.get<std::optional<std::uintptr_t>>(argument);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how Python names memory.
+  return address ? *reinterpret_cast<const T*>(*address) : T();
+}
+
+/// Returns an address.
+Json make_sample_source(Call& call) {
+  return address_of(
+      &call.make<SampleSource>([field = call.self<Field>()](const Box& box, void* out) {
+        const Region region{box, 0, out, {.planar = true}};
+        field.read({&region, 1});
+      }));
+}
+
+/// To the last grid. With a source, the arrays only say where the boxes are.
 Json add_field(Call& call) {
   auto& grids = call.self<OutputStep>().grids;
   if (grids.empty()) reject("there is no grid");
   add_boxes(call, grids.back());
+  if (const auto source = object_at<SampleSource>(call, "source")) {
+    for (OutputBox& box : grids.back().fields.back().boxes)
+      box = {box.box, box.type, {}, {}, source};
+  }
   return {};
 }
 
@@ -108,17 +130,11 @@ Json add_particle_field(Call& call) {
 
 using Stored = std::shared_ptr<const StoredSamples>;
 
-/// Returns an address, since the writer may be in the other library.
+/// Returns an address.
 Json find_stored(Call& call) {
   const auto [kind, mesh, field, block] = call.get<std::array<std::string, 4>>("names");
   return address_of(
       &call.make<Stored>(in_writers_patches(call.self<Step>().stored(kind, mesh, field, block))));
-}
-
-Stored stored_of(const Call& call) {
-  const auto address = call.get<std::optional<std::uintptr_t>>("stored");
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): that is how Python names memory.
-  return address ? *reinterpret_cast<const Stored*>(*address) : nullptr;
 }
 
 }  // namespace
@@ -130,7 +146,7 @@ FieldOptions field_options(const Call& call) {
                          .inherited_error = call.get<std::vector<double>>("inherited_error"),
                          .meaning = parse_enum<Meaning>(call.get<std::string>("meaning")),
                          .labels = call.get<Labels>("labels"),
-                         .stored = stored_of(call)});
+                         .stored = object_at<Stored>(call, "stored")});
 }
 
 OutputBox box_of(const Index3& first, const Array& array, Type type) {
@@ -170,7 +186,7 @@ Calls describing_calls() {
           {"make_options", make_options},   {"make_output", make_output},
           {"add_grid", add_grid},           {"add_field", add_field},
           {"add_particles", add_particles}, {"add_particle_field", add_particle_field},
-          {"find_stored", find_stored}};
+          {"find_stored", find_stored},     {"make_sample_source", make_sample_source}};
 }
 
 }  // namespace wavepatch::python

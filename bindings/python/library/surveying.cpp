@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "bindings/python/library/calls.hpp"
+#include "core/format/stored_samples.hpp"
 #include "wavepatch/reader.hpp"
 #include "wavepatch/support/interruption.hpp"
 #include "wavepatch/support/parallel.hpp"
@@ -13,8 +14,8 @@ bool is_constant(const FieldInfo& field) {
   return field.labels.step_dimension.empty();
 }
 
-/// What arrays must have alike to be stacked. A field that is said to be constant is stored in each
-/// step, so its range and its size stand for its values.
+/// What arrays must have alike to be stacked. Where values are to be the same, another range or
+/// size shows without any reading that they are not.
 Json form_of(Json array, bool with_values) {
   for (const char* key : {"tolerance", "coarse_error"}) array.erase(key);
   if (with_values) return array;
@@ -35,6 +36,45 @@ bool have_same_values(const Variable& first, const Variable& second) {
   return &first.samples()->info() == &second.samples()->info() ||
          bytes_in(first) == bytes_in(second);
 }
+
+/// The same for fields that have the same chunks. They are read, but not decoded.
+std::uint64_t checksum_of_chunks(const detail::StoredSamples& stored) {
+  const detail::PatchGrid patches = stored.array().patches(stored.info.centering);
+  std::vector<std::int64_t> numbers;
+  for (std::int64_t patch = 0; patch < patches.count(); ++patch) {
+    if (!patches.box(patch).empty()) numbers.push_back(patch);
+  }
+  // A sum, since the order of the patches is that of the files.
+  std::uint64_t sum = 0;
+  stored.chunks->read_patches(stored.numbers[0], stored.field, numbers,
+                              [&](std::int64_t number, const detail::EncodedPatch& patch) {
+                                auto hash = static_cast<std::uint64_t>(number);
+                                for (const detail::Bytes& chunk : patch.chunks)
+                                  hash = detail::checksum(chunk, hash);
+                                sum += hash;
+                              });
+  return sum;
+}
+
+/// A field without a dimension of time. It is stored in each step, so it may have changed.
+class ConstantField {
+ public:
+  explicit ConstantField(std::shared_ptr<const detail::StoredSamples> stored)
+      : stored_(std::move(stored)) {}
+
+  [[nodiscard]] bool has_chunks_of(const ConstantField& other) const {
+    return stored_ && other.stored_ && checksum() == other.checksum();
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t checksum() const {
+    if (!checksum_) checksum_ = checksum_of_chunks(*stored_);
+    return *checksum_;
+  }
+
+  std::shared_ptr<const detail::StoredSamples> stored_;
+  mutable std::optional<std::uint64_t> checksum_;
+};
 
 /// The range of a single number gives it away, and so saves opening a file.
 std::optional<double> only_number(const VariableInfo& variable) {
@@ -87,12 +127,21 @@ class SurveyedStep {
       if (mesh[0] == kCurvilinearKind && field.name == kPosition) continue;
       add(field, {mesh, grid.name, grid.geometry.points, grid.patch,
                   form_of(plain(field), is_constant(field))});
+      if (!is_constant(field)) continue;
+      constants_[field.name].emplace_back(
+          mesh[0] == kGridKind ? step_.stored(kGridKind, grid.name, field.name)
+                               : step_.stored(kCurvilinearKind, mesh[1], field.name, grid.name));
     }
   }
 
   [[nodiscard]] bool goes_on_from(const SurveyedStep& before, const std::string& name) const {
     const auto old = before.forms_.find(name);
     if (old == before.forms_.end() || old->second != forms_.at(name)) return false;
+    if (constants_.contains(name) &&
+        !std::ranges::equal(constants_.at(name), before.constants_.at(name),
+                            &ConstantField::has_chunks_of)) {
+      return false;
+    }
     const std::vector<VariableInfo>& variables = step_.info().variables;
     const auto variable = std::ranges::find(variables, name, &VariableInfo::name);
     return variable == variables.end() || !is_constant(*variable) ||
@@ -101,6 +150,7 @@ class SurveyedStep {
 
   Step step_;
   std::map<std::string, Json> forms_;
+  std::map<std::string, std::vector<ConstantField>> constants_;
   Json errors_ = Json::array();
   Json numbers_ = Json::array();
 };

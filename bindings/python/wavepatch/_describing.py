@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ._copying import CopiedGrid
 from ._curvilinear import BlockField
 from ._errors import InvalidArgumentError
+from ._field import Field
 from ._info import SHARE_OF_EACH_PART
 from ._output import OutputField, OutputGrid, OutputParticles
 from ._placement import Axis, Placement
@@ -31,6 +32,8 @@ class Prepared:
     """For each stored number of a sample, one for all, or none."""
     boxes: list[tuple[NDArray[Any], Sequence[int] | None]]
     original: Original | None = None
+    unread: Field | None = None
+    """What has the samples, if the arrays of the boxes do not."""
 
     @property
     def is_exact(self) -> bool:
@@ -90,36 +93,59 @@ def _loaded_boxes(field: OutputField, fill: Any) -> list[tuple[Any, Any]]:
     return boxes
 
 
-def _keep_missing_values(field: OutputField, dtype: np.dtype[Any], options: dict[str, Any]) -> None:
-    """The CF conventions find missing samples by these numbers, but only a fill value is exact."""
-    named = np.ravel((field.attributes or {}).get("missing_value", ()))
-    is_lossy = options.get("tolerance") or options.get("relative_tolerance")
-    if not is_lossy or named.size == 0 or named.dtype.kind not in "iuf":
-        return
-    fill = options.get("fill")
-    with np.errstate(over="ignore"):
-        markers = np.unique(np.append(named, np.nan if fill is None else float(fill)).astype(dtype))
-    markers = markers[np.isfinite(markers)]
-    if markers.size > 1:
-        options.update(tolerance=None, relative_tolerance=None)
-    elif markers.size == 1:
-        options["fill"] = markers.item()
-
-
 def _original_of(field: OutputField) -> Original | None:
     """The stored field that all boxes are from, if there is one."""
-    first, *rest = (part.original if isinstance(part, Source) else None for part, _ in field._boxes)
-    return first if all(other is first for other in rest) else None
+    found = [part.original if isinstance(part, Source) else None for part, _ in field._boxes]
+    return found[0] if found and all(other is found[0] for other in found) else None
+
+
+def _is_in_place(field: OutputField, grid: OutputGrid) -> bool:
+    """Whether its boxes are from a stored field that fills the grid."""
+    for source, start in field._boxes:
+        if not isinstance(source, Source) or source.placement is None:
+            return False
+        at = grid.start if start is None else start
+        if not source.part and (not source.placement.fills(grid) or (at is not None and any(at))):
+            return False
+    return True
 
 
 def forget_displaced(field: Prepared, grid: OutputGrid) -> None:
     """Chunks suit only a grid that their field fills."""
-    for source, start in field.given._boxes:
-        at = grid.start if start is None else start
-        if not isinstance(source, Source) or source.part or source.placement is None:
-            continue
-        if not source.placement.fills(grid) or (at is not None and any(at)):
-            field.original = None
+    if not _is_in_place(field.given, grid):
+        field.original = None
+
+
+def forget_other_kinds(field: Prepared, *kinds: str) -> None:
+    """Each kind of mesh has chunks of its own form."""
+    if field.original and field.original.names[0] not in kinds:
+        field.original = None
+
+
+def _with_same_patches(grid: OutputGrid, patch: Sequence[int]) -> dict[str, Field]:
+    """By their new names, the stored fields whose patches the grid will have."""
+    found = {}
+    for name, field in grid.fields.items():
+        if isinstance(field, OutputField) and _original_of(field) and _is_in_place(field, grid):
+            stored = field._boxes[0][0].samples
+            if (
+                type(stored) is Field
+                and stored.grid.patch[::-1] == (*patch,)[: len(stored.grid.shape)]
+            ):
+                found[name] = stored
+    return found
+
+
+def _keeps_chunks(stored: Field, options: Mapping[str, Any]) -> bool:
+    is_exact = stored.dtype.kind in "iu" or not any(options.get(name) for name in _BOUNDS)
+    is_alike = repr(options.get("fill")) == repr(stored.fill)
+    return is_exact and is_alike and options.get("codec") in (None, stored.codec)
+
+
+def _empty_boxes(field: OutputField, stored: Field) -> list[tuple[Any, Any]]:
+    """They have the shape and the type of the samples, and take no memory."""
+    whole = np.broadcast_to(np.zeros((), stored.dtype), stored.shape)
+    return [(whole[source.part or ...], start) for source, start in field._boxes]
 
 
 def prepare(
@@ -127,21 +153,26 @@ def prepare(
     defaults: Mapping[str, Any],
     of_positions: Mapping[str, Any] | None = None,
     noun: str = "field",
+    movable: Mapping[str, Field] | None = None,
 ) -> list[Prepared]:
-    """Of OutputFields by name, those of which this rank has an array."""
+    """Of OutputFields by name, those of which this rank has an array.
+
+    Those among `movable` are not read if the writer can take their chunks.
+    """
     prepared = []
     for name, field in fields.items():
         is_position = of_positions is not None and name == "position"
         general = (of_positions or {}) if is_position else defaults
         options = with_defaults(field._options, general, field._labels.is_coordinate)
         fill, error = options.get("fill"), options.pop("inherited_error", None)
+        stored = (movable or {}).get(name)
+        unread = stored if stored is not None and _keeps_chunks(stored, options) else None
         with in_context(f"{noun} {name!r}"):
-            if not (boxes := _loaded_boxes(field, fill)):
+            boxes = _loaded_boxes(field, fill) if unread is None else _empty_boxes(field, unread)
+            if not boxes:
                 continue
             dtype = boxes[0][0].dtype
             errors = _inherited_error(field, error, dtype.kind == "c")
-        if dtype.kind == "f" and field._labels.dimensions:
-            _keep_missing_values(field, dtype, options)
         if dtype.kind in "iu" and "fill" not in field._options:
             # A default that only floats can hold is not meant for ids.
             limits = np.iinfo(dtype)
@@ -150,7 +181,7 @@ def prepare(
             ):
                 del options["fill"]
         prepared.append(
-            Prepared(name, field, as_settings(options), errors, boxes, _original_of(field))
+            Prepared(name, field, as_settings(options), errors, boxes, _original_of(field), unread)
         )
     return prepared
 
@@ -242,12 +273,16 @@ def as_rows(field: Prepared, noun: str) -> dict[str, Any]:
     (array, start), *more = field.boxes
     if more or start is not None or array.ndim not in (1, 2):
         raise InvalidArgumentError(f"it is one array, with a row per {noun}")
+    forget_other_kinds(field, "particles", "unstructured")
     rows = array[:, None] if array.ndim == 1 else array
     return field.description(rows.shape[1]) | {"values": rows}
 
 
-def add_grid(output: Output, grid: OutputGrid, defaults: Mapping[str, Any]) -> None:
-    fields = prepare(grid.fields, defaults)
+def add_grid(
+    output: Output, grid: OutputGrid, defaults: Mapping[str, Any], patch: Sequence[int]
+) -> None:
+    """`patch` is the writer's, as x, y, z."""
+    fields = prepare(grid.fields, defaults, movable=_with_same_patches(grid, patch))
     if not fields and not isinstance(grid, CopiedGrid):
         return
     placement = _placement(grid, fields)
@@ -266,7 +301,8 @@ def add_grid(output: Output, grid: OutputGrid, defaults: Mapping[str, Any]) -> N
         with in_context(f"field {field.name!r}"):
             forget_displaced(field, grid)
             arguments = as_arguments(field, start, dimensions)
-            output.add_field(centering=field.given.centering, **arguments)
+            source = None if field.unread is None else field.unread._source_for_writer()
+            output.add_field(source, centering=field.given.centering, **arguments)
 
 
 def add_particles(

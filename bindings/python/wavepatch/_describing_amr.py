@@ -8,7 +8,7 @@ import numpy as np
 
 from ._amr import AmrMesh
 from ._copying import as_outputs
-from ._describing import as_arguments, prepare
+from ._describing import as_arguments, forget_other_kinds, prepare
 from ._errors import InvalidArgumentError
 from ._output import OutputAmr, OutputAmrField, OutputGrid
 from ._placement import Axis, Placement
@@ -68,6 +68,7 @@ def add_amr(output: Output, mesh: OutputAmr, defaults: Mapping[str, Any]) -> Non
         with in_context(f"field {prepared.name!r}"):
             if not isinstance(field.nodal, str) or not set(field.nodal) <= set("xyz"[:dimensions]):
                 raise InvalidArgumentError(f"nodal names axes, as in 'xy', not {field.nodal!r}")
+            forget_other_kinds(prepared, "amr")
             arguments = as_arguments(prepared, (), dimensions)
             boxes = zip(field._refinements, arguments.pop("boxes"), strict=True)
             output.add_amr_field(

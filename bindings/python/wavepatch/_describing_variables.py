@@ -18,7 +18,7 @@ from ._scratch import Piece
 from ._sources import Source
 from ._values import in_context
 from ._variable import Variable
-from ._writer import Output
+from ._writer import Output, takes_general_tolerance
 
 
 def is_variable(name: Any, given: Any, grid_shape: Any) -> bool:
@@ -135,7 +135,7 @@ def add_variable(
     with in_context(f"variable {name!r}"):
         shape = _shape_of(variable)
         variable, texts = _with_numbers(variable)
-    if len(shape) < 2 or variable._labels.is_coordinate or texts is not None:
+    if texts is not None or not takes_general_tolerance(shape, variable._labels.is_coordinate):
         is_unknown = any(isinstance(p, Source) and p.error is None for p, _ in variable._boxes)
         defaults = {"inherited_error": defaults.get("inherited_error")} if is_unknown else {}
     for field in prepare({name: variable}, defaults, noun="variable"):

@@ -15,6 +15,7 @@ from xarray import conventions
 
 from ._errors import InvalidArgumentError
 from ._labelled_samples import FILL_NAMES
+from ._scratch import Loaded, mapped, parts_of
 from ._values import stored_type
 
 PACKING = ("scale_factor", "add_offset")
@@ -162,32 +163,51 @@ def _unpacked_limits(variable: Any) -> dict[str, Any]:
     return attributes
 
 
-def compact(values: Any, variable: Any, is_lossy: bool) -> tuple[Any, dict[str, Any]]:
+class _InexactError(Exception):
+    """An encoding would change a value."""
+
+
+def _as_encoded(values: Loaded, encoding: dict[str, Any]) -> tuple[Loaded, dict[str, Any]]:
+    """Also returns the attributes that decode them. If any would change, all stay as they are."""
+    added: dict[str, Any] = {}
+
+    def encode(part: NDArray[Any]) -> Any:
+        if (encoded := _encoded_exactly(part, encoding)) is None:
+            raise _InexactError
+        added.update(_added_by(encoded))
+        return encoded.values.reshape(part.shape)
+
+    try:
+        return mapped(values, encode), added
+    except _InexactError:
+        return values, {}
+
+
+def compact(values: Loaded, variable: Any, is_lossy: bool) -> tuple[Loaded, dict[str, Any]]:
     """A step's values and attributes, as the variable's `encoding` has them in a file.
 
-    A tolerance takes the place of packing. Values that are not in memory stay as they are.
+    A tolerance takes the place of packing.
     """
     attributes = dict(variable.attrs)
     encoding = _chosen(variable.encoding, *_OF_NUMBERS)
     is_packed = any(name in encoding for name in PACKING)
     if is_packed and is_lossy and values.dtype.kind == "f":
         return values, _unpacked_limits(variable)
-    if (
-        values.dtype.kind != "f"
-        or not isinstance(values, np.ndarray)
-        or {*encoding} & {*attributes}
-    ):
+    if values.dtype.kind != "f" or {*encoding} & {*attributes}:
         return values, attributes
     if is_packed or np.dtype(encoding.get("dtype", values.dtype)).kind in "iu":
-        if (encoded := _encoded_exactly(values, encoding)) is None:
-            return values, attributes
-        return encoded.values.reshape(values.shape), attributes | _added_by(encoded)
+        values, added = _as_encoded(values, encoding)
+        return values, attributes | added
     marks = {
         name: np.asarray(encoding[name], values.dtype) for name in FILL_NAMES if name in encoding
     }
     marks = {name: mark for name, mark in marks.items() if not np.isnan(mark).all()}
-    if any((values == one).any() for one in {x for mark in marks.values() for x in mark.flat}):
-        return values, attributes
-    if "_FillValue" in marks and (missing := np.isnan(values)).any():
-        values = np.where(missing, marks["_FillValue"], values)
+    numbers = {number for mark in marks.values() for number in mark.flat}
+    has_gaps = False
+    for part in parts_of(values) if marks else ():
+        if any((part == number).any() for number in numbers):
+            return values, attributes
+        has_gaps = has_gaps or bool(np.isnan(part).any())
+    if has_gaps and "_FillValue" in marks:
+        values = mapped(values, lambda part: np.where(np.isnan(part), marks["_FillValue"], part))
     return values, attributes | marks

@@ -121,6 +121,11 @@ class Field(FieldInfo):
         """What answers value queries."""
         return self._samples.stored
 
+    def _source_for_writer(self) -> Reply:
+        """Its result is the address of a function that reads the samples at level 0."""
+        self.grid._step._dataset._note_reading()
+        return self._samples.stored.call("make_sample_source")
+
     def _patch_counts(self) -> list[int]:
         return [-(-n // edge) for n, edge in zip(self.grid.shape, self.grid.patch, strict=True)]
 

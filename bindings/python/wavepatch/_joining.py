@@ -66,6 +66,14 @@ class _Joined:
         return result
 
 
+def _refuse_other_units(name: Hashable, parts: Sequence[Any]) -> None:
+    found = list(dict.fromkeys(str(part.attrs["units"]) for part in parts if "units" in part.attrs))
+    if len(found) > 1:
+        raise InvalidArgumentError(
+            f"{name!r} changes its units from {found[0]!r} to {found[1]!r} between steps; {_HINT}"
+        )
+
+
 def _common_attributes(name: Hashable, parts: Sequence[Any]) -> dict[str, Any]:
     """Those that give stored numbers their meaning cannot be left out."""
     alike = functools.reduce(common, (part.attrs for part in parts))
@@ -75,6 +83,7 @@ def _common_attributes(name: Hashable, parts: Sequence[Any]) -> dict[str, Any]:
             raise InvalidArgumentError(
                 f"{name!r} changes its {key} between steps; leave decoding on, or {_HINT}"
             )
+    _refuse_other_units(name, parts)
     return dict(alike)
 
 
@@ -93,6 +102,7 @@ def join(
                 raise InvalidArgumentError(
                     f"the coordinate {name!r} changes between steps; {_HINT}"
                 )
+            _refuse_other_units(name, present)
             variables[name] = present[0]
         else:
             joined = _Joined(name, parts, counts, along)

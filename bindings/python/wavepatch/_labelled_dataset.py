@@ -2,20 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ._appending import EarlierSteps
 from ._encoding import compact, storable, with_coordinates_named
 from ._info import Attributes
 from ._layout import ORDER_ATTRIBUTE, Layout, Place
-from ._loading import Loaded, Loader, Ordered
-from ._output import OutputField, OutputGrid, PlannedBlocks, PlannedStep
+from ._loading import Loader, Ordered, in_one_chunk
+from ._output import OutputField, OutputGrid, PlannedBlocks, PlannedStep, StepsOnDemand
 from ._placement import Axis, Placement
 from ._provenance import ArrayNote, AxisNote, dataset_note_of, known_error, note_of
+from ._scratch import Loaded, Scattered
 from ._sources import Origin, Source
+from ._surface_positions import positions_of
 from ._values import TOLERANCES, attributes_from_xarray, in_context
+from ._writer import takes_general_tolerance
 
 
 @dataclass(frozen=True)
@@ -60,11 +63,13 @@ def _errors_of(array: Any, count: int, is_coordinate: bool) -> list[tuple[float,
     return [error] * count
 
 
-class LabelledSteps(Sequence[PlannedStep]):
+class LabelledSteps(StepsOnDemand):
     """Checks all arrays at once, and loads each step when it is asked for.
 
     is_lossy: whether the writer has a tolerance for all fields.
     beside: steps that get the arrays as variables, and the dimension that makes those steps.
+    earlier: those that the new steps are added to.
+    has_own_time: false if the caller gives the step's time.
     """
 
     def __init__(
@@ -73,6 +78,8 @@ class LabelledSteps(Sequence[PlannedStep]):
         attributes: Attributes,
         is_lossy: bool,
         beside: tuple[Sequence[PlannedStep], str | None] | None = None,
+        earlier: EarlierSteps | None = None,
+        has_own_time: bool = True,
     ) -> None:
         variables, _ = with_coordinates_named(dataset)
         for name, variable in variables.items():
@@ -84,8 +91,17 @@ class LabelledSteps(Sequence[PlannedStep]):
         self._count = len(beside[0]) if beside else dataset.sizes.get(time, 1)
         self._beside = beside[0] if beside else None
         self._attributes = attributes
-        self._times = None if beside else layout.times(time)
+        clock = None if beside else layout.clock(time)
+        durations = {name for name in variables if dataset.variables[name].dtype.kind == "m"}
+        if earlier:
+            variables |= earlier.in_same_time_units(variables, clock, durations)
+        self._times = np.ravel(variables[clock].values).astype(np.float64) if clock else None
         self._numbers, self._origin = self._where_from(dataset, time)
+        self._read_numbers = self._numbers
+        if earlier:
+            replacing = earlier.numbers_at(clock, self._times if has_own_time else None)
+            self._numbers = self._numbers or replacing
+            earlier.check_units(variables, clock, durations, self._numbers or ())
 
         places = {name: layout.place(name, time, not beside) for name in variables}
         self._arrays = {}
@@ -94,7 +110,10 @@ class LabelledSteps(Sequence[PlannedStep]):
             options = {key: given.encoding[key] for key in TOLERANCES if key in given.encoding}
             if given.dtype.kind not in "fc":
                 options = {"tolerance": None}
-            is_reached = len(place.labels.dimensions) > 1 and not place.labels.is_coordinate
+            shape = tuple(variables[name].sizes[one] for one in place.labels.dimensions)
+            is_reached = takes_general_tolerance(shape, place.labels.is_coordinate)
+            if place.spatial and len(shape) > len(place.spatial):
+                variables[name] = in_one_chunk(variables[name], place.labels.dimensions[-1])
             is_lossy_here = any(options.values()) if options else is_lossy and is_reached
             errors = _errors_of(given, self._count, place.labels.is_coordinate)
             self._arrays[name] = _Array(variables[name], place, options, is_lossy_here, errors)
@@ -133,14 +152,7 @@ class LabelledSteps(Sequence[PlannedStep]):
     def __len__(self) -> int:
         return int(self._count)
 
-    @overload
-    def __getitem__(self, index: int) -> PlannedStep: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[PlannedStep]: ...
-    def __getitem__(self, index: int | slice) -> PlannedStep | Sequence[PlannedStep]:
-        if isinstance(index, slice):
-            return [self[place] for place in range(self._count)[index]]
-        index = range(self._count)[index]
+    def _step(self, index: int) -> PlannedStep:
         if index not in self._last:
             self._last.clear()  # So that only one step is in memory.
             self._last[index] = self._load(index)
@@ -150,7 +162,7 @@ class LabelledSteps(Sequence[PlannedStep]):
         values = self._loader.step(index)
         number = self._numbers[index] if self._numbers else None
         origin = self._origin
-        if origin and number in origin.numbers:
+        if origin and self._read_numbers and number in origin.numbers:
             origin = origin._replace(numbers=(number,))
         by_grid: dict[tuple[str, ...], dict[str, Any]] = {}
         for name, array in self._arrays.items():
@@ -167,8 +179,8 @@ class LabelledSteps(Sequence[PlannedStep]):
         )
         for spatial, fields in by_grid.items():
             name = ",".join(spatial) if len(by_grid) > 1 else ""
-            is_small = all(isinstance(values[one], np.ndarray) for one in fields)
-            if is_small and "position" not in values and (at := self._positions(spatial, values)):
+            is_large = any(isinstance(values[one], Scattered) for one in fields)
+            if "position" not in values and (at := self._positions(spatial, values, is_large)):
                 block = OutputGrid(
                     {"position": at, **fields}, shape=self._placements[spatial].shape
                 )
@@ -178,22 +190,16 @@ class LabelledSteps(Sequence[PlannedStep]):
         return step
 
     def _positions(
-        self, spatial: tuple[str, ...], values: Mapping[str, Loaded]
+        self, spatial: tuple[str, ...], values: Mapping[str, Loaded], is_large: bool
     ) -> OutputField | None:
         """None unless two coordinates place every point."""
-        parts: list[NDArray[Any]] = []
-        for name in self._surfaces[spatial]:
-            part, fill = values[name], self._arrays[name].variable.attrs.get("_FillValue", np.nan)
-            if not isinstance(part, np.ndarray) or not np.all(np.isfinite(part) & (part != fill)):
-                return None
-            parts.append(part)
-        if not parts:
-            return None
-        dtype = np.result_type(*parts, np.float32)
+        surface = [
+            (values[name], self._arrays[name].variable.attrs.get("_FillValue", np.nan))
+            for name in self._surfaces[spatial]
+        ]
         placement = self._placements[spatial]
-        if len(spatial) == 3:
-            parts.append(placement.axes[2].points().astype(dtype)[:, None, None])
-        positions = np.stack(np.broadcast_arrays(*parts), -1).astype(dtype, copy=False)
+        if not surface or (positions := positions_of(surface, placement, is_large)) is None:
+            return None
         counted = Placement(tuple(Axis(axis.count) for axis in placement.axes), len(spatial))
         source: Any = Source(positions, counted, "point", {}, None, ())
         return OutputField(source)

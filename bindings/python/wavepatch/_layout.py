@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ._dimensions import role_of
 from ._errors import InvalidArgumentError
@@ -71,15 +70,14 @@ class Layout:
                 return str(time)
         return None
 
-    def times(self, dimension: str | None) -> NDArray[np.float64] | None:
-        """Of the steps, from the coordinate of their dimension or another that has times."""
+    def clock(self, dimension: str | None) -> str | None:
+        """What has the steps' times: the coordinate of their dimension, or another of times."""
         others = [name for name, role in self._roles_of_coordinates.items() if role == "time"]
         others.sort(key=lambda name: (name != "time", name == "step"))
         for name in filter(self._variables.__contains__, (dimension or "", *others)):
             one = self._variables[name]
             if one.dims == ((dimension,) if dimension else ()) and one.dtype.kind in "iuf":
-                times = np.ravel(one.values).astype(np.float64)
-                return times if np.isfinite(times).all() else None
+                return name if np.isfinite(one.values).all() else None
         return None
 
     def place(self, name: str, time: str | None, may_be_field: bool) -> Place:

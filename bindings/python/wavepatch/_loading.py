@@ -13,17 +13,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ._encoding import plain_type
 from ._errors import StorageError
-from ._scratch import Piece, Scattered, ScratchFolder
+from ._scratch import Loaded, Piece, Scattered, ScratchFolder
 
 BATCH_BYTES = 32 << 20
 """Small steps are loaded together up to this size, since each load has a cost of its own."""
 MEMORY_BYTES = 128 << 20
-
-Loaded = NDArray[Any] | Scattered
 
 
 @dataclass(frozen=True)
@@ -58,6 +55,14 @@ class Ordered:
     def chunk_bytes(self) -> int:
         edges = map(max, self.variable.chunks) if self.is_dask else self.file_chunk()
         return int(math.prod(edges) * self.variable.dtype.itemsize)
+
+
+def in_one_chunk(variable: Any, dimension: str) -> Any:
+    """The xarray Variable, such that no scratch file has only a part of that dimension."""
+    variable = variable.chunk({dimension: -1}) if variable.chunks else variable.copy(deep=False)
+    preferred = variable.encoding.get("preferred_chunks", {})
+    variable.encoding["preferred_chunks"] = {**preferred, dimension: variable.sizes[dimension]}
+    return variable
 
 
 class _PieceFiles:

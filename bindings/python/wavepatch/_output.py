@@ -1,9 +1,10 @@
 """One rank's description of a step. Making it checks nothing: writing does, for all ranks."""
 
+import abc
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from numpy.typing import ArrayLike, NDArray
 
@@ -275,3 +276,18 @@ class PlannedStep:
         """Each with the name of its curvilinear mesh, or None."""
         yield from ((None, grid) for grid in self.grids)
         yield from ((mesh.name, block) for mesh in self.curvilinear for block in mesh.blocks)
+
+
+class StepsOnDemand(Sequence[PlannedStep]):
+    """Makes each step when it is asked for."""
+
+    @abc.abstractmethod
+    def _step(self, index: int) -> PlannedStep: ...
+
+    @overload
+    def __getitem__(self, index: int) -> PlannedStep: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[PlannedStep]: ...
+    def __getitem__(self, index: int | slice) -> PlannedStep | Sequence[PlannedStep]:
+        places = range(len(self))[index]
+        return [*map(self._step, places)] if isinstance(places, range) else self._step(places)

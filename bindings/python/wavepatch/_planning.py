@@ -4,9 +4,10 @@ import itertools
 import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, cast, overload
+from typing import Any, cast
 
 from ._amr import AmrMesh
+from ._appending import EarlierSteps
 from ._copying import blocks_to_copy, grid_to_copy, step_to_copy
 from ._curvilinear import Block, CurvilinearMesh
 from ._dataset import Dataset, Step
@@ -25,6 +26,7 @@ from ._output import (
     OutputUnstructured,
     PlannedBlocks,
     PlannedStep,
+    StepsOnDemand,
 )
 from ._particles import ParticleSet
 from ._provenance import without
@@ -40,7 +42,7 @@ OtherMesh = Amr | Curvilinear | Unstructured
 """All that is no grid."""
 
 
-class _CopiedSteps(Sequence[PlannedStep]):
+class _CopiedSteps(StepsOnDemand):
     """Opens each step in its turn, since an open step may hold files open."""
 
     def __init__(self, steps: Sequence[Step]) -> None:
@@ -49,13 +51,7 @@ class _CopiedSteps(Sequence[PlannedStep]):
     def __len__(self) -> int:
         return len(self._steps)
 
-    @overload
-    def __getitem__(self, index: int) -> PlannedStep: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[PlannedStep]: ...
-    def __getitem__(self, index: int | slice) -> PlannedStep | Sequence[PlannedStep]:
-        if isinstance(index, slice):
-            return _CopiedSteps(self._steps[index])
+    def _step(self, index: int) -> PlannedStep:
         return step_to_copy(self._steps[index])
 
 
@@ -86,7 +82,13 @@ class Plan:
         self.has_stamps = False
         """Whether the steps bring a number or a time of their own."""
 
-    def take(self, given: Any, geometry: Mapping[str, Any], dataset_attributes: Attributes) -> None:
+    def take(
+        self,
+        given: Any,
+        geometry: Mapping[str, Any],
+        dataset_attributes: Attributes,
+        earlier: EarlierSteps | None = None,
+    ) -> None:
         given = self._without_variables(given, geometry)
         time_is_given = self._time is not None
         if (labelled := _as_xarray_dataset(given)) is not None:
@@ -94,7 +96,7 @@ class Plan:
 
             _check_geometry(geometry)
             self._steps = steps_of(
-                labelled, geometry, time_is_given, dataset_attributes, self._is_lossy
+                labelled, geometry, time_is_given, dataset_attributes, self._is_lossy, earlier
             )
         else:
             self._steps = _steps_of(given, geometry, time_is_given)
@@ -156,6 +158,10 @@ def own_attributes(given: Any) -> Attributes:
     from ._xarray_steps import attributes_of  # It imports xarray.
 
     return attributes_of(labelled)
+
+
+def is_xarray_dataset(given: Any) -> bool:
+    return _as_xarray_dataset(given) is not None
 
 
 def own_patch(given: Any) -> tuple[int, ...] | None:

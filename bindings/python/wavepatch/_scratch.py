@@ -6,7 +6,7 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -62,6 +62,18 @@ class Scattered:
     dtype: np.dtype[Any]
     pieces: Sequence[tuple[Piece, tuple[int, ...]]]
 
+    @staticmethod
+    def of(
+        shape: tuple[int, ...], arrays: Iterable[tuple[NDArray[Any], tuple[int, ...]]]
+    ) -> "Scattered":
+        """Writes one or more arrays, which come with their starts, and holds one at a time."""
+        folder = ScratchFolder()
+        pieces: list[tuple[Piece, tuple[int, ...]]] = []
+        for array, start in arrays:
+            array.tofile(path := folder.path / str(len(pieces)))
+            pieces.append((Piece(folder, path, 0, array.shape, array.dtype), start))
+        return Scattered(shape, pieces[0][0].dtype, pieces)
+
     @property
     def nbytes(self) -> int:
         return math.prod(self.shape) * self.dtype.itemsize
@@ -74,6 +86,16 @@ class Scattered:
             if 0 <= index - start[0] < piece.shape[0]
         ]
         return Scattered(self.shape[1:], self.dtype, pieces)
+
+    def rows(self, first: int, end: int) -> NDArray[Any]:
+        """As array[first:end]."""
+        pieces = []
+        for piece, start in self.pieces:
+            low, high = max(first, start[0]), min(end, start[0] + piece.shape[0])
+            if low < high:
+                part = piece.row(low - start[0]).reshape((high - low, *piece.shape[1:]))
+                pieces.append((part, (low - first, *start[1:])))
+        return Scattered((end - first, *self.shape[1:]), self.dtype, pieces).read()
 
     def share(self, part: int, parts: int) -> "Scattered":
         first, end = (len(self.pieces) * i // parts for i in (part, part + 1))
@@ -91,3 +113,20 @@ class Scattered:
             hasher.update(repr(start).encode())
             hasher.update(piece.read().data)
         return hasher.hexdigest()
+
+
+Loaded = NDArray[Any] | Scattered
+
+
+def parts_of(values: Loaded) -> Iterator[NDArray[Any]]:
+    if isinstance(values, Scattered):
+        yield from (piece.read() for piece, _ in values.pieces)
+    else:
+        yield values
+
+
+def mapped(values: Loaded, function: Callable[[NDArray[Any]], NDArray[Any]]) -> Loaded:
+    """For a function that treats each value by itself."""
+    if not isinstance(values, Scattered):
+        return function(values)
+    return Scattered.of(values.shape, ((function(p.read()), at) for p, at in values.pieces))

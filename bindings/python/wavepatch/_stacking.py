@@ -17,6 +17,7 @@ from ._indexing import Indices
 from ._info import fill_as
 from ._layout import ORDER_ATTRIBUTE
 from ._lazy import lazy
+from ._samples import Samples
 from ._values import attributes_for_xarray
 from ._variable import Variable
 
@@ -93,7 +94,9 @@ class _Stack:
         """A time series within one patch costs less to read than the calls for each step would."""
         call, arguments = self._calls[0]
         samples = self._samples
-        if call != "open_field" or samples.level > 0 or len(within) != samples.dimensions:
+        if call != "open_field" or not isinstance(samples, Samples):
+            return False
+        if samples.level > 0 or len(within) != samples.dimensions:
             return False
         for along, edge in zip(within, samples.patch, strict=True):
             if along[-1] - along[0] >= along.size or along[0] // edge != along[-1] // edge:

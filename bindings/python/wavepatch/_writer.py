@@ -23,6 +23,13 @@ def inherits(general: str, own: tuple[str, ...], is_position: bool) -> bool:
     return bool(call.result)
 
 
+@functools.lru_cache(1024)
+def takes_general_tolerance(shape: tuple[int, ...], is_coordinate: bool) -> bool:
+    """Whether a tolerance for all fields reaches such a variable."""
+    call = serial().call("takes_general_tolerance", shape=shape, is_coordinate=is_coordinate)
+    return bool(call.result)
+
+
 class Output:
     """A step that holds on to its arrays. A field goes to the last mesh of its kind."""
 
@@ -40,8 +47,9 @@ class Output:
         axes = [np.array(along, np.float64) for along in coordinates]
         self.made.call("add_grid", coordinates=axes, **geometry)
 
-    def add_field(self, boxes: Sequence[tuple[Sequence[int], NDArray[Any]]], **field: Any) -> None:
-        self._add_field("add_field", boxes=boxes, **field)
+    def add_field(self, source: Reply | None, **field: Any) -> None:
+        """The writer asks a `source` for the samples of the boxes, if it needs them."""
+        self._add_field("add_field", source=None if source is None else source.result, **field)
 
     def add_amr(self, **mesh: Any) -> None:
         self.made.call("add_amr", **mesh)
@@ -73,6 +81,13 @@ class Output:
 
     def add_variable(self, **variable: Any) -> None:
         self._add_field("add_variable", **variable)
+
+    def protect_missing_samples(self) -> list[Any]:
+        """Returns the fields that have lost their tolerance on this rank."""
+        return list(self.made.call("protect_missing_samples").result)
+
+    def make_exact(self, paths: Sequence[Any]) -> None:
+        self.made.call("make_exact", paths=paths)
 
 
 class OpenWriter:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from numpy.typing import NDArray
 
 from ._amr import AmrMesh
+from ._appending import EarlierSteps
 from ._copying import as_outputs, as_particles, drop_labels
 from ._dataset import Step, open
 from ._describing import add_grid, add_particles
@@ -36,7 +37,7 @@ from ._locations import as_text, is_url
 from ._output import Fields, OutputGrid, OutputParticles, PlannedStep
 from ._overwriting import Overwrite
 from ._particles import ParticleSet
-from ._planning import GEOMETRY, OtherMesh, Plan, own_attributes, own_patch
+from ._planning import GEOMETRY, OtherMesh, Plan, is_xarray_dataset, own_attributes, own_patch
 from ._ranks import Communicator, Ranks
 from ._sharing import Shares
 from ._unstructured import MeshPiece, UnstructuredMesh
@@ -83,9 +84,12 @@ class Writer:
     attributes: of the dataset.
     options: the command line's, with underscores. Those of fields are defaults for all of them,
         except that the field "position" of particles, blocks and unstructured meshes has
-        position_tolerance. They reach a variable only if it has two or more axes and is no
-        coordinate. keep=N holds only the last N steps.
+        position_tolerance. They reach a variable only if it is no coordinate, and has two or more
+        axes or 256 or more values. keep=N holds only the last N steps.
     """
+
+    _patch: Sequence[int] = ()
+    """As x, y, z."""
 
     def __init__(
         self,
@@ -99,6 +103,7 @@ class Writer:
         self._ranks = Ranks(comm)
         self._lock = threading.RLock()
         self._in_call = False
+        self._may_be_under_way = False
         with self._ranks.together():
             if is_url(as_text(path)):
                 raise InvalidArgumentError("a dataset is written to a directory, not to a URL")
@@ -123,6 +128,7 @@ class Writer:
             chosen = self._ranks.library.call(
                 "make_options", mode=mode, settings=own, attributes=self._attributes
             )
+        self._patch = chosen.result
         self._writer = OpenWriter(chosen, self._ranks.handle, os.fsencode(path))
         self._overwrite = Overwrite(as_text(path)) if mode == "overwrite" else None
 
@@ -223,19 +229,33 @@ class Writer:
         variables: Mapping[str, Any] | None = None,
     ) -> tuple[Plan, int]:
         """Also returns the number of steps, which is the same on every rank."""
+        self._wait_if_continued(fields)
         with self._ranks.together() as planning:
-            self._writer.last_step()  # It raises if the writer is closed.
+            has_steps = self._writer.last_step() is not None  # It raises if the writer is closed.
             is_lossy = any(self._defaults.get(name) for name in TOLERANCES)
             plan = Plan(step, time, particles, attributes, self._repeat, variables, is_lossy)
             stored = open(self._path).attributes if self._appends and own_attributes(fields) else {}
-            plan.take(fields, geometry, stored | self._attributes)
+            earlier = None
+            if has_steps and is_xarray_dataset(fields):
+                earlier = EarlierSteps(open(self._path), self._repeat in ("replace", "rewind"))
+            plan.take(fields, geometry, stored | self._attributes, earlier)
             if plan.count > 1:
                 planning.notes.append(plan.count)
         if len(counts := sorted(set(planning.notes))) > 1:
             raise InvalidArgumentError(f"the ranks differ in their number of steps: {counts}")
         return plan, max(counts, default=1)
 
+    def _wait_if_continued(self, fields: Any) -> None:
+        """xarray's steps go on from the last, which has to be committed to be read."""
+        if not self._may_be_under_way:
+            return
+        with self._ranks.together() as continuing:
+            continuing.notes += [True] * is_xarray_dataset(fields)
+        if continuing.notes:
+            self._writer.wait()
+
     def _write_steps(self, plan: Plan, count: int, may_return_early: bool) -> WriteStatistics:
+        self._may_be_under_way |= may_return_early
         overwriting = self._is_overwriting()
 
         def describe(index: int) -> Output:
@@ -273,7 +293,7 @@ class Writer:
             shares = Shares(step if ranks.size > 1 else PlannedStep([], {}))
             if shares.keys or plan.has_stamps or read:
                 sharing.notes.append([ranks.rank, shares.keys, step.time])
-        with ranks.together():
+        with ranks.together() as describing:
             shares.divide(ranks.rank, [(rank, keys) for rank, keys, _ in sharing.notes])
             time = _first_known([step.time, *(note[2] for note in sharing.notes)])
             output = Output(ranks.library, number, time, as_attributes(step.attributes))
@@ -284,11 +304,14 @@ class Writer:
                 self._overwrite.refuse_if_read()
             if in_place and overwriting:
                 self._refuse_losing_attributes()
+            describing.notes += output.protect_missing_samples()
+        if describing.notes:
+            output.make_exact(describing.notes)
         return output
 
     def _add_meshes(self, output: Output, step: PlannedStep, shares: Shares) -> None:
         for grid in step.grids:
-            add_grid(output, shares.of_grid(grid), self._defaults)
+            add_grid(output, shares.of_grid(grid), self._defaults, self._patch)
         for mesh in step.amr:
             with in_context(f"AMR mesh {mesh.name!r}"):
                 part = shares.of_amr(mesh.name)

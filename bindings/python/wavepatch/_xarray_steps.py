@@ -7,6 +7,7 @@ or a part of a larger grid, is written as that grid.
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ._appending import EarlierSteps
 from ._dimensions import role_of
 from ._encoding import with_coordinates_named
 from ._errors import InvalidArgumentError
@@ -88,6 +89,7 @@ def steps_of(
     time_is_given: bool,
     already_stored: Attributes,
     is_lossy: bool,
+    earlier: EarlierSteps | None,
 ) -> Sequence[PlannedStep]:
     if geometry or _shows_a_grid(dataset):
         note = _grid_note(dataset)
@@ -101,6 +103,5 @@ def steps_of(
             if geometry or (note and (note.is_block or note.rotated)):
                 raise
     _, attributes = with_coordinates_named(dataset)
-    return LabelledSteps(
-        dataset, without(attributes_from_xarray(attributes), already_stored), is_lossy
-    )
+    own = without(attributes_from_xarray(attributes), already_stored)
+    return LabelledSteps(dataset, own, is_lossy, earlier=earlier, has_own_time=not time_is_given)

@@ -176,9 +176,13 @@ def test_packing_and_units_may_differ_between_steps():
     back, whole = xarray.open_dataset("run.wvp"), xarray.concat(parts, "time")
     assert_identical(back.isel(time=[3, 0, 2], x=1), whole.isel(time=[3, 0, 2], x=1))
     assert_identical(back, whole)
+    for day in 0, 2:
+        wavepatch.write(f"{day}.wvp", parts[day // 2])
+        wavepatch.write("copied.wvp", wavepatch.open(f"{day}.wvp"), mode="append")
+    assert_identical(xarray.open_dataset("copied.wvp").time, whole.time)
     for option in "mask_and_scale", "decode_times":
         with pytest.raises(ValueError, match="leave decoding on"):
-            xarray.open_dataset("run.wvp", **{option: False})
+            xarray.open_dataset("copied.wvp", **{option: False})
     lossy = there_and_back(parts[0], tolerance=0.1)
     assert abs(lossy.sst - parts[0].sst).max() <= 0.1
     assert wavepatch.open("run.wvp")[0]["sst"].tolerance == (0.1,)
@@ -196,7 +200,8 @@ def test_datasets_that_were_written_one_by_one_are_joined():
         wavepatch.write("changed.wvp", changed, mode="append")
     assert_identical(xarray.open_dataset("series.wvp"), data[["mean"]])
     assert xarray.open_dataset("changed.wvp").order[:, 0].values.tolist() == [2, 2, 4, 4]
-    wavepatch.write("changed.wvp", data.assign_coords(lat=data.lat + 1), mode="append")
+    moved = data.assign_coords(lat=data.lat + 1, time=DAYS + np.timedelta64(100, "D"))
+    wavepatch.write("changed.wvp", moved, mode="append")
     with pytest.raises(ValueError, match="'lat' changes between steps"):
         xarray.open_dataset("changed.wvp")
 
@@ -223,6 +228,32 @@ def test_missing_values_that_were_not_decoded_stay_exact():
     wavepatch.write("run.wvp", data, tolerance=1)
     for field in wavepatch.open("run.wvp")[0].values():
         assert np.array_equal(field[...] == -99.9, values == -99.9)
+
+
+@pytest.mark.parametrize("limits", [{"valid_range": [-1, 1]}, {"valid_min": -1}, {"valid_max": 1}])
+def test_a_tolerance_makes_no_sample_valid_or_invalid(limits):
+    values = RANDOM.random((2, 20, 20)) * 2.1 - 1.05
+    values[1] /= 2
+    arrays = {"field": (("time", "y", "x"), values), "list": (("time", "n"), values.reshape(2, -1))}
+    data = xarray.Dataset({name: (*array, limits) for name, array in arrays.items()})
+    assert_identical(there_and_back(data, tolerance=0.1).isel(time=0), data.isel(time=0))
+    for name in arrays:
+        assert [step[name].tolerance for step in wavepatch.open("run.wvp")] == [(0,), (0.1,)]
+
+
+def test_a_tolerance_reaches_long_lists_that_are_no_coordinates():
+    data = xarray.Dataset(
+        {
+            "long": ("ncol", RANDOM.random(256)),
+            "short": ("lev", RANDOM.random(255)),
+        },
+        {"lat": ("ncol", RANDOM.random(256))},
+    )
+    there_and_back(data, tolerance=0.1)
+    wavepatch.write("plain.wvp", {name: data[name].values for name in data}, tolerance=0.1)
+    for path in "run.wvp", "plain.wvp":
+        variables = wavepatch.open(path)[0].variables
+        assert [name for name, one in variables.items() if any(one.tolerance)] == ["long"]
 
 
 FILES = ["bcsd_obs_1999", "coads_sst", "lcc_km", "oisst_packed", "wrf"]
@@ -318,17 +349,63 @@ def test_all_kinds_of_arrays_pass_through_scratch_files(little_memory, monkeypat
         assert not lazy.ua.variable._in_memory
 
 
+@pytest.mark.parametrize("tolerance", [None, 2])
+def test_the_result_does_not_depend_on_the_memory(little_memory, monkeypatch, tolerance):
+    def noise(*shape):
+        return np.where(RANDOM.random(shape) < 0.1, np.nan, RANDOM.integers(0, 50, shape))
+
+    plane = ("time", "j", "i"), noise(2, 6, 8)
+    data = xarray.Dataset(
+        {
+            "count": plane,
+            "packed": plane,
+            "filled": (("time", "lev", "j", "i"), noise(2, 3, 6, 8)),
+            "wind": (("component", "time", "j", "i"), noise(2, 2, 6, 8)),
+        },
+        {name: (("j", "i"), RANDOM.random((6, 8))) for name in ("lon", "lat")},
+    )
+    encoding = {
+        "count": {"dtype": "i4", "_FillValue": -1},
+        "packed": {"dtype": "i2", "scale_factor": 0.5, "_FillValue": -1},
+        "filled": {"_FillValue": 1e20},
+    }
+    data.to_netcdf("in.nc", encoding=encoding)
+
+    def stored(chunks):
+        back = there_and_back(xarray.open_dataset("in.nc", chunks=chunks), tolerance=tolerance)
+        step = wavepatch.open("run.wvp")[1]
+        fields = [one for mesh in step.curvilinear.values() for one in mesh[""].values()]
+        assert not step.grids and step.curvilinear["j,i"][""]["count"].dtype == "i4"
+        return back.load(), [
+            (f.name, f.dtype, f.fill, f.tolerance, f[...].tobytes()) for f in fields
+        ]
+
+    held, fields = stored(None)
+    monkeypatch.setattr(_loading, "BATCH_BYTES", 200)
+    monkeypatch.setattr(_loading, "MEMORY_BYTES", 0)
+    for chunks in None, {"j": 2, "i": 3, "component": 1}:
+        spilled, spilled_fields = stored(chunks)
+        assert_identical(spilled, held)
+        assert spilled_fields == fields
+
+
 def test_ranks_share_a_dataset():
     data = climate().drop_vars(["wave", "empty"])
+    data["rain"] = xarray.zeros_like(data.tas).assign_attrs(valid_max=1.0)
+    data.rain[:, -1] = 2 + RANDOM.random((4, 8))
     data.to_netcdf("in.nc")
     script = """
         import wavepatch, wavepatch._loading, xarray
         from mpi4py import MPI
 
         wavepatch.write("held.wvp", xarray.open_dataset("in.nc"), comm=MPI.COMM_WORLD)
+        rain = xarray.open_dataset("in.nc")[["rain"]]
+        wavepatch.write("rain.wvp", rain, comm=MPI.COMM_WORLD, tolerance=0.5)
         wavepatch._loading.MEMORY_BYTES, wavepatch._loading.BATCH_BYTES = 0, 200
         wavepatch.write("spilled.wvp", xarray.open_dataset("in.nc"), comm=MPI.COMM_WORLD)
     """
     run(sys.executable, "-m", "mpi4py", "-c", textwrap.dedent(script), ranks=2)
+    # Only the last rank has the samples outside the valid range.
+    assert np.array_equal(xarray.open_dataset("rain.wvp").rain, data.rain)
     for path in "held.wvp", "spilled.wvp":
         assert_identical(xarray.open_dataset(path), xarray.load_dataset("in.nc"))

@@ -77,3 +77,51 @@ def test_the_range_has_the_samples_that_a_copy_no_longer_hides():
     shown = np.zeros_like(mask)
     wavepatch.write("b.wvp", {"T": wavepatch.open("a.wvp")[0]["T"], "vtkGhostType": shown})
     assert np.max(wavepatch.open("b.wvp")[0]["T"].range) == 1e3
+
+
+@pytest.mark.parametrize("tolerance", [None, 0.01])
+def test_a_variable_that_is_put_into_a_grid_keeps_its_values(tolerance):
+    values = np.random.default_rng(2).random((192, 64, 64), "f4")
+    wavepatch.write("a.wvp", variables={"v": values}, tolerance=tolerance)
+    old = wavepatch.open("a.wvp")[0]["v"]
+    field = wavepatch.OutputField(old, allow_gaps=True)
+    wavepatch.write("b.wvp", {"v": field}, shape=(256, 64, 64), start=(64, 0, 0))
+    assert np.array_equal(wavepatch.open("b.wvp")[0]["v"][64:], old[...])
+
+
+def test_the_writer_takes_no_chunk_that_has_other_values(original, monkeypatch):
+    monkeypatch.setattr("wavepatch._describing.forget_displaced", lambda *_: None)
+    old = original[0]["T"]
+    wavepatch.write("c.wvp", {"T": old}, patch=16)
+    for path, patch in ("a.wvp", None), ("c.wvp", 16):
+        field = wavepatch.OutputField(wavepatch.open(path)[0]["T"], allow_gaps=True)
+        where = {"shape": (40, 70, 96), "start": (0, 0, 16)}
+        wavepatch.write("b.wvp", {"T": field}, **where, patch=patch, mode="overwrite")
+        assert np.array_equal(wavepatch.open("b.wvp")[0]["T"][:, :, 16:], old[...])
+
+
+def test_a_variable_or_a_field_may_be_the_rows_of_particles():
+    xyz = np.random.default_rng(2).random((100, 3))
+    wavepatch.write("a.wvp", {"field": xyz}, variables={"variable": xyz})
+    for name in "field", "variable":
+        dust = {"position": wavepatch.open("a.wvp")[0][name]}
+        wavepatch.write("b.wvp", particles={"dust": dust}, mode="overwrite")
+        found = wavepatch.open("b.wvp")[0].particles["dust"].read()["position"]
+        assert sorted(found.tolist()) == sorted(xyz.tolist())
+
+
+def test_fields_whose_chunks_are_moved_are_not_decoded(original):
+    grid = original[0].grids[""]
+    wavepatch.write("b.wvp", grid)
+    assert original.statistics.chunks_decoded == 0
+    assert np.array_equal(wavepatch.open("b.wvp")[0]["T"][...], grid["T"][...])
+
+
+def test_a_field_that_is_not_moved_after_all_is_read_by_the_writer():
+    mask = np.zeros((40, 70, 40), "u1")
+    wind = VALUES.reshape(40, 70, 40, 2) * (1 + 2j)
+    wavepatch.write("a.wvp", {"wind": wind, "vtkGhostType": mask}, shape=mask.shape, tolerance=0.1)
+    old = wavepatch.open("a.wvp")[0]["wind"]
+    with wavepatch.Writer("b.wvp") as writer:
+        writer.write_async({"wind": old, "vtkGhostType": mask})
+    assert np.array_equal(wavepatch.open("b.wvp")[0]["wind"][...], old[...])
