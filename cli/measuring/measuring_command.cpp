@@ -21,13 +21,14 @@ measure::Input input_to_measure(const convert::OpenInput& input,
           .attributes = input.attributes,
           .source = input.source,
           .is_one_array = input.is_one_array,
-          .may_lack_geometry = input.may_lack_geometry};
+          .may_lack_geometry = input.may_lack_geometry,
+          .holds_markers = convert::names_dataset(paths[0])};
 }
 
 }  // namespace
 
 MeasuringCommand::MeasuringCommand(CLI::App& command) : command_(command) {
-  borrow_option("--field", "Only this field or variable; it may be given several times");
+  borrow_option("--field", "Only this field, variable or group; it may be given several times");
   borrow_option("--particles", "Only this particle set");
   borrow_option("--step", "Only this step");
   borrow_option("--steps", "Only these step numbers, ends included");

@@ -2,12 +2,17 @@
 
 #include <set>
 
+#include "measure/compare/axis_order.hpp"
 #include "measure/compare/cell_pairs.hpp"
+#include "measure/compare/field_rules.hpp"
 #include "measure/compare/geometry.hpp"
+#include "measure/compare/instants.hpp"
+#include "measure/compare/labels.hpp"
 #include "measure/compare/row_pairs.hpp"
 #include "measure/errors/whole_fields.hpp"
 #include "wavepatch/support/amr.hpp"
 #include "wavepatch/support/attributes.hpp"
+#include "wavepatch/support/dates.hpp"
 #include "wavepatch/support/text.hpp"
 
 namespace wavepatch::measure {
@@ -20,22 +25,23 @@ std::string describe_location(const Mesh& mesh, const FieldInfo& field) {
                                : concat(field.centering, 's');
 }
 
-/// Programs spell the date in "days since 1950-1-1 00:00:00" in several ways.
-std::string in_one_spelling(const std::string& units) {
-  const std::size_t since = units.find(" since ");
-  if (since == std::string::npos) return units;
-  std::string spelt = units.substr(0, since);
-  std::string number;
-  for (const char c : units.substr(since) + ' ') {
-    if (c >= '0' && c <= '9') {
-      number += c;
-    } else if (!number.empty()) {
-      spelt += ' ' + number.substr(std::min(number.find_first_not_of('0'), number.size() - 1));
-      number.clear();
-    }
-  }
-  while (spelt.ends_with(" 0")) spelt.resize(spelt.size() - 2);
-  return spelt;
+/// Reports units that differ, unless the values can be compared as instants.
+void compare_units(const FieldInfo& a, const FieldInfo& b, const std::string& name,
+                   Findings& findings) {
+  if (can_be_recounted(a, b)) return;
+  const Both<std::string> units{text_of(a, "units"), text_of(b, "units")};
+  const bool are_both_given = a.attributes.contains("units") && b.attributes.contains("units");
+  // Without its units a time of a labelled step says nothing.
+  const bool is_time =
+      (has_dates(a) || has_dates(b)) && a.labels.is_coordinate && b.labels.is_coordinate;
+  if (units[0] != units[1] && (are_both_given || is_time))
+    findings.differ(
+        concat(name, " has the units ", findings.contrast(quote(units[0]), quote(units[1]))));
+  const Both<std::string> calendars{calendar_name(text_of(a, "calendar")),
+                                    calendar_name(text_of(b, "calendar"))};
+  if (has_dates(a) && has_dates(b) && calendars[0] != calendars[1])
+    findings.differ(concat(name, " has the calendar ",
+                           findings.contrast(quote(calendars[0]), quote(calendars[1]))));
 }
 
 /// Reports how the two are described differently. Returns whether their values can be compared.
@@ -60,14 +66,11 @@ bool compare_descriptions(const Both<const Mesh*>& meshes, const Both<const Samp
     findings.note(concat("the field is called ", findings.contrast(quote(a.name), quote(b.name))));
   if (a.type != b.type)
     findings.note(concat(name, " is ", findings.contrast(concat(a.type), concat(b.type))));
-  for (const char* attribute : {"units", "calendar"}) {
-    const Both<const std::string*> texts{text_attribute(a.attributes, attribute),
-                                         text_attribute(b.attributes, attribute)};
-    if (texts[0] == nullptr || texts[1] == nullptr ||
-        in_one_spelling(*texts[0]) == in_one_spelling(*texts[1]))
-      continue;
-    differ(" has the ", concat(attribute, ' ', quote(*texts[0])), quote(*texts[1]));
-  }
+  if (!a.labels.dimensions.empty() && !b.labels.dimensions.empty() &&
+      a.labels.dimensions != b.labels.dimensions)
+    findings.note(concat(name, " has the dimensions ",
+                         findings.contrast(describe_dimensions(a), describe_dimensions(b))));
+  compare_units(a, b, name, findings);
   compare_attributes({&a.attributes, &b.attributes}, "attributes of " + name, findings);
   return a.meaning != Meaning::text;
 }
@@ -87,8 +90,16 @@ void measure_field(const Both<const Mesh*>& meshes, const Both<const Samples*>& 
   Samples original = *fields[side];
   for (std::size_t layer = 0; layer < original.layers.size() && !mesh.is_placed; ++layer)
     original.layers[layer].distance = fields[1 - side]->layers[layer].distance;
-  const FieldPair pair{original, *fields[1 - side], mesh.mask_of(original)};
-  const std::vector<double> bounds = joint_bounds(fields);
+  Rules rules = rules_for({fields[side], fields[1 - side]},
+                          {&findings.input(side), &findings.input(1 - side)});
+  const std::optional<Recounted> dates = recounted(*fields[1 - side], original.info());
+  if (dates) {
+    rules.rounding = dates->rounding;
+    rules.valid[1] = rules.valid[0];
+  }
+  const FieldPair pair{original, dates ? dates->samples : *fields[1 - side], mesh.mask_of(original),
+                       rules};
+  const std::vector<double> bounds = joint_bounds(original.info(), pair.other.info());
   Index3 patch{};
   for (int axis = 0; axis < 3; ++axis)
     patch[axis] = std::max(meshes[0]->patch[axis], meshes[1]->patch[axis]);
@@ -112,6 +123,29 @@ void measure_fields(const MeshPair& pair, const Cells* cells, Findings& findings
     measure_field(pair.meshes, fields, cells, findings,
                   [&](double part) { progress((done + part) / count); });
     ++done;
+  }
+}
+
+/// Their geometries are transposed too, so only their coordinates can say where the samples are.
+void compare_reordered(const MeshPair& pair, Findings& findings,
+                       const std::function<void(double)>& progress) {
+  for (Both<const Samples*> fields : pair.fields) {
+    if (!compare_descriptions(pair.meshes, fields, findings) &&
+        fields[0]->info().meaning != Meaning::text)
+      continue;
+    // The original stays as it is, beside its mask.
+    const int moved = 1 - original_of(fields);
+    const std::optional<Samples> turned = in_order_of(*fields[moved], fields[1 - moved]->info());
+    if (!turned || !pair.has_coordinates) {
+      findings.differ(concat(describe(pair.meshes[0]->name_of(*fields[0])),
+                             " has its dimensions in another order: ",
+                             findings.contrast(describe_dimensions(fields[0]->info()),
+                                               describe_dimensions(fields[1]->info()))));
+      continue;
+    }
+    fields[moved] = &*turned;
+    if (compare_sizes({pair.meshes, {fields}}, findings))
+      measure_field(pair.meshes, fields, nullptr, findings, progress);
   }
 }
 
@@ -186,6 +220,11 @@ void compare_meshes(const MeshPair& pair, Findings& findings,
   const Mesh& first = *pair.meshes[0];
   compare_attributes({&first.attributes, &pair.meshes[1]->attributes},
                      "attributes of " + first.describe(), findings);
+  const auto is_reordered = [](const Both<const Samples*>& fields) {
+    return are_reordered(fields[0]->info(), fields[1]->info());
+  };
+  if (!first.has_rows() && std::ranges::any_of(pair.fields, is_reordered))
+    return compare_reordered(pair, findings, progress);
   if (!first.has_rows() && !compare_geometry(pair, findings)) return;
   MeshPair comparable = pair;
   std::erase_if(comparable.fields, [&](const Both<const Samples*>& fields) {

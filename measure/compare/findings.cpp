@@ -1,5 +1,7 @@
 #include "measure/compare/findings.hpp"
 
+#include "measure/compare/instants.hpp"
+#include "measure/compare/labels.hpp"
 #include "wavepatch/support/text.hpp"
 
 namespace wavepatch::measure {
@@ -23,7 +25,7 @@ std::string describe_index(const Mesh& mesh, const Index3& index) {
   }
   std::string text;
   for (const std::int64_t one : along) text += concat(text.empty() ? "" : ", ", one);
-  return concat('[', text, ']');
+  return along.empty() ? "" : concat('[', text, ']');
 }
 
 }  // namespace
@@ -41,19 +43,22 @@ std::string Findings::contrast(const std::string& first, const std::string& seco
 
 std::string Findings::describe_offence(const Mesh& mesh, const Samples& field, int original,
                                        const Offence& offence) const {
-  return concat(step_ ? concat("in step ", *step_, ", ") : "",
-                mesh.block.empty() ? "" : concat("in block ", quote(mesh.block), ", "),
-                mesh.kind == kAmrKind ? concat("in refinement ", offence.layer, ", ") : "",
-                field.info().components > 1 ? concat("component ", offence.component, " of ") : "",
-                field.name(), describe_index(mesh, offence.index), " is ",
-                original == 0 ? contrast(offence.original, offence.other)
-                              : contrast(offence.other, offence.original));
+  return concat(
+      step_ ? concat("in step ", *step_, ", ") : "",
+      mesh.block.empty() ? "" : concat("in block ", quote(mesh.block), ", "),
+      mesh.kind == kAmrKind ? concat("in refinement ", offence.layer, ", ") : "",
+      field.info().components > 1 ? concat("component ", offence.component, " of ") : "",
+      field.name(), describe_index(mesh, offence.index), " is ",
+      original == 0 ? contrast(offence.original, offence.other)
+                    : contrast(offence.other, offence.original),
+      has_dates(field.info()) ? ", counted in " + quote(text_of(field.info(), "units")) : "");
 }
 
 void Findings::add_field(const Mesh& mesh, const Samples& field, int original, double bound,
                          const Tally& tally) {
   auto found = std::ranges::find(fields_, mesh.name_of(field), &Measured::name);
-  if (found == fields_.end()) found = fields_.insert(found, {mesh.name_of(field)});
+  if (found == fields_.end())
+    found = fields_.insert(found, {mesh.name_of(field), field.info().labels.is_coordinate});
   found->bound = std::max(found->bound, bound);
   found->tally.add(tally);
   if (found->first_beyond_bound.empty() && tally.first_beyond_bound)
@@ -67,8 +72,12 @@ Comparison Findings::finish() {
   set_step({});
   for (const Measured& field : fields_) {
     const Tally& tally = field.tally;
-    comparison.fields.push_back(
-        {field.name, field.bound, tally.errors(), tally.beyond_bound, tally.mismatched});
+    comparison.fields.push_back({field.name, field.bound, tally.errors(), tally.beyond_bound,
+                                 tally.mismatched, field.is_coordinate});
+    if (tally.rounded > 0) {
+      note(concat(describe(field.name), " has ", counted(tally.rounded, "value"),
+                  " beyond the bound by no more than the rounding of unpacking or of other units"));
+    }
     if (tally.beyond_bound > 0) {
       differ(concat(describe(field.name), " has ", counted(tally.beyond_bound, "value"),
                     field.bound > 0 ? " beyond the bound: " : " changed, and no bound: ",

@@ -18,6 +18,7 @@ class Findings {
   explicit Findings(const Both<const Input*>& inputs)
       : inputs_(inputs), names_{inputs[0]->name, inputs[1]->name} {}
 
+  [[nodiscard]] const Input& input(int side) const { return *inputs_[side]; }
   [[nodiscard]] const std::string& name(int side) const { return names_[side]; }
   /// That side, unless only the other has names of its own for its fields.
   [[nodiscard]] int naming_side(int side) const {
@@ -45,6 +46,7 @@ class Findings {
   };
   struct Measured {
     FieldName name;
+    bool is_coordinate = false;
     double bound = 0;
     Tally tally{};
     std::string first_beyond_bound{};

@@ -84,7 +84,8 @@ Index3 size_of_field(const Samples& field) {
   return field.layers.empty() ? Index3{} : field.layers[0].boxes.hull().size();
 }
 
-/// An array that has no place, or whose coordinates are variables, needs only the right size.
+}  // namespace
+
 bool compare_sizes(const MeshPair& pair, Findings& findings) {
   return std::ranges::all_of(pair.fields, [&](const Both<const Samples*>& fields) {
     const Both<Index3> sizes{size_of_field(*fields[0]), size_of_field(*fields[1])};
@@ -94,8 +95,6 @@ bool compare_sizes(const MeshPair& pair, Findings& findings) {
     return false;
   });
 }
-
-}  // namespace
 
 bool is_axis_of(const Geometry& grid, const std::vector<double>& places) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -115,6 +114,7 @@ bool is_axis_of(const Geometry& grid, const std::vector<double>& places) {
 bool compare_geometry(const MeshPair& pair, Findings& findings) {
   const Mesh& a = *pair.meshes[0];
   const Mesh& b = *pair.meshes[1];
+  // An array that has no place, or whose coordinates are variables, needs only the right size.
   if (!a.is_placed || !b.is_placed) {
     const Mesh& other = a.is_placed ? a : b;
     const Geometry plain{.points = other.geometry.points, .dimensions = other.geometry.dimensions};
@@ -125,10 +125,10 @@ bool compare_geometry(const MeshPair& pair, Findings& findings) {
     return compare_sizes(pair, findings);
   }
   if (a.kind != b.kind) {
-    const auto is_labelled = [](const Samples* field) {
+    const auto has_dimensions = [](const Samples* field) {
       return !field->info().labels.dimensions.empty();
     };
-    if (!std::ranges::all_of(pair.fields.at(0), is_labelled)) {
+    if (!std::ranges::all_of(pair.fields.at(0), has_dimensions)) {
       findings.differ(concat(quote(pair.fields[0][0]->name()), " is on ",
                              findings.contrast(a.describe(), b.describe())));
     }

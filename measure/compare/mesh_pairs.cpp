@@ -1,6 +1,7 @@
 #include "measure/compare/mesh_pairs.hpp"
 
 #include "measure/compare/geometry.hpp"
+#include "measure/compare/labels.hpp"
 #include "measure/errors/decoder.hpp"
 #include "wavepatch/support/text.hpp"
 
@@ -9,7 +10,8 @@ namespace {
 
 using namespace detail;
 
-/// What finds a partner as a whole: one field of a grid, or any other mesh.
+/// What finds a partner as a whole: one field of a grid or of a block without positions, or any
+/// other mesh.
 struct Unit {
   const Mesh* mesh;
   std::vector<const Samples*> fields;
@@ -22,26 +24,44 @@ struct Unit {
   }
 };
 
+bool goes_by_field(const Mesh& mesh) {
+  return mesh.kind == kGridKind ||
+         (mesh.kind == kCurvilinearKind && mesh.find(kPosition) == nullptr);
+}
+
 std::vector<Unit> units_of(const Offer& offer) {
   std::vector<Unit> units;
   for (const Mesh& mesh : offer.meshes) {
     const auto is_wanted = [&](const Samples& field) { return offer.is_wanted(field.name()); };
     // No field has an empty name, so that is wanted only if everything is.
     if (std::ranges::none_of(mesh.fields, is_wanted) && !offer.is_wanted("")) continue;
-    if (mesh.kind != kGridKind || mesh.fields.empty()) units.push_back({&mesh, {}});
+    if (!goes_by_field(mesh) || mesh.fields.empty()) units.push_back({&mesh, {}});
     for (const Samples& field : mesh.fields) {
       if (!is_wanted(field) && !mesh.is_part_of_mesh(field.info())) continue;
-      if (mesh.kind == kGridKind) units.push_back({&mesh, {}});
+      if (goes_by_field(mesh)) units.push_back({&mesh, {}});
       units.back().fields.push_back(&field);
     }
   }
   return units;
 }
 
+/// A NetCDF file that is made of several grids has a group for each.
+bool are_namesakes(const Both<const Mesh*>& meshes, const Both<const Samples*>& fields) {
+  for (int side = 0; side < 2; ++side) {
+    const Mesh& mesh = *meshes[side];
+    if (mesh.kind != kVariableKind && fields[side]->info().labels.dimensions.empty() &&
+        fields[1 - side]->name() == concat(mesh.name, '/', fields[side]->name()))
+      return true;
+  }
+  return fields[0]->name() == fields[1]->name();
+}
+
 bool share_a_field(const Unit& first, const Unit& second) {
   return std::ranges::any_of(first.fields, [&](const Samples* field) {
     return !first.mesh->is_position(field->info()) &&
-           std::ranges::count(second.fields, field->name(), &Samples::name) > 0;
+           std::ranges::any_of(second.fields, [&](const Samples* other) {
+             return are_namesakes({first.mesh, second.mesh}, {field, other});
+           });
   });
 }
 
@@ -65,7 +85,7 @@ class Matchmaker {
     };
     pair_where([&](const Unit& a, const Unit& b) {
       return are_one_kind(a, b) && a.mesh->name == b.mesh->name && a.mesh->block == b.mesh->block &&
-             (a.mesh->kind != kGridKind || share_a_field(a, b) ||
+             (!goes_by_field(*a.mesh) || share_a_field(a, b) ||
               (a.fields.empty() && b.fields.empty()));
     });
     pair_where(
@@ -74,7 +94,7 @@ class Matchmaker {
       return is_array(*a.mesh) && is_array(*b.mesh) && share_a_field(a, b);
     });
     pair_where([&](const Unit& a, const Unit& b) {
-      return are_one_kind(a, b) && a.mesh->kind != kGridKind && a.mesh->kind != kVariableKind;
+      return are_one_kind(a, b) && !goes_by_field(*a.mesh) && a.mesh->kind != kVariableKind;
     });
     if (has_made_up_name() && pairs_.empty()) {
       const auto is_one_array = [](const Unit& unit) {
@@ -110,7 +130,9 @@ class Matchmaker {
   void pair_fields(Both<Unit> units) {
     MeshPair& pair = pairs_.emplace_back(MeshPair{{units[0].mesh, units[1].mesh}, {}});
     std::erase_if(units[0].fields, [&](const Samples* field) {
-      const auto same = std::ranges::find(units[1].fields, field->name(), &Samples::name);
+      const auto same = std::ranges::find_if(units[1].fields, [&](const Samples* other) {
+        return are_namesakes(pair.meshes, {field, other});
+      });
       if (same == units[1].fields.end()) return false;
       pair.fields.push_back({field, *same});
       units[1].fields.erase(same);
@@ -125,7 +147,7 @@ class Matchmaker {
       const Mesh& mesh = *units[side].mesh;
       for (const Samples* field : units[side].fields) {
         if (mesh.is_position(field->info()) && !units[1 - side].mesh->is_placed) continue;
-        report_missing(side, describe(mesh.name_of(*field)));
+        report_missing(side, describe(mesh.name_of(*field)), is_in_geometry(side, field->info()));
       }
     }
   }
@@ -152,15 +174,36 @@ class Matchmaker {
     });
   }
 
+  /// An unlabelled step has a geometry and a time in place of coordinates, and those are compared.
+  [[nodiscard]] bool is_in_geometry(int side, const FieldInfo& array) const {
+    const std::vector<std::string>& names = array.labels.dimensions;
+    // In a file with groups, no field need name the numbers of the steps as its coordinate.
+    const bool counts_steps = names.empty() && !array.labels.step_dimension.empty() &&
+                              ('/' + array.name).ends_with("/step");
+    if (!(array.labels.is_coordinate || counts_steps) || offers_[1 - side].is_labelled)
+      return false;
+    if (names.empty() && text_of(array, "units").empty()) return true;
+    return std::ranges::any_of(pairs_, [&](const MeshPair& pair) {
+      const Mesh& other = *pair.meshes[1 - side];
+      const auto spans = [&](const Both<const Samples*>& fields) {
+        return lies_along(array, fields[side]->info());
+      };
+      return other.is_placed && std::ranges::any_of(pair.fields, spans) &&
+             (other.kind == kCurvilinearKind || (other.kind == kGridKind && names.size() < 2));
+    });
+  }
+
   void report_unpaired(int side, const Unit& unit) {
     if (is_kept_otherwise(side, unit)) return;
     const Mesh& mesh = *unit.mesh;
     const bool is_field = is_array(mesh) && unit.fields.size() == 1;
-    report_missing(side, is_field ? describe(mesh.name_of(*unit.fields[0])) : mesh.describe());
+    report_missing(side, is_field ? describe(mesh.name_of(*unit.fields[0])) : mesh.describe(),
+                   is_field && is_in_geometry(side, unit.fields[0]->info()));
   }
 
-  void report_missing(int side, const std::string& what) {
-    findings_.differ(concat("only ", findings_.name(side), " has ", what));
+  void report_missing(int side, const std::string& what, bool is_harmless) {
+    const std::string text = concat("only ", findings_.name(side), " has ", what);
+    is_harmless ? findings_.note(text) : findings_.differ(text);
   }
 
   const Both<Offer>& offers_;

@@ -9,6 +9,8 @@ namespace wavepatch::measure {
 struct MeshPair {
   Both<const Mesh*> meshes;
   std::vector<Both<const Samples*>> fields;
+  /// Both steps are labelled and whole, so their coordinates are compared as arrays.
+  bool has_coordinates = false;
 };
 
 /// One input's share of a step.
@@ -17,6 +19,7 @@ struct Offer {
   FieldFilter is_wanted;
   /// Its field's name is made up.
   bool is_one_array;
+  bool is_labelled;
   std::optional<std::int64_t> number;
   std::optional<double> time;
 };

@@ -197,16 +197,11 @@ std::uint64_t mixed(std::uint64_t hash, std::uint64_t more) {
   return checksum(std::as_bytes(std::span(words)));
 }
 
-std::vector<double> joint_bounds(const Both<const Samples*>& fields) {
-  std::vector<double> bounds = fields[0]->info().tolerance;
-  for (std::size_t c = 0; c < bounds.size(); ++c)
-    bounds[c] = ErrorBound::total(bounds[c], fields[1]->info().tolerance[c]);
-  return bounds;
-}
-
 RowKeys RowKeys::of(const std::vector<Both<const Samples*>>& fields, Both<std::int64_t> rows) {
   std::vector<std::vector<double>> bounds(fields.size());
-  std::ranges::transform(fields, bounds.begin(), joint_bounds);
+  std::ranges::transform(fields, bounds.begin(), [](const Both<const Samples*>& pair) {
+    return joint_bounds(pair[0]->info(), pair[1]->info());
+  });
   return keys_with_reach(fields, bounds, rows);
 }
 

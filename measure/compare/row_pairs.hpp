@@ -6,9 +6,6 @@
 // measured like any others, so a poor pairing can fail a comparison, and can never pass one.
 namespace wavepatch::measure {
 
-/// The sum of what the two record, by component.
-std::vector<double> joint_bounds(const Both<const Samples*>& fields);
-
 /// What tells rows apart.
 struct RowKeys {
   /// By row, of the values that have to be the same.

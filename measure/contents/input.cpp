@@ -38,7 +38,7 @@ Contents given_contents(const Input& input, const OutputStep& step) {
 }  // namespace
 
 Input Input::of(const Dataset& dataset, std::string name) {
-  Input input{.name = std::move(name), .attributes = dataset.attributes()};
+  Input input{.name = std::move(name), .attributes = dataset.attributes(), .holds_markers = true};
   for (const StepEntry& entry : dataset.steps()) {
     // Opening a step whose line of the log is damaged throws, and says so.
     if (entry.step < 0) std::ignore = dataset.step_at(std::ssize(input.numbers));
@@ -50,6 +50,17 @@ Input Input::of(const Dataset& dataset, std::string name) {
     return dataset.step_at(static_cast<std::int64_t>(index));
   };
   return input;
+}
+
+bool Selection::names(std::string_view given, std::string_view field) {
+  if (given == field) return true;
+  while (given.starts_with('/')) given.remove_prefix(1);
+  while (given.ends_with('/')) given.remove_suffix(1);
+  return concat(field, '/').starts_with(concat(given, '/'));
+}
+
+bool Selection::names(std::string_view field) const {
+  return std::ranges::any_of(fields, [&](const std::string& given) { return names(given, field); });
 }
 
 void Selection::choose_steps(std::vector<std::int64_t> numbers) {

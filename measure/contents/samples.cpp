@@ -13,6 +13,12 @@ Samples::Samples(FieldInfo info) : stored_(std::move(info)) {
   packing_ = Packing::of(stored_);
 }
 
+Samples Samples::described_as(FieldInfo info) const {
+  Samples copy(std::move(info));
+  copy.layers = layers;
+  return copy;
+}
+
 std::int64_t Samples::count() const {
   std::int64_t samples = 0;
   for (const Layer& layer : layers) samples += layer.boxes.volume();

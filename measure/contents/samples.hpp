@@ -32,6 +32,9 @@ class Samples {
   /// Of the values that those stand for.
   [[nodiscard]] const FieldInfo& info() const { return packing_ ? packing_->unpacked() : stored_; }
   [[nodiscard]] const std::string& name() const { return stored_.name; }
+  [[nodiscard]] bool is_packed() const { return packing_.has_value(); }
+  /// The same stored numbers.
+  [[nodiscard]] Samples described_as(FieldInfo info) const;
   /// Of all layers and components.
   [[nodiscard]] std::int64_t count() const;
 

@@ -24,10 +24,12 @@ std::vector<std::uint8_t> flags_of(const Samples& field, const Samples* mask, in
   return flags;
 }
 
-Meter::Meter(const Samples& original, const FieldInfo& other, std::vector<double> bounds)
+Meter::Meter(const Samples& original, const FieldInfo& other, std::vector<double> bounds,
+             const Rules& rules)
     : original_(original),
       decoders_{Decoder(original.info()), Decoder(other)},
       bounds_(std::move(bounds)),
+      rules_(rules),
       parts_(original.info().meaning == Meaning::complex ? 2 : 1) {
   tally_.ranges.resize(bounds_.size());
 }
@@ -69,10 +71,15 @@ void Meter::take_differences(const Stretch& stretch, Plane& plane) {
     errors[i] += b.low_at(i) - a.low_at(i);
 
   const double bound = bounds_[stretch.component];
+  const Interval valid{std::max(rules_.valid[0].min, rules_.valid[1].min),
+                       std::min(rules_.valid[0].max, rules_.valid[1].max)};
+  const bool has_limits = valid != kAllNumbers;
   Interval range;
   for (std::int64_t i = 0; i < count; ++i) {
     const bool is_plain = std::abs(errors[i]) <= bound && (a.marked[i] | b.marked[i]) == 0 &&
-                          (stretch.flags.empty() || stretch.flags[i] == kCounts);
+                          (stretch.flags.empty() || stretch.flags[i] == kCounts) &&
+                          (!has_limits || (std::min(a.high[i], b.high[i]) >= valid.min &&
+                                           std::max(a.high[i], b.high[i]) <= valid.max));
     if (is_plain || judge(stretch, i, errors[i])) {
       range.include({a.high[i], a.high[i]});
     } else {
@@ -83,33 +90,56 @@ void Meter::take_differences(const Stretch& stretch, Plane& plane) {
   std::swap(plane.values, decoded_[0].high);
 }
 
+bool Meter::is_invalid(int side, std::int64_t i) const {
+  const double value = decoded_[side].high[i];
+  const double slack = rules_.rounding.at(value);
+  return value < rules_.valid[side].min - slack || value > rules_.valid[side].max + slack;
+}
+
+Offence Meter::offence_at(const Stretch& stretch, std::int64_t i) const {
+  const auto text_of = [&](int side) {
+    return decoders_[side].text_of(stretch.values[side] + i * decoders_[side].width()) +
+           (decoded_[side].marked[i] != 0 ? " (marked as missing)"
+            : is_invalid(side, i)         ? " (outside the valid range)"
+                                          : "");
+  };
+  const Box& box = stretch.box;
+  return {layer_,
+          {box.lo[0] + i % box.size()[0], box.lo[1] + i / box.size()[0], box.lo[2]},
+          stretch.component,
+          text_of(0),
+          text_of(1)};
+}
+
 bool Meter::judge(const Stretch& stretch, std::int64_t i, double difference) {
   const std::uint8_t flag = stretch.flags.empty() ? std::uint8_t{kCounts} : stretch.flags[i];
   if (flag == kAbsent) return false;
   const auto record = [&](std::int64_t& count, std::optional<Offence>& first) {
-    if (count++ > 0) return;
-    const Box& box = stretch.box;
-    first = {layer_,
-             {box.lo[0] + i % box.size()[0], box.lo[1] + i / box.size()[0], box.lo[2]},
-             stretch.component,
-             decoders_[0].text_of(stretch.values[0] + i * decoders_[0].width()),
-             decoders_[1].text_of(stretch.values[1] + i * decoders_[1].width())};
+    if (count++ == 0) first = offence_at(stretch, i);
   };
   const auto& [a, b] = decoded_;
   const bool lacks_first = a.marked[i] != 0 || std::isnan(a.high[i]);
   const bool lacks_second = b.marked[i] != 0 || std::isnan(b.high[i]);
   if (lacks_first || lacks_second || std::isinf(a.high[i]) || std::isinf(b.high[i])) {
-    // A marker need be declared on only one side, and any two ways to be missing are alike.
+    // Any two ways to be missing are alike.
     const bool are_same = a.high[i] == b.high[i] && a.low_at(i) == b.low_at(i);
-    if (are_same || (lacks_first && lacks_second)) {
+    const int unmarked = lacks_first ? 1 : 0;
+    const bool is_taken_as_number = lacks_first != lacks_second &&
+                                    rules_.declares_markers[unmarked] && !is_invalid(unmarked, i);
+    if ((are_same && !is_taken_as_number) || (lacks_first && lacks_second)) {
       ++tally_.missing;
     } else {
       record(tally_.mismatched, tally_.first_mismatched);
     }
     return false;
   }
-  if (!(std::abs(difference) <= bounds_[stretch.component]))
+  if (is_invalid(0, i) != is_invalid(1, i)) record(tally_.mismatched, tally_.first_mismatched);
+  const double bound = bounds_[stretch.component];
+  if (std::abs(difference) > bound + rules_.rounding.at(a.high[i])) {
     record(tally_.beyond_bound, tally_.first_beyond_bound);
+  } else if (std::abs(difference) > bound) {
+    ++tally_.rounded;
+  }
   tally_.hidden += flag == kHidden ? 1 : 0;
   return flag == kCounts;
 }

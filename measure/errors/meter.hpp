@@ -1,6 +1,7 @@
 #pragma once
 
 #include "measure/errors/decoder.hpp"
+#include "measure/errors/rules.hpp"
 #include "measure/errors/slope_meter.hpp"
 
 namespace wavepatch::measure {
@@ -16,7 +17,8 @@ std::vector<std::uint8_t> flags_of(const Samples& field, const Samples* mask, in
 class Meter {
  public:
   /// `bounds` has the error that each component may have.
-  Meter(const Samples& original, const FieldInfo& other, std::vector<double> bounds);
+  Meter(const Samples& original, const FieldInfo& other, std::vector<double> bounds,
+        const Rules& rules = {});
 
   /// The values are as Samples::read_values() gives them. The boxes of a layer come in row order,
   /// and each stands for `weight` like it.
@@ -37,11 +39,14 @@ class Meter {
   void take_differences(const Stretch& stretch, Plane& plane);
   /// For a pair that is not simply two numbers within the bound. Returns whether it counts.
   bool judge(const Stretch& stretch, std::int64_t i, double difference);
+  [[nodiscard]] bool is_invalid(int side, std::int64_t i) const;
+  [[nodiscard]] Offence offence_at(const Stretch& stretch, std::int64_t i) const;
   [[nodiscard]] ValueSums sum_values() const;
 
   const Samples& original_;
   std::array<Decoder, 2> decoders_;
   std::vector<double> bounds_;
+  Rules rules_;
   int parts_;
   int layer_ = 0;
   std::optional<SlopeMeter> slopes_;

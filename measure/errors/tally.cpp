@@ -1,5 +1,7 @@
 #include "measure/errors/tally.hpp"
 
+#include "wavepatch/error_bound.hpp"
+
 namespace wavepatch::measure {
 
 void SlopeSums::add(const SlopeSums& other, double times) {
@@ -28,6 +30,7 @@ void Tally::add(const Tally& other, double times) {
   missing += other.missing;
   hidden += other.hidden;
   beyond_bound += other.beyond_bound;
+  rounded += other.rounded;
   mismatched += other.mismatched;
 }
 
@@ -48,6 +51,13 @@ Errors Tally::errors() const {
   if (slopes.error_squares == 0) errors.gradient = 0;
   if (slopes.squares > 0) errors.gradient = std::sqrt(slopes.error_squares / slopes.squares);
   return errors;
+}
+
+std::vector<double> joint_bounds(const FieldInfo& first, const FieldInfo& second) {
+  std::vector<double> bounds = first.tolerance;
+  for (std::size_t c = 0; c < bounds.size(); ++c)
+    bounds[c] = ErrorBound::total(bounds[c], second.tolerance[c]);
+  return bounds;
 }
 
 double overall_bound(const std::vector<double>& bounds, Meaning meaning) {

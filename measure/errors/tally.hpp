@@ -3,8 +3,8 @@
 #include <cmath>
 #include <vector>
 
+#include "wavepatch/info.hpp"
 #include "wavepatch/measure/errors.hpp"
-#include "wavepatch/types.hpp"
 
 namespace wavepatch::measure {
 
@@ -73,6 +73,8 @@ struct Tally {
   std::int64_t missing = 0;
   std::int64_t hidden = 0;
   std::int64_t beyond_bound = 0;
+  /// Beyond the bound by no more than rounding.
+  std::int64_t rounded = 0;
   std::int64_t mismatched = 0;
   std::optional<Offence> first_beyond_bound{};
   std::optional<Offence> first_mismatched{};
@@ -81,6 +83,9 @@ struct Tally {
   void add(const Tally& other, double times = 1);
   [[nodiscard]] Errors errors() const;
 };
+
+/// The sum of what the two record, by component.
+std::vector<double> joint_bounds(const FieldInfo& first, const FieldInfo& second);
 
 /// The largest error that these bounds of the components allow.
 double overall_bound(const std::vector<double>& bounds, Meaning meaning);

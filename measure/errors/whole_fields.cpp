@@ -43,7 +43,7 @@ Tally tally_field(const FieldPair& pair, const std::vector<double>& bounds, Inde
   const FieldInfo& info = pair.original.info();
   const std::size_t width = std::max(size_of(info.type), size_of(pair.other.info().type));
   const std::vector<Layer>& layers = pair.original.layers;
-  Meter meter(pair.original, pair.other.info(), bounds);
+  Meter meter(pair.original, pair.other.info(), bounds, pair.rules);
   std::array<Buffer, 2> buffers;
   for (int layer = 0; layer < std::ssize(layers); ++layer) {
     const std::vector<Box> tiles = tiles_of(layers[layer].boxes, patch, width * info.components);

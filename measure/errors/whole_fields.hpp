@@ -1,6 +1,7 @@
 #pragma once
 
 #include "measure/contents/mesh.hpp"
+#include "measure/errors/rules.hpp"
 #include "measure/errors/tally.hpp"
 
 namespace wavepatch::measure {
@@ -11,6 +12,7 @@ struct FieldPair {
   const Samples& other;
   /// The original's. It may be null.
   const Samples* mask;
+  Rules rules{};
 };
 
 /// Reads both a few megabytes at a time, in multiples of `patch`. `progress` gets the fraction

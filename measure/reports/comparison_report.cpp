@@ -38,6 +38,14 @@ std::string label_of(const FieldName& name, const std::vector<FieldComparison>& 
   return concat(quote(name.field), " of ", name.mesh.empty() ? name.kind : quote(name.mesh));
 }
 
+const char* closeness_of(const std::vector<FieldComparison>& fields) {
+  if (std::ranges::any_of(fields, [](const auto& field) { return field.bound > 0; }))
+    return "within the recorded bounds";
+  return std::ranges::any_of(fields, [](const auto& field) { return field.errors.largest > 0; })
+             ? "up to rounding"
+             : "exactly";
+}
+
 ReportJson remarks_to_json(const std::vector<Remark>& remarks) {
   ReportJson list = ReportJson::array();
   for (const Remark& remark : remarks)
@@ -60,13 +68,15 @@ std::string report_text(const Comparison& comparison) {
                                   remarks_text("Notes", comparison.notes),
                                   remarks_text("Differences", comparison.differences));
   if (!comparison.agree()) return text;
-  const bool is_exact = std::ranges::all_of(
-      comparison.fields, [](const FieldComparison& field) { return field.bound == 0; });
-  return text + as_sentence(concat(comparison.first, " and ", comparison.second, " agree ",
-                                   is_exact ? "exactly" : "within the recorded bounds",
-                                   comparison.is_partial ? " in what was chosen: " : ": ",
-                                   counted(std::ssize(comparison.fields), "field"), " in ",
-                                   counted(comparison.steps, "step")));
+  const auto coordinates =
+      std::ranges::count(comparison.fields, true, &FieldComparison::is_coordinate);
+  return text +
+         as_sentence(concat(comparison.first, " and ", comparison.second, " agree ",
+                            closeness_of(comparison.fields),
+                            comparison.is_partial ? " in what was chosen: " : ": ",
+                            counted(std::ssize(comparison.fields) - coordinates, "field"),
+                            coordinates > 0 ? " and " + counted(coordinates, "coordinate") : "",
+                            " in ", counted(comparison.steps, "step")));
 }
 
 std::string report_json(const Comparison& comparison) {
@@ -78,7 +88,8 @@ std::string report_json(const Comparison& comparison) {
     ReportJson entry = name_to_json(field.name);
     entry.update({{"bound", field.bound},
                   {"beyond_bound", field.beyond_bound},
-                  {"mismatched", field.mismatched}});
+                  {"mismatched", field.mismatched},
+                  {"is_coordinate", field.is_coordinate}});
     add_errors(field.errors, entry);
     json["fields"].push_back(entry);
   }

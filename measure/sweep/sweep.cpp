@@ -6,6 +6,7 @@
 #include "measure/sweep/totals.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/parallel.hpp"
+#include "wavepatch/support/variables.hpp"
 
 namespace wavepatch::measure {
 namespace {
@@ -82,16 +83,13 @@ class Sweeper {
     return places;
   }
 
-  [[nodiscard]] bool is_named(const std::string& name) const {
-    return std::ranges::count(selection_.fields, name) > 0;
-  }
-
   /// As far as a tolerance for all fields reaches, unless fields are named or positions are all.
   [[nodiscard]] bool is_wanted(const Mesh& mesh, const FieldInfo& field) const {
-    if (!selection_.fields.empty()) return is_named(field.name);
+    if (!selection_.fields.empty()) return selection_.names(field.name);
     if (mesh.kind == kParticleKind && mesh.fields.size() == 1) return true;
-    return !mesh.is_part_of_mesh(field) && !field.labels.is_coordinate &&
-           (mesh.kind != kVariableKind || mesh.shape.size() > 1 || input_.is_one_array);
+    if (mesh.kind == kVariableKind && !input_.is_one_array)
+      return takes_general_tolerance({field, mesh.shape});
+    return !mesh.is_part_of_mesh(field) && !field.labels.is_coordinate;
   }
 
   [[nodiscard]] bool is_tried(const Mesh& mesh, const Samples& field) const {
@@ -130,9 +128,7 @@ class Sweeper {
   [[nodiscard]] Samples with_fill(const Samples& field) const {
     FieldInfo info = field.stored();
     if (options_.fill && is_float(info.type)) info.fill = options_.fill;
-    Samples copy(info);
-    copy.layers = field.layers;
-    return copy;
+    return field.described_as(info);
   }
 
   void try_step(const Contents& contents, std::size_t index) {
@@ -195,7 +191,10 @@ class Sweeper {
       if (stays_exact) exact.push_back(all.back());
     }
     for (const std::string& name : selection_.fields) {
-      if (seen_.contains(name)) continue;
+      const auto is_named = [&](const FieldInfo& field) {
+        return Selection::names(name, field.name);
+      };
+      if (std::ranges::any_of(all, is_named)) continue;
       fail(ErrorKind::not_found, input_.name, " has no field ", quote(name),
            "; its fields: ", list_names(all));
     }
@@ -203,8 +202,9 @@ class Sweeper {
         concat("integers and text are always lossless: ", list_names(exact));
     if (sweep_.fields.empty()) {
       reject("no field of ", input_.name, " takes a tolerance; ",
-             exact.empty() ? "positions, coordinates and lists have to be named: " + list_names(all)
-                           : on_exact);
+             exact.empty()
+                 ? "positions, coordinates and short lists have to be named: " + list_names(all)
+                 : on_exact);
     }
     if (!exact.empty()) sweep_.notes.insert(on_exact);
   }

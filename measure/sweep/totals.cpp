@@ -22,8 +22,10 @@ void SweepTotals::add(const Mesh& mesh, const Samples& field, const Trials& tria
   if (place == sweep_.fields.size()) {
     const std::string* units = text_attribute(info.attributes, "units");
     sweep_.fields.push_back({name, info.type, info.components, units != nullptr ? *units : ""});
-    totals_.push_back({{std::vector<Outcome>(trials.outcomes.size())},
-                       mesh.kind == kVariableKind && info.labels.step_dimension.empty()});
+    totals_.push_back(
+        {{std::vector<Outcome>(trials.outcomes.size())},
+         mesh.kind == kVariableKind && info.labels.step_dimension.empty(),
+         mesh.kind != kVariableKind && info.labels.step_dimension.empty() && sweep_.steps > 1});
     if (trials.slice) add_slice(mesh, *trials.slice);
   } else if (totals_[place].is_static) {
     return;
@@ -66,6 +68,12 @@ void SweepTotals::finish() {
                                               : static_cast<double>(sweep_.steps) /
                                                     static_cast<double>(sweep_.steps_tried);
     field.raw_bytes *= times;
+    if (totals_[f].is_repeated) {
+      field.raw_bytes /= static_cast<double>(sweep_.steps);
+      sweep_.notes.insert(
+          describe(field.name) +
+          " has no dimension of time, so its raw size counts once, but it is stored in every step");
+    }
     if (total.values > 0)
       field.fraction = std::min(1.0, static_cast<double>(total.values_tried) /
                                          static_cast<double>(total.values)) /

@@ -22,6 +22,8 @@ class SweepTotals {
     Trials trials;
     /// It is stored once, however many steps there are.
     bool is_static = false;
+    /// A file has it once, and a dataset in every step.
+    bool is_repeated = false;
   };
 
   [[nodiscard]] std::size_t place_of(const FieldName& name) const;

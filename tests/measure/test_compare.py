@@ -150,7 +150,7 @@ def test_variables():
     wavepatch.write("run.wvp", {"T": T}, variables=variables)
     assert len(agreement("run.wvp", "run.wvp")["fields"]) == 3
     changes = {
-        "energy[] is 1.5 in 'run.wvp', but 2.5": {"energy": 2.5},
+        "energy is 1.5 in 'run.wvp', but 2.5": {"energy": 2.5},
         "has other texts": {"names": ["a", "c"]},
         "table[1, 2, 0, 4, 3]": {"table": changed(variables["table"], (1, 2, 0, 4, 3), 1)},
         "has the shape (2, 3, 4, 5, 6)": {"table": np.zeros((3, 2, 4, 5, 6))},

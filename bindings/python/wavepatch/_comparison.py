@@ -13,6 +13,7 @@ class FieldComparison(Errors, Measured):
     """Values that differ by more than their bound."""
     mismatched: int
     """Values that are missing or infinite on one side only."""
+    is_coordinate: bool
 
 
 class Comparison(Report[FieldComparison]):

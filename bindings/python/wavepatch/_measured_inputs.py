@@ -46,12 +46,13 @@ class MeasuredInput:
     attributes: Attributes = field(default_factory=dict)
     part: tuple[str, str, str | None] | None = None
     is_one_array: bool = False
+    unpacked: dict[str, float] = field(default_factory=dict)
     patch: Sequence[int] | None = None
     """The one that write() would choose, if that is not the default."""
     _current: Step | Output | None = None
 
     def description(self) -> dict[str, Any]:
-        names = "name", "numbers", "times", "attributes", "part", "is_one_array"
+        names = "name", "numbers", "times", "attributes", "part", "is_one_array", "unpacked"
         return {name: getattr(self, name) for name in names}
 
     def open(self, index: int) -> Reply:
@@ -130,6 +131,19 @@ def _of_steps(steps: Sequence[Step], name: str) -> MeasuredInput:
     return MeasuredInput(name, steps.__getitem__, numbers, [step.time for step in steps])
 
 
+def _offsets_of_unpacked(given: Any) -> dict[str, float]:
+    """Of the variables that were packed in the file that xarray read."""
+    if is_xarray(given, "DataArray"):
+        variables = {**given.coords.variables, given.name: given.variable}
+    else:
+        variables = given.variables if is_xarray(given, "Dataset") else {}
+    return {
+        str(name): float(np.ravel(one.encoding.get("add_offset", 0))[0])
+        for name, one in variables.items()
+        if {"scale_factor", "add_offset"} & {*one.encoding}
+    }
+
+
 def _of_objects(given: Any, name: str) -> MeasuredInput:
     is_unnamed = is_xarray(given, "DataArray") and given.name is None
     is_array = isinstance(given, OutputField) or (
@@ -156,5 +170,6 @@ def _of_objects(given: Any, name: str) -> MeasuredInput:
         numbers,
         attributes=attributes,
         is_one_array=is_array or is_unnamed,
+        unpacked=_offsets_of_unpacked(given),
         patch=own_patch(given),
     )

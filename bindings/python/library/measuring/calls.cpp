@@ -21,6 +21,8 @@ class MeasuredInput final : public convert::StepSource {
     input_.attributes = as<Attributes>(given.at("attributes"));
     input_.is_one_array = as<bool>(given.at("is_one_array"));
     input_.may_lack_geometry = true;
+    input_.holds_markers = !input_.times.empty();
+    input_.unpacked = as<std::map<std::string, double>>(given.at("unpacked"));
     if (const auto part = as<std::optional<Part>>(given.at("part")))
       input_.part = {std::get<0>(*part), std::get<1>(*part), std::get<2>(*part)};
     if (input_.times.empty()) {

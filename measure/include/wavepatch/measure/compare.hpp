@@ -12,8 +12,9 @@ struct FieldComparison {
   Errors errors{};
   /// Values that differ by more than their bound, hidden ones included.
   std::int64_t beyond_bound = 0;
-  /// Values that are NaN, infinite or a fill value on one side, and something else on the other.
+  /// Values that are missing, invalid or infinite on one side, and something else on the other.
   std::int64_t mismatched = 0;
+  bool is_coordinate = false;
 };
 
 /// A sentence, and the steps that it is about.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -36,6 +37,10 @@ struct Input {
   bool is_one_array = false;
   /// A grid at the origin with a spacing of 1 has been given no place, so it fits any.
   bool may_lack_geometry = false;
+  /// Every field of it can declare a fill value, so one without has none.
+  bool holds_markers = false;
+  /// The fields that another program has unpacked, and their add_offset.
+  std::map<std::string, double> unpacked{};
 
   static Input of(const Dataset& dataset, std::string name);
 
@@ -49,6 +54,10 @@ struct Selection {
   std::function<std::vector<std::int64_t>(const std::vector<std::int64_t>&)> steps{};
   /// Gets the fraction of the work that is done. It may throw to stop the work.
   std::function<void(double)> progress{};
+
+  /// Whether `given` is that field's name, or the name of a group that has it.
+  static bool names(std::string_view given, std::string_view field);
+  [[nodiscard]] bool names(std::string_view field) const;
 
   /// Each of them has to be there.
   void choose_steps(std::vector<std::int64_t> numbers);

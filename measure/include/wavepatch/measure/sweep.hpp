@@ -52,7 +52,7 @@ struct FieldSweep {
   Type type = Type::float32;
   int components = 1;
   std::string units{};
-  /// Of all the chosen steps, in that type.
+  /// Of all the chosen steps, in that type. What has no dimension of time counts once.
   double raw_bytes = 0;
   /// The part of its values that was compressed.
   double fraction = 1;
@@ -76,7 +76,8 @@ struct Sweep {
 };
 
 /// Compresses each field of floats at each tolerance, and decodes it again. Positions, coordinates
-/// and lists are left out unless the selection names them. It throws if there is no such field.
+/// and short lists are left out unless the selection names them. It throws if there is no such
+/// field.
 Sweep sweep(const Input& input, const Selection& selection, SweepOptions options);
 
 }  // namespace wavepatch::measure
