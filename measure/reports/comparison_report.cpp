@@ -64,9 +64,9 @@ std::string report_text(const Comparison& comparison) {
     add_errors(field.errors, rows.back());
     rows.back().emplace_back(field.beyond_bound + field.mismatched == 0 ? "yes" : "NO");
   }
-  const std::string text = concat(comparison.fields.empty() ? "" : format_table(rows),
-                                  remarks_text("Notes", comparison.notes),
-                                  remarks_text("Differences", comparison.differences));
+  std::string text = concat(comparison.fields.empty() ? "" : format_table(rows),
+                            remarks_text("Notes", comparison.notes),
+                            remarks_text("Differences", comparison.differences));
   if (!comparison.agree()) return text;
   const auto coordinates =
       std::ranges::count(comparison.fields, true, &FieldComparison::is_coordinate);
