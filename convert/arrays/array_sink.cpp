@@ -80,8 +80,7 @@ std::optional<Variable> select_variable(const Step& step, const Request& request
     reject("step ", step.info().step,
            " has several variables, so name one: ", list_names(step.info().variables));
   }
-  const Variable variable =
-      request.fields.empty() ? taken[0].stored() : step.variable(request.fields[0]);
+  Variable variable = request.fields.empty() ? taken[0].stored() : step.variable(request.fields[0]);
   if (variable.info().meaning == Meaning::text)
     reject(quote(variable.info().name), " is text, which `wavepatch info --json` prints");
   return variable;

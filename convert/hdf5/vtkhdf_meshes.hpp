@@ -12,7 +12,7 @@ namespace wavepatch::convert {
 VtkHdfMesh vtkhdf_grid(const GridSelection& grid, bool is_series);
 VtkHdfMesh vtkhdf_amr(const AmrSelection& amr, const Request& request, bool is_series);
 /// An unstructured grid or poly data. A large mesh has several partitions.
-VtkHdfMesh vtkhdf_cells(const CellSelection& mesh, const Request& request, bool is_series);
+VtkHdfMesh vtkhdf_cells(const CellSelection& cells, const Request& request, bool is_series);
 /// An unstructured grid of vertices, which more readers know than poly data.
 VtkHdfMesh vtkhdf_particles(const ParticleSelection& set, const Request& request, bool is_series);
 

@@ -89,6 +89,7 @@ VtkFrame vtk_points_frame(const Request& request, const std::vector<FieldInfo>& 
                           std::int64_t count, const std::string& step_values) {
   VtkFrame frame(request);
   std::vector<std::string> endings;
+  endings.reserve(fields.size());
   for (const FieldInfo& field : fields) {
     endings.push_back(frame.add(count, &field == fields.data() ? 3 : field.components, field.type));
   }

@@ -22,6 +22,7 @@ void HeldPatch::spill(std::shared_ptr<const File> scratch, std::uint64_t offset,
 
 EncodedPatch HeldPatch::take() {
   std::vector<Bytes> chunks;
+  chunks.reserve(spilled_.size());
   for (std::size_t level = 0; level < spilled_.size(); ++level) chunks.push_back(chunk(level));
   if (scratch_) patch_.chunks = std::move(chunks);
   return std::exchange(*this, {}).patch_;
@@ -54,8 +55,8 @@ void HeldPatch::read(std::size_t level, std::size_t skip, std::span<std::byte> o
 
 // If the writer is killed in the moment when the file has its name, the next one takes it for a
 // file of the step, and deletes it.
-PatchKeeper::PatchKeeper(fs::path folder, int rank, std::int64_t buffer_bytes)
-    : path_(std::move(folder) / data_file_name(kMostFiles + rank)),
+PatchKeeper::PatchKeeper(const fs::path& folder, int rank, std::int64_t buffer_bytes)
+    : path_(folder / data_file_name(kMostFiles + rank)),
       room_(std::min<std::uint64_t>(8 * std::min<std::int64_t>(buffer_bytes, INT64_MAX / 8),
                                     address_space_limit().value_or(UINT64_MAX) / 8)) {}
 

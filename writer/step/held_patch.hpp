@@ -47,7 +47,7 @@ class HeldPatch {
 /// file has no name, and goes with the last patch that is in it.
 class PatchKeeper {
  public:
-  PatchKeeper(fs::path folder, int rank, std::int64_t buffer_bytes);
+  PatchKeeper(const fs::path& folder, int rank, std::int64_t buffer_bytes);
 
   /// Without `may_spill` it stays in memory, and does not count.
   [[nodiscard]] HeldPatch keep(EncodedPatch encoded, bool may_spill);

@@ -93,9 +93,9 @@ Number as_number(T value) {
 struct Numbers {
   Numbers() = default;
   template <class T>
-  requires std::is_arithmetic_v<T> Numbers(
-      const std::vector<T>& list)  // NOLINT(google-explicit-constructor): as in an assignment.
-      : type(type_of<T>()), shape{std::ssize(list)} {
+  requires std::is_arithmetic_v<T>
+  // NOLINTNEXTLINE(google-explicit-constructor): a vector can be assigned to an attribute.
+  Numbers(const std::vector<T>& list) : type(type_of<T>()), shape{std::ssize(list)} {
     for (const T value : list) values.push_back(as_number(value));
   }
 
