@@ -23,7 +23,7 @@ struct VtkHdfLayout {
   void needs_version(std::int64_t major, std::int64_t minor);
   /// An array that grows by rows. A list of single numbers has no second axis.
   ArrayEntry& add_list(const std::string& path, Type type = Type::int64, int components = 1);
-  /// In a series, Steps/`offsets` says where each step starts in the array.
+  /// In a series, Steps/`list` says where each step starts in the array.
   void add_offsets(const std::string& list, const std::string& array);
   /// Adds the offsets of a field, and returns the path for its array. `level` is empty, or the
   /// group of a refinement with its slash.

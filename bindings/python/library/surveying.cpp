@@ -6,6 +6,7 @@
 #include "wavepatch/reader.hpp"
 #include "wavepatch/support/interruption.hpp"
 #include "wavepatch/support/parallel.hpp"
+#include "wavepatch/support/sample.hpp"
 
 namespace wavepatch::python {
 namespace {
@@ -14,13 +15,54 @@ bool is_constant(const FieldInfo& field) {
   return field.labels.step_dimension.empty();
 }
 
-/// What arrays must have alike to be stacked. Where values are to be the same, another range or
-/// size shows without any reading that they are not.
-Json form_of(Json array, bool with_values) {
-  for (const char* key : {"tolerance", "coarse_error"}) array.erase(key);
-  if (with_values) return array;
-  for (const char* key : {"range", "stored_bytes"}) array.erase(key);
-  return array;
+/// NaN is like itself.
+bool are_alike(const Attributes::value_type& first, const Attributes::value_type& second) {
+  const auto is_nan = [](const Attribute& value) {
+    return std::holds_alternative<double>(value) && std::isnan(std::get<double>(value));
+  };
+  return first.first == second.first &&
+         (first.second == second.second || (is_nan(first.second) && is_nan(second.second)));
+}
+
+/// What arrays must have alike to be stacked.
+struct Form {
+  /// In a step that is kept open.
+  const FieldInfo* array;
+  /// The kind and the names of its mesh. A variable has none.
+  std::vector<std::string> mesh;
+  /// Its shape, or the points and the patch of its grid.
+  std::vector<std::int64_t> sizes;
+
+  friend bool operator==(const Form& first, const Form& second) {
+    const auto outline = [](const Form& form) {
+      const FieldInfo& one = *form.array;
+      return std::tie(form.mesh, form.sizes, one.type, one.components, one.centering, one.codec,
+                      one.meaning, one.labels);
+    };
+    const auto fill = [](const FieldInfo& one) {
+      return one.fill ? std::optional(detail::to_sample(*one.fill, one.type)) : std::nullopt;
+    };
+    return outline(first) == outline(second) && fill(*first.array) == fill(*second.array) &&
+           std::ranges::equal(first.array->attributes, second.array->attributes, are_alike);
+  }
+};
+
+/// A dataset with some of its steps, whose metadata then need not be read again.
+struct OpenSteps {
+  static constexpr std::size_t kMost = 1024;
+
+  Dataset dataset;
+  std::map<std::int64_t, Step> kept{};
+
+  [[nodiscard]] Step step(std::int64_t number) const {
+    const auto found = kept.find(number);
+    return found != kept.end() ? found->second : dataset.step(number);
+  }
+};
+
+Json open_steps(Call& call) {
+  call.make<OpenSteps>(OpenSteps{call.self<Dataset>()});
+  return {};
 }
 
 std::vector<std::byte> bytes_in(const Variable& variable) {
@@ -63,7 +105,10 @@ class ConstantField {
       : stored_(std::move(stored)) {}
 
   [[nodiscard]] bool has_chunks_of(const ConstantField& other) const {
-    return stored_ && other.stored_ && checksum() == other.checksum();
+    // Another size shows without any reading that they differ.
+    return stored_ && other.stored_ &&
+           stored_->info.stored_bytes == other.stored_->info.stored_bytes &&
+           checksum() == other.checksum();
   }
 
  private:
@@ -89,7 +134,7 @@ class SurveyedStep {
   SurveyedStep(Step step, bool with_fields) : step_(std::move(step)) {
     const StepInfo& info = step_.info();
     for (const VariableInfo& variable : info.variables) {
-      add(variable, form_of(plain(variable), false));
+      add({&variable, {}, variable.shape});
       if (const auto number = only_number(variable)) numbers_.push_back({variable.name, *number});
     }
     if (!with_fields) return;
@@ -115,7 +160,8 @@ class SurveyedStep {
   }
 
  private:
-  void add(const FieldInfo& array, Json form) {
+  void add(Form form) {
+    const FieldInfo& array = *form.array;
     forms_[array.name].push_back(std::move(form));
     const std::vector<double> coarse = array.error_at(1);
     if (const double error = std::ranges::max(array.tolerance); error > 0)
@@ -125,8 +171,10 @@ class SurveyedStep {
   void add(const GridInfo& grid, const std::vector<std::string>& mesh) {
     for (const FieldInfo& field : grid.fields) {
       if (mesh[0] == kCurvilinearKind && field.name == kPosition) continue;
-      add(field, {mesh, grid.name, grid.geometry.points, grid.patch,
-                  form_of(plain(field), is_constant(field))});
+      Form form{&field, mesh, {grid.geometry.points.begin(), grid.geometry.points.end()}};
+      form.mesh.push_back(grid.name);
+      form.sizes.insert(form.sizes.end(), grid.patch.begin(), grid.patch.end());
+      add(std::move(form));
       if (!is_constant(field)) continue;
       constants_[field.name].emplace_back(
           mesh[0] == kGridKind ? step_.stored(kGridKind, grid.name, field.name)
@@ -149,7 +197,7 @@ class SurveyedStep {
   }
 
   Step step_;
-  std::map<std::string, Json> forms_;
+  std::map<std::string, std::vector<Form>> forms_;
   std::map<std::string, std::vector<ConstantField>> constants_;
   Json errors_ = Json::array();
   Json numbers_ = Json::array();
@@ -158,10 +206,13 @@ class SurveyedStep {
 /// Each step is kept until the next is open, so that what they share is read once.
 Json survey_steps(Call& call) {
   Json steps = Json::array();
+  auto& open = call.self<OpenSteps>();
   std::optional<SurveyedStep> before;
   for (const std::int64_t number : call.get<std::vector<std::int64_t>>("numbers")) {
     detail::check_interruption();
-    SurveyedStep step(call.self<Dataset>().step(number), call.get<bool>("with_fields"));
+    const Step stored = open.step(number);
+    if (open.kept.size() < OpenSteps::kMost) open.kept.emplace(number, stored);
+    SurveyedStep step(stored, call.get<bool>("with_fields"));
     steps.push_back(step.after(before));
     before = std::move(step);
   }
@@ -179,7 +230,7 @@ Json read_box_in_steps(Call& call) {
   detail::parallel_for(
       steps.size(), detail::threads_or_all(threads), [&](std::size_t row, int /*worker*/) {
         const auto [number, token] = steps[row];
-        const Step step = call.self<Dataset>().step(number);
+        const Step step = call.self<OpenSteps>().step(number);
         if (step.token() != token) {
           detail::fail(ErrorKind::stale, "step ", number,
                        " has been replaced; open the dataset again");
@@ -197,7 +248,9 @@ Json read_box_in_steps(Call& call) {
 }  // namespace
 
 Calls surveying_calls() {
-  return {{"survey_steps", survey_steps}, {"read_box_in_steps", read_box_in_steps}};
+  return {{"open_steps", open_steps},
+          {"survey_steps", survey_steps},
+          {"read_box_in_steps", read_box_in_steps}};
 }
 
 }  // namespace wavepatch::python

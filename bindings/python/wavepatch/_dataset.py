@@ -199,8 +199,8 @@ class Dataset(Sequence[Step]):
             timeout_seconds=timeout_seconds,
         )
         remember_secrets(path)
-        self._kept_step: Reply | None = None
-        """While it is open, the library does not read again what other steps share with it."""
+        self._open_steps = self._stored.call("open_steps")
+        """The steps that xarray has looked through. They also keep what others share with them."""
 
     @property
     def attributes(self) -> Attributes:
@@ -244,6 +244,7 @@ class Dataset(Sequence[Step]):
         refreshed = self._stored.call("refreshed_dataset")
         if refreshed.result is not None:
             self._stored = refreshed
+            self._open_steps = refreshed.call("open_steps")
         return refreshed.result is not None
 
     def __len__(self) -> int:

@@ -111,8 +111,7 @@ def open_arrays(
 ) -> xarray.Dataset:
     """All arrays of labelled steps; or only the variables of others, if the choice says so."""
     is_whole = choice.thinned is None
-    dataset._kept_step = dataset._stored.call("open_step", number=numbers[0])
-    steps = dataset._stored.call("survey_steps", numbers=numbers, with_fields=is_whole).result
+    steps = dataset._open_steps.call("survey_steps", numbers=numbers, with_fields=is_whole).result
     runs = _runs(dataset, steps, choice)
     attributes = dataset.attributes
     parts = [_decoded(run, attributes, decoding) for run in runs]

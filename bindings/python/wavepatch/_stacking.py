@@ -101,7 +101,7 @@ class _Stack:
         for along, edge in zip(within, samples.patch, strict=True):
             if along[-1] - along[0] >= along.size or along[0] // edge != along[-1] // edge:
                 return False
-        self._dataset._stored.call(
+        self._dataset._open_steps.call(
             "read_box_in_steps",
             steps=[self._steps[place] for place in places],
             lo=[*(int(along[0]) for along in reversed(within)), 0][:3],
