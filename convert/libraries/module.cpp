@@ -25,8 +25,8 @@ void* Module::function([[maybe_unused]] const char* symbol) const {
   if (void* found = loaded != nullptr ? dlsym(loaded, symbol) : nullptr) return found;
   cause = detail::concat(" (", dlerror(), ')');
 #endif
-  detail::fail(ErrorKind::unsupported, "this needs ", library, ", which this wavepatch lacks",
-               cause, "; build it with ", options);
+  detail::fail(ErrorKind::unsupported, "this needs ", library, ", which this program lacks", cause,
+               "; use the wavepatch command, built with ", options);
 }
 
 const ArrayLibrary& netcdf_library() {

@@ -151,6 +151,12 @@ def test_a_signal_leaves_no_file(data, number, ranks):
     assert snapshot() == {}
 
 
+@pytest.mark.parametrize("output", ["out.nc", "out.vtkhdf"])
+def test_formats_that_only_the_command_writes_point_to_it(data, output):
+    assert "use the wavepatch command" in extract_region(data / "image.wvp", output, status=1).stderr
+    assert snapshot() == {}
+
+
 def test_ranks_that_outlast_a_failure_are_ended_quietly():
     script = f"""
         import os
