@@ -1,3 +1,4 @@
+import locale
 import os
 import shutil
 import signal
@@ -9,6 +10,8 @@ import pytest
 from packages import newest_package, require_path
 from pages import BUILD
 from programs import run, wavepatch
+
+LOCALE = locale.setlocale(locale.LC_ALL)
 
 
 def pytest_configure():
@@ -24,6 +27,12 @@ def pytest_collection_modifyitems(items):
         quick = item.get_closest_marker("quick_with")
         if quick and item.callspec.params["either_plugin"] != quick.args[0]:
             item.add_marker(pytest.mark.slow)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    """VTK's legacy writer leaves the process in the C locale, where text files are ASCII."""
+    locale.setlocale(locale.LC_ALL, LOCALE)
 
 
 @pytest.fixture(autouse=True)
