@@ -4,6 +4,15 @@ else()
   set(system system/posix)
 endif()
 wavepatch_library(core
+  codec/bands/decoder.cpp
+  codec/bands/encoder.cpp
+  codec/bands/excerpt.cpp
+  codec/bands/fitting.cpp
+  codec/bands/interleaving.cpp
+  codec/bands/lattice.cpp
+  codec/bands/parts.cpp
+  codec/bands/prediction.cpp
+  codec/bands/weights.cpp
   codec/destination.cpp
   codec/entropy/packer.cpp
   codec/entropy/rans_scalar.cpp
@@ -18,6 +27,7 @@ wavepatch_library(core
   codec/excerpts.cpp
   codec/extremes.cpp
   codec/interp.cpp
+  codec/interp_excerpt.cpp
   codec/interp_kernels.cpp
   codec/interp_tuning.cpp
   codec/magnitudes.cpp
@@ -74,10 +84,11 @@ target_include_directories(wavepatch_core SYSTEM PRIVATE ${utfcpp_INCLUDE_DIR})
 
 # Highway includes each of these again for every instruction set.
 set_source_files_properties(
+  codec/bands/fitting.cpp codec/bands/interleaving.cpp codec/bands/prediction.cpp
   codec/entropy/rans_simd.cpp codec/exact_kernels.cpp codec/interp_kernels.cpp codec/scan.cpp
   codec/word_kernels.cpp geometry/rows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # With these in a batch, files that use the same private names would come together.
-set_source_files_properties(codec/excerpt.cpp codec/excerpts.cpp
+set_source_files_properties(codec/interp_excerpt.cpp codec/excerpts.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # <windows.h> has macros with ordinary names.
 set_source_files_properties(system/windows/file.cpp system/windows/process.cpp

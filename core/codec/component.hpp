@@ -26,7 +26,27 @@ struct PatchShape {
 };
 
 /// The first byte of a component's base stream. A codec picks a method for each component.
-enum class Method : std::uint8_t { constant, plain, exact, interp, wavelet, excerpts };
+enum class Method : std::uint8_t { constant, plain, exact, interp, wavelet, excerpts, bands };
+
+[[noreturn]] inline void reject_method(Method method) {
+  fail(ErrorKind::unsupported, "coding method ", static_cast<int>(method),
+       " needs a newer wavepatch");
+}
+
+/// The values that `bands` decodes to. Point n stands for origin + n * unit, clamped to the range.
+struct Lattice {
+  /// Whether points take 32 bits, and not 16.
+  bool is_wide = false;
+  /// How many points a residual of 1 spans at level 0. It is odd.
+  std::int32_t bin = 1;
+  /// The points that stand for `lowest` and `highest`.
+  std::int32_t bottom = 0;
+  std::int32_t top = 0;
+  double origin = 0;
+  double unit = 0;
+  double lowest = 0;
+  double highest = 0;
+};
 
 /// The rest of the base stream's header, as far as finer levels need it.
 struct MethodHeader {
@@ -38,6 +58,7 @@ struct MethodHeader {
   double highest = 0;
   double step = 0;
   int zfp_exponent = 0;
+  Lattice lattice{};
 };
 
 /// One level of one component.
@@ -95,6 +116,15 @@ struct LevelInput {
   /// If set, the samples go there and not into the DecodedComponent.
   const Destination* destination = nullptr;
 };
+
+/// Packs every 2^level-th of a patch's samples into `out`.
+inline void take_level(const PatchShape& shape, const std::byte* samples, int level, Buffer& out) {
+  const std::size_t width = size_of(shape.type);
+  const Box all{{}, shape.size};
+  copy_box(subsampled(packed_view(samples, all, width), level),
+           packed_view(out.reserve(shape.samples(level) * width), all.at_level(level), width),
+           all.at_level(level), width);
+}
 
 /// Runs `passes` from the array `start`, through the scratch stages, so that the last writes to
 /// `result`. `run(pass, coarse, fine)` does one.

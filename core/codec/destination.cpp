@@ -3,7 +3,15 @@
 #include <algorithm>
 #include <cstring>
 
+#include "wavepatch/support/boxes.hpp"
+
 namespace wavepatch::detail {
+
+std::optional<Destination::Rows> Destination::packed_rows() const {
+  const Box box = wanted_.intersection(level_);
+  if (box.empty() || view_.strides[0] != static_cast<std::int64_t>(sample_bytes_)) return {};
+  return Rows{shifted(box, negated(level_.lo)), {view_.at(box.lo), {}, view_.strides}};
+}
 
 void Destination::copy(const std::byte* samples, std::int64_t first, std::int64_t count) const {
   const Index3 size = level_.size();

@@ -50,6 +50,27 @@ void read_runs(ByteReader runs, std::uint64_t count, const Write& write) {
   }
 }
 
+/// The usual case of Destination::fill(), without a search for the row of each of the many runs.
+template <class Word>
+void fill_rows(ByteReader runs, const Index3& size, const View& out) {
+  Index3 row{};
+  std::int64_t row_start = 0;
+  read_runs<Word>(runs, volume(size), [&](Word value, std::int64_t at, std::int64_t length) {
+    while (length > 0) {
+      for (; at >= row_start + size[0]; row_start += size[0]) {
+        if (++row[1] == size[1]) row = {0, 0, row[2] + 1};
+      }
+      const std::int64_t count = std::min(length, row_start + size[0] - at);
+      std::byte* target = out.at(row) + (at - row_start) * sizeof value;
+      for (std::int64_t x = 0; x < count; ++x) {
+        std::memcpy(target + x * sizeof value, &value, sizeof value);
+      }
+      at += count;
+      length -= count;
+    }
+  });
+}
+
 }  // namespace
 
 std::int64_t put_exceptions(Bytes& out, const std::byte* samples, const std::uint8_t* flags,
@@ -79,7 +100,10 @@ void apply_exceptions(ByteReader& in, const LevelInput& input, DecodedComponent&
     decoded.is_patched = true;
   }
   Buffer& target = decoded.is_patched ? decoded.patched : decoded.work;
+  const auto rows = input.destination != nullptr ? input.destination->packed_rows() : std::nullopt;
+  const Box level{{}, size_at_level(input.shape.size, input.level)};
   with_width(width, [&]<class Word>(Word /*zero*/) {
+    if (rows && rows->box == level) return fill_rows<Word>(ByteReader(runs), level.hi, rows->view);
     read_runs<Word>(ByteReader(runs), count, [&](Word value, std::int64_t at, std::int64_t length) {
       if (input.destination != nullptr) return input.destination->fill(value, at, length);
       std::fill_n(target.data<Word>() + at, length, value);

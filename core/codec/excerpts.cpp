@@ -18,7 +18,7 @@ constexpr double kLargestBaseShare = 0.125;
 
 struct PlacedExcerpt {
   Box box;
-  Excerpt excerpt;
+  std::unique_ptr<Excerpt> excerpt;
 };
 
 std::vector<ByteSpan> streams_of(const EncodedPatch& patch, std::size_t components,
@@ -34,14 +34,6 @@ std::vector<ByteSpan> streams_of(const EncodedPatch& patch, std::size_t componen
 
 PatchShape base_as_patch(const PatchShape& shape) {
   return {shape.type, size_at_level(shape.size, shape.base_level), 0, shape.fill};
-}
-
-void take_level(const PatchShape& shape, const std::byte* samples, int level, Buffer& out) {
-  const std::size_t width = size_of(shape.type);
-  const Box all{{}, shape.size};
-  copy_box(subsampled(packed_view(samples, all, width), level),
-           packed_view(out.reserve(shape.samples(level) * width), all.at_level(level), width),
-           all.at_level(level), width);
 }
 
 /// The excerpts are followed by the exceptions.
@@ -71,7 +63,7 @@ void decode_into(const PatchShape& shape, const std::vector<PlacedExcerpt>& exce
   const Box all{{}, shape.size};
   const View view = packed_view(out.reserve(all.volume() * width), all, width);
   fill_box(gap_value(shape.type, shape.fill), view, all, width);
-  for (const PlacedExcerpt& placed : excerpts) placed.excerpt.decode(view, placed.box.lo, scratch);
+  for (const PlacedExcerpt& placed : excerpts) placed.excerpt->decode(view, placed.box.lo, scratch);
 }
 
 /// Those that a stored component has of a window, in the new patch's indices.
@@ -80,7 +72,7 @@ void cut_excerpts(const PatchWindow& window, std::span<const ByteSpan> streams, 
   const auto place = [&](const Box& box) {
     return shifted(shifted(box, negated(window.box.lo)), window.place);
   };
-  if (const std::optional<Excerpt> whole = Excerpt::of_patch(window.shape, streams, scratch))
+  if (const auto whole = Excerpt::of_patch(window.shape, streams, scratch))
     return out.push_back({place(window.box), whole->narrowed(window.box)});
   ByteReader in(streams.back());
   if (in.done() || in.get<Method>() != Method::excerpts) return;
@@ -91,8 +83,8 @@ void cut_excerpts(const PatchWindow& window, std::span<const ByteSpan> streams, 
   for (const PlacedExcerpt& old : get_excerpts(window.shape, in, scratch)) {
     const Box common = old.box.intersection(window.box);
     if (common.empty()) continue;
-    const Box inside = shifted(shifted(common, negated(old.box.lo)), old.excerpt.window().lo);
-    out.push_back({place(common), old.excerpt.narrowed(inside)});
+    const Box inside = shifted(shifted(common, negated(old.box.lo)), old.excerpt->window().lo);
+    out.push_back({place(common), old.excerpt->narrowed(inside)});
   }
 }
 
@@ -105,7 +97,7 @@ LevelStreams encode_excerpts(const PatchShape& shape, const std::byte* samples,
       put_varint(body, placed.box.lo[axis]);
       put_varint(body, placed.box.size()[axis]);
     }
-    placed.excerpt.put(body, scratch);
+    placed.excerpt->put(body, scratch);
   }
   // Whatever the excerpts do not give becomes an exception, so the result is exact by construction.
   Buffer& decoded = scratch.trial[0].work;

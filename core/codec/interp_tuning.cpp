@@ -1,23 +1,19 @@
 #include "core/codec/interp_tuning.hpp"
 
-#include <bit>
-
 #include "core/codec/entropy/residuals.hpp"
+#include "core/codec/rough_log.hpp"
 
 namespace wavepatch::detail {
 namespace {
-
-/// Within 0.09 of log2(value). The C library's logarithm differs between machines, and so would
-/// the values that are written.
-double rough_log2(double value) {
-  return static_cast<double>(std::bit_cast<std::int64_t>(value)) * 0x1p-52 - 1023;
-}
 
 /// Estimated bits per sample, up to a common factor.
 struct Costs {
   double linear = 0;
   double cubic = 0;
   bool known = false;
+
+  /// An axis too short to judge is mostly edges, which predict badly.
+  [[nodiscard]] double least() const { return known ? std::min(linear, cubic) : HUGE_VAL; }
 };
 
 template <class T>
@@ -50,12 +46,19 @@ Costs probe(const T* samples, const Index3& size, int axis, int level, const Bou
 }  // namespace
 
 template <class T>
+std::array<double, 3> axis_costs(const T* samples, const Index3& size, const Bound<T>& bound) {
+  std::array<double, 3> costs{};
+  for (int axis = 0; axis < 3; ++axis) costs[axis] = probe(samples, size, axis, 0, bound).least();
+  return costs;
+}
+
+template <class T>
 MethodHeader tune_interp(const T* samples, const Index3& size, const Bound<T>& bound) {
   MethodHeader header{.method = Method::interp,
                       .lowest = bound.lowest,
                       .highest = bound.highest,
                       .step = bound.quantiser_step()};
-  std::array<double, 3> axis_costs{};
+  std::array<double, 3> costs{};
   for (int axis = 0; axis < 3; ++axis) {
     const Costs fine = probe(samples, size, axis, 0, bound);
     const Costs middle = probe(samples, size, axis, 1, bound);
@@ -64,16 +67,17 @@ MethodHeader tune_interp(const T* samples, const Index3& size, const Bound<T>& b
     if (middle.cubic + coarse.cubic / 4 <= middle.linear + coarse.linear / 4) {
       header.predictors |= cubic_flag(axis, 1);
     }
-    // An axis too short to judge is mostly edges, which predict badly.
-    axis_costs[axis] = fine.known ? std::min(fine.linear, fine.cubic) : HUGE_VAL;
+    costs[axis] = fine.least();
   }
-  header.order = order_by_cost(axis_costs);
+  header.order = order_by_cost(costs);
   if (sizeof(T) == 8 && largest_residual(header) >= kResidualLimit) {
     header.predictors |= kSplitResiduals;
   }
   return header;
 }
 
+template std::array<double, 3> axis_costs(const float*, const Index3&, const Bound<float>&);
+template std::array<double, 3> axis_costs(const double*, const Index3&, const Bound<double>&);
 template MethodHeader tune_interp(const float*, const Index3&, const Bound<float>&);
 template MethodHeader tune_interp(const double*, const Index3&, const Bound<double>&);
 

@@ -1,3 +1,4 @@
+#include "core/codec/bands.hpp"
 #include "core/codec/exact.hpp"
 #include "core/codec/excerpts.hpp"
 #include "core/codec/interp.hpp"
@@ -40,6 +41,9 @@ void decode_component(const LevelInput& input, ByteSpan stream, DecodedComponent
     case Method::interp:
       decode_interp(input, in, out, scratch);
       break;
+    case Method::bands:
+      decode_bands(input, in, out, scratch);
+      break;
     case Method::wavelet:
       decode_wavelet({input.shape, input.level, input.coarser}, in, out, scratch);
       if (input.destination != nullptr) {
@@ -50,8 +54,7 @@ void decode_component(const LevelInput& input, ByteSpan stream, DecodedComponent
       decode_excerpts(input, in, out, scratch);
       break;
     default:
-      fail(ErrorKind::unsupported, "coding method ", static_cast<int>(out.header.method),
-           " needs a newer wavepatch");
+      reject_method(out.header.method);
   }
   expect(in.done(), "a chunk is longer than its contents");
 }

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "core/codec/bands.hpp"
 #include "core/codec/exact.hpp"
 #include "core/codec/interp.hpp"
 #include "core/codec/magnitudes.hpp"
@@ -13,6 +14,14 @@ namespace {
 /// A subnormal step would have no reciprocal.
 bool can_quantise(Type type, double tolerance) {
   return is_float(type) && tolerance > (type == Type::float32 ? 0x1p-124 : 0x1p-1020);
+}
+
+/// Returns how many different values had to be stored as exceptions.
+std::int64_t encode_lossy(const LossyInput& input, Codec codec, LevelStreams& streams,
+                          Scratch& scratch) {
+  if (codec == Codec::zfp && suits_wavelet(input)) return encode_wavelet(input, streams, scratch);
+  const std::optional<std::int64_t> exceptions = encode_bands(input, streams, scratch);
+  return exceptions ? *exceptions : encode_interp(input, streams, scratch);
 }
 
 LevelStreams encode_component(const LossyInput& input, Codec codec, Scratch& scratch) {
@@ -32,9 +41,7 @@ LevelStreams encode_component(const LossyInput& input, Codec codec, Scratch& scr
 
   const bool lossy = can_quantise(shape.type, input.tolerance) && !input.range.empty();
   if (lossy) {
-    const bool wavelet = codec == Codec::zfp && suits_wavelet(input);
-    const std::int64_t exceptions =
-        (wavelet ? encode_wavelet : encode_interp)(input, streams, scratch);
+    const std::int64_t exceptions = encode_lossy(input, codec, streams, scratch);
     if (exceptions <= shape.samples(0) / 32 + 4 && total_size(streams) < raw_size * 5 / 8 + 64) {
       return streams;
     }

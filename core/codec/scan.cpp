@@ -101,6 +101,24 @@ void any_misses(Type type, const void* original, const void* decoded, std::int64
   });
 }
 
+template <class T>
+void irregular(const T* HWY_RESTRICT samples, std::int64_t count, const Bound<T> bound,
+               std::uint8_t* HWY_RESTRICT flags) {
+  for (std::int64_t i = 0; i < count; ++i) {
+    flags[i] = static_cast<int>(!(samples[i] >= bound.lowest)) |
+               static_cast<int>(samples[i] > bound.highest) |
+               static_cast<int>(samples[i] == bound.fill);
+  }
+}
+
+void any_irregular(Type type, const void* samples, std::int64_t count, const void* bound,
+                   std::uint8_t* flags) {
+  with_float(type, [&]<class T>(T /*zero*/) {
+    irregular<T>(static_cast<const T*>(samples), count, *static_cast<const Bound<T>*>(bound),
+                 flags);
+  });
+}
+
 }  // namespace wavepatch::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -109,6 +127,7 @@ namespace wavepatch::detail {
 
 HWY_EXPORT(any_range);
 HWY_EXPORT(any_misses);
+HWY_EXPORT(any_irregular);
 
 Interval scan_range(Type type, const std::byte* samples, std::int64_t count,
                     const std::optional<SampleBits>& fill) {
@@ -127,6 +146,14 @@ void flag_misses(const T* original, const T* decoded, std::int64_t count, const 
   sweep(type_of<T>(), original, decoded, count, &bound, flags);
 }
 
+template <class T>
+void flag_irregular(const T* samples, std::int64_t count, const Bound<T>& bound,
+                    std::uint8_t* flags) {
+  HWY_DYNAMIC_DISPATCH(any_irregular)(type_of<T>(), samples, count, &bound, flags);
+}
+
+template void flag_irregular(const float*, std::int64_t, const Bound<float>&, std::uint8_t*);
+template void flag_irregular(const double*, std::int64_t, const Bound<double>&, std::uint8_t*);
 template void flag_misses(const float*, const float*, std::int64_t, const Bound<float>&,
                           std::uint8_t*);
 template void flag_misses(const double*, const double*, std::int64_t, const Bound<double>&,

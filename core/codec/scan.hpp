@@ -31,14 +31,18 @@ template <class T>
 void flag_misses(const T* original, const T* decoded, std::int64_t count, const Bound<T>& bound,
                  std::uint8_t* flags);
 
-/// Whether no sample is NaN, an infinity or the fill value.
+/// Sets `flags` to 1 for the samples that are not regular, and to 0 elsewhere.
+template <class T>
+void flag_irregular(const T* samples, std::int64_t count, const Bound<T>& bound,
+                    std::uint8_t* flags);
+
+/// Whether all samples are regular.
 template <class T>
 bool none_missing(const T* samples, std::int64_t count, const Bound<T>& bound) {
   std::array<std::uint8_t, 4096> irregular{};
   for (std::int64_t first = 0; first < count; first += std::ssize(irregular)) {
     const std::int64_t size = std::min<std::int64_t>(std::ssize(irregular), count - first);
-    // Such samples cannot even stand for themselves.
-    flag_misses(samples + first, samples + first, size, bound, irregular.data());
+    flag_irregular(samples + first, size, bound, irregular.data());
     if (std::memchr(irregular.data(), 1, size) != nullptr) return false;
   }
   return true;

@@ -12,7 +12,7 @@ namespace wavepatch::detail::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr std::int64_t kLine = 64;
-constexpr std::int64_t kRowsAhead = 12;
+constexpr std::int64_t kRowsAhead = 24;
 
 HWY_INLINE void copy_line(const std::byte* source, std::byte* target) {
   const hn::CappedTag<std::uint8_t, kLine> d;

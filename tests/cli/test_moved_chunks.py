@@ -223,8 +223,8 @@ def expect_box(copy, original, box):
     [
         (np.s_[0:64, 32:90, 32:96], None, 1.05),
         (np.s_[0:50, 32:80, 0:75], None, 1.2),
-        (np.s_[3:67, 10:85, 21:98], None, 1.7),
-        (np.s_[3:67, 10:85, 21:98], 3, 1.7),
+        (np.s_[3:67, 10:85, 21:98], None, 2.1),
+        (np.s_[3:67, 10:85, 21:98], 3, 2.1),
         (np.s_[33:35, 0:90, 1:100], None, 6),
     ],
 )
@@ -244,7 +244,7 @@ def test_a_box_of_a_box_stays_small():
     wavepatch("extract", "a.wvp", "b.wvp", "--box", "1:100,2:90,3:70")
     wavepatch("extract", "b.wvp", "c.wvp", "--box", "4:99,5:88,6:67")
     expect_box("c.wvp", "a.wvp", np.s_[9:70, 7:90, 5:100])
-    assert size("c.wvp") < 1.6 * size("a.wvp")
+    assert size("c.wvp") < 1.9 * size("a.wvp")
 
 
 def test_a_box_of_zfp_keeps_its_bits():

@@ -144,15 +144,16 @@ Bytes encode_excerpt(const Preamble& preamble, double tolerance) {
   return as_input(preamble, patch);
 }
 
-constexpr std::array<std::array<std::uint8_t, 3>, 4> kSizes{
-    {{130, 0, 0}, {16, 12, 0}, {8, 6, 4}, {33, 9, 5}}};
+constexpr std::array<std::array<std::uint8_t, 3>, 5> kSizes{
+    {{130, 0, 0}, {16, 12, 0}, {8, 6, 4}, {33, 9, 5}, {4, 20, 9}}};
 
 Target lossy_target(Codec codec, Method method) {
   Target target{{}, [=](ByteSpan input) { decode(input, method); }};
   std::uint8_t n = 0;
   for (const Type type : {Type::float32, Type::float64}) {
     for (const auto& size : kSizes) {
-      for (const double tolerance : {1.0, 0.01, type == Type::float64 ? 1e-9 : 1e-3}) {
+      const bool is_double = type == Type::float64;
+      for (const double tolerance : {1.0, 0.01, is_double ? 1e-5 : 1e-3, is_double ? 1e-9 : 1e-4}) {
         ++n;
         const auto base_level = static_cast<std::uint8_t>(n % 5 % 3);
         const Preamble preamble{static_cast<std::uint8_t>(type), size, base_level, 0, n, n};
@@ -183,6 +184,10 @@ Target exact_target(const fs::path& /*folder*/) {
   }
   target.seeds.push_back(encode({0, {0, 0, 0}, 1, 0, 0, 0}, Codec::interp, 0, 0));
   return target;
+}
+
+Target bands_target(const fs::path& /*folder*/) {
+  return lossy_target(Codec::interp, Method::bands);
 }
 
 Target interp_target(const fs::path& /*folder*/) {

@@ -22,6 +22,7 @@ Target metadata_target(const fs::path& folder);
 Target index_target(const fs::path& folder);
 Target particles_target(const fs::path& folder);
 Target exact_target(const fs::path& folder);
+Target bands_target(const fs::path& folder);
 Target interp_target(const fs::path& folder);
 Target wavelet_target(const fs::path& folder);
 Target cells_target(const fs::path& folder);

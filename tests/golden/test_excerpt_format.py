@@ -9,22 +9,13 @@ import wavepatch
 from programs import wavepatch as command
 
 
-@pytest.fixture
-def met():
-    """Other tests compare it with what the sample datasets have."""
-    before = set(independent.met)
-    independent.met.clear()
-    yield independent.met
-    independent.met.clear()
-    independent.met.update(before)
-
-
 @pytest.mark.parametrize(
     ("dtype", "tolerance", "part"),
     [
         ("f4", 1e-3, "excerpts with a base level"),
         ("f4", 0.1, "method excerpts"),
-        ("f8", 1e-8, "excerpt with two lists"),
+        ("f8", 1e-6, "bands of float64 in int32"),
+        ("f8", 1e-10, "excerpt with two lists"),
     ],
 )
 def test_the_page_leads_to_the_same_bits_of_excerpts(met, dtype, tolerance, part):

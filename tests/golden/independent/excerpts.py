@@ -1,7 +1,10 @@
 """The method excerpts. Arrays are [z, y, x], so axis i is NumPy's 2 - i."""
 
+import math
+
 import numpy as np
 
+from .bands import Bands, band_size, of_band, places
 from .passes import ORDERS, Exact, Interp, level_shape
 from .primitives import Cursor, met
 from .residuals import coded_residuals, with_exceptions
@@ -54,6 +57,62 @@ class _Source(Interp):
         return self.work
 
 
+def _hull(a, b):
+    return [(min(p[0], q[0]), max(p[1], q[1])) for p, q in zip(a, b, strict=True)] if a else b
+
+
+def _needed_in_bands(window, coarse, weights):
+    """By band, a box as x, y and z ranges, or None."""
+    needed = []
+    for band in range(8):
+        box = [[(end + 1 - (band >> a & 1)) // 2 for end in window[a]] for a in range(3)]
+        needed.append(box if all(lo < hi for lo, hi in box) else None)
+    for part in reversed(weights):
+        if not (box := needed[part.band]):
+            continue
+        for a in (a for a in range(3) if part.step[a] == 2):
+            box[a] = box[a][0] & ~1, min(box[a][1] | 1, coarse[a])
+        for a in (a for a in range(3) if part.band >> a & 1):
+            reach = 0 if a != part.axis else 2 if weights[part][1] else 1
+            wider = list(box)
+            wider[a] = max(box[a][0] - reach, 0), min(box[a][1] + 1 + reach, coarse[a])
+            needed[part.band ^ 1 << a] = _hull(needed[part.band ^ 1 << a], wider)
+    return needed
+
+
+def _source_of_bands(cursor, dtype, shape, first, size):
+    base_level = cursor.byte()
+    decoder = Bands(cursor, dtype, shape, base_level)
+    levels = range(decoder.level)
+    stored = reversed(range(max(decoder.level, base_level)))
+    weights = {level: decoder.weights(cursor, level) for level in stored}
+    window = [(lo, lo + n) for lo, n in zip(first[::-1], size[::-1], strict=True)]
+    residuals, targets = [], []
+    for level in levels:
+        needed = _needed_in_bands(window, band_size(decoder.size(level), 0), weights[level])
+        window = needed[0]
+        residuals.append(np.zeros(level_shape(shape, level), int))
+        targets[:0] = [
+            (of_band(residuals[-1], part.band), places(part, needed[part.band])[::-1])
+            for part in weights[level]
+            if needed[part.band]
+        ]
+    shapes = [[len(along) for along in at] for _, at in targets]
+    listed = coded_residuals(cursor, sum(map(math.prod, shapes)))
+    for (band, at), box in zip(targets, shapes, strict=True):
+        own, listed = np.split(listed, [math.prod(box)])
+        band[np.ix_(*at)] = own.reshape(box)
+    for level in reversed(levels):
+        decoder.refine(weights[level], residuals[level])
+    return decoder.samples()
+
+
+def _source_of_interp(cursor, dtype, shape, first, size):
+    decoder = _Source(cursor, dtype, shape)
+    decoder.spread(cursor, first, size)
+    return decoder.decode(Cursor(b""), 0)
+
+
 def _box(first, size):
     return tuple(slice(lo, lo + n) for lo, n in zip(first, size, strict=True))
 
@@ -70,9 +129,8 @@ def samples_of_excerpts(cursors, dtype, shape, gap):
     for _ in range(cursor.varint()):
         place, size = _pairs(cursor)
         source, first = _pairs(cursor)
-        decoder = _Source(cursor, dtype, source)
-        decoder.spread(cursor, first, size)
-        samples[_box(place, size)] = decoder.decode(Cursor(b""), 0)[_box(first, size)]
+        decode = {3: _source_of_interp, 6: _source_of_bands}[cursor.byte()]
+        samples[_box(place, size)] = decode(cursor, dtype, source, first, size)[_box(first, size)]
     samples = with_exceptions(cursor, samples)
     every = slice(None, None, 1 << base_level)
     assert base is None or base.tobytes() == samples[every, every, every].tobytes()

@@ -5,12 +5,13 @@ import math
 
 import numpy as np
 
+from .bands import Bands
 from .excerpts import samples_of_excerpts
 from .passes import Exact, Interp, Plain, level_shape
 from .primitives import Cursor, ceil_div, checksum, from_bits, met
 from .wavelet import Wavelet
 
-METHODS = ["constant", "plain", "exact", "interp", "wavelet", "excerpts"]
+METHODS = ["constant", "plain", "exact", "interp", "wavelet", "excerpts", "bands"]
 
 
 def _key(numbers, bits, hilbert):
@@ -112,6 +113,8 @@ class Field:
         else:
             if method == "wavelet":
                 decoder = Wavelet(cursors[0], self.dtype, shape, self.fill)
+            elif method == "bands":
+                decoder = Bands(cursors[0], self.dtype, shape, self.base)
             else:
                 kinds = {"plain": Plain, "exact": Exact, "interp": Interp}
                 decoder = kinds[method](cursors[0], self.dtype, shape)
