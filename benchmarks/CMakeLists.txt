@@ -6,4 +6,11 @@ wavepatch_program(particle_benchmark SOURCES particles.cpp
 wavepatch_program(amr_scaling SOURCES amr/scaling.cpp LINK wavepatch::writer wavepatch::reader)
 wavepatch_program(unstructured_benchmark SOURCES unstructured/writing.cpp
                   LINK wavepatch::writer wavepatch::reader)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_library(slow_disk MODULE peers/slow_disk.cpp)
+  set_target_properties(slow_disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)
+  target_compile_features(slow_disk PRIVATE cxx_std_20)
+  target_link_libraries(slow_disk PRIVATE ${CMAKE_DL_LIBS})
+  wavepatch_compile_settings(slow_disk)
+endif()
 add_subdirectory(in_situ)

@@ -22,7 +22,7 @@ from tables import report
 from working import Record
 
 PARTS = {"codecs": measuring.codecs, "systems": measuring.systems, "scaling": measuring.scaling}
-FORMAT = 1
+FORMAT = 2
 
 
 def parse() -> argparse.Namespace:
@@ -44,6 +44,7 @@ def parse() -> argparse.Namespace:
     add("--type", "float32", str, "systems, scaling: float32 or float64")
     add("--tolerance", 1e-3, float, "systems, scaling: a fraction of the range")
     add("--ranks", 2, int, "systems: the writers' ranks")
+    add("--bandwidth", 200, float, "systems: the MB/s of the slow disk, for all ranks together")
     add("--buffer-bytes", 32 << 20, int, "scaling: the writer's option")
     options = parser.parse_intermixed_args()
     options.only = options.only.split(",")
@@ -60,6 +61,8 @@ def parse() -> argparse.Namespace:
         parser.error("--repeats and --ranks are at least 1")
     if options.size < (least := EDGE * max(options.ranks, 2)):
         parser.error(f"--size is at least {least}, for a layer of patches on each rank")
+    if not options.bandwidth >= 1:
+        parser.error("--bandwidth is at least 1")
     if not 0 < options.tolerance < 1:
         parser.error("--tolerance is between 0 and 1")
     if options.parts and not options.data:

@@ -8,6 +8,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
+import slow_disk
 from grids import EDGE
 from names import CODEC_PEERS, SYSTEMS
 from working import Record
@@ -19,9 +20,13 @@ CODEC_TOLERANCES = [1e-2, 1e-3, 1e-4]
 KEEP_FREED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32)}
 
 
+def build_folder() -> Path:
+    return Path(shutil.which("codec_benchmark") or "").resolve().parents[1]
+
+
 def peers_folder() -> Path:
     """Where `install` has put them."""
-    build = Path(shutil.which("codec_benchmark") or "").resolve().parents[1]
+    build = build_folder()
     if not (build / "peers/installed").exists():
         raise ValueError(f"the peers are not installed; run {HERE / 'install'} {build}")
     return build / "peers"
@@ -62,6 +67,11 @@ def short_repeats(options: Namespace) -> int:
     return 1 if options.repeats == 1 else 9
 
 
+def in_turn(names: list[str], turn: int) -> list[str]:
+    """Backwards in every other round, so that none always follows the same one."""
+    return names[:: -1 if turn % 2 else 1]
+
+
 def codecs(options: Namespace, grids: dict[str, Path], scratch: Path) -> Record:
     settings = {
         "tolerances": CODEC_TOLERANCES,
@@ -85,19 +95,19 @@ def field_settings(options: Namespace) -> Record:
 
 
 def systems(options: Namespace, grids: dict[str, Path], scratch: Path) -> Record:
-    settings = {**field_settings(options), "ranks": options.ranks}
+    settings = {**field_settings(options), "ranks": options.ranks, "bandwidth": options.bandwidth}
     settings["short_repeats"] = short_repeats(options)
     part: Record = {"settings": settings, "versions": {}, "runs": []}
     names = [name for name in SYSTEMS if name == "wavepatch" or name in options.only]
+    disk = slow_disk.variables(build_folder(), scratch)
     for turn in range(options.repeats):
-        for name in names:
+        for name in in_turn(names, turn):
             say(f"systems, round {turn + 1} of {options.repeats}: {name}")
             job = {**settings, "path": str(grids[options.field]), "system": name}
             peer = name not in ("wavepatch", "raw")
             (scratch / "outputs").mkdir()
-            run = launch(
-                "system_worker.py", job | {"action": "write"}, scratch, peer, options.ranks
-            )
+            writing = job | {"action": "write"}
+            run = launch("system_worker.py", writing, scratch, peer, options.ranks, **disk)
             run |= launch("system_worker.py", job | {"action": "read"}, scratch, peer)
             shutil.rmtree(scratch / "outputs")
             part["versions"] |= run.pop("versions")
@@ -119,7 +129,8 @@ def scaling(options: Namespace, grids: dict[str, Path], scratch: Path) -> Record
     }
     part: Record = {"settings": settings, "versions": {}, "runs": []}
     for turn in range(options.repeats):
-        for case, (ranks, threads, depth) in cases.items():
+        for case in in_turn(list(cases), turn):
+            ranks, threads, depth = cases[case]
             say(f"scaling, round {turn + 1} of {options.repeats}: {case}")
             about = {"case": case, "ranks": ranks, "threads": threads, "shape": [depth, size, size]}
             job = {**settings, **about, "path": str(grids[options.field])}

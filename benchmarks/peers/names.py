@@ -21,6 +21,6 @@ SYSTEMS = {
     "adios2-zfp": "ADIOS2 + zfp",
     "openvisus": "OpenVisus + zfp",
 }
-WRITES = ["aligned", "unaligned", "aligned, synced", "unaligned, synced"]
+WRITES = ["aligned", "unaligned", "aligned, synced", "unaligned, synced", "slow disk"]
 PLANES = ["x plane", "y plane", "z plane"]
 READS = ["level 3", *PLANES, "box", "whole"]

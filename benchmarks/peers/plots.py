@@ -85,10 +85,12 @@ def about(settings: Record) -> str:
 def write(part: Record) -> Any:
     found, settings = summary.system_medians(part), part["settings"]
     title = f"Writing {about(settings)} from {settings['ranks']} ranks (shorter is better)"
-    figure, row = panels(title, 5, 2.7, sharey=True)
+    figure, row = panels(title, len(WRITES) + 1, 2.7, sharey=True)
     longest = max(figures[key] for figures in found.values() for key in WRITES)
     for axes, key in zip(row, WRITES, strict=False):
-        bars(axes, f"{key.capitalize()}, s", {name: f[key] for name, f in found.items()}, SYSTEMS)
+        text = f"at {settings['bandwidth']:g} MB/s" if key == "slow disk" else key
+        text = text[0].upper() + text[1:].replace(", ", ",\n")
+        bars(axes, f"{text}, s", {name: f[key] for name, f in found.items()}, SYSTEMS)
         axes.set_xlim(0, 1.3 * longest)
     bars(row[-1], "Size, MB", {name: f["bytes"] / 1e6 for name, f in found.items()}, SYSTEMS)
     return figure

@@ -11,7 +11,7 @@ from grids import EDGE, Mirrored, cuts
 from io_systems import Slab, Wavepatch
 from mpi4py import MPI
 from system_worker import warm_up
-from working import Record, make_empty, require_bound, serve, stored_bytes, together
+from working import Record, make_empty, require_bound, serve, stored_bytes, together, warm_pages
 
 T = TypeVar("T")
 COMM = MPI.COMM_WORLD
@@ -43,8 +43,11 @@ def work(job: Record) -> Record | None:
 
     slab = Slab(field.slab(start, stop), start, field.shape, field.bound)
     make_empty(COMM, folder)
+    size = slab.samples.nbytes
+    warm_pages(COMM, folder, size)
     _, write, write_memory = measured(partial(system.write, folder, slab, COMM))
     del slab
+    warm_pages(COMM, folder, size)
     samples, read, read_memory = measured(partial(system.read, folder, index))
     error = max(COMM.allgather(field.error_over_bound(samples, index)))
     require_bound(error, "wavepatch")

@@ -1,12 +1,15 @@
 """One turn of one system: its writes under mpiexec, or the reads of them in one process."""
 
 import hashlib
+import math
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import numpy as np
+import slow_disk
 from grids import EDGE, Index, Mirrored, cuts
 from io_systems import Slab, System, Wavepatch, make_system
 from working import (
@@ -19,6 +22,7 @@ from working import (
     sync_tree,
     together,
     use_one_core,
+    warm_pages,
 )
 
 
@@ -48,7 +52,14 @@ def warm_up(system: System, comm: Any, dtype: str) -> None:
     sync_tree(comm, Path("warm-up"))
 
 
-def write(system: System, field: Mirrored, dtype: str) -> Record | None:
+def prepare(system: System, slab: Slab, comm: Any, folder: Path) -> Callable[[], None]:
+    """Returns the write that is to be timed."""
+    make_empty(comm, folder)
+    warm_pages(comm, folder, slab.samples.nbytes)
+    return partial(system.write, folder, slab, comm)
+
+
+def write(system: System, field: Mirrored, dtype: str, bandwidth: float) -> Record | None:
     from mpi4py import MPI
 
     comm = MPI.COMM_WORLD
@@ -59,17 +70,21 @@ def write(system: System, field: Mirrored, dtype: str) -> Record | None:
         start, stop = ends[comm.rank : comm.rank + 2] if system.takes_slabs else (0, ends[-1])
         slab = Slab(field.slab(start, stop), start, field.shape, field.bound)
         folder = Path("outputs", boxes)
-        make_empty(comm, folder)
-        seconds[boxes] = together(comm, partial(system.write, folder, slab, comm))[1]
+        seconds[boxes] = together(comm, prepare(system, slab, comm, folder))[1]
         syncing = together(comm, partial(sync_tree, comm, folder))[1]
         if isinstance(system, Wavepatch):
             # Its own syncing is what users get, and does more: it orders data before the commit.
             folder = Path("outputs", f"{boxes}-synced")
-            make_empty(comm, folder)
-            synced = together(comm, partial(Wavepatch(sync=True).write, folder, slab, comm))[1]
+            synced = together(comm, prepare(Wavepatch(sync=True), slab, comm, folder))[1]
         else:
             synced = seconds[boxes] + syncing
         seconds[f"{boxes}, synced"] = synced
+        if boxes == "aligned":
+            folder = Path("outputs", "slow")
+            timed = prepare(system, slab, comm, folder)
+            seconds["slow disk"] = slow_disk.seconds_at(bandwidth * 1e6, comm, timed, folder)
+            sync_tree(comm, folder)
+            del timed
         del slab
     if comm.rank != 0:
         return None
@@ -95,13 +110,15 @@ def checked(system: System, field: Mirrored, folder: Path) -> float:
     return float(known.read_text())
 
 
-def read(system: System, field: Mirrored, most: int) -> Record:
+def read(system: System, field: Mirrored, dtype: str, most: int) -> Record:
     indices = queries(field.shape[0])
     timed = Path("outputs/aligned")
     system.read(timed, indices["box"])  # Warms up.
     seconds, errors = {}, []
     for name, index in indices.items():
         times = []
+        if name == "whole":
+            warm_pages(None, Path(), math.prod(field.shape) * np.dtype(dtype).itemsize)
         for samples, time in repeated(partial(system.read, timed, index), most):
             errors.append(field.error_over_bound(samples, index))
             times.append(time)
@@ -121,8 +138,8 @@ def work(job: Record) -> Record | None:
     system = make_system(job["system"], shape, job["type"])
     field = Mirrored(job["path"], shape, job["type"], job["tolerance"])
     if job["action"] == "read":
-        return read(system, field, job["short_repeats"])
-    return write(system, field, job["type"])
+        return read(system, field, job["type"], job["short_repeats"])
+    return write(system, field, job["type"], job["bandwidth"])
 
 
 if __name__ == "__main__":

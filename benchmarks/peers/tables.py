@@ -108,7 +108,11 @@ def codecs(part: Record) -> Iterator[str]:
 
 def systems(part: Record) -> Iterator[str]:
     found, rounds = summary.system_medians(part), summary.system_rounds(part)
-    yield f"{mirrored(part['settings'])}. Ranks: {part['settings']['ranks']}."
+    settings = part["settings"]
+    yield (
+        f"{mirrored(settings)}. Ranks: {settings['ranks']}. "
+        f"The slow disk takes {settings['bandwidth']:g} MB/s."
+    )
     yield target_table(targets.of_systems(part))
 
     def with_spread(name: str, key: str) -> str:

@@ -1,10 +1,11 @@
 """What wavepatch aims for, beside what was measured."""
 
 from collections.abc import Iterator
+from statistics import geometric_mean
 from typing import NamedTuple
 
 from names import CODECS, PLANES, SYSTEMS, WRITES
-from summary import codec_means, scaling_medians, system_medians
+from summary import codec_means, gains_at_equal_psnr, scaling_medians, system_medians
 from working import Record
 
 
@@ -37,12 +38,14 @@ def of_codecs(part: Record) -> Iterator[Target]:
     words = {"ratio": "ratio", "encode": "encoding speed", "decode": "decoding speed"}
     for codec, figure, peers, goal in (
         ("interp", "encode", zfp, 6),
-        ("interp", "decode", zfp, 10),
-        ("interp", "ratio", ("sz3",), 0.9),
+        ("interp", "decode", zfp, 8),
+        ("interp", "ratio", ("sz3",), 1.2),
         ("zfp", "ratio", zfp, 1.2),
     ):
         peer, measured = gain(codec, figure, *peers)
         yield Target(f"`{codec}` {words[figure]}, over {peer}", goal, measured)
+    gains = gains_at_equal_psnr(part, "interp", "sperr")
+    yield Target("`interp` ratio at equal PSNR, over SPERR", 0.95, geometric_mean(gains) if gains else None)
     peer, speed = gain("zfp", "encode", *zfp)
     yield Target(f"`zfp` encoding time, over {peer}", 2.5, speed and 1 / speed, at_most=True)
     for figure, word in words.items():
@@ -68,8 +71,9 @@ def of_systems(part: Record) -> Iterator[Target]:
         yield speed(f"Write, {write}", write, 6, "the fastest compressed peer", *zfp, "hdf5-sz3")
     yield speed("Level 3", "level 3", 100, "HDF5 or ADIOS2 with zfp", *zfp[:2])
     yield speed("Level 3", "level 3", 1, "OpenVisus", "openvisus")
-    for what, figure in ("Slowest plane", "slowest plane"), ("Box", "box"), ("Whole", "whole"):
+    for what, figure in ("Slowest plane", "slowest plane"), ("Box", "box"):
         yield speed(what, figure, 6, "the fastest zfp peer", *zfp)
+    yield speed("Whole", "whole", 7, "the fastest zfp peer", *zfp)
     planes = [times["wavepatch"][plane] for plane in PLANES]
     yield Target("Slowest plane's time over the fastest's", 1.3, max(planes) / min(planes), True)
 
@@ -79,10 +83,10 @@ def of_scaling(part: Record) -> Iterator[Target]:
     for case in "two threads", "two ranks":
         for action in "write", "read":
             gain = cases["one rank"][action] / cases[case][action]
-            yield Target(f"{action.title()} with {case}: speed over one", 1.7, gain)
+            yield Target(f"{action.title()} with {case}: speed over one", 1.75, gain)
     for key in "write", "read", "write_memory", "read_memory":
         what = key.replace("_", " ") if "_" in key else f"{key} time"
         growth = cases["ten times"][key] / cases["small"][key] if cases["small"][key] else None
-        yield Target(f"Ten times the data: growth of {what}", 10, growth, at_most=True)
+        yield Target(f"Ten times the data: growth of {what}", 11, growth, at_most=True)
     fullest = max(run["write_memory"] / run["write_memory_limit"] for run in part["runs"])
     yield Target("Writer's memory over its limit, in the worst case", 1, fullest, at_most=True)

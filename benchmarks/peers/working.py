@@ -1,6 +1,7 @@
 """What the measuring processes share."""
 
 import json
+import mmap
 import os
 import shutil
 import sys
@@ -74,6 +75,24 @@ def make_empty(comm: Any, folder: Path) -> None:
         folder.mkdir()
         sync(folder.parent)
     comm.Barrier()
+
+
+def warm_pages(comm: Any, folder: Path, size: int) -> None:
+    """Touches and frees `size` bytes of memory on each rank, and as many of the file cache.
+
+    A virtual machine is several times slower to hand out pages that it has not used lately, which
+    would count most against whoever writes the most.
+    """
+    piece = bytes(1 << 20)
+    path = folder / f"warm-pages-{comm.rank if comm else 0}"
+    with mmap.mmap(-1, size, mmap.MAP_PRIVATE) as memory, path.open("wb", buffering=0) as file:
+        memory.madvise(mmap.MADV_HUGEPAGE)
+        memory[:: mmap.PAGESIZE] = bytes(-(-size // mmap.PAGESIZE))
+        for _ in range(0, size, len(piece)):
+            file.write(piece)
+        if comm:
+            comm.Barrier()
+        path.unlink()
 
 
 def stored_bytes(folder: Path) -> int:

@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -94,12 +95,29 @@ def test_our_sizes_are_those_of_a_whole_dataset(results):
 def test_every_system_is_run_and_checked(results):
     runs = {r["system"]: r for r in results["systems"]["runs"]}
     assert list(runs) == SYSTEMS
-    assert [r["outputs_checked"] for r in runs.values()] == [4, 2, 2, 2, 2, 1]
+    assert [r["outputs_checked"] for r in runs.values()] == [5, 3, 3, 3, 3, 2]
     raw = runs.pop("raw")
     assert (raw["bytes"], raw["error_over_bound"]) == (4 * SIZE**3, 0)
     for r in runs.values():
         assert r["bytes"] < raw["bytes"] / 2 and 0.05 < r["error_over_bound"] < 1.01
     assert {"HDF5", "ADIOS2", "OpenVisus", "MPI"} <= set(results["systems"]["versions"])
+
+
+def test_no_system_gets_past_the_slow_disk(results):
+    """A lower limit on a time holds on any machine."""
+    rate = results["systems"]["settings"]["bandwidth"] * 1e6
+    for r in results["systems"]["runs"]:
+        assert r["write"]["slow disk"] >= 0.98 * r["bytes"] / rate
+
+
+def test_a_write_that_the_slow_disk_does_not_see_is_an_error(modules, monkeypatch):
+    import slow_disk
+
+    monkeypatch.setenv("SLOW_DISK", slow_disk.variables(Path(), Path())["SLOW_DISK"])
+    alone = SimpleNamespace(rank=0, Barrier=lambda: None)
+    Path("out").mkdir()
+    with pytest.raises(ValueError, match="only 0 of 4 bytes"):
+        slow_disk.seconds_at(1e6, alone, lambda: Path("out/a").write_text("four"), Path("out"))
 
 
 def test_the_writer_keeps_its_memory_limit_at_ten_times_the_data(results):
@@ -113,7 +131,7 @@ def test_the_writer_keeps_its_memory_limit_at_ten_times_the_data(results):
 def test_the_report_is_complete_and_can_be_made_again(compared, results):
     text = (compared / "report.md").read_text()
     rows = target_rows(text)
-    assert len(rows) == 8 + 14 + 9
+    assert len(rows) == 9 + 16 + 9
     assert {verdict for _, verdict in rows.values()} <= {"met", "**missed**"}
     assert " cases)" not in text, "a peer's curve does not enclose one of our PSNRs"
     assert report_of(results) == text
@@ -204,6 +222,7 @@ def test_the_check_sees_one_wrong_sample(modules):
     [
         (["--only", "zarr"], 2, "'zarr' is none of"),
         (["--size", 100], 2, "at least 128"),
+        (["--bandwidth", 0], 2, "at least 1"),
         (["scaling", "--field", "b"], 1, "'b' is none of a $b|"),
         (["--data", "."], 1, "has no NAME_XxYxZ"),
         (["report"], 1, "results.json"),
