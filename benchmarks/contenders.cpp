@@ -8,6 +8,7 @@
 #include "core/codec/exact_kernels.hpp"
 #include "core/codec/patch_codec.hpp"
 #include "wavepatch/support/file.hpp"
+#include "wavepatch/support/patch_size.hpp"
 #include "wavepatch/writer.hpp"
 
 namespace wavepatch::benchmarks {
@@ -66,6 +67,7 @@ class PatchCodec : public Contender {
   static void for_each_patch(const Array& array, const Visit& visit) {
     GridInfo grid;
     grid.geometry.points = array.size;
+    grid.patch = choose_patch(array.size, kAnyPatch);
     const PatchGrid patches(grid, Centering::point);
     for (std::int64_t patch = 0; patch < patches.count(); ++patch) {
       const Box box = patches.box(patch);

@@ -37,6 +37,7 @@ Json to_json(const FieldInfo& field) {
             {"centering", to_string(field.centering)},
             {"codec", codec_name(field)},
             {"tolerance", field.tolerance},
+            {"pointwise_tolerance", field.pointwise_tolerance},
             {"stored_bytes", field.stored_bytes},
             {"attributes", cli::to_json(field.attributes)}};
   for (const Interval& range : field.range) json["range"].push_back(to_json(range));

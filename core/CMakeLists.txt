@@ -77,7 +77,12 @@ wavepatch_library(core
   support/text.cpp
   ${system}/file.cpp
   ${system}/process.cpp
-  support/dates.cpp)
+  support/dates.cpp
+  geometry/patch_size.cpp
+  codec/logarithms/method.cpp
+  codec/logarithms/rounding.cpp
+  codec/logarithms/transform.cpp
+  tables/logarithm_column.cpp)
 target_link_libraries(wavepatch_core PRIVATE
   wavepatch_zfp wavepatch_hwy nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(wavepatch_core SYSTEM PRIVATE ${utfcpp_INCLUDE_DIR})
@@ -85,8 +90,9 @@ target_include_directories(wavepatch_core SYSTEM PRIVATE ${utfcpp_INCLUDE_DIR})
 # Highway includes each of these again for every instruction set.
 set_source_files_properties(
   codec/bands/fitting.cpp codec/bands/interleaving.cpp codec/bands/prediction.cpp
-  codec/entropy/rans_simd.cpp codec/exact_kernels.cpp codec/interp_kernels.cpp codec/scan.cpp
-  codec/word_kernels.cpp geometry/rows.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  codec/entropy/rans_simd.cpp codec/exact_kernels.cpp codec/interp_kernels.cpp
+  codec/logarithms/transform.cpp codec/scan.cpp codec/word_kernels.cpp geometry/rows.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # With these in a batch, files that use the same private names would come together.
 set_source_files_properties(codec/interp_excerpt.cpp codec/excerpts.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "benchmarks/experiments/results.hpp"
+#include "wavepatch/support/patch_size.hpp"
 #include "wavepatch/write_options.hpp"
 
 namespace wavepatch::cli::bench {
@@ -12,7 +13,7 @@ struct DryRun {
   Index3 points{};
   int ranks = 1;
   int fields = 1;
-  WriteOptions options;
+  WriteOptions options{.patch = detail::kUsualPatch};
   std::function<Box(int rank)> box_of;
 };
 

@@ -3,6 +3,7 @@
 #include "benchmarks/experiments/options.hpp"
 #include "benchmarks/experiments/results.hpp"
 #include "benchmarks/experiments/workload.hpp"
+#include "wavepatch/support/patch_size.hpp"
 
 namespace wavepatch::cli::bench {
 
@@ -29,7 +30,7 @@ class FieldSource {
   std::int64_t least_edge_;
   std::optional<Index3> size_;
   DatasetChoice dataset_;
-  WriteOptions write_{.sync = false};
+  WriteOptions write_{.patch = detail::kUsualPatch, .sync = false};
   FieldOptions field_;
   bool has_bound_ = false;
   bool has_codec_ = false;

@@ -3,6 +3,7 @@
 #include "wavepatch/options.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/option_names.hpp"
+#include "wavepatch/support/patch_size.hpp"
 
 namespace wavepatch::cli::bench {
 
@@ -57,6 +58,8 @@ Option writer_option(std::string_view name, WriteOptions& write, FieldOptions& f
   return {"--" + named.name, named.placeholder, named.help, [&](const std::string& text) {
             try {
               named.set(text, write, field);
+              // Experiments lay out patches before there is a grid to choose them by.
+              write.patch = sparse_patch(write.patch);
             } catch (const Error& error) {
               throw UsageError("--", error.what());
             }

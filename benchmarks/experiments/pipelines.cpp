@@ -13,6 +13,7 @@
 #include "benchmarks/experiments/size_grid.hpp"
 #include "wavepatch/mpi.hpp"
 #include "wavepatch/support/file.hpp"
+#include "wavepatch/support/patch_size.hpp"
 #include "writer/mpi/status.hpp"
 #include "writer/plan/file_cuts.hpp"
 
@@ -31,7 +32,7 @@ struct PipelinesSetting {
   std::string sizes;
   std::optional<std::int64_t> mean_bytes;
   std::vector<std::int64_t> files;
-  WriteOptions write;
+  WriteOptions write{.patch = detail::kUsualPatch};
   FieldOptions unused;
 };
 

@@ -9,6 +9,7 @@
 #include "benchmarks/experiments/setting.hpp"
 #include "convert/idx/idx_options.hpp"
 #include "core/geometry/patch_grid.hpp"
+#include "wavepatch/support/patch_size.hpp"
 
 namespace wavepatch::cli::bench {
 namespace {
@@ -25,7 +26,7 @@ struct S3dSetting {
   Selection only;
   Index3 size{64, 64, 64};
   /// Its `sync` and `threads` hold for IDX too.
-  WriteOptions write{.sync = false};
+  WriteOptions write{.patch = detail::kUsualPatch, .sync = false};
   IdxOptions idx;
   FieldOptions lossy{.relative_tolerance = 1e-3};
 

@@ -45,7 +45,9 @@ def of_codecs(part: Record) -> Iterator[Target]:
         peer, measured = gain(codec, figure, *peers)
         yield Target(f"`{codec}` {words[figure]}, over {peer}", goal, measured)
     gains = gains_at_equal_psnr(part, "interp", "sperr")
-    yield Target("`interp` ratio at equal PSNR, over SPERR", 0.95, geometric_mean(gains) if gains else None)
+    yield Target(
+        "`interp` ratio at equal PSNR, over SPERR", 0.95, geometric_mean(gains) if gains else None
+    )
     peer, speed = gain("zfp", "encode", *zfp)
     yield Target(f"`zfp` encoding time, over {peer}", 2.5, speed and 1 / speed, at_most=True)
     for figure, word in words.items():

@@ -54,6 +54,7 @@ wavepatch_field_info bindings::to_c(const FieldInfo& info) {
   converted.type = static_cast<wavepatch_type>(info.type);
   converted.components = info.components;
   converted.tolerance = info.tolerance.data();
+  converted.pointwise_tolerance = info.pointwise_tolerance;
   converted.range = reinterpret_cast<const double*>(info.range.data());
   if (info.fill) converted.fill = to_c(*info.fill);
   converted.attributes = to_c(info.attributes);

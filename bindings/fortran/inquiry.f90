@@ -41,6 +41,8 @@ module wavepatch_inquiry
     real(c_double) :: direction(3, 3) = 0
     !> Each pair of components is a complex number.
     logical :: is_complex = .false.
+    !> If above 0, each value is also within this fraction of its own magnitude.
+    real(c_double) :: pointwise_tolerance = 0
   end type
 
   type :: wavepatch_particle_set_info
@@ -138,6 +140,7 @@ contains
     info%type = found%type
     info%components = found%components
     info%is_complex = found%is_complex /= 0
+    info%pointwise_tolerance = found%pointwise_tolerance
     call copy_reals(found%tolerance, found%components, info%tolerance)
     call copy_reals(found%range, 2*found%components, ends)
     if (allocated(ends)) info%range = reshape(ends, [2, found%components])

@@ -49,7 +49,8 @@ module wavepatch_read_interfaces
     integer(c_int) :: centering
     integer(c_int64_t) :: lo(3), hi(3)
     integer(c_int) :: max_level, nodal, is_complex
-    integer(c_int64_t) :: reserved(15) = 0
+    real(c_double) :: pointwise_tolerance
+    integer(c_int64_t) :: reserved(14) = 0
   end type
   type, bind(c) :: c_particle_set_info
     type(c_ptr) :: name

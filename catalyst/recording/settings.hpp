@@ -26,7 +26,7 @@ class Settings {
   void set_list(Key key, std::vector<std::string> texts);
   /// Removes a value and returns it; empty if there is none.
   std::vector<std::string> take(const Key& key);
-  /// Either tolerance of `higher` replaces both.
+  /// Any tolerance of `higher` replaces all three.
   void override_with(const Settings& higher);
 
   /// Throws for any name or value that is wrong.

@@ -27,6 +27,8 @@ class SweepCommand {
     add_tolerances(command, "--relative-tolerance", "R,R...",
                    "Fractions of each field's range to try (default: 1e-1 to 1e-6)",
                    &ErrorBound::relative);
+    add_tolerances(command, "--pointwise-tolerance", "P,P...", "Fractions of each value to try",
+                   &ErrorBound::pointwise);
     add_option(command,
                {"--sample", "N|all", "About how many values to compress (default: 16777216)",
                 [this](const std::string& text) {

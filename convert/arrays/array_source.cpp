@@ -9,6 +9,7 @@
 #include "convert/pipeline/input_source.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/names.hpp"
+#include "wavepatch/support/patch_size.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -110,7 +111,7 @@ GridInfo grid_of_one_field(const Request& request, const Geometry& geometry,
   GridInfo grid;
   grid.name = request.grid.value_or("");
   grid.geometry = geometry;
-  grid.patch = request.write.patch;
+  grid.patch = choose_patch(geometry.points, request.write.patch);
   FieldInfo& field = grid.fields.emplace_back();
   field.name = request.fields.empty() ? default_name : request.fields[0];
   field.type = layout.type;

@@ -2,6 +2,7 @@
 
 #include "wavepatch/support/boxes.hpp"
 #include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/patch_size.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -65,8 +66,8 @@ ArrayStep::ArrayStep(Hdf5FilePtr file, const Request& request, std::shared_ptr<C
 void ArrayStep::add_field(const Geometry& geometry, const std::string& grid, ArrayField field) {
   auto same =
       std::ranges::find(grids_, geometry, [](const Grid& one) { return one.info.geometry; });
-  if (same == grids_.end())
-    same = grids_.insert(same, Grid{{grid, geometry, request_.write.patch, {}}});
+  const Index3 patch = choose_patch(geometry.points, request_.write.patch);
+  if (same == grids_.end()) same = grids_.insert(same, Grid{{grid, geometry, patch, {}}});
   same->fields.push_back(std::move(field));
 }
 

@@ -7,6 +7,7 @@
 #include "convert/pipeline/box_source.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/mask.hpp"
+#include "wavepatch/support/patch_size.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -74,7 +75,7 @@ class ImageReader {
     }
     geometry_.origin = geometry_.position(first);
     if (geometry_.points[2] == 1) geometry_.dimensions = 2;
-    check_grid({"", geometry_, request.write.patch, {}});
+    check_grid({"", geometry_, choose_patch(geometry_.points, request.write.patch), {}});
   }
 
   StepContent read() {

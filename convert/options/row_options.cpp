@@ -70,13 +70,15 @@ std::vector<Option> field_tolerance_options(Request& request) {
   };
   return {
       {"--position-tolerance", "T",
-       "Largest error of each coordinate of a particle or a mesh's point, which the two options "
+       "Largest error of each coordinate of a particle or a mesh's point, which the options "
        "for all fields leave exact",
        [=](const std::string& text) { set(kPosition, "tolerance", text); }},
       {"--field-tolerance", "NAME=T", "For one field, in place of the general one; 0 is lossless",
        by_name("NAME=T", "tolerance")},
       {"--field-relative-tolerance", "NAME=R", "The same, as a fraction of its range",
-       by_name("NAME=R", "relative-tolerance")}};
+       by_name("NAME=R", "relative-tolerance")},
+      {"--field-pointwise-tolerance", "NAME=P", "The same, as a fraction of each value",
+       by_name("NAME=P", "pointwise-tolerance")}};
 }
 
 }  // namespace wavepatch::convert

@@ -12,6 +12,7 @@
 #include "wavepatch/missing_samples.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/packing.hpp"
+#include "wavepatch/support/patch_size.hpp"
 
 namespace wavepatch::convert {
 namespace {
@@ -250,7 +251,8 @@ void with_output_step(const Ranks& ranks, const StepContent& source, const Reque
           output.add_field(info.name, info.type, options_for(info, request, is_block && f == 0));
       offer_stored(source, kGridKind, g, f, info, request, field.options);
     }
-    grid.patch = patch_of_copies(output.fields, request.write.patch);
+    grid.patch =
+        patch_of_copies(output.fields, choose_patch(grid.geometry.points, request.write.patch));
     check_grid(grid);
     for (int f = 0; f < std::ssize(grid.fields); ++f) {
       OutputField& field = output.fields[f];

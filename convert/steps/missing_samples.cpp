@@ -106,7 +106,7 @@ bool protect_missing_samples(const Ranks& ranks, OutputField& field) {
   const auto scan =
       field.type == Type::float32 ? has_unsafe_marks<float> : has_unsafe_marks<double>;
   if (!scan(ranks, field)) return false;
-  options.tolerance = options.relative_tolerance = 0;
+  options.set_bound({});
   return true;
 }
 

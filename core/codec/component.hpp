@@ -26,7 +26,16 @@ struct PatchShape {
 };
 
 /// The first byte of a component's base stream. A codec picks a method for each component.
-enum class Method : std::uint8_t { constant, plain, exact, interp, wavelet, excerpts, bands };
+enum class Method : std::uint8_t {
+  constant,
+  plain,
+  exact,
+  interp,
+  wavelet,
+  excerpts,
+  bands,
+  logarithms
+};
 
 [[noreturn]] inline void reject_method(Method method) {
   fail(ErrorKind::unsupported, "coding method ", static_cast<int>(method),
@@ -59,6 +68,9 @@ struct MethodHeader {
   double step = 0;
   int zfp_exponent = 0;
   Lattice lattice{};
+  /// Of `logarithms`: the method that the members above belong to, and the range of the samples.
+  Method inner_method = Method::constant;
+  Interval range{};
 };
 
 /// One level of one component.
@@ -94,6 +106,8 @@ struct Scratch {
   Buffer high_residuals;
   Buffer coded;
   Buffer flags;
+  Buffer logarithms;
+  Buffer signs;
   Packer packer;
   std::array<DecodedComponent, 2> trial;
 };

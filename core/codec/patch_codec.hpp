@@ -27,9 +27,11 @@ std::byte* component_buffer(const PatchShape& shape, int component, Scratch& scr
 
 /// `tolerances` has an entry per component; 0 is lossless. So has `valid_ranges`, if the whole
 /// field's are known; otherwise the patch's own count. Samples outside those are kept exactly, and
-/// so are the lowest and highest of the others.
+/// so are the lowest and highest of the others. If `pointwise` is above 0, the bound of all
+/// components is that fraction of each sample's magnitude instead.
 EncodedPatch encode_patch(const PatchShape& shape, Codec codec, std::span<const double> tolerances,
-                          Scratch& scratch, std::span<const Interval> valid_ranges = {});
+                          Scratch& scratch, std::span<const Interval> valid_ranges = {},
+                          double pointwise = 0);
 
 /// Stores a component as a constant where one is within the tolerance of all its samples. That has
 /// to wait until the whole field's `valid_ranges` are known, since their ends must stay exact.

@@ -2,6 +2,7 @@
 #include "core/codec/exact.hpp"
 #include "core/codec/excerpts.hpp"
 #include "core/codec/interp.hpp"
+#include "core/codec/logarithms.hpp"
 #include "core/codec/patch_codec.hpp"
 #include "core/codec/wavelet.hpp"
 
@@ -43,6 +44,9 @@ void decode_component(const LevelInput& input, ByteSpan stream, DecodedComponent
       break;
     case Method::bands:
       decode_bands(input, in, out, scratch);
+      break;
+    case Method::logarithms:
+      decode_logarithms(input, in, out, scratch);
       break;
     case Method::wavelet:
       decode_wavelet({input.shape, input.level, input.coarser}, in, out, scratch);

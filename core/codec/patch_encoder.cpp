@@ -3,6 +3,7 @@
 #include "core/codec/bands.hpp"
 #include "core/codec/exact.hpp"
 #include "core/codec/interp.hpp"
+#include "core/codec/logarithms.hpp"
 #include "core/codec/magnitudes.hpp"
 #include "core/codec/patch_codec.hpp"
 #include "core/codec/scan.hpp"
@@ -11,9 +12,10 @@
 namespace wavepatch::detail {
 namespace {
 
-/// A subnormal step would have no reciprocal.
-bool can_quantise(Type type, double tolerance) {
-  return is_float(type) && tolerance > (type == Type::float32 ? 0x1p-124 : 0x1p-1020);
+bool is_lossy(const LossyInput& input, double pointwise) {
+  // A subnormal step would have no reciprocal.
+  const double least = input.shape.type == Type::float32 ? 0x1p-124 : 0x1p-1020;
+  return is_float(input.shape.type) && (input.tolerance > least || pointwise > 0);
 }
 
 /// Returns how many different values had to be stored as exceptions.
@@ -24,7 +26,8 @@ std::int64_t encode_lossy(const LossyInput& input, Codec codec, LevelStreams& st
   return exceptions ? *exceptions : encode_interp(input, streams, scratch);
 }
 
-LevelStreams encode_component(const LossyInput& input, Codec codec, Scratch& scratch) {
+LevelStreams encode_component(const LossyInput& input, Codec codec, double pointwise,
+                              Scratch& scratch) {
   const PatchShape& shape = input.shape;
   const std::size_t width = size_of(shape.type);
   const std::size_t raw_size = shape.samples(0) * width;
@@ -39,17 +42,20 @@ LevelStreams encode_component(const LossyInput& input, Codec codec, Scratch& scr
     return streams;
   }
 
-  const bool lossy = can_quantise(shape.type, input.tolerance) && !input.range.empty();
-  if (lossy) {
-    const std::int64_t exceptions = encode_lossy(input, codec, streams, scratch);
-    if (exceptions <= shape.samples(0) / 32 + 4 && total_size(streams) < raw_size * 5 / 8 + 64) {
-      return streams;
-    }
+  std::optional<std::int64_t> exceptions;
+  if (is_lossy(input, pointwise) && !input.range.empty()) {
+    exceptions = pointwise > 0 ? encode_logarithms(input, pointwise, streams, scratch)
+                               : encode_lossy(input, codec, streams, scratch);
+  }
+  if (exceptions && *exceptions <= shape.samples(0) / 32 + 4 &&
+      total_size(streams) < raw_size * 5 / 8 + 64) {
+    return streams;
   }
   // A tolerance near the values' precision makes a lossy stream larger than a lossless one.
   LevelStreams exact(streams.size());
   encode_exact(Method::exact, shape, input.samples, exact, scratch);
-  return lossy && total_size(streams) < total_size(exact) ? std::move(streams) : std::move(exact);
+  const bool is_smaller = exceptions && total_size(streams) < total_size(exact);
+  return is_smaller ? std::move(streams) : std::move(exact);
 }
 
 /// Narrows the input's range to the samples that lie in `valid`.
@@ -160,7 +166,8 @@ std::byte* component_buffer(const PatchShape& shape, int component, Scratch& scr
 }
 
 EncodedPatch encode_patch(const PatchShape& shape, Codec codec, std::span<const double> tolerances,
-                          Scratch& scratch, std::span<const Interval> valid_ranges) {
+                          Scratch& scratch, std::span<const Interval> valid_ranges,
+                          double pointwise) {
   std::vector<const std::byte*> components;
   EncodedPatch patch;
   patch.chunks.resize(shape.base_level + 1);
@@ -169,8 +176,8 @@ EncodedPatch encode_patch(const PatchShape& shape, Codec codec, std::span<const 
     const Interval range = scan_range(shape.type, samples, shape.samples(0), shape.fill);
     patch.ranges.push_back(range);
     components.push_back(samples);
-    LossyInput input{shape, samples, tolerances[c], range};
-    if (codec != Codec::none && can_quantise(shape.type, input.tolerance)) {
+    LossyInput input{shape, samples, pointwise > 0 ? 0 : tolerances[c], range};
+    if (codec != Codec::none && is_lossy(input, pointwise)) {
       unify_zeros(shape, scratch.components[c].data());
       // A marker of the whole field is one in each patch too, since the rest is no wider there.
       leave_out_outliers(valid_ranges.empty()
@@ -179,7 +186,7 @@ EncodedPatch encode_patch(const PatchShape& shape, Codec codec, std::span<const 
                          input);
       if (is_nearly_constant(input)) patch.nearly_constant.push_back(static_cast<int>(c));
     }
-    LevelStreams streams = encode_component(input, codec, scratch);
+    LevelStreams streams = encode_component(input, codec, pointwise, scratch);
     if (tolerances.size() == 1) {
       patch.chunks = std::move(streams);
       continue;

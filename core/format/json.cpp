@@ -177,6 +177,7 @@ FieldInfo field_from_json(const Json& json) {
 Json stored_field_to_json(const FieldInfo& field) {
   Json json = field_to_json(field);
   json["tolerance"] = field.tolerance;
+  if (field.pointwise_tolerance > 0) json["pointwise_tolerance"] = field.pointwise_tolerance;
   json["bytes"] = field.stored_bytes;
   for (const Interval& range : field.range) json["range"].push_back(interval_to_json(range));
   if (field.components > 1) json["magnitude_range"] = interval_to_json(field.magnitude_range);
@@ -186,12 +187,14 @@ Json stored_field_to_json(const FieldInfo& field) {
 FieldInfo stored_field_from_json(const Json& json) {
   FieldInfo field = field_from_json(json);
   json.at("tolerance").get_to(field.tolerance);
+  field.pointwise_tolerance = json.value("pointwise_tolerance", 0.0);
   field.stored_bytes = get_byte_count(json.at("bytes"));
   for (const Json& range : json.at("range")) field.range.push_back(interval_from_json(range));
   expect(std::ssize(field.tolerance) == field.components &&
              std::ssize(field.range) == field.components,
          "a field needs a tolerance and a range for each component");
-  expect(std::ranges::min(field.tolerance) >= 0, "a tolerance is negative");
+  expect(std::ranges::min(field.tolerance) >= 0 && field.pointwise_tolerance >= 0,
+         "a tolerance is negative");
   if (field.components > 1) field.magnitude_range = interval_from_json(json.at("magnitude_range"));
   return field;
 }

@@ -58,6 +58,7 @@ std::optional<Packing> Packing::of(const FieldInfo& field) {
   unpacked.type = unpacked_type(field);
   if (field.fill) unpacked.fill = NAN;
   for (double& tolerance : unpacked.tolerance) tolerance *= std::abs(packing.scale_);
+  unpacked.pointwise_tolerance = 0;
   for (Interval& range : unpacked.range) {
     if (!range.empty()) range = between(packing.value_of(range.min), packing.value_of(range.max));
   }

@@ -4,12 +4,13 @@
 
 #include "core/codec/bound.hpp"
 #include "core/tables/bit_packing.hpp"
+#include "core/tables/logarithm_column.hpp"
 #include "core/tables/quantiser.hpp"
 
 namespace wavepatch::detail {
 namespace {
 
-enum class ColumnMethod : std::uint8_t { plain, offsets, signed_offsets, multiples };
+enum class ColumnMethod : std::uint8_t { plain, offsets, signed_offsets, multiples, logarithms };
 
 template <class T>
 std::byte* write(std::byte* out, T value) {
@@ -146,6 +147,20 @@ class Multiples {
   std::uint32_t exceptions_ = 0;
 };
 
+/// Null if the bits of the rounded values are smaller.
+std::byte* encode_pointwise(const ColumnCoding& coding, std::byte* values, std::size_t count,
+                            std::byte* out) {
+  const auto rounded = RoundedLogarithms::of({coding.type, coding.range, coding.fill},
+                                             coding.pointwise, values, count);
+  if (!rounded) return nullptr;
+  const LogarithmColumn lossy(*rounded, values);
+  const std::size_t exact_size = with_width(size_of(coding.type), [&]<class Word>(Word /*zero*/) {
+    return Offsets<Word>(reinterpret_cast<const Word*>(values), count, coding.type).size();
+  });
+  if (1 + lossy.size() >= std::min(exact_size, largest_column(coding.type, count))) return nullptr;
+  return lossy.encode(write(out, ColumnMethod::logarithms));
+}
+
 }  // namespace
 
 std::byte* encode_column(const ColumnCoding& coding, std::byte* values, std::size_t count,
@@ -155,7 +170,9 @@ std::byte* encode_column(const ColumnCoding& coding, std::byte* values, std::siz
     return std::copy_n(values, plain_size - 1, write(out, ColumnMethod::plain));
   };
   if (coding.codec == Codec::none) return plain();
-  if (coding.tolerance > 0) {
+  if (coding.tolerance > 0 && coding.pointwise > 0) {
+    if (std::byte* end = encode_pointwise(coding, values, count, out)) return end;
+  } else if (coding.tolerance > 0) {
     std::byte* end = with_float(coding.type, [&]<class T>(T /*zero*/) {
       const Multiples<T> lossy(coding, reinterpret_cast<T*>(values), count, scratch);
       // Near the values' precision, or with many exceptions, their bits may well be smaller.
@@ -181,10 +198,12 @@ std::byte* encode_column(const ColumnCoding& coding, std::byte* values, std::siz
 const std::byte* decode_column(ByteReader& in, Type type, std::size_t count, Buffer& scratch) {
   const auto method = in.get<ColumnMethod>();
   if (method == ColumnMethod::plain) return in.take(count * size_of(type)).data();
-  if (method > ColumnMethod::multiples) {
+  if (method > ColumnMethod::logarithms) {
     fail(ErrorKind::unsupported, "it uses a method that this version does not know");
   }
-  if (method == ColumnMethod::multiples) {
+  if (method == ColumnMethod::logarithms) {
+    LogarithmColumn::decode(in, type, scratch.reserve(count * size_of(type)), count);
+  } else if (method == ColumnMethod::multiples) {
     with_float(type, [&]<class T>(T /*zero*/) {
       Multiples<T>::decode(in, scratch.reserve<T>(count), count);
     });

@@ -19,6 +19,8 @@ struct ColumnCoding {
   Interval range{};
   /// From choose_step().
   double step = 0;
+  /// If above 0, the bound is this fraction of each value's magnitude, and there is no step.
+  double pointwise = 0;
 };
 
 /// The room that encode_column() needs. Outside a Buffer, add 8 bytes.

@@ -37,7 +37,7 @@ void check_idx_options(const std::filesystem::path& path, const IdxOptions& opti
 void refuse_extras(const OutputStep& step) {
   for (const OutputGrid& grid : step.grids) {
     for (const OutputField& field : grid.fields) {
-      if (field.options.tolerance > 0 || field.options.relative_tolerance > 0) {
+      if (!field.options.bound().is_exact()) {
         reject("IDX is lossless, and ", describe_field(grid.name, field.name), " has a tolerance");
       }
     }

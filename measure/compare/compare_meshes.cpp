@@ -97,8 +97,9 @@ void measure_field(const Both<const Mesh*>& meshes, const Both<const Samples*>& 
     rules.rounding = dates->rounding;
     rules.valid[1] = rules.valid[0];
   }
-  const FieldPair pair{original, dates ? dates->samples : *fields[1 - side], mesh.mask_of(original),
-                       rules};
+  const Samples& other = dates ? dates->samples : *fields[1 - side];
+  if (!dates) rules.pointwise = joint_pointwise_bound(original.info(), other.info());
+  const FieldPair pair{original, other, mesh.mask_of(original), rules};
   const std::vector<double> bounds = joint_bounds(original.info(), pair.other.info());
   Index3 patch{};
   for (int axis = 0; axis < 3; ++axis)

@@ -26,7 +26,7 @@ std::vector<double> joint_marks(const Both<const Samples*>& fields) {
 }
 
 /// `place` is null for a component that has to be the same, and else that of its first row.
-void add_keys(const Decoded& component, const std::vector<double>& marks,
+void add_keys(const Decoded& component, const std::vector<double>& marks, bool is_logarithmic,
               std::vector<std::uint64_t>& hashes, double* place, std::size_t stride) {
   for (std::size_t row = 0; row < hashes.size(); ++row) {
     const double value = component.high[row];
@@ -35,6 +35,9 @@ void add_keys(const Decoded& component, const std::vector<double>& marks,
     } else if (place == nullptr || std::isinf(value)) {
       // Adding 0 makes one zero of the two.
       hashes[row] = mixed(mixed(hashes[row], bits_of(value + 0.0)), bits_of(component.low_at(row)));
+    } else if (is_logarithmic) {
+      hashes[row] = mixed(hashes[row], value == 0 ? 3 : value < 0 ? 4 : 5);
+      place[row * stride] = value == 0 ? 0 : std::log(std::abs(value));
     } else {
       hashes[row] = mixed(hashes[row], 2);
       place[row * stride] = value;
@@ -42,11 +45,30 @@ void add_keys(const Decoded& component, const std::vector<double>& marks,
   }
 }
 
+/// How far the values of a field's rows may be apart.
+struct Reach {
+  /// By component.
+  std::vector<double> bounds;
+  /// They bound the logarithms of the magnitudes.
+  bool is_logarithmic = false;
+};
+
+Reach reach_of(const Both<const Samples*>& pair) {
+  Reach reach{joint_bounds(pair[0]->info(), pair[1]->info())};
+  const double pointwise = joint_pointwise_bound(pair[0]->info(), pair[1]->info());
+  if (pointwise == 0) return reach;
+  constexpr double kRoundingOfLogarithms = 0x1p-41;
+  std::ranges::fill(reach.bounds, std::log1p(pointwise) + kRoundingOfLogarithms);
+  return {reach.bounds, true};
+}
+
 RowKeys keys_with_reach(const std::vector<Both<const Samples*>>& fields,
-                        const std::vector<std::vector<double>>& bounds, Both<std::int64_t> rows) {
+                        const std::vector<Reach>& reaches, Both<std::int64_t> rows) {
   RowKeys keys;
-  for (const std::vector<double>& of_field : bounds)
-    std::ranges::copy_if(of_field, std::back_inserter(keys.reach), [](double b) { return b > 0; });
+  for (const Reach& reach : reaches) {
+    std::ranges::copy_if(reach.bounds, std::back_inserter(keys.reach),
+                         [](double bound) { return bound > 0; });
+  }
   for (int side = 0; side < 2 && rows[0] + rows[1] > 0; ++side) {
     keys.hashes[side].resize(rows[side]);
     keys.places[side].resize(rows[side] * keys.reach.size());
@@ -55,8 +77,8 @@ RowKeys keys_with_reach(const std::vector<Both<const Samples*>>& fields,
       check_interruption();
       const std::vector<Decoded> components = decode_rows(*fields[f][side]);
       for (std::size_t c = 0; c < components.size(); ++c) {
-        add_keys(components[c], joint_marks(fields[f]), keys.hashes[side],
-                 bounds[f][c] > 0 ? next++ : nullptr, keys.reach.size());
+        add_keys(components[c], joint_marks(fields[f]), reaches[f].is_logarithmic,
+                 keys.hashes[side], reaches[f].bounds[c] > 0 ? next++ : nullptr, keys.reach.size());
       }
     }
   }
@@ -198,22 +220,20 @@ std::uint64_t mixed(std::uint64_t hash, std::uint64_t more) {
 }
 
 RowKeys RowKeys::of(const std::vector<Both<const Samples*>>& fields, Both<std::int64_t> rows) {
-  std::vector<std::vector<double>> bounds(fields.size());
-  std::ranges::transform(fields, bounds.begin(), [](const Both<const Samples*>& pair) {
-    return joint_bounds(pair[0]->info(), pair[1]->info());
-  });
-  return keys_with_reach(fields, bounds, rows);
+  std::vector<Reach> reaches(fields.size());
+  std::ranges::transform(fields, reaches.begin(), reach_of);
+  return keys_with_reach(fields, reaches, rows);
 }
 
 RowKeys RowKeys::nearest(const std::vector<Both<const Samples*>>& exact,
                          const Both<const Samples*>& position) {
   std::vector<Both<const Samples*>> fields{position};
-  std::vector<std::vector<double>> bounds{std::vector(position[0]->info().components, 1.0)};
+  std::vector<Reach> reaches{{std::vector(position[0]->info().components, 1.0)}};
   for (const Both<const Samples*>& field : exact) {
     fields.push_back(field);
-    bounds.emplace_back(field[0]->info().components, 0.0);
+    reaches.push_back({std::vector(field[0]->info().components, 0.0)});
   }
-  RowKeys keys = keys_with_reach(fields, bounds, {position[0]->rows(), position[1]->rows()});
+  RowKeys keys = keys_with_reach(fields, reaches, {position[0]->rows(), position[1]->rows()});
   keys.is_limited = false;
   return keys;
 }

@@ -76,7 +76,8 @@ void Meter::take_differences(const Stretch& stretch, Plane& plane) {
   const bool has_limits = valid != kAllNumbers;
   Interval range;
   for (std::int64_t i = 0; i < count; ++i) {
-    const bool is_plain = std::abs(errors[i]) <= bound && (a.marked[i] | b.marked[i]) == 0 &&
+    const bool is_plain = std::abs(errors[i]) <= bound_at(a.high[i], bound) &&
+                          (a.marked[i] | b.marked[i]) == 0 &&
                           (stretch.flags.empty() || stretch.flags[i] == kCounts) &&
                           (!has_limits || (std::min(a.high[i], b.high[i]) >= valid.min &&
                                            std::max(a.high[i], b.high[i]) <= valid.max));
@@ -134,7 +135,7 @@ bool Meter::judge(const Stretch& stretch, std::int64_t i, double difference) {
     return false;
   }
   if (is_invalid(0, i) != is_invalid(1, i)) record(tally_.mismatched, tally_.first_mismatched);
-  const double bound = bounds_[stretch.component];
+  const double bound = bound_at(a.high[i], bounds_[stretch.component]);
   if (std::abs(difference) > bound + rules_.rounding.at(a.high[i])) {
     record(tally_.beyond_bound, tally_.first_beyond_bound);
   } else if (std::abs(difference) > bound) {

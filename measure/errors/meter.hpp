@@ -39,6 +39,10 @@ class Meter {
   void take_differences(const Stretch& stretch, Plane& plane);
   /// For a pair that is not simply two numbers within the bound. Returns whether it counts.
   bool judge(const Stretch& stretch, std::int64_t i, double difference);
+  [[nodiscard]] double bound_at(double original, double largest) const {
+    return rules_.pointwise > 0 ? std::min(largest, rules_.pointwise * std::abs(original))
+                                : largest;
+  }
   [[nodiscard]] bool is_invalid(int side, std::int64_t i) const;
   [[nodiscard]] Offence offence_at(const Stretch& stretch, std::int64_t i) const;
   [[nodiscard]] ValueSums sum_values() const;

@@ -30,6 +30,8 @@ struct Rules {
   std::array<bool, 2> declares_markers{};
   /// Readers take a value outside it for missing.
   std::array<Interval, 2> valid{kAllNumbers, kAllNumbers};
+  /// If above 0, an error is also bounded by this fraction of the original's magnitude.
+  double pointwise = 0;
 };
 
 }  // namespace wavepatch::measure

@@ -60,6 +60,11 @@ std::vector<double> joint_bounds(const FieldInfo& first, const FieldInfo& second
   return bounds;
 }
 
+double joint_pointwise_bound(const FieldInfo& first, const FieldInfo& second) {
+  if (std::ranges::max(first.tolerance) == 0) return second.pointwise_tolerance;
+  return std::ranges::max(second.tolerance) == 0 ? first.pointwise_tolerance : 0;
+}
+
 double overall_bound(const std::vector<double>& bounds, Meaning meaning) {
   const std::size_t parts = meaning == Meaning::complex ? 2 : 1;
   double largest = 0;

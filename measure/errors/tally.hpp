@@ -87,6 +87,9 @@ struct Tally {
 /// The sum of what the two record, by component.
 std::vector<double> joint_bounds(const FieldInfo& first, const FieldInfo& second);
 
+/// That of one side if the other is exact, and else 0.
+double joint_pointwise_bound(const FieldInfo& first, const FieldInfo& second);
+
 /// The largest error that these bounds of the components allow.
 double overall_bound(const std::vector<double>& bounds, Meaning meaning);
 

@@ -46,6 +46,7 @@ std::string field_text(const FieldSweep& field) {
 ReportJson sizes_to_json(const FieldSweep& field, const Trial& trial) {
   return {{"tolerance", trial.tolerance.absolute},
           {"relative_tolerance", trial.tolerance.relative},
+          {"pointwise_tolerance", trial.tolerance.pointwise},
           {"ratio", field.ratio(trial)},
           {"stored_bytes", std::llround(trial.bytes)}};
 }
@@ -54,6 +55,7 @@ ReportJson sizes_to_json(const FieldSweep& field, const Trial& trial) {
 
 std::string describe(const ErrorBound& tolerance) {
   if (tolerance.is_exact()) return "lossless";
+  if (tolerance.pointwise > 0) return concat("pointwise ", significant(tolerance.pointwise, 6));
   return tolerance.relative > 0 ? concat("relative ", significant(tolerance.relative, 6))
                                 : significant(tolerance.absolute, 6);
 }

@@ -10,6 +10,7 @@
 #include "wavepatch/support/boxes.hpp"
 #include "wavepatch/support/interruption.hpp"
 #include "wavepatch/support/mask.hpp"
+#include "wavepatch/support/patch_size.hpp"
 
 namespace wavepatch::measure {
 namespace {
@@ -190,13 +191,14 @@ class Surveyor {
 }  // namespace
 
 Patches patches_of(const Mesh& mesh, const Samples& field, const Index3& size) {
-  if (mesh.kind == kAmrKind) return amr_patches(mesh, field.info().nodal, size);
+  if (mesh.kind == kAmrKind) return amr_patches(mesh, field.info().nodal, sparse_patch(size));
   const Box extent = field.layers.at(0).boxes.hull();
   const bool is_variable = mesh.kind == kVariableKind;
-  const GridInfo grid{{},
-                      {.points = is_variable ? extent.hi : mesh.geometry.points},
-                      is_variable ? variable_patch(extent.hi, size) : size,
-                      {}};
+  const GridInfo grid{
+      {},
+      {.points = is_variable ? extent.hi : mesh.geometry.points},
+      is_variable ? variable_patch(extent.hi, size) : choose_patch(mesh.geometry.points, size),
+      {}};
   check_grid(grid);
   check_patch_bytes(grid, field.info());
   Patches patches{{}, choose_base_level(grid)};

@@ -16,12 +16,11 @@ RoundTrip::RoundTrip(const Samples& field, const Survey& survey, const ErrorBoun
       shape_(shape_of(is_lossy_ ? field.info() : field.stored(), base_level)) {
   const FieldInfo& info = field.info();
   // The writer gives each part of a complex number a share of the tolerance.
-  const FieldOptions options{.components = info.components,
-                             .tolerance = tolerance.absolute,
-                             .relative_tolerance = tolerance.relative,
-                             .meaning = info.meaning};
+  FieldOptions options{.components = info.components, .codec = codec, .meaning = info.meaning};
+  options.set_bound(tolerance);
   const ErrorBound bound = declared_field(declare_field(info.name, info.type, options)).bound;
   if (is_lossy_) shape_.fill = protected_mark(info);
+  pointwise_ = is_lossy_ ? bound.pointwise : 0;
   for (const Extremes& component : survey.extremes) {
     valid_ranges_.push_back(component.valid_range());
     tolerances_.push_back(is_lossy_ ? bound.tolerance_for(valid_ranges_.back()) : 0);
@@ -38,7 +37,8 @@ RoundTrip::Result RoundTrip::run(const Box& box, const std::byte* numbers,
   for (int c = 0; c < components; ++c)
     std::memcpy(component_buffer(shape_, c, scratch_), (is_lossy_ ? values : numbers) + c * bytes,
                 bytes);
-  EncodedPatch patch = encode_patch(shape_, codec_, tolerances_, scratch_, valid_ranges_);
+  EncodedPatch patch =
+      encode_patch(shape_, codec_, tolerances_, scratch_, valid_ranges_, pointwise_);
   flatten_patch(shape_, tolerances_, valid_ranges_, patch);
 
   Result result{serialise_ranges(patch.ranges).size()};

@@ -27,6 +27,7 @@ class RoundTrip {
   const Samples& field_;
   Codec codec_;
   bool is_lossy_;
+  double pointwise_ = 0;
   detail::PatchShape shape_;
   std::vector<double> tolerances_;
   std::vector<Interval> valid_ranges_;

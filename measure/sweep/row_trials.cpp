@@ -129,8 +129,8 @@ class RowTrier {
     for (const Tried& tried : tried_) {
       FieldOptions& options =
           std::ranges::find(output_fields(), tried.field->name(), &OutputTableField::name)->options;
-      options.tolerance = tolerance.absolute;
-      options.relative_tolerance = tolerance.relative * tried.widening;
+      options.set_bound(tolerance);
+      options.relative_tolerance *= tried.widening;
       options.codec = options_.codec;
     }
     Mesh stored =

@@ -6,6 +6,7 @@
 #include "measure/sweep/totals.hpp"
 #include "wavepatch/support/limits.hpp"
 #include "wavepatch/support/parallel.hpp"
+#include "wavepatch/support/patch_size.hpp"
 #include "wavepatch/support/variables.hpp"
 
 namespace wavepatch::measure {
@@ -25,19 +26,20 @@ SweepOptions completed(SweepOptions options) {
       tolerances.push_back({0, relative});
   }
   for (const ErrorBound& tolerance : tolerances) {
-    for (const double number : {tolerance.absolute, tolerance.relative}) {
+    for (const double number : {tolerance.absolute, tolerance.relative, tolerance.pointwise}) {
       if (!(number >= 0) || std::isinf(number))
         reject("a tolerance is finite and 0 or more, not ", number);
     }
   }
   tolerances.emplace_back();
-  std::ranges::sort(tolerances, std::greater(),
-                    [](const ErrorBound& one) { return std::pair(one.relative, one.absolute); });
+  std::ranges::sort(tolerances, std::greater(), [](const ErrorBound& one) {
+    return std::tuple(one.relative, one.absolute, one.pointwise);
+  });
   tolerances.erase(std::unique(tolerances.begin(), tolerances.end()), tolerances.end());
   if (tolerances.size() == 1) reject("give a tolerance above 0");
   if (options.sample < 0 || options.threads < 0)
     reject("the sample and the threads cannot be negative");
-  check_patch(options.patch);
+  check_patch_option(options.patch);
   if (options.threads == 0) options.threads = available_cores();
   return options;
 }

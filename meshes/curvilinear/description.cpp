@@ -9,12 +9,20 @@
 namespace wavepatch::detail {
 namespace {
 
+double common_pointwise_tolerance(const FieldInfo& first, const FieldInfo& second) {
+  for (const FieldInfo* field : {&first, &second}) {
+    if (field->pointwise_tolerance == 0 && std::ranges::max(field->tolerance) > 0) return 0;
+  }
+  return std::max(first.pointwise_tolerance, second.pointwise_tolerance);
+}
+
 void include_field(const FieldInfo& field, std::vector<FieldInfo>& all) {
   const auto known = std::ranges::find(all, field.name, &FieldInfo::name);
   if (known == all.end()) return all.push_back(field);
   expect(known->type == field.type && known->components == field.components &&
              known->centering == field.centering,
          "the blocks of a curvilinear mesh disagree on a field");
+  known->pointwise_tolerance = common_pointwise_tolerance(*known, field);
   for (int c = 0; c < field.components; ++c) {
     known->tolerance[c] = std::max(known->tolerance[c], field.tolerance[c]);
     known->range[c].include(field.range[c]);

@@ -3,15 +3,19 @@
 #include <cmath>
 
 #include "core/codec/bound.hpp"
+#include "core/codec/logarithms/rounding.hpp"
 #include "meshes/unstructured/corner_codec.hpp"
 
 namespace wavepatch::detail {
 namespace {
 
-enum class ValueMethod : std::uint8_t { exact, multiples };
+enum class ValueMethod : std::uint8_t { exact, multiples, logarithms };
 enum class MultiplesMethod : std::uint8_t { differences, neighbours, corners };
 
 constexpr double kLargestMultiple = 0x1p50;
+// What a value is, beside its logarithm.
+constexpr std::uint8_t kNegative = 1;
+constexpr std::uint8_t kZero = 2;
 
 /// Gives each multiple its value.
 template <class T>
@@ -100,7 +104,6 @@ void ValueCodec::encode_lossy(const ValueCoding& coding, std::span<T> values, Ce
   const double inverse = 1 / value_of.step;
   const T fill = from_bits<T>(gap_value(coding.type, coding.fill));
   std::vector<std::uint32_t> places;
-  std::vector<T> exceptions;
   std::int64_t last = 0;
   for (std::uint32_t i = 0; i < values.size(); ++i) {
     const T value = values[i];
@@ -120,16 +123,13 @@ void ValueCodec::encode_lossy(const ValueCoding& coding, std::span<T> values, Ce
       last = multiple;
     } else {
       places.push_back(i);
-      exceptions.push_back(value);
     }
     multiples_[i] = last;
   }
   put(out, value_of.step);
   put(out, std::array{value_of.lowest, value_of.highest});
   put_multiples(out, centering, chunk);
-  put_varint(out, places.size());
-  integers_.put_differences<std::uint32_t>(out, places);
-  put_exact(out, coding.type, exceptions.data(), exceptions.size());
+  put_exceptions(out, coding.type, std::as_bytes(values).data(), places);
 }
 
 template <class T>
@@ -138,26 +138,83 @@ void ValueCodec::decode_lossy(ByteReader& in, std::span<T> values, Centering cen
   const Multiples<T> value_of{in.get<double>(), in.get<T>(), in.get<T>()};
   get_multiples(in, centering, chunk);
   std::ranges::transform(multiples_, values.begin(), value_of);
+  get_exceptions(in, type_of<T>(), std::as_writable_bytes(values).data());
+}
+
+void ValueCodec::put_exceptions(Bytes& out, Type type, const std::byte* values,
+                                std::span<const std::uint32_t> places) {
+  Bytes exceptions;
+  for (const std::uint32_t place : places)
+    put_bytes(exceptions, values + place * size_of(type), size_of(type));
+  put_varint(out, places.size());
+  integers_.put_differences<std::uint32_t>(out, places);
+  put_exact(out, type, exceptions.data(), places.size());
+}
+
+void ValueCodec::get_exceptions(ByteReader& in, Type type, std::byte* values) {
+  const std::size_t width = size_of(type);
   const std::uint64_t count = in.varint();
-  expect(count <= values.size(), "there are more exceptions than values");
+  expect(count <= multiples_.size(), "there are more exceptions than values");
   std::vector<std::uint32_t> places(count);
-  std::vector<T> exceptions(count);
+  Bytes exceptions(count * width);
   integers_.get_differences<std::uint32_t>(in, places);
-  get_exact(in, type_of<T>(), exceptions.data(), count);
+  get_exact(in, type, exceptions.data(), count);
   for (std::size_t i = 0; i < count; ++i) {
-    expect(places[i] < values.size(), "an exception lies outside its chunk");
-    values[places[i]] = exceptions[i];
+    expect(places[i] < multiples_.size(), "an exception lies outside its chunk");
+    std::memcpy(values + places[i] * width, &exceptions[i * width], width);
   }
+}
+
+void ValueCodec::encode_logarithms(const ValueCoding& coding, std::byte* values,
+                                   Centering centering, Neighbourhood& chunk, Bytes& out) {
+  const std::size_t count = multiples_.size();
+  const auto rounded = RoundedLogarithms::of({coding.type, coding.range, coding.fill},
+                                             coding.pointwise, values, count);
+  put(out, rounded ? ValueMethod::logarithms : ValueMethod::exact);
+  if (!rounded) return put_exact(out, coding.type, values, count);
+  // Zeros repeat a multiple, so that they do not disturb the predictions.
+  const auto is_zero = [](std::int64_t multiple) { return multiple == RoundedLogarithms::kZero; };
+  const auto first = std::ranges::find_if_not(rounded->multiples, is_zero);
+  std::int64_t last = first == rounded->multiples.end() ? 0 : *first;
+  std::vector<std::uint8_t> kinds(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::int64_t multiple = rounded->multiples[i];
+    kinds[i] = (rounded->is_negative(i) ? kNegative : 0) | (is_zero(multiple) ? kZero : 0);
+    multiples_[i] = last = is_zero(multiple) ? last : multiple;
+  }
+  put(out, std::array{rounded->step, coding.range.min, coding.range.max});
+  put_multiples(out, centering, chunk);
+  integers_.put_differences<std::uint8_t>(out, kinds);
+  put_exceptions(out, coding.type, values, rounded->exceptions);
+}
+
+void ValueCodec::decode_logarithms(ByteReader& in, Type type, std::byte* values,
+                                   Centering centering, Neighbourhood& chunk) {
+  RoundedLogarithms rounded{{type}, in.get<double>()};
+  rounded.transform.range = {in.get<double>(), in.get<double>()};
+  get_multiples(in, centering, chunk);
+  std::vector<std::uint8_t> kinds(multiples_.size());
+  integers_.get_differences<std::uint8_t>(in, kinds);
+  rounded.multiples = multiples_;
+  rounded.signs.resize(sign_words(std::ssize(kinds)));
+  for (std::size_t i = 0; i < kinds.size(); ++i) {
+    rounded.set_negative(i, (kinds[i] & kNegative) != 0);
+    if ((kinds[i] & kZero) != 0) rounded.multiples[i] = RoundedLogarithms::kZero;
+  }
+  rounded.decode(values);
+  get_exceptions(in, type, values);
 }
 
 void ValueCodec::encode(const ValueCoding& coding, std::byte* values, Centering centering,
                         Neighbourhood& chunk, Bytes& out) {
   const std::size_t count = chunk.cells().count(centering);
   if (count == 0) return;
+  multiples_.resize(count);
+  if (coding.tolerance > 0 && coding.pointwise > 0)
+    return encode_logarithms(coding, values, centering, chunk, out);
   const bool is_lossy = is_worth_rounding(coding);
   put(out, is_lossy ? ValueMethod::multiples : ValueMethod::exact);
   if (!is_lossy) return put_exact(out, coding.type, values, count);
-  multiples_.resize(count);
   with_float(coding.type, [&]<class T>(T /*zero*/) {
     encode_lossy<T>(coding, {reinterpret_cast<T*>(values), count}, centering, chunk, out);
   });
@@ -169,9 +226,11 @@ void ValueCodec::decode(ByteReader& in, Type type, Centering centering, Neighbou
   if (count == 0) return;
   const auto method = in.get<ValueMethod>();
   if (method == ValueMethod::exact) return get_exact(in, type, values, count);
+  multiples_.resize(count);
+  if (method == ValueMethod::logarithms)
+    return decode_logarithms(in, type, values, centering, chunk);
   if (method != ValueMethod::multiples)
     fail(ErrorKind::unsupported, "a chunk's method needs a newer wavepatch");
-  multiples_.resize(count);
   with_float(type, [&]<class T>(T /*zero*/) {
     decode_lossy<T>(in, {reinterpret_cast<T*>(values), count}, centering, chunk);
   });

@@ -17,6 +17,8 @@ struct ValueCoding {
   std::optional<SampleBits> fill{};
   /// Values inside it stay inside. Its ends, and all others, come back exactly.
   Interval range{};
+  /// If above 0, the bound is this fraction of each value's magnitude.
+  double pointwise = 0;
 };
 
 /// It keeps memory from one call to the next.
@@ -40,6 +42,13 @@ class ValueCodec {
                     Neighbourhood& chunk, Bytes& out);
   template <class T>
   void decode_lossy(ByteReader& in, std::span<T> values, Centering centering, Neighbourhood& chunk);
+  void encode_logarithms(const ValueCoding& coding, std::byte* values, Centering centering,
+                         Neighbourhood& chunk, Bytes& out);
+  void decode_logarithms(ByteReader& in, Type type, std::byte* values, Centering centering,
+                         Neighbourhood& chunk);
+  void put_exceptions(Bytes& out, Type type, const std::byte* values,
+                      std::span<const std::uint32_t> places);
+  void get_exceptions(ByteReader& in, Type type, std::byte* values);
 
   IntegerCodec integers_;
   std::vector<std::int64_t> multiples_;

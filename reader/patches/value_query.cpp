@@ -19,6 +19,13 @@ double error_bound(const FieldInfo& field, int component) {
   return norm;
 }
 
+/// Of a sample that reads as `value`. Under a pointwise bound that may be far less than `largest`.
+double error_near(double value, double largest, const FieldInfo& field) {
+  const double fraction = field.pointwise_tolerance;
+  if (fraction == 0 || fraction >= 1) return largest;
+  return std::min(largest, std::abs(value) * (fraction / (1 - fraction)));
+}
+
 Interval absolute(const Interval& range) {
   if (range.empty()) return range;
   return {std::max({0.0, range.min, -range.max}), std::max(-range.min, range.max)};
@@ -58,8 +65,9 @@ std::vector<std::int64_t> Field::patches_meeting(const Interval& values, int com
   const double error = error_bound(info(), component);
   Interval wanted = values;
   wanted.include({as_stored(values.min, info().type), as_stored(values.max, info().type)});
-  const Interval widened{std::nextafter(wanted.min - error, -HUGE_VAL),
-                         std::nextafter(wanted.max + error, HUGE_VAL)};
+  const Interval widened{
+      std::nextafter(wanted.min - error_near(wanted.min, error, info()), -HUGE_VAL),
+      std::nextafter(wanted.max + error_near(wanted.max, error, info()), HUGE_VAL)};
 
   // A cell between patches has its corners in up to eight of them and takes all values in between.
   const PatchGrid patches = stored_->patches();

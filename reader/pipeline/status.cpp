@@ -23,6 +23,7 @@ Json describe(const FieldInfo& field) {
           {"type", to_string(field.type)},
           {"centering", to_string(field.centering)},
           {"tolerance", *std::max_element(field.tolerance.begin(), field.tolerance.end())},
+          {"pointwise_tolerance", field.pointwise_tolerance},
           {"ranges", ranges},
           {"magnitude_range", magnitude.empty() ? Json() : Json{magnitude.min, magnitude.max}}};
 }

@@ -149,14 +149,19 @@ std::string describe_levels(const Json& status) {
   return lines;
 }
 
+std::string describe_tolerance(double largest, double pointwise) {
+  if (largest == 0) return "exact";
+  return pointwise > 0 ? concat("within ", significant(100 * pointwise, 4), "% of each value")
+                       : concat("within ", significant(largest, 4));
+}
+
 std::string describe_tolerances(const Json& status) {
   std::string lines;
   Json last;
   for (const Json& field : status.value("fields", Json::array())) {
-    const double tolerance = field["tolerance"];
     if (std::exchange(last, field["name"]) == field["name"]) continue;
-    lines += concat(lines.empty() ? "" : "\n", field["name"].get<std::string>(),
-                    tolerance > 0 ? ": within " + significant(tolerance, 4) : ": exact");
+    lines += concat(lines.empty() ? "" : "\n", field["name"].get<std::string>(), ": ",
+                    describe_tolerance(field["tolerance"], field["pointwise_tolerance"]));
   }
   return lines;
 }

@@ -108,14 +108,15 @@ Bytes as_input(const Preamble& preamble, const EncodedPatch& patch) {
   return input;
 }
 
-Bytes encode(const Preamble& preamble, Codec codec, double tolerance, double noise) {
+Bytes encode(const Preamble& preamble, Codec codec, double tolerance, double noise,
+             double pointwise = 0) {
   const PatchShape shape = preamble.shape();
   Scratch scratch;
   const std::vector<double> tolerances(preamble.component_count(), tolerance);
   for (int c = 0; c < preamble.component_count(); ++c) {
     put_samples(shape, noise, component_buffer(shape, c, scratch));
   }
-  const EncodedPatch patch = encode_patch(shape, codec, tolerances, scratch);
+  const EncodedPatch patch = encode_patch(shape, codec, tolerances, scratch, {}, pointwise);
   return as_input(preamble, patch);
 }
 
@@ -157,7 +158,8 @@ Target lossy_target(Codec codec, Method method) {
         ++n;
         const auto base_level = static_cast<std::uint8_t>(n % 5 % 3);
         const Preamble preamble{static_cast<std::uint8_t>(type), size, base_level, 0, n, n};
-        Bytes seed = encode(preamble, codec, tolerance, n % 2 * 0.5);
+        Bytes seed = encode(preamble, codec, tolerance, n % 2 * 0.5,
+                            method == Method::logarithms ? tolerance / 2 : 0);
         // The encoder takes another method where that is smaller.
         if (seed[sizeof preamble] == static_cast<std::byte>(method)) target.seeds.push_back(seed);
       }
@@ -188,6 +190,10 @@ Target exact_target(const fs::path& /*folder*/) {
 
 Target bands_target(const fs::path& /*folder*/) {
   return lossy_target(Codec::interp, Method::bands);
+}
+
+Target logarithms_target(const fs::path& /*folder*/) {
+  return lossy_target(Codec::interp, Method::logarithms);
 }
 
 Target interp_target(const fs::path& /*folder*/) {

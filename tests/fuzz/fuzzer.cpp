@@ -19,12 +19,15 @@ std::clock_t last_tick = std::numeric_limits<std::clock_t>::max();
 
 Target make_target(const std::string& name, const fs::path& folder) {
   const std::map<std::string, Target (*)(const fs::path&)> all{
-      {"metadata", metadata_target}, {"index", index_target},       {"particles", particles_target},
-      {"exact", exact_target},       {"interp", interp_target},     {"bands", bands_target},
-      {"wavelet", wavelet_target},   {"arrays", arrays_target},     {"idx", idx_target},
-      {"settings", settings_target}, {"plotfile", plotfile_target}, {"cells", cells_target},
-      {"values", values_target},     {"meshes", meshes_target},     {"chunks", chunks_target},
-      {"pictures", pictures_target}, {"blocks", blocks_target}};
+      {"metadata", metadata_target},     {"index", index_target},
+      {"particles", particles_target},   {"exact", exact_target},
+      {"interp", interp_target},         {"bands", bands_target},
+      {"logarithms", logarithms_target}, {"wavelet", wavelet_target},
+      {"arrays", arrays_target},         {"idx", idx_target},
+      {"settings", settings_target},     {"plotfile", plotfile_target},
+      {"cells", cells_target},           {"values", values_target},
+      {"meshes", meshes_target},         {"chunks", chunks_target},
+      {"pictures", pictures_target},     {"blocks", blocks_target}};
   require(all.contains(name), concat("there is no target ", quote(name)));
   make_directories(folder);
   return all.at(name)(folder);

@@ -23,6 +23,7 @@ Target index_target(const fs::path& folder);
 Target particles_target(const fs::path& folder);
 Target exact_target(const fs::path& folder);
 Target bands_target(const fs::path& folder);
+Target logarithms_target(const fs::path& folder);
 Target interp_target(const fs::path& folder);
 Target wavelet_target(const fs::path& folder);
 Target cells_target(const fs::path& folder);

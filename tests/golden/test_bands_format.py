@@ -14,7 +14,9 @@ def test_the_page_leads_to_the_same_bits_of_bands(met):
     index = np.indices((21, 77, 45)).T
     fields = {"flat": OutputField(index.sum(-1).T * 1.0, tolerance=3)}
     forms = itertools.cycle([("f4", 1e-3), ("f8", 1e-6), ("f8", 1e-2), ("f4", 2e-5)])
-    for rates, (dtype, tolerance) in zip(itertools.permutations([0.05, 0.3, 1]), forms, strict=False):
+    for rates, (dtype, tolerance) in zip(
+        itertools.permutations([0.05, 0.3, 1]), forms, strict=False
+    ):
         values = np.prod(np.sin(index * rates + random.random(3)), -1).T.astype(dtype)
         values[3:5, 20:30, 31:34] = np.nan
         fields[str(rates)] = OutputField(values, tolerance=tolerance)

@@ -153,7 +153,9 @@ def test_a_signal_leaves_no_file(data, number, ranks):
 
 @pytest.mark.parametrize("output", ["out.nc", "out.vtkhdf"])
 def test_formats_that_only_the_command_writes_point_to_it(data, output):
-    assert "use the wavepatch command" in extract_region(data / "image.wvp", output, status=1).stderr
+    assert (
+        "use the wavepatch command" in extract_region(data / "image.wvp", output, status=1).stderr
+    )
     assert snapshot() == {}
 
 

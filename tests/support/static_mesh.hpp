@@ -4,6 +4,7 @@
 #include "reader/step/stored_step.hpp"
 #include "reader/tables/stored_table.hpp"
 #include "tests/support/samples.hpp"
+#include "wavepatch/support/patch_size.hpp"
 #include "writer/declare/declaration.hpp"
 #include "writer/pipeline.hpp"
 
@@ -43,12 +44,16 @@ class TerrainStep {
 };
 
 inline void declare_terrain(const Ranks& /*ranks*/, const OutputStep& step,
-                            const WriteOptions& /*options*/, MeshPlans& /*plans*/,
+                            const WriteOptions& options, MeshPlans& /*plans*/,
                             std::vector<MeshDeclaration>& meshes) {
-  meshes.push_back({.name = "hills",
-                    .kind = "terrain",
-                    .own = {.arrays = {{&step.grids[0]}}},
-                    .shared = {{.arrays = {{&step.grids[1]}}, .tables = {&step.particles[0]}}}});
+  const auto array_of = [&](const OutputGrid& grid) {
+    return ArrayDeclaration{&grid, choose_patch(grid.geometry.points, options.patch)};
+  };
+  meshes.push_back(
+      {.name = "hills",
+       .kind = "terrain",
+       .own = {.arrays = {array_of(step.grids[0])}},
+       .shared = {{.arrays = {array_of(step.grids[1])}, .tables = {&step.particles[0]}}}});
 }
 
 inline WriteOptions terrain_options(Mode mode = Mode::append, Repeat repeat = Repeat::refuse) {

@@ -12,8 +12,7 @@ namespace wavepatch::detail {
 struct ArrayDeclaration {
   /// Only the number of points and the fields count.
   const OutputGrid* given;
-  /// The default is the writer's option.
-  std::optional<Index3> patch{};
+  Index3 patch;
   /// The same on all ranks. Its patches hold all boxes, and may have gaps.
   std::optional<SparsePatches> sparse{};
 };

@@ -18,11 +18,11 @@
 namespace wavepatch::detail {
 namespace {
 
-Json declare_part(const MeshDeclaration& mesh, const PartDeclaration& part, const Index3& patch) {
+Json declare_part(const MeshDeclaration& mesh, const PartDeclaration& part) {
   Json json{
       {"description", part.description}, {"arrays", Json::array()}, {"tables", Json::array()}};
   for (const ArrayDeclaration& array : part.arrays) {
-    json["arrays"].push_back(declare_array(mesh.name, array, patch));
+    json["arrays"].push_back(declare_array(mesh.name, array));
   }
   for (const OutputTable* table : part.tables) {
     json["tables"].push_back(in_context([&] { return concat(mesh.noun, ' ', quote(mesh.name)); },
@@ -31,9 +31,9 @@ Json declare_part(const MeshDeclaration& mesh, const PartDeclaration& part, cons
   return json;
 }
 
-Json declare_mesh(const MeshDeclaration& mesh, const Index3& patch) {
+Json declare_mesh(const MeshDeclaration& mesh) {
   check_name(mesh.name, concat("a ", mesh.noun));
-  Json json = declare_part(mesh, mesh.own, patch);
+  Json json = declare_part(mesh, mesh.own);
   json.update({{"name", mesh.name},
                {"kind", mesh.kind},
                {"noun", mesh.noun},
@@ -41,12 +41,11 @@ Json declare_mesh(const MeshDeclaration& mesh, const Index3& patch) {
                {"attributes", attributes_to_json(mesh.attributes)},
                {"shared", Json::array()}});
   for (const PartDeclaration& part : mesh.shared)
-    json["shared"].push_back(declare_part(mesh, part, patch));
+    json["shared"].push_back(declare_part(mesh, part));
   return json;
 }
 
-Json declare_locally(const OutputStep& step, std::span<const MeshDeclaration> meshes,
-                     const Index3& patch) {
+Json declare_locally(const OutputStep& step, std::span<const MeshDeclaration> meshes) {
   const double time = step.time.value_or(static_cast<double>(step.step));
   if (step.step < 0) reject("a step's number is 0 or more, not ", step.step);
   if (!std::isfinite(time)) reject("a step's time is finite, not ", time);
@@ -59,7 +58,7 @@ Json declare_locally(const OutputStep& step, std::span<const MeshDeclaration> me
     if (!names.emplace(mesh.kind, mesh.name).second) {
       reject("two ", mesh.noun, "s are named ", quote(mesh.name));
     }
-    json["meshes"].push_back(declare_mesh(mesh, patch));
+    json["meshes"].push_back(declare_mesh(mesh));
   }
   return json;
 }
@@ -176,7 +175,7 @@ StepWork declare_step(const Ranks& ranks, const OutputStep& step, const WriteOpt
   Bytes mine;
   ranks.together([&] {
     declare_meshes(ranks, step, options, plans, meshes);
-    mine = to_bytes(declare_locally(step, meshes, options.patch));
+    mine = to_bytes(declare_locally(step, meshes));
   });
   const Bytes merged = merge_declarations(ranks, std::move(mine));
   StepWork work;

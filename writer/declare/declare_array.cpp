@@ -32,9 +32,8 @@ std::vector<LocalBox> checked_boxes(const OutputField& field, const FieldInfo& i
 
 }  // namespace
 
-Json declare_array(const std::string& mesh, const ArrayDeclaration& array, const Index3& patch) {
-  const GridInfo grid{
-      mesh, {.points = array.given->geometry.points}, array.patch.value_or(patch), {}};
+Json declare_array(const std::string& mesh, const ArrayDeclaration& array) {
+  const GridInfo grid{mesh, {.points = array.given->geometry.points}, array.patch, {}};
   array.sparse ? check_sparse_grid(grid) : check_grid(grid);
   Json json = index_space_to_json({.grid = grid, .sparse = array.sparse});
   json["fields"] = Json::array();

@@ -7,7 +7,7 @@
 namespace wavepatch::detail {
 
 /// Checks it, and returns what ranks must agree on. `mesh` is the name for messages.
-Json declare_array(const std::string& mesh, const ArrayDeclaration& array, const Index3& patch);
+Json declare_array(const std::string& mesh, const ArrayDeclaration& array);
 
 /// Adds the array that the ranks have `declared` to `work`, with the boxes that this rank has
 /// `given`, if any.

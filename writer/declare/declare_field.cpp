@@ -5,6 +5,18 @@
 #include "writer/options/checks.hpp"
 
 namespace wavepatch::detail {
+namespace {
+
+/// The pointwise bound that holds against the first original, or 0 if none is known.
+double total_pointwise(const ErrorBound& own, const std::vector<double>& inherited,
+                       double inherited_pointwise) {
+  if (std::ranges::max(inherited) == 0) return own.pointwise;
+  if (own.is_exact()) return inherited_pointwise;
+  if (own.pointwise == 0 || inherited_pointwise == 0) return 0;
+  return own.pointwise + inherited_pointwise + own.pointwise * inherited_pointwise;
+}
+
+}  // namespace
 
 Json declare_field(const std::string& name, Type type, const FieldOptions& options) {
   check_options(options);
@@ -22,26 +34,31 @@ Json declare_field(const std::string& name, Type type, const FieldOptions& optio
   Json json = in_context([] { return "the fill value"; }, [&] { return field_to_json(info); });
   json["tolerance"] = options.tolerance;
   json["relative_tolerance"] = options.relative_tolerance;
+  json["pointwise_tolerance"] = options.pointwise_tolerance;
   json["allow_gaps"] = options.allow_gaps;
   const bool inherits = options.stored && options.inherited_error.empty();
   json["inherited_error"] = inherits ? options.stored->info.tolerance : options.inherited_error;
+  const bool is_copy = options.stored && json["inherited_error"] == options.stored->info.tolerance;
+  json["inherited_pointwise_error"] = is_copy ? options.stored->info.pointwise_tolerance : 0.0;
   return json;
 }
 
 DeclaredField declared_field(const Json& json) {
   DeclaredField field{field_from_json(json)};
   if (is_float(field.info.type) && field.info.codec != Codec::none) {
-    field.bound = {json["tolerance"], json["relative_tolerance"]};
+    field.bound = {json["tolerance"], json["relative_tolerance"], json["pointwise_tolerance"]};
   }
   if (field.info.meaning == Meaning::complex) {
     // A little less than the square root of a half, so that rounding cannot pass the bound.
     constexpr double kShareOfEachPart = 0.7071067;
-    field.bound = {field.bound.absolute * kShareOfEachPart,
-                   field.bound.relative * kShareOfEachPart};
+    field.bound.absolute *= kShareOfEachPart;
+    field.bound.relative *= kShareOfEachPart;
   }
   field.allow_gaps = json["allow_gaps"];
   json["inherited_error"].get_to(field.info.tolerance);
   field.info.tolerance.resize(field.info.components);
+  field.info.pointwise_tolerance =
+      total_pointwise(field.bound, field.info.tolerance, json["inherited_pointwise_error"]);
   return field;
 }
 

@@ -79,7 +79,12 @@ std::vector<Segment> cut_into_segments(const Table& table, const OutputTable& gi
 
 void add_field(const Json& declared, TableInfo& table, TableWork& work) {
   const DeclaredField field = declared_field(declared);
-  const ColumnCoding coding{field.info.type, field.info.codec, 0, shape_of(field.info, 0).fill};
+  if (field.info.name == kPosition && field.bound.pointwise > 0)
+    reject("the positions of particles take a tolerance or a relative one, but no pointwise one");
+  const ColumnCoding coding{.type = field.info.type,
+                            .codec = field.info.codec,
+                            .fill = shape_of(field.info, 0).fill,
+                            .pointwise = field.bound.pointwise};
   if (is_mask(field.info)) {
     work.mask_column = work.columns.size();
     work.hiding_bit = hiding_bit(Centering::point);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/patch_size.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -17,6 +18,18 @@ void check_bound(double value, std::string_view name) {
   }
 }
 
+void check_pointwise(const FieldOptions& options) {
+  if (options.pointwise_tolerance >= 1) {
+    reject("a pointwise tolerance is a fraction below 1, such as 0.01 for 1%, not ",
+           options.pointwise_tolerance);
+  }
+  if (options.tolerance > 0 || options.relative_tolerance > 0) {
+    reject("give a ", options.tolerance > 0 ? "" : "relative ",
+           "tolerance or a pointwise tolerance, not both");
+  }
+  if (options.codec == Codec::zfp) reject("the codec zfp cannot keep a pointwise tolerance");
+}
+
 }  // namespace
 
 void check_options(const WriteOptions& options) {
@@ -25,7 +38,7 @@ void check_options(const WriteOptions& options) {
       !is_valid(options.aggregation)) {
     reject("an option is not one of its enumeration's values");
   }
-  check_patch(options.patch);
+  check_patch_option(options.patch);
   check_attributes(options.attributes);
   if (options.files < 0 || options.files > kMostFiles) {
     reject("a step has 1 to ", kMostFiles, " files (0 chooses), not ", options.files);
@@ -49,9 +62,11 @@ void check_options(const WriteOptions& options) {
 void check_options(const FieldOptions& options) {
   check_bound(options.tolerance, "tolerance");
   check_bound(options.relative_tolerance, "relative tolerance");
+  check_bound(options.pointwise_tolerance, "pointwise tolerance");
   if (options.tolerance > 0 && options.relative_tolerance > 0) {
     reject("give a tolerance or a relative tolerance, not both");
   }
+  if (options.pointwise_tolerance > 0) check_pointwise(options);
   for (const double error : options.inherited_error) check_bound(error, "inherited error");
   if (!options.inherited_error.empty() &&
       std::ssize(options.inherited_error) != options.components) {

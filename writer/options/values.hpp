@@ -54,7 +54,7 @@ std::string value_text(const T& value) {
   } else if constexpr (std::is_arithmetic_v<T>) {
     return concat(value);
   } else if constexpr (std::is_same_v<T, Index3>) {
-    return concat(value[0], ',', value[1], ',', value[2]);
+    return value == Index3{} ? "0" : concat(value[0], ',', value[1], ',', value[2]);
   } else if constexpr (std::is_same_v<T, Number>) {
     return to_text(value);
   } else {

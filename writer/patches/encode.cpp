@@ -169,7 +169,7 @@ class Encoder {
       const FieldInfo& info = work_.info(field);
       encoded[i] = originals.empty()
                        ? encode_patch(shape, info.codec, field.tolerances, scratch_[worker],
-                                      field.valid_ranges)
+                                      field.valid_ranges, field.bound.pointwise)
                        : encode_copy(shape, info, field, originals[i], scratch_[worker]);
     });
     seconds_ += stopwatch.lap();

@@ -110,7 +110,7 @@ void survey_fields(const Ranks& ranks, PartWork& work, StepProgress& progress) {
 /// Sets the valid ranges of the lossy fields that were not surveyed, from those of their patches.
 void gather_valid_ranges(const Ranks& ranks, PartWork& work) {
   const auto lacks_them = [](const FieldWork& field) {
-    return field.bound.absolute > 0 && field.valid_ranges.empty();
+    return !field.bound.is_exact() && field.valid_ranges.empty();
   };
   std::vector<Extremes> extremes;
   for (const FieldWork& field : work.fields) {
@@ -153,6 +153,14 @@ void record_ranges(const Ranks& ranks, PartWork& work) {
   }
 }
 
+/// The largest error that a pointwise bound allows is known only once the samples have been seen.
+void record_largest_errors(const FieldWork& field, FieldInfo& info) {
+  for (int c = 0; c < info.components; ++c) {
+    info.tolerance[c] =
+        ErrorBound::total(info.tolerance[c], field.bound.tolerance_for(field.valid_ranges[c]));
+  }
+}
+
 }  // namespace
 
 void resolve_tolerances(const Ranks& ranks, PartWork& work, StepProgress& progress) {
@@ -161,7 +169,7 @@ void resolve_tolerances(const Ranks& ranks, PartWork& work, StepProgress& progre
     FieldInfo& info = work.info(field);
     for (int c = 0; c < info.components; ++c) {
       const Interval valid = field.valid_ranges.empty() ? Interval() : field.valid_ranges[c];
-      field.tolerances.push_back(field.bound.tolerance_for(valid));
+      field.tolerances.push_back(field.bound.pointwise > 0 ? 0 : field.bound.tolerance_for(valid));
       info.tolerance[c] = ErrorBound::total(info.tolerance[c], field.tolerances[c]);
     }
   }
@@ -172,7 +180,8 @@ void finish_fields(const Ranks& ranks, PartWork& work, PatchKeeper& keeper) {
   gather_valid_ranges(ranks, work);
   std::vector<std::uint64_t> sizes;
   for (FieldWork& field : work.fields) {
-    const FieldInfo& info = work.info(field);
+    FieldInfo& info = work.info(field);
+    if (field.bound.pointwise > 0) record_largest_errors(field, info);
     const PatchShape shape = shape_of(info, work.base_level(field));
     std::uint64_t& size = sizes.emplace_back();
     for (auto& [number, patch] : field.encoded) {

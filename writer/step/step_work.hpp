@@ -37,7 +37,7 @@ struct FieldWork {
   bool is_moved = false;
 
   std::shared_ptr<const RankPlan> plan;
-  /// Per component, absolute.
+  /// Per component, absolute. They are 0 under a pointwise bound.
   std::vector<double> tolerances;
   /// Per component, without hidden samples and markers for missing data. Before encoding, only
   /// surveyed fields have them.

@@ -59,7 +59,7 @@ void choose_codings(std::span<const Extremes> extremes, TableWork& work, TableIn
       coding.range = extremes[c++].valid_range();
       coding.tolerance = column.bound.tolerance_for(coding.range);
       recorded = ErrorBound::total(recorded, coding.tolerance);
-      if (coding.tolerance == 0) continue;
+      if (coding.tolerance == 0 || coding.pointwise > 0) continue;
       coding.step =
           choose_step(coding, column.field == 0 ? kLeastStepOfPositions : kLeastStepOfOthers);
     }

@@ -54,7 +54,7 @@ class VTKWAVEPATCHWRITER_EXPORT vtkWavePatchWriter : public vtkWriter {
   void AddToOption(const char* name, double value);
   void ClearOption(const char* name);
 
-  /// Gives one field its own "tolerance", "relative-tolerance", "fill" or "codec".
+  /// Gives one field its own option, such as "tolerance", "fill" or "codec".
   void SetFieldOption(const char* field, const char* name, const char* value);
   void ClearFieldOptions();
   /// For the particles' field "position", to which the general tolerances do not apply.

@@ -320,7 +320,9 @@ typedef struct wavepatch_field_info {
   int nodal;
   /** Nonzero if each pair of components is a complex number. */
   int is_complex;
-  uint64_t reserved[15];
+  /** Of any field: if above 0, each value is also within this fraction of its own magnitude. */
+  double pointwise_tolerance;
+  uint64_t reserved[14];
 } wavepatch_field_info;
 
 typedef struct wavepatch_particle_set_info {

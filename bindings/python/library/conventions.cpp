@@ -43,7 +43,7 @@ Json make_exact(Call& call) {
   const auto paths = call.get<std::vector<FieldPath>>("paths");
   const std::set<FieldPath> exact(paths.begin(), paths.end());
   for_each_labelled(call.self<OutputStep>(), [&](const FieldPath& path, OutputField& field) {
-    if (exact.contains(path)) field.options.tolerance = field.options.relative_tolerance = 0;
+    if (exact.contains(path)) field.options.set_bound({});
   });
   return {};
 }

@@ -8,6 +8,7 @@
 #include "wavepatch/reader.hpp"
 #include "wavepatch/support/names.hpp"
 #include "wavepatch/support/option_names.hpp"
+#include "wavepatch/support/patch_size.hpp"
 #include "wavepatch/support/stored.hpp"
 
 namespace wavepatch::python {
@@ -38,12 +39,16 @@ Options with_settings(const Call& call, Options options) {
   return options;
 }
 
-/// Returns the size of the patches.
+/// Returns the option `patch`.
 Json make_options(Call& call) {
   auto& options = call.make<WriteOptions>(with_settings(call, WriteOptions()));
   const auto mode = call.get<std::string>("mode");
   options.mode = in_context([] { return "mode"; }, [&] { return parse_enum<Mode>(mode); });
   return options.patch;
+}
+
+Json patch_of_grid(Call& call) {
+  return choose_patch(call.get<Index3>("points"), call.get<Index3>("option"));
 }
 
 Json make_output(Call& call) {
@@ -186,7 +191,8 @@ Calls describing_calls() {
           {"make_options", make_options},   {"make_output", make_output},
           {"add_grid", add_grid},           {"add_field", add_field},
           {"add_particles", add_particles}, {"add_particle_field", add_particle_field},
-          {"find_stored", find_stored},     {"make_sample_source", make_sample_source}};
+          {"find_stored", find_stored},     {"make_sample_source", make_sample_source},
+          {"patch_of_grid", patch_of_grid}};
 }
 
 }  // namespace wavepatch::python

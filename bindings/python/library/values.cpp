@@ -133,6 +133,7 @@ Json plain(const FieldInfo& field) {
           {"nodal", field.nodal},
           {"codec", to_string(field.codec)},
           {"tolerance", plain_list(field.tolerance)},
+          {"pointwise_tolerance", field.pointwise_tolerance},
           {"coarse_error", plain_list(field.error_at(1))},
           {"fill", field.fill ? plain(*field.fill) : Json()},
           {"range", plain_list(field.range)},

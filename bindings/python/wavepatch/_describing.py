@@ -1,6 +1,6 @@
 """Checks a rank's grids and particles, and hands them to the writer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,10 +17,11 @@ from ._placement import Axis, Placement
 from ._refinement import in_xyz
 from ._scratch import Scattered
 from ._sources import Original, Source
-from ._values import as_attributes, as_samples, as_settings, in_context, with_defaults
+from ._values import TOLERANCES, as_attributes, as_samples, as_settings, in_context, with_defaults
 from ._writer import Output
 
-_BOUNDS = "tolerance", "relative_tolerance"
+PatchChoice = Callable[[Sequence[int]], tuple[int, ...]]
+"""From the shape of a grid to that of the writer's patches for it."""
 
 
 @dataclass
@@ -37,7 +38,7 @@ class Prepared:
 
     @property
     def is_exact(self) -> bool:
-        return not any(float(self.settings.get(name, 0)) for name in _BOUNDS)
+        return not any(float(self.settings.get(name, 0)) for name in TOLERANCES)
 
     def description(self, components: int) -> dict[str, Any]:
         """What the library takes for fields of all kinds."""
@@ -122,22 +123,19 @@ def forget_other_kinds(field: Prepared, *kinds: str) -> None:
         field.original = None
 
 
-def _with_same_patches(grid: OutputGrid, patch: Sequence[int]) -> dict[str, Field]:
+def _with_same_patches(grid: OutputGrid, patch_of: PatchChoice) -> dict[str, Field]:
     """By their new names, the stored fields whose patches the grid will have."""
     found = {}
     for name, field in grid.fields.items():
         if isinstance(field, OutputField) and _original_of(field) and _is_in_place(field, grid):
             stored = field._boxes[0][0].samples
-            if (
-                type(stored) is Field
-                and stored.grid.patch[::-1] == (*patch,)[: len(stored.grid.shape)]
-            ):
+            if type(stored) is Field and stored.grid.patch == patch_of(stored.grid.shape):
                 found[name] = stored
     return found
 
 
 def _keeps_chunks(stored: Field, options: Mapping[str, Any]) -> bool:
-    is_exact = stored.dtype.kind in "iu" or not any(options.get(name) for name in _BOUNDS)
+    is_exact = stored.dtype.kind in "iu" or not any(options.get(name) for name in TOLERANCES)
     is_alike = repr(options.get("fill")) == repr(stored.fill)
     return is_exact and is_alike and options.get("codec") in (None, stored.codec)
 
@@ -279,10 +277,9 @@ def as_rows(field: Prepared, noun: str) -> dict[str, Any]:
 
 
 def add_grid(
-    output: Output, grid: OutputGrid, defaults: Mapping[str, Any], patch: Sequence[int]
+    output: Output, grid: OutputGrid, defaults: Mapping[str, Any], patch_of: PatchChoice
 ) -> None:
-    """`patch` is the writer's, as x, y, z."""
-    fields = prepare(grid.fields, defaults, movable=_with_same_patches(grid, patch))
+    fields = prepare(grid.fields, defaults, movable=_with_same_patches(grid, patch_of))
     if not fields and not isinstance(grid, CopiedGrid):
         return
     placement = _placement(grid, fields)

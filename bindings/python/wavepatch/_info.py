@@ -52,6 +52,8 @@ class FieldInfo:
         self.codec: str = raw["codec"]
         self.tolerance: tuple[float, ...] = tuple(raw["tolerance"])
         """Per component, the largest error. 0 is exact. For complex numbers, of its modulus."""
+        self.pointwise_tolerance: float = raw["pointwise_tolerance"]
+        """If above 0, each value is also within this fraction of its own magnitude."""
         self._error = self.tolerance
         """Per stored number, of which a complex component has two."""
         if raw["meaning"] == "complex":

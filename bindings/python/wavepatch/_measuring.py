@@ -13,7 +13,7 @@ from ._library import Reply, serial
 from ._measured_inputs import MeasuredInput, as_input
 from ._measuring_command import needs_command, run_command
 from ._sweep import FieldSweep, Slice, Sweep, Trial
-from ._values import as_settings, in_context
+from ._values import TOLERANCES, as_settings, in_context
 
 __all__ = [
     "Comparison",
@@ -34,6 +34,7 @@ def sweep(
     *,
     tolerance: float | Iterable[float] = (),
     relative_tolerance: float | Iterable[float] = (),
+    pointwise_tolerance: float | Iterable[float] = (),
     fields: str | Iterable[str] = (),
     steps: int | Iterable[int] | None = None,
     sample: int | None = 2**24,
@@ -45,25 +46,26 @@ def sweep(
     """Compresses each field of floats at several tolerances, and measures the size and the errors.
 
     data: an array, OutputParticles, anything that write() takes, or a path.
-    tolerance, relative_tolerance: those to try. With neither, they are relative, 1e-1 to 1e-6.
+    tolerance, relative_tolerance, pointwise_tolerance: those to try. With none, they are relative,
+    1e-1 to 1e-6.
     fields, steps: the names and the numbers of those to take. The default is all.
     sample: about how many values to compress at each tolerance. None is all of them.
     codec, fill, patch: as for write().
     """
     names, numbers = _names(fields), _numbers(steps)
     with in_context("the tolerances"):
-        tolerances = [(one, 0.0) for one in _floats(tolerance)]
-        tolerances += [(0.0, one) for one in _floats(relative_tolerance)]
+        tolerances = [(one, 0.0, 0.0) for one in _floats(tolerance)]
+        tolerances += [(0.0, one, 0.0) for one in _floats(relative_tolerance)]
+        tolerances += [(0.0, 0.0, one) for one in _floats(pointwise_tolerance)]
     if sample is not None and sample < 1:
         raise InvalidArgumentError("the sample is 1 value or more, or None for all")
     options = {"codec": codec, "fill": fill, "patch": patch}
     if needs_command(data):
         words = [f"--{name}={text}" for name, text in as_settings(options).items()]
         words += [f"--sample={sample or 'all'}", f"--threads={threads}"]
-        for absolute, relative in filter(any, tolerances):
-            words.append(
-                f"--relative-tolerance={relative}" if relative else f"--tolerance={absolute}"
-            )
+        for numbers_of_trial in tolerances:
+            named = zip(TOLERANCES, numbers_of_trial, strict=True)
+            words += [f"--{name.replace('_', '-')}={one}" for name, one in named if one]
         return Sweep(run_command("sweep", [data], names, numbers, words))
     given = as_input(data, "the input")
     reply = _call(

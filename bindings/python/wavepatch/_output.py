@@ -22,7 +22,8 @@ class OutputField:
 
     values: None if boxes are added later, or if the rank has none.
     start: the grid's index of the first sample, [z, y, x]; by default the grid's `start`.
-    options: tolerance, relative_tolerance, fill, codec, allow_gaps, inherited_error.
+    options: tolerance, relative_tolerance, pointwise_tolerance, fill, codec, allow_gaps,
+    inherited_error.
     """
 
     def __init__(

@@ -12,10 +12,11 @@ from ._measures import Errors, Measured, Report, record_of, with_numbers
 
 @dataclass(frozen=True)
 class Trial(Errors):
-    """What one tolerance does to one field. With both tolerances at 0 it is lossless."""
+    """What one tolerance does to one field. With all tolerances at 0 it is lossless."""
 
     tolerance: float
     relative_tolerance: float
+    pointwise_tolerance: float
     ratio: float
     stored_bytes: int
 

@@ -1,6 +1,7 @@
 """Draws a sweep with Matplotlib."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -38,11 +39,13 @@ def draw_sweep(fields: Sequence[FieldSweep]) -> Any:
 
 def _draw_curves(figure: Any, field: FieldSweep) -> None:
     *lossy, lossless = field.trials
-    is_relative = all(trial.relative_tolerance for trial in lossy)
-    lossy.sort(key=lambda trial: trial.relative_tolerance if is_relative else trial.bound)
-    x = np.array([trial.relative_tolerance if is_relative else trial.bound for trial in lossy])
+    fractions = "relative_tolerance", "pointwise_tolerance"
+    shared = [name for name in fractions if all(getattr(trial, name) for trial in lossy)]
+    place_of = attrgetter(shared[0] if shared else "bound")
+    lossy.sort(key=place_of)
+    x = np.array([place_of(trial) for trial in lossy])
     for axes, (title, curves) in zip(figure.subplots(1, 4), _CHARTS.items(), strict=True):
-        axes.set(title=title, xlabel="relative tolerance" if is_relative else "tolerance")
+        axes.set(title=title, xlabel=shared[0].replace("_", " ") if shared else "tolerance")
         axes.set(xscale="log", yscale="linear" if "psnr" in curves else "log")
         axes.grid(alpha=0.3)
         for measure, label in curves.items():

@@ -12,7 +12,7 @@ from ._info import Attributes, fill_as
 from ._library import TypedFloat, TypedInt, typed_number
 from ._writer import inherits
 
-TOLERANCES = ("tolerance", "relative_tolerance")
+TOLERANCES = ("tolerance", "relative_tolerance", "pointwise_tolerance")
 
 
 @contextlib.contextmanager

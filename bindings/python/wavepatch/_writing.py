@@ -311,7 +311,7 @@ class Writer:
 
     def _add_meshes(self, output: Output, step: PlannedStep, shares: Shares) -> None:
         for grid in step.grids:
-            add_grid(output, shares.of_grid(grid), self._defaults, self._patch)
+            add_grid(output, shares.of_grid(grid), self._defaults, self._patch_of)
         for mesh in step.amr:
             with in_context(f"AMR mesh {mesh.name!r}"):
                 part = shares.of_amr(mesh.name)
@@ -341,6 +341,11 @@ class Writer:
                 is_whole = parts == self._ranks.size and not self._cuts_rows_anew
                 particles = as_particles(given, own, parts, is_whole)
                 add_particles(output, name, particles, *options)
+
+    def _patch_of(self, shape: Sequence[int]) -> tuple[int, ...]:
+        points = [*reversed(shape), 1, 1][:3]
+        patch = self._ranks.library.call("patch_of_grid", points=points, option=self._patch).result
+        return tuple(reversed(patch[: len(shape)]))
 
     def _with_rest(
         self, step: PlannedStep, read: set[int], number: int, overwriting: bool

@@ -32,10 +32,15 @@ std::vector<Chart> charts_of(const FieldSweep& field) {
     });
   };
   const bool is_relative = lossy.back().tolerance.relative > 0;
+  const bool is_pointwise = lossy.front().tolerance.pointwise > 0;
   const std::string units = field.units.empty() ? "" : concat(" (", field.units, ')');
-  const std::string label = is_relative ? "relative tolerance" : "tolerance" + units;
-  std::vector<double> x = each(
-      [&](const Trial& trial) { return is_relative ? trial.tolerance.relative : trial.bound; });
+  const std::string label = is_relative    ? "relative tolerance"
+                            : is_pointwise ? "pointwise tolerance"
+                                           : "tolerance" + units;
+  std::vector<double> x = each([&](const Trial& trial) {
+    if (is_pointwise) return trial.tolerance.pointwise;
+    return is_relative ? trial.tolerance.relative : trial.bound;
+  });
   const double lossless = field.ratio(field.trials.back());
   using measure::Errors;
   std::vector<Chart> charts{

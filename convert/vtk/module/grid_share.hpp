@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
+#include "wavepatch/support/patch_size.hpp"
 #include "wavepatch/types.hpp"
 
 // The part of a grid that one rank reads.
 namespace wavepatch::convert {
 
 /// Whole rows, cut along z and then y where patches end. Neighbours share a face.
-inline Box share_of_points(const Box& all, const Index3& patch, int rank, int ranks) {
+inline Box share_of_points(const Box& all, const Index3& patch_option, int rank, int ranks) {
+  const Index3 patch = detail::choose_patch(all.size(), patch_option);
   Box share = all;
   std::int64_t place = rank;
   std::int64_t ranks_left = ranks;

@@ -59,6 +59,8 @@ struct FieldInfo {
   Nodal nodal{};
   Meaning meaning = Meaning::number;
   Labels labels{};
+  /// If above 0, each sample is also within this fraction of its own magnitude.
+  double pointwise_tolerance = 0;
 
   /// Per component, how far a level's samples can be from those that were written. The filtered
   /// levels of `zfp` are known only to stay within the range.

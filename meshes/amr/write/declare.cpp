@@ -8,6 +8,7 @@
 #include "meshes/amr/write/stacking.hpp"
 #include "wavepatch/support/amr.hpp"
 #include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/patch_size.hpp"
 #include "writer/declare/declaration.hpp"
 #include "writer/declare/merge.hpp"
 
@@ -93,8 +94,8 @@ MeshDeclaration declare_amr(const Ranks& ranks, const Json& outline, const Outpu
   const std::vector<BoxList> cells = gather_cells(ranks, given.geometry, own);
   // A rank without boxes may have no field that could allow gaps.
   if (!own[0].empty()) check_domain_filled(given, cells[0]);
-  const Stacking stacking = stack_refinements(cells, given.geometry.dimensions,
-                                              patch_of_copies(given.fields, options.patch));
+  const Stacking stacking = stack_refinements(
+      cells, given.geometry.dimensions, patch_of_copies(given.fields, sparse_patch(options.patch)));
   std::set<Nodal> centerings;
   for (const Json& field : outline["fields"]) centerings.insert(field["nodal"].get<Nodal>());
 

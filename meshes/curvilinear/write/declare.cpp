@@ -6,6 +6,7 @@
 #include "meshes/curvilinear/kind.hpp"
 #include "wavepatch/support/cell_types.hpp"
 #include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/patch_size.hpp"
 #include "writer/declare/declaration.hpp"
 #include "writer/declare/declare_field.hpp"
 #include "writer/declare/declared_meshes.hpp"
@@ -22,7 +23,7 @@ std::string describe_block_named(const std::string& name) {
 }
 
 /// What the ranks must agree on. Blocks are listed as "meshes", which are merged by name.
-Json outline_of_blocks(const OutputCurvilinear& mesh, const Index3& patch) {
+Json outline_of_blocks(const OutputCurvilinear& mesh, const Index3& patch_option) {
   Json json{{"name", mesh.name},
             {"noun", kCurvilinearNoun},
             {"meshes", Json::array()},
@@ -31,9 +32,9 @@ Json outline_of_blocks(const OutputCurvilinear& mesh, const Index3& patch) {
   std::map<std::string, Json> fields;
   for (const OutputGrid& block : mesh.blocks) {
     if (!names.insert(block.name).second) reject("two blocks are named ", quote(block.name));
-    check_grid({block.name, {.points = block.geometry.points}, patch, {}});
-    json["meshes"].push_back(
-        {{"name", block.name}, {"noun", "block"}, {"points", block.geometry.points}});
+    const Index3& points = block.geometry.points;
+    check_grid({block.name, {.points = points}, choose_patch(points, patch_option), {}});
+    json["meshes"].push_back({{"name", block.name}, {"noun", "block"}, {"points", points}});
     for (const OutputField& field : block.fields) {
       Json shape = declare_field(field.name, field.type, field.options);
       shape = {{"name", field.name},
@@ -143,7 +144,7 @@ std::array<bool, 3> faces_to_store(const Index3& points, std::int64_t of_mesh) {
 }
 
 MeshDeclaration declare_blocks(const Json& outline, const OutputCurvilinear& given, int rank,
-                               const Index3& usual_patch) {
+                               const Index3& patch_option) {
   const auto arrays = std::make_shared<std::deque<OutputGrid>>();
   MeshDeclaration mesh{.name = given.name,
                        .kind = CurvilinearKind::kName,
@@ -172,7 +173,7 @@ MeshDeclaration declare_blocks(const Json& outline, const OutputCurvilinear& giv
       field.name == kPosition ? positions.fields.push_back(in_context([&] { return place; }, check))
                               : fields.fields.push_back(field);
     }
-    const Index3 patch = patch_of_copies(positions.fields, usual_patch);
+    const Index3 patch = patch_of_copies(positions.fields, choose_patch(points, patch_option));
     mesh.own.arrays.push_back({&fields, patch});
     mesh.shared[0].arrays.push_back({&positions, patch});
     const std::array<bool, 3> faces = faces_to_store(points, all_points);

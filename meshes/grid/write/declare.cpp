@@ -1,5 +1,6 @@
 #include "meshes/grid/kind.hpp"
 #include "wavepatch/support/limits.hpp"
+#include "wavepatch/support/patch_size.hpp"
 #include "writer/declare/declaration.hpp"
 
 namespace wavepatch::detail {
@@ -30,7 +31,8 @@ MeshDeclaration declare_grid(const OutputGrid& grid, const Index3& patch) {
 void GridKind::declare(const Ranks& /*ranks*/, const OutputStep& step, const WriteOptions& options,
                        MeshPlans& /*plans*/, std::vector<MeshDeclaration>& meshes) {
   for (const OutputGrid& grid : step.grids) {
-    const Index3 patch = patch_of_copies(grid.fields, options.patch);
+    const Index3 patch =
+        patch_of_copies(grid.fields, choose_patch(grid.geometry.points, options.patch));
     check_grid({grid.name, grid.geometry, patch, {}});
     meshes.push_back(declare_grid(grid, patch));
   }

@@ -169,7 +169,8 @@ class MeshEncoder {
 
   void update_positions(std::uint64_t of_values) {
     Json declared = field_to_json(fields_[0].info());
-    declared["bound"] = {bounds_[0].absolute, bounds_[0].relative, fields_[0].info().tolerance};
+    declared["bound"] = {bounds_[0].absolute, bounds_[0].relative, bounds_[0].pointwise,
+                         fields_[0].info().tolerance, fields_[0].info().pointwise_tolerance};
     const std::uint64_t hash = checksum(to_bytes(declared), of_values);
     if (!ranks_.any(kept_.position_hash != hash)) return;
     kept_.position_hash.reset();

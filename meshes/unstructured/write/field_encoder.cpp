@@ -74,7 +74,8 @@ std::vector<ValueCoding> survey_field(const Ranks& ranks, const MeshPlan& plan,
   std::vector<ValueCoding> codings;
   for (int c = 0; c < info.components; ++c) {
     const Interval valid = extremes[c].valid_range();
-    codings.push_back({info.type, field.bound.tolerance_for(valid), fill, valid});
+    codings.push_back(
+        {info.type, field.bound.tolerance_for(valid), fill, valid, field.bound.pointwise});
     info.range.push_back(extremes[c].range());
     info.tolerance[c] = ErrorBound::total(info.tolerance[c], codings[c].tolerance);
   }

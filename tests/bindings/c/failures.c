@@ -108,7 +108,7 @@ static void members_from_the_future(void) {
         WAVEPATCH_UNSUPPORTED, "wavepatch_memory");
   memset(&info, 0xff, sizeof info);
   OK(wavepatch_field_inquire(field, &info));
-  CHECK(info.reserved[0] == 0 && info.reserved[14] == 0);
+  CHECK(info.reserved[0] == 0 && info.reserved[13] == 0);
   OK(wavepatch_output_create(0, 0, &output));
   OK(wavepatch_add_grid(output, "same", &info.geometry, &grid));
   info.geometry.reserved[3] = 1;

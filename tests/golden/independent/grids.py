@@ -7,11 +7,12 @@ import numpy as np
 
 from .bands import Bands
 from .excerpts import samples_of_excerpts
+from .logarithms import Logarithms
 from .passes import Exact, Interp, Plain, level_shape
 from .primitives import Cursor, ceil_div, checksum, from_bits, met
 from .wavelet import Wavelet
 
-METHODS = ["constant", "plain", "exact", "interp", "wavelet", "excerpts", "bands"]
+METHODS = ["constant", "plain", "exact", "interp", "wavelet", "excerpts", "bands", "logarithms"]
 
 
 def _key(numbers, bits, hilbert):
@@ -115,6 +116,8 @@ class Field:
                 decoder = Wavelet(cursors[0], self.dtype, shape, self.fill)
             elif method == "bands":
                 decoder = Bands(cursors[0], self.dtype, shape, self.base)
+            elif method == "logarithms":
+                decoder = Logarithms(cursors[0], self.dtype, shape, self.base, self._gap())
             else:
                 kinds = {"plain": Plain, "exact": Exact, "interp": Interp}
                 decoder = kinds[method](cursors[0], self.dtype, shape)

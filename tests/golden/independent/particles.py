@@ -3,16 +3,25 @@
 import numpy as np
 
 from .files import DataFile
+from .logarithms import bits_of, from_logarithms
 from .primitives import Cursor, ceil_div, met
 
 DIVISORS = [4000, 2000, 900, 400, 200, 90, 40, 20, 9, 4, 2, 1]
-METHODS = ["plain", "offsets", "signed offsets", "multiples"]
+METHODS = ["plain", "offsets", "signed offsets", "multiples", "logarithms"]
 
 
 def _numbers(cursor, count, width):
     bits = np.unpackbits(cursor.array("u1", ceil_div(count * width, 8)), bitorder="little")
     bits = bits[: count * width].reshape(count, width).astype(np.uint64)
     return (bits << np.arange(width, dtype=np.uint64)).sum(1, np.uint64)
+
+
+def _with_exceptions(cursor, values):
+    for _ in range(cursor.one("<u4")):
+        met.add("column with exceptions")
+        place = cursor.one("<u4")
+        values[place] = cursor.one(values.dtype)
+    return values
 
 
 def _column(cursor, dtype, count):
@@ -24,11 +33,14 @@ def _column(cursor, dtype, count):
     if method == "multiples":
         step, lowest = cursor.one("<f8"), cursor.one("<i8")
         values = ((lowest + _numbers(cursor, count, width).astype("<i8")) * step).astype(dtype)
-        for _ in range(cursor.one("<u4")):
-            met.add("column with exceptions")
-            place = cursor.one("<u4")
-            values[place] = cursor.one(dtype)
-        return values
+        return _with_exceptions(cursor, values)
+    if method == "logarithms":
+        signs, (step, *ends), first = cursor.byte(), cursor.array("<f8", 3), cursor.one("<i8")
+        met.add(f"column with signs {signs}")
+        numbers = _numbers(cursor, count, width).astype("<i8")
+        negative = bits_of(cursor.take(ceil_div(count, 8)), count) if signs == 2 else signs
+        logarithms = np.where(numbers == 0, -np.inf, (first - 1 + numbers) * step)
+        return _with_exceptions(cursor, from_logarithms(logarithms, negative, *ends, dtype))
     unsigned = np.dtype(f"<u{dtype.itemsize}")
     shift, lowest = cursor.byte(), cursor.one(unsigned)
     numbers, top = _numbers(cursor, count, width), 0

@@ -6,6 +6,7 @@ import math
 import numpy as np
 
 from .chunk_lists import differences, signed
+from .logarithms import from_logarithms
 from .primitives import Cursor, met
 from .residuals import coded_residuals
 
@@ -71,12 +72,12 @@ def _by_neighbours(cursor, groups):
 
 
 def _component(cursor, dtype, count, cells, centering):
-    method = ["exact", "multiples"][cursor.byte()]
+    method = ["exact", "multiples", "logarithms"][cursor.byte()]
     met.add(f"{method} values of {dtype}")
     if method == "exact":
         return differences(cursor, count, dtype)
     step = cursor.one("<f8")
-    lowest, highest = cursor.array(dtype, 2).astype(np.float64)
+    lowest, highest = cursor.array(dtype if method == "multiples" else "<f8", 2).astype(np.float64)
     form = ["differences", "neighbours", "corners"][cursor.byte()]
     met.add(f"{form} of {centering}s")
     if form == "differences":
@@ -85,8 +86,13 @@ def _component(cursor, dtype, count, cells, centering):
         values = _by_corners(cursor, cells, centering) * step
     else:
         values = _by_neighbours(cursor, cells.groups(centering)) * step
-    values = np.where(values > lowest, values, lowest)
-    values = np.where(values < highest, values, highest).astype(dtype)
+    if method == "logarithms":
+        kinds = differences(cursor, count, "u1")
+        logarithms = np.where(kinds & 2, -np.inf, values)
+        values = from_logarithms(logarithms, kinds & 1, lowest, highest, dtype)
+    else:
+        values = np.where(values > lowest, values, lowest)
+        values = np.where(values < highest, values, highest).astype(dtype)
     exceptions = cursor.varint()
     if exceptions:
         met.add("values with exceptions")

@@ -40,8 +40,8 @@ enum class Aggregation { bytes, patches };
 struct WriteOptions {
   Mode mode = Mode::create;
   Repeat repeat = Repeat::refuse;
-  /// A power of two per axis.
-  Index3 patch{64, 64, 64};
+  /// A power of two per axis. Zeros choose 64, or more for a large grid that is thin, 2D or 1D.
+  Index3 patch{};
   /// Files for a step's grids, and for each of its particle sets; 0 chooses by size.
   int files = 0;
   /// Lays a regular grid of files over the region that particles occupy, with this many ranks of
@@ -73,7 +73,7 @@ struct WriteOptions {
 struct FieldOptions {
   int components = 1;
   Centering centering = Centering::point;
-  /// The largest error of any sample. With neither tolerance, and for integers, it is lossless.
+  /// The largest error of any sample. With no tolerance, and for integers, it is lossless.
   double tolerance = 0;
   /// The same, as a fraction of each component's range over the step. Hidden samples and markers
   /// for missing data, such as -9999, are not part of that range.
@@ -94,8 +94,18 @@ struct FieldOptions {
   /// given as usual. A particle set or an unstructured mesh whose fields all have it takes no
   /// arrays.
   std::shared_ptr<const detail::StoredSamples> stored{};
+  /// The largest error of each sample as a fraction of its own magnitude, below 1. Zeros and signs
+  /// come back exactly. Give at most one of the three tolerances.
+  double pointwise_tolerance = 0;
 
-  [[nodiscard]] ErrorBound bound() const { return {tolerance, relative_tolerance}; }
+  [[nodiscard]] ErrorBound bound() const {
+    return {tolerance, relative_tolerance, pointwise_tolerance};
+  }
+  void set_bound(const ErrorBound& bound) {
+    tolerance = bound.absolute;
+    relative_tolerance = bound.relative;
+    pointwise_tolerance = bound.pointwise;
+  }
   /// For values of the type T. Each std::complex counts as two components.
   template <class T>
   [[nodiscard]] FieldOptions of() const {

@@ -87,9 +87,9 @@ Json sweep_input(Call& call) {
                                 .threads = call.get<int>("threads"),
                                 .sample = call.get<std::int64_t>("sample"),
                                 .slices = call.get<std::size_t>("slices")};
-  for (const auto& [absolute, relative] :
-       call.get<std::vector<std::pair<double, double>>>("tolerances"))
-    options.tolerances.push_back({absolute, relative});
+  for (const auto& [absolute, relative, pointwise] :
+       call.get<std::vector<std::array<double, 3>>>("tolerances"))
+    options.tolerances.push_back({absolute, relative, pointwise});
   const MeasuredInput given(call, "first", 0);
   const auto& sweep = call.make<measure::Sweep>(
       measure::sweep(given.input(), selection_to_measure(call), std::move(options)));

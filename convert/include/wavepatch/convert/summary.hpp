@@ -59,6 +59,8 @@ inline std::string describe_bounds(const Geometry& grid) {
 inline std::string describe_bound(const FieldInfo& field) {
   double largest = *std::max_element(field.tolerance.begin(), field.tolerance.end());
   if (field.meaning == Meaning::complex) largest *= std::numbers::sqrt2;
+  if (largest > 0 && field.pointwise_tolerance > 0)
+    return "within " + detail::significant(100 * field.pointwise_tolerance, 4) + "% of each value";
   return largest > 0 ? "within " + detail::significant(largest, 4) : "lossless";
 }
 
