@@ -82,7 +82,8 @@ wavepatch_library(core
   codec/logarithms/method.cpp
   codec/logarithms/rounding.cpp
   codec/logarithms/transform.cpp
-  tables/logarithm_column.cpp)
+  tables/logarithm_column.cpp
+  codec/palette.cpp)
 target_link_libraries(wavepatch_core PRIVATE
   wavepatch_zfp wavepatch_hwy nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 target_include_directories(wavepatch_core SYSTEM PRIVATE ${utfcpp_INCLUDE_DIR})

@@ -24,6 +24,15 @@ foreach(ranks 1 2 3 4 7 8)
   set_tests_properties(mpi_on_${ranks}_ranks PROPERTIES TIMEOUT 600)
 endforeach()
 set_tests_properties(mpi_on_2_ranks mpi_on_4_ranks mpi_on_7_ranks PROPERTIES LABELS slow)
+add_test(NAME mpi_on_64_ranks
+         COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 64 $<TARGET_FILE:mpi_tests>
+                 --gtest_filter=LargePlans.*:Writing.Stat*:Writing.Ranks*:WritingParticles.Lossy*)
+set_tests_properties(mpi_on_64_ranks PROPERTIES TIMEOUT 600)
+add_test(NAME mpi_on_3_hosts
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/mpi/on_hosts 3 2 ${MPIEXEC_EXECUTABLE}
+                 $<TARGET_FILE:mpi_tests>
+                 --gtest_filter=LargePlans.*:Writing.*:*Async*:WritingParticles.*:-*Larger*)
+set_tests_properties(mpi_on_3_hosts PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77)
 add_test(NAME mpi_with_communicating_threads
          COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:mpi_tests>
                  --thread-multiple --gtest_filter=*Async*)

@@ -164,24 +164,18 @@ void WritePipeline::prepare(const Ranks& ranks, const OutputStep& step, bool buf
 
 void WritePipeline::write_parts(const Ranks& ranks, const std::function<void(double)>& report) {
   StepWork& work = pending_->work;
-  StepProgress progress(work, ranks.rank(), ranks.size(), report);
-  for (auto shared = work.parts.begin(); &*shared != &work.own(); ++shared) {
-    FilePlan file_plan;
-    write_part(ranks, *shared, file_plan, progress);
-  }
-  write_part(ranks, work.own(), file_plan_, progress);
+  StepProgress progress(work, ranks.size(), report);
+  for (PartWork& part : work.parts) write_part(ranks, part, progress);
   ranks.all_do([&] { progress.finish(); });
 }
 
-void WritePipeline::write_part(const Ranks& ranks, PartWork& work, FilePlan& file_plan,
-                               StepProgress& progress) {
+void WritePipeline::write_part(const Ranks& ranks, PartWork& work, StepProgress& progress) {
   const WriteOptions& options = options_;
   Stopwatch stopwatch;
   StepFiles& files = work.files.value();
   StepStatistics& statistics = pending_->statistics;
   StepStatistics::Seconds& seconds = statistics.seconds;
-  const bool is_own = &work == &pending_->work.own();
-  const bool extends = is_own && pending_->extends;
+  const bool extends = &work == &pending_->work.own() && pending_->extends;
 
   resolve_tolerances(ranks, work, progress);
   seconds.plan += stopwatch.lap();
@@ -192,12 +186,10 @@ void WritePipeline::write_part(const Ranks& ranks, PartWork& work, FilePlan& fil
   seconds.distribute += stopwatch.lap() - encoding;
 
   if (extends) carry_over_arrays(ranks, written_.value(), pending_->work);
+  FilePlan file_plan(*work.part);
   file_plan.cut(ranks, work, options);
   aggregate(ranks, work, file_plan, files, options, progress);
   statistics.stored_bytes += write_overview(ranks, work, files);
-  if (is_own) {
-    for (const FieldWork& field : work.fields) pending_->written.plans.push_back(field.plan);
-  }
   work.fields.clear();
   write_chunk_lists(ranks, work, files, options);
   work.chunks.clear();

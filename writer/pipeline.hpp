@@ -6,7 +6,6 @@
 #include "writer/declare/declare.hpp"
 #include "writer/extend/written_step.hpp"
 #include "writer/files/step_files.hpp"
-#include "writer/patches/file_plan.hpp"
 #include "writer/patches/planner.hpp"
 #include "writer/step/progress.hpp"
 
@@ -54,7 +53,7 @@ class WritePipeline {
   void start_step(const OutputStep& step, Call call, const Phases& remaining);
   void prepare(const Ranks& ranks, const OutputStep& step, bool buffer_in_memory);
   void write_parts(const Ranks& ranks, const std::function<void(double)>& report);
-  void write_part(const Ranks& ranks, PartWork& work, FilePlan& file_plan, StepProgress& progress);
+  void write_part(const Ranks& ranks, PartWork& work, StepProgress& progress);
   void commit();
   /// Without MPI: rank 0 learns from the names of the files that they are whole.
   void flush_and_commit();
@@ -74,7 +73,6 @@ class WritePipeline {
   std::optional<Store> store_;
   MeshPlans mesh_plans_;
   Planner planner_;
-  FilePlan file_plan_;
   std::optional<std::int64_t> last_step_;
   bool in_series_ = false;
   /// What last_step() goes back to if the series fails.

@@ -6,6 +6,7 @@ wavepatch_program(wavepatch_bench
     byte_stream.cpp
     contest.cpp
     dry_run.cpp
+    played_plan.cpp
     experiment.cpp
     field_source.cpp
     main.cpp

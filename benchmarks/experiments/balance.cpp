@@ -5,6 +5,7 @@
 #include "benchmarks/experiments/contest.hpp"
 #include "benchmarks/experiments/field_source.hpp"
 #include "benchmarks/experiments/measurement.hpp"
+#include "benchmarks/experiments/played_plan.hpp"
 #include "benchmarks/experiments/selection.hpp"
 #include "benchmarks/experiments/setting.hpp"
 #include "core/format/step_metadata.hpp"
@@ -71,8 +72,7 @@ Figures rank_loads(const Workload& workload, const WriteOptions& options, int ra
   }
   const PatchGrid patches({"", {.points = workload.points}, options.patch, {}}, Centering::point);
   const Coverage coverage(patches, std::move(boxes), Centering::point);
-  const RankLoads loads =
-      loads_of(coverage, assign_patches(coverage, ranks, options.distribution), ranks);
+  const RankLoads loads = loads_of(coverage, play_plan(coverage, ranks, options).assignment, ranks);
   Figures figures = spread_of("model_rank_patches", loads.patches);
   extend(figures, spread_of("model_rank_samples", loads.samples));
   return figures;

@@ -1,22 +1,20 @@
 #include "benchmarks/experiments/dry_run.hpp"
 
 #include <ctime>
-#include <fstream>
 #include <numeric>
 #include <random>
 #include <utility>
 
 #include "benchmarks/experiments/bricks.hpp"
+#include "benchmarks/experiments/played_plan.hpp"
+#include "core/format/json.hpp"
 #include "core/format/manifest.hpp"
 #include "core/format/step_log.hpp"
 #include "writer/patches/file_plan.hpp"
 #include "writer/patches/overview_writer.hpp"
+#include "writer/plan/curve_cuts.hpp"
 #include "writer/plan/file_cuts.hpp"
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#include "core/format/json.hpp"
-#endif
+#include "writer/plan/homes.hpp"
 
 namespace wavepatch::cli::bench {
 namespace {
@@ -28,24 +26,6 @@ double seconds_of(const std::function<void()>& work) {
   const std::clock_t start = std::clock();
   work();
   return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-}
-
-/// Where Linux does not allow this, the peak is that of all runs so far.
-void forget_peak_memory() {
-#ifdef __GLIBC__
-  malloc_trim(0);
-#endif
-  std::ofstream("/proc/self/clear_refs") << 5;
-}
-
-/// Of the whole process, on Linux.
-Figures peak_memory() {
-  std::ifstream status("/proc/self/status");
-  double kibibytes = 0;
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:" && status >> kibibytes) return {{"peak_memory_bytes", 1024 * kibibytes}};
-  }
-  return {};
 }
 
 PartWork work_of(const DryRun& run) {
@@ -139,8 +119,8 @@ Figures finish_on_first_rank(PartWork& work) {
 
 /// What reaches the aggregators from other ranks. `sizes` is along the curve.
 Figures aggregation_traffic(const PartWork& work, std::span<const std::int32_t> curve,
-                            std::span<const std::uint64_t> sizes, int ranks) {
-  const std::vector<std::int32_t>& owners = work.fields[0].plan->assignment.owners;
+                            std::span<const std::uint64_t> sizes,
+                            std::span<const std::int32_t> owners, int ranks) {
   const auto files = static_cast<int>(work.part->files.size());
   std::vector<int> last_file(ranks, -1);
   std::vector<std::int64_t> senders(files);
@@ -159,58 +139,27 @@ Figures aggregation_traffic(const PartWork& work, std::span<const std::int32_t> 
           {"model_file_senders_max", std::ranges::max(senders)}};
 }
 
-}  // namespace
-
-Figures measure_plan(const DryRun& run) {
-  forget_peak_memory();
-  PartWork work = work_of(run);
-  const PatchGrid patches = work.patches(work.fields[0]);
-  std::vector<RankBox> boxes = boxes_of(run);
-  const std::size_t gathered_bytes =
-      boxes.size() * sizeof(RankBox) + run.ranks * sizeof(std::uint64_t);
-  const std::int32_t rank = boxes[boxes.size() / 2].rank;
-  FilePlan file_plan;
-  const double plan_seconds = seconds_of([&] {
-    const Coverage coverage(patches, std::move(boxes), Centering::point);
-    const auto plan = std::make_shared<RankPlan>(plan_for_rank(
-        coverage, assign_patches(coverage, run.ranks, run.options.distribution), rank));
-    for (FieldWork& field : work.fields) field.plan = plan;
-    static_cast<void>(file_plan.own_sizes(work));  // The first step also lays out the curve.
+/// Cuts the curve into files as the writer does, and times the part that each rank repeats.
+Figures cut_files(const DryRun& run, std::span<const std::uint64_t> sizes, PartWork& work) {
+  const auto patches = std::ssize(sizes);
+  std::vector<PlacedSize> placed;
+  for (const std::uint64_t size : sizes) placed.push_back({std::ssize(placed), size});
+  WriteOptions options = run.options;
+  options.files =
+      choose_file_count(options.files, std::reduce(sizes.begin(), sizes.end()), patches, run.ranks);
+  const std::vector<std::int64_t> cuts = cut_curve(Ranks(), std::move(placed), patches, options);
+  const double seconds = seconds_of([&] {
+    FilePlan plan(*work.part);
+    plan.adopt(cuts, *work.part);
+    static_cast<void>(plan.items_of(work, 0));
   });
-
-  const std::vector<std::uint64_t> by_patch = modelled_sizes(patches, run.fields);
-  std::vector<std::uint64_t> sizes;
-  for (const std::int32_t patch : file_plan.curve(0)) sizes.push_back(by_patch[patch]);
-  const double step_seconds = seconds_of([&] {
-    static_cast<void>(file_plan.own_sizes(work));
-    file_plan.cut_by(sizes, run.ranks, run.options, *work.part);
-    static_cast<void>(file_plan.items_of(work, 0));
-  });
-  std::vector<std::uint64_t> file_sizes;
-  for (FileRecord& file : work.part->files) {
-    const auto first = sizes.begin() + file.runs[0].first;
-    file.size = std::accumulate(first, first + file.runs[0].count, std::uint64_t{0});
-    file_sizes.push_back(file.size);
-  }
-  // The sums over all ranks: a word for each patch, and three for each file.
-  const std::size_t summed_bytes = (sizes.size() + 3 * file_sizes.size()) * sizeof(std::uint64_t);
-
-  const Figures first_rank = finish_on_first_rank(work);
-  Figures figures{{"plan_seconds", plan_seconds}, {"step_seconds", step_seconds}, first_rank[0]};
-  extend(figures, peak_memory());
-  extend(figures, {{"model_plan_gathered_bytes", gathered_bytes},
-                   {"model_step_summed_bytes", summed_bytes}});
-  extend(figures, {first_rank.begin() + 1, first_rank.end()});
-  figures.emplace_back("model_files", file_sizes.size());
-  extend(figures, spread_of("model_file_bytes", file_sizes));
-  extend(figures, aggregation_traffic(work, file_plan.curve(0), sizes, run.ranks));
-  return figures;
+  // The sums over all ranks: three words for each file, and one for each file or each patch.
+  const std::int64_t words =
+      3 * options.files + (patches > Homes::kMostPatchesWithout ? options.files : patches);
+  return {{"step_seconds", seconds}, {"model_step_summed_bytes", words * sizeof(std::uint64_t)}};
 }
 
-Figures count_loads(const DryRun& run) {
-  const PartWork work = work_of(run);
-  const Coverage coverage(work.patches(work.fields[0]), boxes_of(run), Centering::point);
-  const Assignment assignment = assign_patches(coverage, run.ranks, run.options.distribution);
+Figures count_loads(const DryRun& run, const Coverage& coverage, const Assignment& assignment) {
   const RankLoads loads = loads_of(coverage, assignment, run.ranks);
   const std::vector<std::int64_t>& messages = loads.messages_received;
   const auto moved = static_cast<double>(assignment.moved_samples);
@@ -224,6 +173,45 @@ Figures count_loads(const DryRun& run) {
                    {"model_messages", run.fields * std::accumulate(messages.begin(), messages.end(),
                                                                    std::int64_t{0})},
                    {"model_rank_messages_max", run.fields * std::ranges::max(messages)}});
+  return figures;
+}
+
+}  // namespace
+
+Figures measure_plan(const DryRun& run, int runs) {
+  PartWork work = work_of(run);
+  const PatchGrid patches = work.patches(work.fields[0]);
+  std::optional<Coverage> coverage;
+  PlayedPlan plan;
+  const double plan_seconds = seconds_of([&] {
+    plan = play_plan(coverage.emplace(patches, boxes_of(run), Centering::point), run.ranks,
+                     run.options);
+  });
+  const std::vector<std::int32_t> curve = curve_order(patches.counts(), run.options.order);
+  const std::vector<std::uint64_t> by_patch = modelled_sizes(patches, run.fields);
+  std::vector<std::uint64_t> sizes(curve.size());
+  std::ranges::transform(curve, sizes.begin(), [&](std::int32_t patch) { return by_patch[patch]; });
+
+  std::vector<Figures> steps;
+  std::vector<std::uint64_t> file_sizes;
+  while (std::ssize(steps) < runs) {
+    work.part->files.clear();
+    file_sizes.clear();
+    Figures& step = steps.emplace_back(cut_files(run, sizes, work));
+    for (FileRecord& file : work.part->files) {
+      const auto first = sizes.begin() + file.runs[0].first;
+      file_sizes.push_back(file.size = std::reduce(first, first + file.runs[0].count));
+    }
+    extend(step, finish_on_first_rank(work));
+  }
+
+  Figures figures{{"plan_seconds", plan_seconds / (plan.is_at_homes ? run.ranks : 1)},
+                  {"model_plan_bytes_max", plan.most_bytes_received}};
+  extend(figures, medians_of(steps));
+  figures.emplace_back("model_files", file_sizes.size());
+  extend(figures, spread_of("model_file_bytes", file_sizes));
+  extend(figures, aggregation_traffic(work, curve, sizes, plan.assignment.owners, run.ranks));
+  extend(figures, count_loads(run, *coverage, plan.assignment));
   return figures;
 }
 

@@ -17,10 +17,8 @@ struct DryRun {
   std::function<Box(int rank)> box_of;
 };
 
-/// Does what one rank does to plan the step, and then what every step repeats of that, with the
-/// writer's own code. Times and memory are measured. Compressed sizes are those of a model.
-Figures measure_plan(const DryRun& run);
-/// The loads and the messages of all ranks.
-Figures count_loads(const DryRun& run);
+/// Plans the step for all ranks, and then does `runs` times what every step repeats of that, with
+/// the writer's own code. Times are measured. Compressed sizes are those of a model.
+Figures measure_plan(const DryRun& run, int runs);
 
 }  // namespace wavepatch::cli::bench

@@ -72,12 +72,9 @@ Results compare_plans(const RunOptions& run_options, const PlanSetting& setting)
                   static_cast<double>(setting.boxes.size()));
     const Index3 rank_grid = rank_grid_of(run, kind);
     run.box_of = [&](int rank) { return box_of(run, kind, rank_grid, rank); };
-    std::vector<Figures> runs;
-    while (std::ssize(runs) < run_options.runs) runs.push_back(measure_plan(run));
     Figures& row =
         results.rows.emplace_back(Figures{{"name", name_of(kind)}, {"rank_grid", rank_grid}});
-    extend(row, medians_of(runs));
-    extend(row, count_loads(run));
+    extend(row, measure_plan(run, run_options.runs));
   }
   return results;
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -34,7 +35,8 @@ enum class Method : std::uint8_t {
   wavelet,
   excerpts,
   bands,
-  logarithms
+  logarithms,
+  palette
 };
 
 [[noreturn]] inline void reject_method(Method method) {
@@ -71,6 +73,8 @@ struct MethodHeader {
   /// Of `logarithms`: the method that the members above belong to, and the range of the samples.
   Method inner_method = Method::constant;
   Interval range{};
+  /// Of `palette`: the values that the indices stand for.
+  std::shared_ptr<const Bytes> palette{};
 };
 
 /// One level of one component.

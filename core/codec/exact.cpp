@@ -11,7 +11,7 @@ namespace wavepatch::detail {
 namespace {
 
 /// Plain patches grow along x first, so that most samples move in whole rows.
-constexpr MethodHeader kPlain{.method = Method::plain, .predictors = 0b111111};
+const MethodHeader kPlain{.method = Method::plain, .predictors = 0b111111};
 
 constexpr std::uint8_t kCoded = 1 << 6;
 

@@ -3,6 +3,7 @@
 #include "core/codec/excerpts.hpp"
 #include "core/codec/interp.hpp"
 #include "core/codec/logarithms.hpp"
+#include "core/codec/palette.hpp"
 #include "core/codec/patch_codec.hpp"
 #include "core/codec/wavelet.hpp"
 
@@ -48,6 +49,9 @@ void decode_component(const LevelInput& input, ByteSpan stream, DecodedComponent
     case Method::logarithms:
       decode_logarithms(input, in, out, scratch);
       break;
+    case Method::palette:
+      decode_palette(input, in, out, scratch);
+      break;
     case Method::wavelet:
       decode_wavelet({input.shape, input.level, input.coarser}, in, out, scratch);
       if (input.destination != nullptr) {
@@ -73,6 +77,7 @@ std::size_t DecodedLevel::footprint() const {
   std::size_t bytes = sizeof *this;
   for (const DecodedComponent& component : components) {
     bytes += sizeof component + component.work.footprint() + component.patched.footprint();
+    if (component.header.palette) bytes += component.header.palette->size();
   }
   return bytes;
 }

@@ -5,6 +5,7 @@
 #include "core/codec/interp.hpp"
 #include "core/codec/logarithms.hpp"
 #include "core/codec/magnitudes.hpp"
+#include "core/codec/palette.hpp"
 #include "core/codec/patch_codec.hpp"
 #include "core/codec/scan.hpp"
 #include "core/codec/wavelet.hpp"
@@ -24,6 +25,15 @@ std::int64_t encode_lossy(const LossyInput& input, Codec codec, LevelStreams& st
   if (codec == Codec::zfp && suits_wavelet(input)) return encode_wavelet(input, streams, scratch);
   const std::optional<std::int64_t> exceptions = encode_bands(input, streams, scratch);
   return exceptions ? *exceptions : encode_interp(input, streams, scratch);
+}
+
+LevelStreams encode_lossless(const PatchShape& shape, const std::byte* samples, Scratch& scratch) {
+  LevelStreams exact(shape.base_level + 1);
+  encode_exact(Method::exact, shape, samples, exact, scratch);
+  std::optional<LevelStreams> palette = encode_palette(shape, samples, scratch);
+  // It has to pay for coarse reads, which take in the whole palette.
+  const bool pays = palette && total_size(*palette) < total_size(exact) - total_size(exact) / 8;
+  return pays ? std::move(*palette) : std::move(exact);
 }
 
 LevelStreams encode_component(const LossyInput& input, Codec codec, double pointwise,
@@ -52,8 +62,7 @@ LevelStreams encode_component(const LossyInput& input, Codec codec, double point
     return streams;
   }
   // A tolerance near the values' precision makes a lossy stream larger than a lossless one.
-  LevelStreams exact(streams.size());
-  encode_exact(Method::exact, shape, input.samples, exact, scratch);
+  LevelStreams exact = encode_lossless(shape, input.samples, scratch);
   const bool is_smaller = exceptions && total_size(streams) < total_size(exact);
   return is_smaller ? std::move(streams) : std::move(exact);
 }

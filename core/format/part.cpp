@@ -17,6 +17,10 @@ std::string table_file_name(std::int64_t table, std::int64_t file, int version) 
   return concat(version == 1 ? kVersion1TablePrefix : "table-", table, '-', file, ".bin");
 }
 
+std::string table_overview_name(std::int64_t table) {
+  return concat("overview-", table, ".bin");
+}
+
 std::string chunk_file_name(std::int64_t list, std::int64_t file) {
   return concat("chunks-", list, '-', file, ".bin");
 }

@@ -88,13 +88,22 @@ struct TableNouns {
   std::string row = "row";
 };
 
+/// A table's file with a copy of the first rows of its order, leaf after leaf.
+struct TableOverview {
+  TableFileInfo info{};
+  FileRecord file{};
+};
+
 struct Table {
   /// Its name and attributes come from its mesh.
   TableInfo info{};
   /// One for each of `info.files`.
   std::vector<FileRecord> files{};
   TableNouns nouns{};
+  std::optional<TableOverview> overview{};
 
+  /// Where files are opened by their number, the overview has this one.
+  [[nodiscard]] std::size_t overview_number() const { return files.size(); }
   /// Such as "table 'probes'".
   [[nodiscard]] std::string title() const;
 };
@@ -123,6 +132,9 @@ struct Part {
 };
 
 constexpr const char* kOverviewName = "overview.bin";
+/// With more files than this, a first picture is read from an overview.
+constexpr std::size_t kMostFilesWithoutOverview = 16;
+std::string table_overview_name(std::int64_t table);
 std::string data_file_name(std::int64_t file);
 std::string table_file_name(std::int64_t table, std::int64_t file, int version = kFormatVersion);
 std::string chunk_file_name(std::int64_t list, std::int64_t file);

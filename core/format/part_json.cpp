@@ -98,6 +98,10 @@ Json table_to_json(const Table& table) {
       file["box"].push_back(interval_to_json(range));
     }
   }
+  if (table.overview) {
+    json["overview"] = file_to_json(table.overview->file);
+    json["overview"]["count"] = table.overview->info.count;
+  }
   return json;
 }
 
@@ -115,6 +119,8 @@ Table table_from_json(const Json& json) {
     }
   }
   get_integer(json.at("count"), info.count, info.count);
+  if (const auto found = json.find("overview"); found != json.end())
+    table.overview = {{get_integer(found->at("count"), 1, info.count)}, file_from_json(*found)};
   check_table(table);
   return table;
 }

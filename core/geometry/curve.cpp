@@ -41,11 +41,6 @@ std::uint64_t from_gray_code(std::uint64_t key) {
   return key;
 }
 
-std::uint64_t hilbert_key(std::span<std::uint32_t> coordinates, int bits) {
-  untangle(coordinates, bits);
-  return from_gray_code(interleave(coordinates, bits));
-}
-
 /// For coordinates of up to 32 bits, the higher and the lower half of the key.
 std::pair<std::uint64_t, std::uint64_t> long_key(std::span<std::uint32_t> coordinates, int bits,
                                                  Order order) {
@@ -60,32 +55,114 @@ std::pair<std::uint64_t, std::uint64_t> long_key(std::span<std::uint32_t> coordi
 
 }  // namespace
 
-std::vector<std::int32_t> curve_order(const Index3& counts, Order order) {
-  std::vector<std::int32_t> patches(volume(counts));
-  std::iota(patches.begin(), patches.end(), 0);
-  // Axes with one patch are left out, so that a flat grid gets a true 2D curve.
-  std::vector<int> axes;
+Curve::Curve(const Index3& counts, Order order) : counts_(counts), order_(order) {
   for (int axis = 2; axis >= 0; --axis) {
-    if (counts[axis] > 1) axes.push_back(axis);
+    if (counts[axis] > 1) whole_.axes[dimensions_++] = axis;
   }
-  if (order == Order::row || axes.size() < 2) return patches;
+  if (dimensions_ < 2) order_ = Order::row;
+  const auto longest = static_cast<std::uint64_t>(std::ranges::max(counts));
+  whole_.bits = static_cast<int>(std::bit_width(longest - 1));
+}
 
-  const auto longest = static_cast<std::uint64_t>(std::max({counts[0], counts[1], counts[2]}));
-  const auto bits = static_cast<int>(std::bit_width(longest - 1));
-  std::vector<std::pair<std::uint64_t, std::int32_t>> keyed;
-  keyed.reserve(patches.size());
-  std::vector<std::uint32_t> coordinates(axes.size());
-  for_each_index({{}, counts}, [&](const Index3& at) {
-    for (std::size_t i = 0; i < axes.size(); ++i) {
-      coordinates[i] = static_cast<std::uint32_t>(at[axes[i]]);
+/// One turn of untangle(), backwards.
+Curve::Cube Curve::child(const Cube& cube, int digit) const {
+  const bool is_hilbert = order_ == Order::hilbert;
+  const int code = is_hilbert ? digit ^ digit >> 1 ^ cube.parity << (dimensions_ - 1) : digit;
+  Cube inner{cube.corner, cube.bits - 1, cube.axes, cube.flips, digit & 1};
+  for (int i = 0; i < dimensions_; ++i) {
+    const int bit = code >> (dimensions_ - 1 - i) & 1;
+    inner.corner[cube.axes[i]] += std::int64_t{bit ^ cube.flips[i]} << inner.bits;
+    if (!is_hilbert) continue;
+    if (bit != 0) {
+      inner.flips[0] ^= 1;
+    } else {
+      std::swap(inner.axes[0], inner.axes[i]);
+      std::swap(inner.flips[0], inner.flips[i]);
     }
-    const std::uint64_t key =
-        order == Order::hilbert ? hilbert_key(coordinates, bits) : interleave(coordinates, bits);
-    keyed.emplace_back(key, static_cast<std::int32_t>(keyed.size()));
+  }
+  return inner;
+}
+
+Box Curve::positions_in(const Cube& cube) const {
+  Box box{cube.corner, {}};
+  for (int axis = 0; axis < 3; ++axis) {
+    box.hi[axis] =
+        std::clamp(counts_[axis], box.lo[axis], box.lo[axis] + (std::int64_t{1} << cube.bits));
+  }
+  return box;
+}
+
+std::int64_t Curve::place_of(const Index3& position) const {
+  if (order_ == Order::row)
+    return position[0] + counts_[0] * (position[1] + counts_[1] * position[2]);
+  const Box wanted{position, {position[0] + 1, position[1] + 1, position[2] + 1}};
+  std::int64_t place = 0;
+  Cube cube = whole_;
+  for (int digit = 0; cube.bits > 0;) {
+    const Cube inner = child(cube, digit++);
+    if (const Box box = positions_in(inner); box.contains(wanted)) {
+      cube = inner;
+      digit = 0;
+    } else {
+      place += volume(box.size());
+    }
+  }
+  return place;
+}
+
+/// Offers `visit` the positions of the cubes that lie between two places, which count from the
+/// start of `cube`. It returns whether it has taken them; if not, it is offered their parts.
+template <class Visit>
+// NOLINTNEXTLINE(misc-no-recursion): it halves the cube.
+void Curve::descend(const Cube& cube, std::int64_t first, std::int64_t end,
+                    const Visit& visit) const {
+  std::int64_t start = 0;
+  for (int digit = 0; digit < 1 << dimensions_ && start < end; ++digit) {
+    const Cube inner = child(cube, digit);
+    const Box box = positions_in(inner);
+    const std::int64_t next = start + volume(box.size());
+    const bool is_inside = start >= first && next <= end;
+    if (next > std::max(first, start) && !(is_inside && visit(box)))
+      descend(inner, first - start, end - start, visit);
+    start = next;
+  }
+}
+
+std::vector<std::int32_t> Curve::patches(std::int64_t first, std::int64_t count) const {
+  std::vector<std::int32_t> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), first);
+  if (order_ == Order::row) return numbers;
+  auto next = numbers.begin();
+  descend(whole_, first, first + count, [&](const Box& box) {
+    if (volume(box.size()) > 1) return false;
+    *next++ =
+        static_cast<std::int32_t>(box.lo[0] + counts_[0] * (box.lo[1] + counts_[1] * box.lo[2]));
+    return true;
   });
-  std::sort(keyed.begin(), keyed.end());
-  for (std::size_t i = 0; i < keyed.size(); ++i) patches[i] = keyed[i].second;
-  return patches;
+  return numbers;
+}
+
+Box Curve::around(std::int64_t first, std::int64_t count) const {
+  Box all;
+  if (order_ != Order::row) {
+    descend(whole_, first, first + count, [&](const Box& box) {
+      all = hull(all, box);
+      return true;
+    });
+    return all;
+  }
+  // A run that goes on into the next row or plane has both ends of the axes before.
+  std::int64_t last = first + count - 1;
+  for (int axis = 0; axis < 3; first /= counts_[axis], last /= counts_[axis++]) {
+    const bool wraps = first / counts_[axis] != last / counts_[axis];
+    all.lo[axis] = wraps ? 0 : first % counts_[axis];
+    all.hi[axis] = wraps ? counts_[axis] : last % counts_[axis] + 1;
+  }
+  return all;
+}
+
+std::vector<std::int32_t> curve_order(const Index3& counts, Order order) {
+  return Curve(counts, order).patches(0, volume(counts));
 }
 
 void sort_along_curve(std::span<Box> boxes, const Index3& patch, Order order) {

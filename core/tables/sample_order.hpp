@@ -15,6 +15,9 @@ constexpr std::int64_t kLargestLeaf = 1 << 16;
 /// in proportion, add up to `wanted` (or to all), and never fall as it grows.
 std::vector<std::int64_t> share_out(std::int64_t wanted, std::span<const std::int64_t> sizes);
 
+/// For each of the first `wanted` rows in turn, the part that it is from.
+std::vector<std::int32_t> parts_in_order(std::int64_t wanted, std::span<const std::int64_t> sizes);
+
 /// Consecutive rows of a leaf.
 struct Slice {
   std::int64_t first = 0;

@@ -16,9 +16,14 @@ StoredPart::StoredPart(std::shared_ptr<ReadContext> context, std::shared_ptr<Par
   }
   for (std::int64_t t = 0; t < std::ssize(part_->tables); ++t) {
     std::deque<TableFile>& files = table_files_.emplace_back();
-    for (std::int64_t f = 0; f < std::ssize(part_->tables[t].files); ++f) {
-      files.emplace_back(*context_, part_->tables[t], f,
+    const Table& table = part_->tables[t];
+    for (std::int64_t f = 0; f < std::ssize(table.files); ++f) {
+      files.emplace_back(*context_, table.info, table.info.files[f], table.files[f],
                          concat(directory_, '/', table_file_name(t, f, part_->version)));
+    }
+    if (table.overview) {
+      files.emplace_back(*context_, table.info, table.overview->info, table.overview->file,
+                         concat(directory_, '/', table_overview_name(t)));
     }
   }
   for (const ChunkList& list : part_->chunk_lists)

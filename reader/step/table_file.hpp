@@ -15,10 +15,9 @@ class TableFile : public IndexedFile {
   /// Gets a chunk's place in the list that was asked for, a component, and its values.
   using Visit = std::function<void(std::size_t, int, const std::byte*)>;
 
-  TableFile(ReadContext& context, const Table& table, std::size_t number, std::string name)
-      : IndexedFile(context, table.files[number], std::move(name)),
-        table_(table.info),
-        info_(table.info.files[number]) {}
+  TableFile(ReadContext& context, const TableInfo& table, const TableFileInfo& info,
+            const FileRecord& record, std::string name)
+      : IndexedFile(context, record, std::move(name)), table_(table), info_(info) {}
 
   const Layout& layout();
   /// By leaf, and then by component and for the magnitude. Infinities count.

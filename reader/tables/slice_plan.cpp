@@ -91,4 +91,15 @@ std::vector<FileSlices> plan_slices(const StoredTable& table, const TableQuery& 
   return plan;
 }
 
+std::vector<FileSlices> plan_overview(const StoredTable& table, const Slice& rows) {
+  FileSlices plan{table.table().overview_number()};
+  std::int64_t start = 0;
+  for (const std::int64_t size : table.file(plan.file).layout().leaves) {
+    plan.slices.push_back({std::clamp<std::int64_t>(rows.first - start, 0, size),
+                           std::clamp<std::int64_t>(rows.end - start, 0, size)});
+    start += size;
+  }
+  return {plan};
+}
+
 }  // namespace wavepatch::detail

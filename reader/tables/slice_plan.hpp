@@ -20,6 +20,9 @@ std::vector<std::int64_t> candidate_leaves(const StoredTable& table, TableFile& 
 std::vector<FileSlices> plan_slices(const StoredTable& table, const TableQuery& query,
                                     std::span<const Condition> conditions);
 
+/// These rows of the table's order, from its overview.
+std::vector<FileSlices> plan_overview(const StoredTable& table, const Slice& rows);
+
 /// Appends the rows of `plan` that pass `conditions` to `rows`, whose columns say which
 /// fields are read. After an Error they are as they were.
 void read_slices(const StoredTable& table, std::span<const FileSlices> plan,

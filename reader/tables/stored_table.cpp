@@ -69,4 +69,30 @@ void StoredTable::read(const TableQuery& query, Rows& rows) const {
   if (is_new) rows = std::move(fresh);
 }
 
+Rows StoredTable::read_for_picture(const TableQuery& query) const {
+  const std::optional<TableOverview>& overview = table().overview;
+  Rows rows;
+  if (!overview || query.range.end > overview->info.count) {
+    read(query, rows);
+    return rows;
+  }
+  const DefaultFloatEnvironment environment;
+  const std::int64_t count = query.range.end - query.range.first;
+  const Slice own{query.range.first + count * query.part / query.parts,
+                  query.range.first + count * (query.part + 1) / query.parts};
+  try {
+    rows.columns = columns_for(*this, query);
+    read_slices(*this, plan_overview(*this, own), {}, rows);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::damaged) throw;
+    // These very rows, since the other parts may find theirs intact.
+    TableQuery same = query;
+    same.range = {own.first, own.end};
+    same.part = 0;
+    same.parts = 1;
+    read(same, rows);
+  }
+  return rows;
+}
+
 }  // namespace wavepatch

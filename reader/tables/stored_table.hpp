@@ -21,6 +21,9 @@ class StoredTable {
 
   /// Appends to `rows`, which is new or has the same columns. After an Error it is as it was.
   void read(const TableQuery& query, Rows& rows) const;
+  /// The same rows in another order, and shared among the parts in another way. They come from the
+  /// overview if it has them. The query has no conditions.
+  [[nodiscard]] Rows read_for_picture(const TableQuery& query) const;
 
  private:
   std::shared_ptr<const StoredPart> part_;

@@ -199,6 +199,7 @@ void check_part(const std::shared_ptr<const StoredPart>& stored, const Owners& o
                  findings);
       if (worker == 0) show(static_cast<double>(f + 1) / static_cast<double>(files.size()));
     });
+    if (part.tables[t].overview) check_table_overview(*stored, t, owners.tables[t], findings);
   }
 }
 

@@ -107,4 +107,18 @@ class TableFileCheck {
   Findings& findings_;
 };
 
+inline void check_table_overview(const StoredPart& stored, int number, const Finding::Mesh& mesh,
+                                 Findings& findings) {
+  const Table& table = stored.part().tables[number];
+  TableFile& file = stored.table_file(number, table.overview_number());
+  findings.check({.file = file.name(), .mesh = mesh, .aid = "overview"}, [&] {
+    std::vector<std::size_t> chunks(file.layout().chunks.size());
+    std::iota(chunks.begin(), chunks.end(), 0);
+    for (int field = 0; field < std::ssize(table.info.fields); ++field) {
+      file.ranges(field);
+      file.decode(field, chunks, [](auto... /*values*/) {});
+    }
+  });
+}
+
 }  // namespace wavepatch::detail

@@ -120,6 +120,16 @@ Bytes encode(const Preamble& preamble, Codec codec, double tolerance, double noi
   return as_input(preamble, patch);
 }
 
+Bytes encode_few_values(const Preamble& preamble) {
+  const PatchShape shape = preamble.shape();
+  Scratch scratch;
+  auto* samples = reinterpret_cast<double*>(component_buffer(shape, 0, scratch));
+  for (std::int64_t i = 0; i < shape.samples(0); ++i) samples[i] = std::sqrt(i * i % 101);
+  const EncodedPatch patch = encode_patch(shape, Codec::interp, std::array{0.0}, scratch);
+  require(patch.chunks.back()[0] == static_cast<std::byte>(Method::palette), "it has no palette");
+  return as_input(preamble, patch);
+}
+
 /// The upper corner of a lossy patch that is larger by 3 along each axis.
 Bytes encode_excerpt(const Preamble& preamble, double tolerance) {
   const PatchShape shape = preamble.shape();
@@ -170,7 +180,7 @@ Target lossy_target(Codec codec, Method method) {
 
 }  // namespace
 
-/// Also plain and constant patches, excerpts, and those with two components.
+/// Also plain and constant patches, palettes, excerpts, and those with two components.
 Target exact_target(const fs::path& /*folder*/) {
   Target target{{}, [](ByteSpan input) { decode(input, Method::exact); }};
   for (std::uint8_t n = 0; n < 30; ++n) {
@@ -184,6 +194,8 @@ Target exact_target(const fs::path& /*folder*/) {
     target.seeds.push_back(
         encode_excerpt({type, kSizes[3], base_level, 0, n, n}, n == 5 ? 1e-9 : 0.1));
   }
+  target.seeds.push_back(
+      encode_few_values({static_cast<std::uint8_t>(Type::float64), kSizes[3], 1, 0, 0, 0}));
   target.seeds.push_back(encode({0, {0, 0, 0}, 1, 0, 0, 0}, Codec::interp, 0, 0));
   return target;
 }

@@ -14,6 +14,7 @@ TEST(Options, EachTakesItsOwnValueBack) {
                              : option.form == NamedOption::Form::on_off
                                  ? (option.get({}, {}) == "on" ? "off" : "on")
                              : option.name == "buffer-bytes" ? "8192"
+                             : option.is_error_bound         ? "0.5"
                                                              : "3";
     EXPECT_NE(option.get(write, field), text) << option.name;
     option.set(text, write, field);

@@ -5,6 +5,7 @@
 #include "tests/support/samples.hpp"
 #include "writer/plan/assignment.hpp"
 #include "writer/plan/file_cuts.hpp"
+#include "writer/plan/offers.hpp"
 
 namespace wavepatch::testing {
 namespace {
@@ -142,6 +143,58 @@ TEST(Curves, HilbertStepsToANeighbourEveryTime) {
       const Index3 step = Box{patches.position(order[i - 1]), patches.position(order[i])}.size();
       ASSERT_EQ(std::abs(step[0]) + std::abs(step[1]) + std::abs(step[2]), 1);
     }
+  }
+}
+
+TEST(Curves, AgreeWithSortingByKeyOnAnyRun) {
+  std::mt19937 random(5);
+  for (int trial = 0; trial < 300; ++trial) {
+    Index3 counts{};
+    for (std::int64_t& count : counts) count = random() % 4 == 0 ? 1 : 1 + random() % 19;
+    const auto order = static_cast<Order>(trial % 3);
+    const PatchGrid patches({"", {.points = counts}, {1, 1, 1}, {}}, Centering::point);
+    std::vector<Box> sorted;
+    for (std::int64_t i = 0; i < patches.count(); ++i) sorted.push_back(patches.box(i));
+    sort_along_curve(sorted, {1, 1, 1}, order);
+
+    const Curve curve(counts, order);
+    const auto first = static_cast<std::int64_t>(random() % sorted.size());
+    const auto count = static_cast<std::int64_t>(1 + random() % (sorted.size() - first));
+    const std::vector<std::int32_t> run = curve.patches(first, count);
+    Box around;
+    for (std::int64_t i = 0; i < count; ++i) {
+      ASSERT_EQ(patches.box(run[i]), sorted[first + i]) << trial;
+      ASSERT_EQ(curve.place_of(sorted[first + i].lo), first + i) << trial;
+      around = hull(around, sorted[first + i]);
+    }
+    ASSERT_EQ(curve.around(first, count), around) << trial;
+  }
+}
+
+TEST(Offers, LeaveNoRankAPatchAboveTheMeanHoweverTheSharersLie) {
+  std::mt19937 random(6);
+  for (int trial = 0; trial < 300; ++trial) {
+    const auto ranks = static_cast<int>(2 + random() % 40);
+    const auto sharing = static_cast<int>(2 + random() % (ranks - 1));
+    constexpr std::int64_t kWhole = 64;
+    std::vector<Vacancy> vacancies;
+    std::int64_t total = 0;
+    for (auto left = static_cast<int>(1 + random() % 200); left > 0; --left) {
+      std::vector<PatchShare> shares{{0, 1}, {sharing - 1, 1}};
+      for (int rank = 1; rank < sharing - 1; ++rank) {
+        if (random() % 4 == 0)
+          shares.push_back({rank, static_cast<std::int32_t>(1 + random() % 5)});
+      }
+      const std::int64_t samples = trial % 2 == 0 ? kWhole : 1 + random() % kWhole;
+      vacancies.emplace_back(random() % ranks, left, samples, shares);
+      total += samples;
+    }
+    const Ranks alone;
+    Post post(alone, ranks);
+    const std::vector<std::int32_t> owners = fill_vacancies(post, vacancies, kWhole);
+    std::vector<std::int64_t> loads(ranks);
+    for (std::size_t i = 0; i < owners.size(); ++i) loads.at(owners[i]) += vacancies[i].samples;
+    ASSERT_LT(std::ranges::max(loads), (total + ranks - 1) / ranks + kWhole) << trial;
   }
 }
 

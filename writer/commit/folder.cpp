@@ -29,7 +29,7 @@ bool is_step_file(std::string_view name) {
     const std::string_view digits = name.substr(start, name.find_first_of("-.", start) - start);
     return parse_number<std::int64_t>(digits).value_or(0);
   };
-  return name == data_file_name(number(last)) ||
+  return name == data_file_name(number(last)) || name == table_overview_name(number(last)) ||
          name == chunk_file_name(number(first), number(last)) ||
          name == table_file_name(number(first), number(last)) ||
          name == table_file_name(number(first), number(last), 1);

@@ -131,6 +131,10 @@ void copy_tables(const Ranks& ranks, const WrittenStep& earlier, MeshRecord& mes
         copy_step_file(earlier.directory / table_file_name(from, f), table.files[f].size,
                        table_file_name(to, f), work.files.value(), buffer_bytes);
       }
+      if (table.overview && ranks.rank() == 0) {
+        copy_step_file(earlier.directory / table_overview_name(from), table.overview->file.size,
+                       table_overview_name(to), work.files.value(), buffer_bytes);
+      }
     });
   }
 }

@@ -60,36 +60,28 @@ std::vector<FieldWork> read_stored_fields(const WrittenStep& step, int rank, int
   std::vector<FieldWork> fields;
   for (int a = 0; a < std::ssize(part.arrays); ++a) {
     const GridInfo& grid = part.arrays[a].grid;
-    const std::vector<std::int32_t> curve =
-        curve_order(part.arrays[a].patches().counts(), part.order);
+    const Curve curve(part.arrays[a].patches().counts(), part.order);
     for (int f = 0; f < std::ssize(grid.fields); ++f) {
-      auto plan = std::make_shared<RankPlan>();
-      std::vector<std::int32_t>& owners = plan->assignment.owners;
-      owners = step.plans[fields.size()]->assignment.owners;
       FieldWork& field = fields.emplace_back();
       field.array = a;
       field.field = f;
-      field.plan = plan;
       for (int file = 0; file < files; ++file) {
         const FileRecord& record = part.files[file];
         const auto run = std::ranges::find(record.runs, a, &Run::array);
-        if (run == record.runs.end()) continue;
-        const int owner = aggregator_of(file, files, ranks);
-        std::vector<EncodedPatch> patches;
-        if (owner == rank) {
-          const fs::path path = step.directory / data_file_name(file);
-          patches = in_context([&] { return quote_path(path); },
-                               [&] {
-                                 return StoredFile(path, record)
-                                     .patches(first_section(part, record, a, f), run->count,
-                                              part.arrays[a].base_level, grid.fields[f].components);
-                               });
-        }
-        for (std::int64_t i = 0; i < run->count; ++i) {
-          const std::int32_t patch = curve[run->first + i];
-          if (owners[patch] == kNobody) continue;
-          owners[patch] = owner;
-          if (owner == rank) field.encoded[patch] = HeldPatch(std::move(patches[i]));
+        if (run == record.runs.end() || aggregator_of(file, files, ranks) != rank) continue;
+        const fs::path path = step.directory / data_file_name(file);
+        std::vector<EncodedPatch> patches =
+            in_context([&] { return quote_path(path); },
+                       [&] {
+                         return StoredFile(path, record)
+                             .patches(first_section(part, record, a, f), run->count,
+                                      part.arrays[a].base_level, grid.fields[f].components);
+                       });
+        auto patch = patches.begin();
+        for (const std::int32_t number : curve.patches(run->first, run->count)) {
+          const bool is_gap = patch->chunks.back().empty();
+          if (!is_gap) field.encoded[number] = HeldPatch(std::move(*patch));
+          ++patch;
         }
       }
     }

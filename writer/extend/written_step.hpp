@@ -9,8 +9,6 @@ namespace wavepatch::detail {
 struct WrittenStep {
   StepMetadata metadata;
   fs::path directory;
-  /// For the fields of all arrays in turn. They tell which patches lie in gaps.
-  std::vector<std::shared_ptr<const RankPlan>> plans;
 };
 
 /// The step's fields with their patches as they are stored, without decoding them. The rank that

@@ -6,6 +6,7 @@
 #include "writer/patches/file_layout.hpp"
 #include "writer/plan/file_cuts.hpp"
 #include "writer/ranks/messages.hpp"
+#include "writer/ranks/parcels.hpp"
 #include "writer/step/reductions.hpp"
 
 namespace wavepatch::detail {
@@ -28,7 +29,6 @@ void for_each_part(const std::vector<FileRange>& extents, const FileRange& windo
 /// What this rank has of one file.
 struct Contribution {
   int aggregator;
-  Bytes description;
   std::vector<HeldChunk> chunks;
   std::vector<FileRange> extents;
   /// For each of the two windows, what was read from the scratch file to be sent.
@@ -50,22 +50,21 @@ class Wave {
   void contribute(int aggregator, std::span<const Item> items) {
     std::vector<HeldChunk> chunks = chunks_of(work_, items);
     const std::size_t count = chunks.size();
-    contributions_.push_back({aggregator, describe_items(work_, items), std::move(chunks),
-                              std::vector<FileRange>(count)});
+    contributions_.push_back({aggregator, std::move(chunks), std::vector<FileRange>(count)});
+    descriptions_[aggregator] = describe_items(work_, items);
   }
 
   void take_file(int file, std::vector<Item> items) {
     record_ = &work_.part->files[file];
     items_ = std::move(items);
-    descriptions_ = expected_descriptions(work_, items_);
     output_.create(data_file_name(file));
   }
 
   void run() {
-    exchange_descriptions();
+    const Parcels descriptions = deliver(ranks_, std::move(descriptions_));
     ranks_.all_do([&] {
       if (record_ == nullptr) return;
-      layout_ = lay_out_file(work_, items_, descriptions_, *record_);
+      layout_ = lay_out_file(work_, items_, descriptions, *record_);
       windows_[0].reserve(std::min(window_size_, record_->size));
       if (record_->size > window_size_) windows_[1].reserve(window_size_);
     });
@@ -76,21 +75,6 @@ class Wave {
 
  private:
   [[nodiscard]] bool is_me(int rank) const { return rank == ranks_.rank(); }
-
-  void exchange_descriptions() {
-    Messages messages(ranks_);
-    for (auto& [rank, description] : descriptions_) {
-      if (!is_me(rank)) messages.receive(description, rank);
-    }
-    for (Contribution& mine : contributions_) {
-      if (is_me(mine.aggregator)) {
-        descriptions_[mine.aggregator].swap(mine.description);
-      } else {
-        messages.send(mine.description, mine.aggregator);
-      }
-    }
-    messages.wait_for_all();
-  }
 
   void exchange_extents() {
     Messages messages(ranks_);
@@ -203,11 +187,12 @@ class Wave {
   /// Since progress was last reported.
   std::uint64_t supplied_ = 0;
   std::vector<Contribution> contributions_;
+  /// By aggregator.
+  Parcels descriptions_;
 
   // Of the file that this rank writes, if there is one.
   FileRecord* record_ = nullptr;
   std::vector<Item> items_;
-  std::map<int, Bytes> descriptions_;
   FileLayout layout_;
   std::array<Buffer, 2> windows_;
 };
@@ -223,7 +208,7 @@ void aggregate(const Ranks& ranks, PartWork& work, const FilePlan& plan, StepFil
   for (int number = 0; number < waves; ++number) {
     Wave wave(ranks, work, output, options, progress);
     ranks.all_do([&] {
-      if (number == 0) own_items = plan.own_items(work);
+      if (number == 0) own_items = plan.own_items();
       for (int file = number; file < files; file += waves) {
         const int aggregator = aggregator_of(file, files, ranks.size());
         if (own_items.contains(file)) wave.contribute(aggregator, own_items[file]);

@@ -113,10 +113,9 @@ class Encoder {
   }
 
   void move_field(FieldWork& field) {
-    OriginalPatches(work_, field)
-        .read_own(ranks_.rank(), [&](std::int32_t patch, EncodedPatch chunks) {
-          keep(field, patch, std::move(chunks), true);
-        });
+    OriginalPatches(work_, field).read_own([&](std::int32_t patch, EncodedPatch chunks) {
+      keep(field, patch, std::move(chunks), true);
+    });
   }
 
   void encode_field(FieldWork& field, std::span<std::byte> buffer) {

@@ -28,32 +28,47 @@ void for_each_chunk(Layout layout, std::size_t count, int base_level, const Visi
   }
 }
 
+/// Each rank describes its items in the order of the file, so only the next of each is looked at.
+class Contributors {
+ public:
+  explicit Contributors(const std::map<int, Bytes>& descriptions) {
+    for (const auto& [rank, description] : descriptions)
+      wait_for_turn(rank, ByteReader(description));
+  }
+
+  /// Calls `take(rank, its description)`, unless the item lies in a gap.
+  template <class Take>
+  void read(const Item& item, const Take& take) {
+    auto found = by_next_item_.extract({item.field, item.patch});
+    if (!found) return;
+    auto& [rank, in] = found.mapped();
+    take(rank, in);
+    wait_for_turn(rank, in);
+  }
+
+ private:
+  void wait_for_turn(int rank, ByteReader in) {
+    if (in.done()) return;
+    const auto item = in.get<Item>();
+    by_next_item_.try_emplace({item.field, item.patch}, rank, in);
+  }
+
+  std::map<std::pair<int, int>, std::pair<int, ByteReader>> by_next_item_;
+};
+
 }  // namespace
 
 Bytes describe_items(const PartWork& work, std::span<const Item> items) {
   Bytes out;
   for (const Item& item : items) {
     const HeldPatch& patch = work.fields[item.field].encoded.at(item.patch);
+    put(out, item);
     for (std::size_t level = 0; level < patch.levels(); ++level) {
       put(out, std::array{patch.size(level), patch.checksum(level)});
     }
     put_bytes(out, std::as_bytes(std::span(patch.ranges())));
   }
   return out;
-}
-
-std::map<int, Bytes> expected_descriptions(const PartWork& work, std::span<const Item> items) {
-  std::map<int, Bytes> descriptions;
-  for (const Item& item : items) {
-    const FieldWork& field = work.fields[item.field];
-    const int owner = field.plan->assignment.owners[item.patch];
-    if (owner == kNobody) continue;
-    Bytes& description = descriptions[owner];
-    description.resize(description.size() +
-                       2 * sizeof(std::uint32_t) * (work.base_level(field) + 1) +
-                       sizeof(Interval) * ranges_per_patch(work.info(field).components));
-  }
-  return descriptions;
 }
 
 std::vector<HeldChunk> chunks_of(const PartWork& work, std::span<const Item> items) {
@@ -70,25 +85,23 @@ std::vector<HeldChunk> chunks_of(const PartWork& work, std::span<const Item> ite
 
 FileLayout lay_out_file(const PartWork& work, std::span<const Item> items,
                         const std::map<int, Bytes>& descriptions, FileRecord& record) {
-  std::map<int, ByteReader> readers;
-  for (const auto& [rank, description] : descriptions)
-    readers.emplace(rank, ByteReader(description));
-
+  Contributors contributors(descriptions);
   FileLayout layout;
   std::vector<Bytes> sections;
   std::uint64_t data_size = 0;
   for_each_field(work, items, [&](const FieldWork& field, std::span<const Item> run) {
-    const auto owner = [&](std::size_t i) { return field.plan->assignment.owners[run[i].patch]; };
+    std::vector<int> owners(run.size());
     const int base_level = work.base_level(field);
     const std::size_t ranges_each = ranges_per_patch(work.info(field).components);
     std::vector places(base_level + 1, std::vector<ChunkPlace>(run.size()));
     std::vector<Interval> ranges(run.size() * ranges_each);
     for (std::size_t i = 0; i < run.size(); ++i) {
-      if (owner(i) == kNobody) continue;
-      ByteReader& in = readers.at(owner(i));
-      for (auto& level : places) level[i] = {0, in.get<std::uint32_t>(), in.get<std::uint32_t>()};
-      for (std::size_t r = 0; r < ranges_each; ++r)
-        ranges[i * ranges_each + r] = in.get<Interval>();
+      contributors.read(run[i], [&](int rank, ByteReader& in) {
+        owners[i] = rank;
+        for (auto& level : places) level[i] = {0, in.get<std::uint32_t>(), in.get<std::uint32_t>()};
+        for (std::size_t r = 0; r < ranges_each; ++r)
+          ranges[i * ranges_each + r] = in.get<Interval>();
+      });
     }
     for_each_chunk(work.part->layout, run.size(), base_level,
                    [&](std::size_t i, std::size_t level) {
@@ -96,7 +109,7 @@ FileLayout lay_out_file(const PartWork& work, std::span<const Item> items,
                      if (place.size == 0) return;
                      place.offset = data_size;
                      data_size += place.size;
-                     layout.extents[owner(i)].push_back({place.offset, place.size});
+                     layout.extents[owners[i]].push_back({place.offset, place.size});
                    });
     for (int level = base_level; level >= 0; --level)
       sections.push_back(serialise_places(places[level]));

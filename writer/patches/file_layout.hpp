@@ -20,7 +20,7 @@ struct HeldChunk {
   std::size_t level;
 };
 
-/// The size and checksum of each chunk, and the ranges.
+/// Each item, the size and checksum of each of its chunks, and its ranges.
 Bytes describe_items(const PartWork& work, std::span<const Item> items);
 /// The chunks of this rank's `items` that are not empty, in the order of the file.
 std::vector<HeldChunk> chunks_of(const PartWork& work, std::span<const Item> items);
@@ -32,10 +32,8 @@ struct FileLayout {
   std::map<int, std::vector<FileRange>> extents;
 };
 
-/// By contributor, room for the description that it will send.
-std::map<int, Bytes> expected_descriptions(const PartWork& work, std::span<const Item> items);
-
-/// `items` are all of the file's. Also fills in `record`'s sizes and checksum.
+/// `items` are all of the file's, and `descriptions` go by contributor. Also fills in `record`'s
+/// sizes and checksum.
 FileLayout lay_out_file(const PartWork& work, std::span<const Item> items,
                         const std::map<int, Bytes>& descriptions, FileRecord& record);
 

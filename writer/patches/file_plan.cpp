@@ -1,10 +1,8 @@
 #include "writer/patches/file_plan.hpp"
 
 #include <algorithm>
-#include <numeric>
 
-#include "core/geometry/curve.hpp"
-#include "writer/plan/file_cuts.hpp"
+#include "writer/plan/curve_cuts.hpp"
 
 namespace wavepatch::detail {
 namespace {
@@ -17,111 +15,78 @@ std::uint64_t size_in_file(const HeldPatch& patch) {
   return size;
 }
 
-/// Around the points of some patches. Every step visits all patches here, hence the 32 bits.
-Box box_around(const PatchGrid& patches, std::span<const std::int32_t> numbers) {
+/// Around the points of a run's patches.
+Box box_around(const PatchGrid& patches, const Curve& curve, const Run& run) {
   if (patches.is_sparse()) {
     Box around;
-    for (const std::int32_t number : numbers) around = hull(around, patches.box(number));
+    for (std::int64_t i = 0; i < run.count; ++i) around = hull(around, patches.box(run.first + i));
     return around;
   }
-  const auto row = static_cast<std::uint32_t>(patches.counts()[0]);
-  const auto rows = static_cast<std::uint32_t>(patches.counts()[1]);
-  Index3 lowest = patches.counts();
-  Index3 highest{};
-  for (const std::uint32_t number : numbers) {
-    const Index3 at{number % row, number / row % rows, number / row / rows};
-    for (int axis = 0; axis < 3; ++axis) {
-      lowest[axis] = std::min(lowest[axis], at[axis]);
-      highest[axis] = std::max(highest[axis], at[axis]);
-    }
-  }
-  return {patches.box(patches.number(lowest)).lo, patches.box(patches.number(highest)).hi};
+  const auto [lo, hi] = curve.around(run.first, run.count);
+  return {patches.box(patches.number(lo)).lo,
+          patches.box(patches.number({hi[0] - 1, hi[1] - 1, hi[2] - 1})).hi};
 }
 
 }  // namespace
 
-void FilePlan::follow_arrays(const Part& part) {
-  curves_.resize(part.arrays.size());
-  patches_ = 0;
-  for (std::size_t a = 0; a < curves_.size(); ++a) {
-    const Index3 counts = part.arrays[a].patches().counts();
-    if (curves_[a].counts != counts) {
-      Curve curve{counts, curve_order(counts, part.order),
-                  std::vector<std::int32_t>(volume(counts))};
-      for (std::int32_t i = 0; i < volume(counts); ++i) curve.places[curve.patches[i]] = i;
-      curves_[a] = std::move(curve);
-    }
-    curves_[a].start = patches_;
-    patches_ += volume(counts);
+FilePlan::FilePlan(const Part& part) {
+  for (const PatchArray& array : part.arrays) {
+    curves_.emplace_back(array.patches().counts(), part.order);
+    starts_.push_back(starts_.back() + array.patches().count());
   }
 }
 
-void FilePlan::record_runs(Part& part) const {
+void FilePlan::adopt(std::vector<std::int64_t> cuts, Part& part) {
+  cuts_ = std::move(cuts);
   part.files.resize(cuts_.size() - 1);
   std::size_t file = 0;
   for (int a = 0; a < std::ssize(curves_); ++a) {
-    const Curve& curve = curves_[a];
     const PatchGrid patches = part.arrays[a].patches();
     for (std::int64_t first = 0; first < patches.count();) {
-      while (cuts_[file + 1] <= curve.start + first) ++file;
-      const std::int64_t count = std::min(cuts_[file + 1] - curve.start, patches.count()) - first;
-      part.files[file].runs.push_back(
-          {a, first, count, box_around(patches, std::span(curve.patches).subspan(first, count))});
+      while (cuts_[file + 1] <= starts_[a] + first) ++file;
+      const std::int64_t count = std::min(cuts_[file + 1] - starts_[a], patches.count()) - first;
+      Run& run = part.files[file].runs.emplace_back(Run{a, first, count, {}});
+      run.box = box_around(patches, curves_[a], run);
       first += count;
     }
   }
 }
 
-std::vector<std::uint64_t> FilePlan::own_sizes(const PartWork& work) {
-  follow_arrays(*work.part);
-  std::vector<std::uint64_t> sizes(patches_);
-  for (const FieldWork& field : work.fields) {
-    for (const auto& [number, patch] : field.encoded)
-      sizes[position(field, number)] += size_in_file(patch);
-  }
-  return sizes;
-}
-
-void FilePlan::cut_by(std::span<const std::uint64_t> sizes, int ranks, const WriteOptions& options,
-                      Part& part) {
-  const std::uint64_t bytes = std::accumulate(sizes.begin(), sizes.end(), std::uint64_t{0});
-  const int files = choose_file_count(options.files, bytes, patches_, ranks);
-  cuts_ = cut_into_files(sizes, files, options.aggregation);
-  record_runs(part);
-}
-
 void FilePlan::cut(const Ranks& ranks, PartWork& work, const WriteOptions& options) {
-  std::vector<std::uint64_t> sizes;
-  ranks.all_do([&] { sizes = own_sizes(work); });
-  ranks.sum(sizes);
-  ranks.all_do([&] { cut_by(sizes, ranks.size(), options, *work.part); });
+  std::vector<PlacedSize> sizes;
+  for (std::int32_t f = 0; f < std::ssize(work.fields); ++f) {
+    const FieldWork& field = work.fields[f];
+    const PatchGrid patches = work.patches(field);
+    for (const auto& [number, patch] : field.encoded) {
+      const std::int64_t place =
+          starts_[field.array] + curves_[field.array].place_of(patches.position(number));
+      own_.push_back({place, {f, number}});
+      sizes.push_back({place, size_in_file(patch)});
+    }
+  }
+  std::ranges::sort(own_, {},
+                    [](const Placed& one) { return std::pair(one.item.field, one.place); });
+  adopt(cut_curve(ranks, std::move(sizes), starts_.back(), options), *work.part);
 }
 
 std::vector<Item> FilePlan::items_of(const PartWork& work, int file) const {
   std::vector<Item> items;
   std::int32_t field = 0;
   for (const Run& run : work.part->files[file].runs) {
+    const std::vector<std::int32_t> patches = curves_[run.array].patches(run.first, run.count);
     for (; field < std::ssize(work.fields) && work.fields[field].array <= run.array; ++field) {
       if (work.fields[field].array < run.array) continue;
-      for (std::int64_t i = run.first; i < run.first + run.count; ++i) {
-        items.push_back({field, curves_[run.array].patches[i]});
-      }
+      for (const std::int32_t patch : patches) items.push_back({field, patch});
     }
   }
   return items;
 }
 
-std::map<int, std::vector<Item>> FilePlan::own_items(const PartWork& work) const {
+std::map<int, std::vector<Item>> FilePlan::own_items() const {
   std::map<int, std::vector<Item>> by_file;
-  for (std::int32_t f = 0; f < std::ssize(work.fields); ++f) {
-    std::map<std::int64_t, std::int32_t> along_curve;
-    for (const auto& entry : work.fields[f].encoded) {
-      along_curve[position(work.fields[f], entry.first)] = entry.first;
-    }
-    for (const auto& [at, patch] : along_curve) {
-      const auto file = std::upper_bound(cuts_.begin(), cuts_.end(), at) - cuts_.begin() - 1;
-      by_file[static_cast<int>(file)].push_back({f, patch});
-    }
+  for (const auto& [place, item] : own_) {
+    const auto file = std::ranges::upper_bound(cuts_, place) - cuts_.begin() - 1;
+    by_file[static_cast<int>(file)].push_back(item);
   }
   return by_file;
 }

@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "core/geometry/curve.hpp"
 #include "wavepatch/support/ranks.hpp"
 #include "writer/step/step_work.hpp"
 
@@ -15,46 +16,34 @@ struct Item {
   std::int32_t patch;
 };
 
-/// Which patches go to which file. Lists of items are by field, and then along the curve.
+/// Which patches go to which file. The curves of all arrays lie one after the other. Lists of items
+/// are by field, and then along the curve.
 class FilePlan {
  public:
-  /// Collective. Cuts the curves of all arrays, one after the other, and records the files' runs.
+  explicit FilePlan(const Part& part);
+
+  /// Collective. Cuts the curves into files, and records their runs.
   void cut(const Ranks& ranks, PartWork& work, const WriteOptions& options);
+  /// The part of cut() that needs no other rank. File f has the places from cuts[f] to cuts[f + 1].
+  void adopt(std::vector<std::int64_t> cuts, Part& part);
 
-  // The two halves of cut(), which sums the sizes over the ranks in between. They need no MPI.
-  /// Along the curves, the bytes that this rank has of each patch.
-  [[nodiscard]] std::vector<std::uint64_t> own_sizes(const PartWork& work);
-  void cut_by(std::span<const std::uint64_t> sizes, int ranks, const WriteOptions& options,
-              Part& part);
-
-  /// An array's patches, in the order of its curve.
-  [[nodiscard]] std::span<const std::int32_t> curve(int array) const {
-    return curves_[array].patches;
-  }
   [[nodiscard]] std::vector<Item> items_of(const PartWork& work, int file) const;
   /// By file, the items that this rank has encoded.
-  [[nodiscard]] std::map<int, std::vector<Item>> own_items(const PartWork& work) const;
+  [[nodiscard]] std::map<int, std::vector<Item>> own_items() const;
 
  private:
-  struct Curve {
-    Index3 counts{};
-    std::vector<std::int32_t> patches;
-    /// By patch, its place in `patches`.
-    std::vector<std::int32_t> places;
-    /// The patches of the arrays before this one.
-    std::int64_t start = 0;
+  struct Placed {
+    std::int64_t place;
+    Item item;
   };
 
-  void follow_arrays(const Part& part);
-  void record_runs(Part& part) const;
-  [[nodiscard]] std::int64_t position(const FieldWork& field, std::int32_t patch) const {
-    return curves_[field.array].start + curves_[field.array].places[patch];
-  }
-
-  /// By array, kept from step to step.
+  /// By array.
   std::vector<Curve> curves_;
-  std::int64_t patches_ = 0;
+  /// By array, its first place; and then the end.
+  std::vector<std::int64_t> starts_{0};
   std::vector<std::int64_t> cuts_;
+  /// What this rank has encoded, in the order of the items.
+  std::vector<Placed> own_;
 };
 
 }  // namespace wavepatch::detail

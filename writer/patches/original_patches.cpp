@@ -28,14 +28,11 @@ bool OriginalPatches::are_all_kept() const {
   return true;
 }
 
-void OriginalPatches::read_own(int rank,
-                               const std::function<void(std::int32_t, EncodedPatch)>& take) const {
-  const std::vector<std::int32_t>& owners = field_.plan->assignment.owners;
+void OriginalPatches::read_own(const std::function<void(std::int32_t, EncodedPatch)>& take) const {
   std::vector<std::int64_t> wanted;
-  std::vector<std::int32_t> copies(owners.size());
-  for (std::int32_t patch = 0; patch < std::ssize(owners); ++patch) {
-    if (owners[patch] == rank) copies[wanted.emplace_back(twin_of(patch).value())] = patch;
-  }
+  std::unordered_map<std::int64_t, std::int32_t> copies;
+  for (const std::int32_t patch : field_.plan->owned)
+    copies[wanted.emplace_back(twin_of(patch).value())] = patch;
   stored_.chunks->read_patches(stored_.numbers[0], stored_.field, wanted,
                                [&](std::int64_t original, EncodedPatch chunks) {
                                  take(copies[original], std::move(chunks));

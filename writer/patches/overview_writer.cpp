@@ -1,15 +1,11 @@
 #include "writer/patches/overview_writer.hpp"
 
-#include <numeric>
-
 #include "core/format/overview.hpp"
 #include "wavepatch/support/checksum.hpp"
-#include "writer/ranks/messages.hpp"
+#include "writer/ranks/parcels.hpp"
 
 namespace wavepatch::detail {
 namespace {
-
-constexpr std::size_t kMostFilesWithout = 16;
 
 /// For each of this rank's patches: its box, and its samples by level and component.
 Bytes decode_coarsest(const PartWork& work, const FieldWork& field, int first_level) {
@@ -37,44 +33,10 @@ Bytes decode_coarsest(const PartWork& work, const FieldWork& field, int first_le
   return out;
 }
 
-/// All ranks' bytes, on rank 0. They go along a tree, since a gather would have rank 0 take a
-/// message from every rank.
-Bytes gather_along_tree(const Ranks& ranks, Bytes mine) {
-  const int lowest_bit = ranks.rank() & -ranks.rank();
-  std::vector<int> children;
-  for (std::int64_t distance = 1; distance != lowest_bit && ranks.rank() + distance < ranks.size();
-       distance *= 2) {
-    children.push_back(static_cast<int>(ranks.rank() + distance));
-  }
-  Messages messages(ranks);
-  const auto pass_up = [&](ByteSpan bytes) {
-    if (ranks.rank() > 0) messages.send(bytes, ranks.rank() - lowest_bit);
-    messages.wait_for_all();
-  };
-
-  // The sizes go first, so that a lack of memory leaves no rank waiting.
-  std::vector<std::uint64_t> sizes(children.size());
-  for (std::size_t i = 0; i < children.size(); ++i) {
-    messages.receive(std::as_writable_bytes(std::span(&sizes[i], 1)), children[i]);
-  }
-  messages.wait_for_all();
-  std::uint64_t end = mine.size();
-  const std::uint64_t total = std::accumulate(sizes.begin(), sizes.end(), end);
-  pass_up(std::as_bytes(std::span(&total, 1)));
-  ranks.all_do([&] { mine.resize(total); });
-
-  for (std::size_t i = 0; i < children.size(); end += sizes[i++]) {
-    messages.receive(std::span(mine).subspan(end, sizes[i]), children[i]);
-  }
-  messages.wait_for_all();
-  pass_up(mine);
-  return mine;
-}
-
 }  // namespace
 
 std::optional<int> overview_level(const PartWork& work, const FieldWork& field) {
-  if (work.part->files.size() <= kMostFilesWithout) return std::nullopt;
+  if (work.part->files.size() <= kMostFilesWithoutOverview) return std::nullopt;
   return Overview::choose_level(work.array(field), work.info(field));
 }
 

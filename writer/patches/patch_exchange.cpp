@@ -47,7 +47,7 @@ PatchExchange::PatchExchange(const Ranks& ranks, const PartWork& work, const Fie
 
 void PatchExchange::start(const PatchTask& task, int slot) {
   slots_[slot] = {&task, 0};
-  const bool sending = owner_of(task) != rank_;
+  const bool sending = task.owner != rank_;
   std::byte* message = memory_of(slot);
   std::byte* end = message;
   for (auto piece = task.pieces.begin(); piece != task.pieces.end(); ++piece) {
@@ -57,7 +57,7 @@ void PatchExchange::start(const PatchTask& task, int slot) {
     // One message has all the pieces that a rank has of the patch.
     if (piece + 1 != task.pieces.end() && (piece + 1)->rank == piece->rank) continue;
     if (sending) {
-      messages_.send(ByteSpan(message, end), owner_of(task), slot);
+      messages_.send(ByteSpan(message, end), task.owner, slot);
     } else {
       messages_.receive(std::span(message, end), piece->rank, slot);
     }
@@ -73,7 +73,7 @@ std::vector<PatchExchange::Arrival> PatchExchange::advance(bool wait) {
   std::vector<Arrival> arrivals;
   for (const int slot : messages_.collect(wait)) {
     if (--slots_[slot].open_messages > 0) continue;
-    if (owner_of(*slots_[slot].task) == rank_) {
+    if (slots_[slot].task->owner == rank_) {
       arrivals.push_back({slots_[slot].task, memory_of(slot), slot});
     } else {
       free_slots_.push_back(slot);

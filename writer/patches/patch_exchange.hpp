@@ -57,9 +57,6 @@ class PatchExchange {
 
   void start(const PatchTask& task, int slot);
   [[nodiscard]] std::byte* memory_of(int slot) const { return buffer_.data() + slot * slot_bytes_; }
-  [[nodiscard]] int owner_of(const PatchTask& task) const {
-    return field_.plan->assignment.owners[task.patch];
-  }
 
   int rank_;
   const FieldWork& field_;

@@ -53,7 +53,7 @@ class Masks {
 };
 
 bool may_lack_samples(const PartWork& work, const FieldWork& field) {
-  return work.array(field).sparse ? field.allow_gaps : !field.plan->assignment.gap.empty();
+  return work.array(field).sparse ? field.allow_gaps : !field.plan->totals.gap.empty();
 }
 
 /// Sets the valid ranges of the fields that have a relative tolerance or hidden samples, and the

@@ -10,13 +10,17 @@ namespace wavepatch::detail {
 
 constexpr std::int32_t kNobody = -1;
 
-struct Assignment {
-  /// By patch, the rank that encodes it; kNobody where no rank has any of its samples.
-  std::vector<std::int32_t> owners;
+/// Over all ranks.
+struct PlanTotals {
   std::int64_t given_samples = 0;
   std::int64_t moved_samples = 0;
   /// Some samples that are in no box; empty if there are none, or if the array is sparse.
-  Box gap;
+  Box gap{};
+};
+
+struct Assignment : PlanTotals {
+  /// By patch, the rank that encodes it; kNobody where no rank has any of its samples.
+  std::vector<std::int32_t> owners;
 };
 
 /// A patch that lies on one rank stays there; `policy` places the shared ones.

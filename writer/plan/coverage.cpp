@@ -38,6 +38,65 @@ inline bool shave(Box& box, const Box& hole) {
          "; leave ghost layers out of a box, and describe them in Memory");
 }
 
+/// Those that win a shared face come first.
+void sort_winners_first(std::vector<RankBox>& boxes) {
+  std::ranges::stable_sort(boxes, std::greater(),
+                           [](const RankBox& box) { return position_of(box.box); });
+}
+
+/// Cuts patches into the pieces that each box supplies.
+class Cutter {
+ public:
+  /// The winners come first.
+  Cutter(std::span<const RankBox> boxes, Centering centering)
+      : boxes_(boxes), centering_(centering) {}
+
+  /// Calls `visit(box, part)` for the pieces. `touching` has the numbers of the boxes, rising.
+  template <class Visit>
+  void cut(const Box& patch, std::span<const std::int32_t> touching, const Visit& visit) {
+    for (std::int64_t i = 0; i < std::ssize(touching); ++i) {
+      const RankBox& box = boxes_[touching[i]];
+      const Box inside = box.box.intersection(patch);
+      // Whole faces go first. They mostly take the edges and corners along, and leave one piece.
+      Box rest = inside;
+      holes_.clear();
+      // Going back, the boxes start ever higher in z.
+      for (std::int64_t j = i - 1; j >= 0; --j) {
+        const RankBox& winner = boxes_[touching[j]];
+        if (winner.box.lo[2] >= inside.hi[2]) break;
+        if (!meet(winner.box, inside)) continue;
+        if (centering_ != Centering::point || !share_only_a_face(winner.box, box.box)) {
+          reject_overlap(winner, box);
+        }
+        if (meet(winner.box, rest) && !shave(rest, winner.box)) holes_.push_back(&winner.box);
+      }
+      std::erase_if(holes_, [&](const Box* hole) { return !meet(*hole, rest); });
+      if (holes_.empty()) {
+        visit(box, rest);
+        continue;
+      }
+      parts_.assign(1, rest);
+      for (const Box* hole : holes_) subtract(parts_, *hole);
+      for (const Box& part : parts_) visit(box, part);
+    }
+  }
+
+  std::vector<RankBox> pieces(const Box& patch, std::span<const std::int32_t> touching) {
+    std::vector<RankBox> found;
+    cut(patch, touching, [&](const RankBox& box, const Box& part) {
+      found.push_back({part, box.rank, box.index});
+    });
+    std::ranges::sort(found, {}, [](const RankBox& one) { return std::tie(one.rank, one.box.lo); });
+    return found;
+  }
+
+ private:
+  std::span<const RankBox> boxes_;
+  Centering centering_;
+  std::vector<Box> parts_;
+  std::vector<const Box*> holes_;
+};
+
 }  // namespace
 
 Coverage::Axis Coverage::group_along(int axis) const {
@@ -84,9 +143,7 @@ void Coverage::for_each_group_in(const Box& samples, const Visit& visit) const {
 
 Coverage::Coverage(const PatchGrid& patches, std::vector<RankBox> boxes, Centering centering)
     : patches_(patches), centering_(centering), boxes_(std::move(boxes)) {
-  std::stable_sort(boxes_.begin(), boxes_.end(), [](const RankBox& a, const RankBox& b) {
-    return position_of(a.box) > position_of(b.box);
-  });
+  sort_winners_first(boxes_);
   for (int axis = 0; axis < 3; ++axis) {
     // The first patch is cut short only if it is alone on the axis, and then any longer edge does.
     edge_bits_[axis] =
@@ -121,62 +178,23 @@ std::int32_t Coverage::group_of(const Index3& position) const {
   return along(0) + axes_[0].count() * (along(1) + axes_[1].count() * along(2));
 }
 
-template <class Visit>
-void Coverage::cut(const Box& patch, std::int32_t group, Workspace& workspace,
-                   const Visit& visit) const {
-  auto& [parts, holes] = workspace;
-  for (std::int64_t i = starts_[group]; i < starts_[group + 1]; ++i) {
-    const RankBox& box = boxes_[touching_[i]];
-    const Box inside = box.box.intersection(patch);
-    // Whole faces go first. They mostly take the edges and corners along, and leave one piece.
-    Box rest = inside;
-    holes.clear();
-    // Going back, the boxes start ever higher in z.
-    for (std::int64_t j = i - 1; j >= starts_[group]; --j) {
-      const RankBox& winner = boxes_[touching_[j]];
-      if (winner.box.lo[2] >= inside.hi[2]) break;
-      if (!meet(winner.box, inside)) continue;
-      if (centering_ != Centering::point || !share_only_a_face(winner.box, box.box)) {
-        reject_overlap(winner, box);
-      }
-      if (meet(winner.box, rest) && !shave(rest, winner.box)) holes.push_back(&winner.box);
-    }
-    std::erase_if(holes, [&](const Box* hole) { return !meet(*hole, rest); });
-    if (holes.empty()) {
-      visit(box, rest);
-      continue;
-    }
-    parts.assign(1, rest);
-    for (const Box* hole : holes) subtract(parts, *hole);
-    for (const Box& part : parts) visit(box, part);
-  }
-}
-
 std::vector<RankBox> Coverage::pieces(std::int64_t patch) const {
-  std::vector<RankBox> pieces;
-  Workspace workspace;
-  cut(patches_.box(patch), group_of(patches_.position(patch)), workspace,
-      [&](const RankBox& box, const Box& part) {
-        pieces.push_back({part, box.rank, box.index});
-      });
-  std::sort(pieces.begin(), pieces.end(), [](const RankBox& a, const RankBox& b) {
-    return std::tie(a.rank, a.box.lo) < std::tie(b.rank, b.box.lo);
-  });
-  return pieces;
+  return Cutter(boxes_, centering_)
+      .pieces(patches_.box(patch), touching(group_of(patches_.position(patch))));
 }
 
 void Coverage::for_each_group(
     const std::function<void(const Box&, std::span<const PatchShare>)>& visit) const {
-  Workspace workspace;
+  Cutter cutter(boxes_, centering_);
   std::vector<PatchShare> pieces;
   std::vector<PatchShare> shares;
   for (std::int32_t number = 0; number + 1 < std::ssize(starts_); ++number) {
     const Box positions = group(number);
     pieces.clear();
-    cut(patches_.box(patches_.number(positions.lo)), number, workspace,
-        [&](const RankBox& box, const Box& part) {
-          pieces.push_back({box.rank, static_cast<std::int32_t>(part.volume())});
-        });
+    cutter.cut(patches_.box(patches_.number(positions.lo)), touching(number),
+               [&](const RankBox& box, const Box& part) {
+                 pieces.push_back({box.rank, static_cast<std::int32_t>(part.volume())});
+               });
     // Backwards, since ranks mostly rise with position.
     std::sort(pieces.rbegin(), pieces.rend(),
               [](const PatchShare& a, const PatchShare& b) { return a.rank < b.rank; });
@@ -187,6 +205,13 @@ void Coverage::for_each_group(
     }
     visit(positions, shares);
   }
+}
+
+std::vector<RankBox> pieces_of(const Box& patch, std::vector<RankBox> boxes, Centering centering) {
+  sort_winners_first(boxes);
+  std::vector<std::int32_t> all(boxes.size());
+  std::iota(all.begin(), all.end(), 0);
+  return Cutter(boxes, centering).pieces(patch, all);
 }
 
 Box find_gap(const Box& box, const std::vector<RankBox>& pieces) {

@@ -56,17 +56,12 @@ class Coverage {
     [[nodiscard]] std::int32_t count() const { return groups.back() + 1; }
   };
 
-  struct Workspace {
-    std::vector<Box> parts;
-    std::vector<const Box*> holes;
-  };
-
   [[nodiscard]] Axis group_along(int axis) const;
   template <class Visit>
   void for_each_group_in(const Box& samples, const Visit& visit) const;
-  /// Calls `visit(box, part)` for the pieces of a patch.
-  template <class Visit>
-  void cut(const Box& patch, std::int32_t group, Workspace& workspace, const Visit& visit) const;
+  [[nodiscard]] std::span<const std::int32_t> touching(std::int32_t group) const {
+    return {touching_.data() + starts_[group], touching_.data() + starts_[group + 1]};
+  }
 
   PatchGrid patches_;
   /// The base-2 logarithms of a patch's edges.
@@ -79,6 +74,9 @@ class Coverage {
   std::vector<std::int64_t> starts_;
   std::vector<std::int32_t> touching_;
 };
+
+/// As Coverage::pieces(), from the `boxes` that meet the patch, by rank and index.
+std::vector<RankBox> pieces_of(const Box& patch, std::vector<RankBox> boxes, Centering centering);
 
 /// A part of `box` that none of the pieces covers; empty if there is none.
 Box find_gap(const Box& box, const std::vector<RankBox>& pieces);

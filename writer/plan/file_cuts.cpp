@@ -52,15 +52,18 @@ int choose_file_count(int wanted, std::uint64_t bytes, std::int64_t patches, int
   return static_cast<int>(std::min<std::int64_t>(wanted > 0 ? wanted : by_size, patches));
 }
 
+std::vector<std::int64_t> cut_by_count(std::int64_t patches, int files) {
+  std::vector<std::int64_t> cuts(files + 1);
+  for (int file = 1; file <= files; ++file) cuts[file] = patches * file / files;
+  return cuts;
+}
+
 std::vector<std::int64_t> cut_into_files(std::span<const std::uint64_t> sizes, int files,
                                          Aggregation policy) {
   const std::int64_t patches = std::ssize(sizes);
   std::vector<std::int64_t> cuts(files + 1);
   if (files == 0) return cuts;
-  if (policy == Aggregation::patches) {
-    for (int file = 0; file <= files; ++file) cuts[file] = patches * file / files;
-    return cuts;
-  }
+  if (policy == Aggregation::patches) return cut_by_count(patches, files);
 
   Sums sums(patches + 1);
   std::partial_sum(sizes.begin(), sizes.end(), sums.begin() + 1);

@@ -16,6 +16,9 @@ int choose_file_count(int wanted, std::uint64_t bytes, std::int64_t patches, int
 std::vector<std::int64_t> cut_into_files(std::span<const std::uint64_t> sizes, int files,
                                          Aggregation policy);
 
+/// The same, with equally many patches in each.
+std::vector<std::int64_t> cut_by_count(std::int64_t patches, int files);
+
 /// Aggregators are spread evenly over the ranks.
 inline int aggregator_of(int file, int files, int ranks) {
   return static_cast<int>(std::int64_t{file} * ranks / files);

@@ -2,19 +2,15 @@
 
 namespace wavepatch::detail {
 
-StepProgress::StepProgress(const StepWork& work, int rank, int ranks,
-                           std::function<void(double)> report)
+StepProgress::StepProgress(const StepWork& work, int ranks, std::function<void(double)> report)
     : report_(std::move(report)) {
   if (!report_) return;
   for (const PartWork& part : work.parts) {
     for (const FieldWork& field : part.fields) {
       const PatchGrid patches = part.patches(field);
-      const std::vector<std::int32_t>& owners = field.plan->assignment.owners;
       double bytes = 0;
-      for (std::int64_t patch = 0; patch < std::ssize(owners); ++patch) {
-        if (owners[patch] == rank)
-          bytes += static_cast<double>(patches.box(patch).volume() * part.tuple_bytes(field));
-      }
+      for (const std::int32_t patch : field.plan->owned)
+        bytes += static_cast<double>(patches.box(patch).volume() * part.tuple_bytes(field));
       to_encode_ += bytes;
       if (field.bound.relative > 0 && field.is_on_demand()) to_survey_ += bytes;
     }

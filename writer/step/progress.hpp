@@ -11,7 +11,7 @@ namespace wavepatch::detail {
 class StepProgress {
  public:
   /// The step is planned. `report` may be empty.
-  StepProgress(const StepWork& work, int rank, int ranks, std::function<void(double)> report);
+  StepProgress(const StepWork& work, int ranks, std::function<void(double)> report);
 
   /// Samples that were looked at for a relative tolerance.
   void surveyed(double bytes);

@@ -7,10 +7,10 @@ void count_input(const PartWork& work, StepStatistics& statistics) {
   for (const FieldWork& field : work.fields) {
     const PatchGrid patches = work.patches(field);
     statistics.raw_bytes +=
-        (patches.is_sparse() ? field.plan->assignment.given_samples : patches.extent().volume()) *
+        (patches.is_sparse() ? field.plan->totals.given_samples : patches.extent().volume()) *
         work.tuple_bytes(field);
     if (!field.is_moved)
-      statistics.moved_bytes += field.plan->assignment.moved_samples * work.tuple_bytes(field);
+      statistics.moved_bytes += field.plan->totals.moved_samples * work.tuple_bytes(field);
   }
   for (const TableWork& table : work.tables) {
     statistics.raw_bytes += work.part->tables[table.number].info.count * table.record_bytes;

@@ -6,6 +6,7 @@
 #include "writer/step/reductions.hpp"
 #include "writer/tables/chunk_encoder.hpp"
 #include "writer/tables/records.hpp"
+#include "writer/tables/table_overview.hpp"
 #include "writer/tables/tolerances.hpp"
 
 namespace wavepatch::detail {
@@ -54,12 +55,31 @@ class TableCopier {
     for_each_own_file([&](std::size_t file) {
       load(file);
       if (!moves_all()) encode_others();
-      write_file(file, output);
+      table_.files[file] =
+          write_file(table_file_name(work_.number, static_cast<std::int64_t>(file)), output);
+      for (std::size_t f = 0; f < fields_.size(); ++f)
+        table_.info.fields[f].stored_bytes += fields_[f].bytes.size();
       progress.encoded(static_cast<double>(table_.info.files[file].count * work_.record_bytes), 0);
     });
+    const std::optional<TableOverview>& overview = chunks_.part().tables[number_].overview;
+    if (!overview) return;
+    ranks_.first_does([&] { copy_overview(overview->info, output); });
+    share_overview(ranks_, table_);
   }
 
  private:
+  void copy_overview(const TableFileInfo& info, StepFiles& output) {
+    try {
+      load(table_.overview_number());
+    } catch (const Error& error) {
+      // No row is lost with it, so the copy can do without.
+      if (error.kind() == ErrorKind::damaged) return;
+      throw;
+    }
+    if (!moves_all()) encode_others();
+    table_.overview = {info, write_file(table_overview_name(work_.number), output)};
+  }
+
   [[nodiscard]] bool moves_all() const { return std::ranges::count(is_moved_, false) == 0; }
 
   void for_each_own_file(const std::function<void(std::size_t)>& visit) const {
@@ -118,7 +138,7 @@ class TableCopier {
     }
   }
 
-  void write_file(std::size_t file, StepFiles& output) {
+  FileRecord write_file(const std::string& name, StepFiles& output) const {
     std::vector<Bytes> sections(1);
     for (const std::int64_t size : leaves_.sizes()) put_varint(sections[0], size);
     std::uint64_t end = 0;
@@ -129,16 +149,16 @@ class TableCopier {
         places.push_back({std::exchange(end, end + size), size, chunk_checksum(in.take(size))});
       sections.push_back(serialise_places(places));
       sections.push_back(serialise_ranges(fields_[f].ranges));
-      table_.info.fields[f].stored_bytes += fields_[f].bytes.size();
     }
-    FileRecord& record = table_.files[file];
+    FileRecord record;
     const Bytes index = serialise_index(sections, record);
-    output.create(table_file_name(work_.number, static_cast<std::int64_t>(file)));
+    output.create(name);
     output.write(0, index);
     record.size = index.size();
     for (const EncodedStream& field : fields_)
       output.write(std::exchange(record.size, record.size + field.bytes.size()), field.bytes);
     output.close();
+    return record;
   }
 
   const Ranks& ranks_;

@@ -6,8 +6,20 @@
 namespace wavepatch::detail {
 
 void TableFileWriter::encode(int file, const std::byte* records) {
+  leaves_.arrange(work_, records, table_.files[file].count, file);
+  encode_leaves(records, table_.files[file].count);
+}
+
+void TableFileWriter::encode_in_order(int file, const std::byte* records) {
   const std::int64_t count = table_.files[file].count;
-  leaves_.arrange(work_, records, count, file);
+  std::vector<std::int64_t> sizes;
+  for (std::int64_t first = 0; first < count; first += kLargestLeaf)
+    sizes.push_back(std::min(kLargestLeaf, count - first));
+  leaves_.adopt(std::move(sizes));
+  encode_leaves(records, count);
+}
+
+void TableFileWriter::encode_leaves(const std::byte* records, std::int64_t count) {
   const std::vector<ChunkShape> chunks = chunk_shapes(leaves_.sizes());
   encoders_.resize(threads_);
   std::vector<std::size_t> ends(threads_ + 1);
@@ -47,7 +59,7 @@ void TableFileWriter::describe_field(std::size_t field, std::uint64_t& data_size
   sections.push_back(serialise_ranges(leaf_ranges));
 }
 
-FileRecord TableFileWriter::write(int file, StepFiles& output) {
+FileRecord TableFileWriter::write(int file, const std::string& name, StepFiles& output) {
   std::vector<Bytes> sections(1);
   for (const std::int64_t size : leaves_.sizes()) put_varint(sections[0], size);
   std::uint64_t data_size = 0;
@@ -62,7 +74,7 @@ FileRecord TableFileWriter::write(int file, StepFiles& output) {
     output.write(record.size, bytes);
     record.size += bytes.size();
   };
-  output.create(table_file_name(work_.number, file));
+  output.create(name);
   append(index);
   for (std::size_t field = 0; field < table_.fields.size(); ++field) {
     for (const ChunkEncoder& encoder : encoders_) {

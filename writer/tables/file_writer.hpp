@@ -13,10 +13,14 @@ class TableFileWriter {
       : work_(work), table_(table), threads_(threads) {}
 
   void encode(int file, const std::byte* records);
+  /// The same, without sorting them.
+  void encode_in_order(int file, const std::byte* records);
   /// Writes what was last encoded.
-  FileRecord write(int file, StepFiles& output);
+  FileRecord write(int file, const std::string& name, StepFiles& output);
+  [[nodiscard]] const Leaves& leaves() const { return leaves_; }
 
  private:
+  void encode_leaves(const std::byte* records, std::int64_t count);
   /// Adds the field's two sections. Its chunks start at `data_size`, which it moves past them.
   void describe_field(std::size_t field, std::uint64_t& data_size, std::vector<Bytes>& sections,
                       TableFileInfo& file);

@@ -7,6 +7,7 @@
 #include "writer/tables/copy_table.hpp"
 #include "writer/tables/exchange.hpp"
 #include "writer/tables/file_writer.hpp"
+#include "writer/tables/table_overview.hpp"
 #include "writer/tables/tolerances.hpp"
 
 namespace wavepatch::detail {
@@ -55,20 +56,24 @@ void write_table(const Ranks& ranks, TableWork& work, Part& part, StepFiles& out
 
   RowExchange exchange(ranks, work, routes, options.buffer_bytes);
   TableFileWriter writer(work, table, threads_or_all(options.threads));
+  TableOverviewWriter overview(work, part.tables[work.number]);
   for (int wave = 0; wave < exchange.waves(); ++wave) {
     const std::optional<int> file = exchange.run(wave);
     seconds.distribute += stopwatch.lap();
     ranks.all_do([&] {
       if (file) writer.encode(*file, exchange.records());
+      if (file) overview.take_rows(*file, exchange.records(), writer.leaves());
       seconds.encode += stopwatch.lap();
-      if (file) records[*file] = writer.write(*file, output);
+      if (file) records[*file] = writer.write(*file, table_file_name(work.number, *file), output);
       const auto bytes = static_cast<double>(table.count * work.record_bytes);
       progress.encoded(bytes / ranks.size() / exchange.waves(), 0);
     });
     seconds.aggregate += stopwatch.lap();
   }
 
+  overview.write(ranks, output);
   share_summaries(ranks, table, records);
+  seconds.aggregate += stopwatch.lap();
   std::uint64_t moved = exchange.rows_sent() * work.record_bytes;
   ranks.sum({&moved, 1});
   statistics.moved_bytes += moved;
@@ -90,6 +95,8 @@ void write_tables(const Ranks& ranks, PartWork& work, StepFiles& output,
                  share_summaries(ranks, copy.info, copy.files);
                  statistics.seconds.aggregate += stopwatch.lap();
                });
+    const std::optional<TableOverview>& overview = work.part->tables[table.number].overview;
+    if (overview && ranks.rank() == 0) statistics.stored_bytes += overview->file.size;
   }
 }
 

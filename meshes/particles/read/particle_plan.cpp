@@ -60,18 +60,20 @@ double particles_for_screen(const view::Focus& focus) {
   return kParticlesPerPixel * pixels;
 }
 
-ParticleRefinement first_picture(const ParticleSetInfo& set, const view::Focus& focus,
+ParticleRefinement first_picture(const StoredTable& set, const view::Focus& focus,
                                  double particle_bytes) {
   const double fitting = focus.budget_bytes / particle_bytes;
+  const std::optional<TableOverview>& overview = set.table().overview;
   const std::int64_t coarse =
-      std::min<std::int64_t>(set.count, std::llround(std::min(kFirstPicture, fitting / 4)));
-  const bool all = coarse == set.count;
+      std::min<std::int64_t>(overview ? overview->info.count : set.info().count,
+                             std::llround(std::min(kFirstPicture, fitting / 4)));
+  const bool all = coarse == set.info().count;
   return {{coarse, coarse}, all ? 1.0 : 0.0, false, static_cast<double>(coarse), all};
 }
 
 ParticleRefinement next_pass(const StoredTable& set, const view::Focus& focus,
                              double particle_bytes, const ParticleDetail& shown) {
-  ParticleRefinement next = first_picture(set.info(), focus, particle_bytes);
+  ParticleRefinement next = first_picture(set, focus, particle_bytes);
   if (next.fraction_done == 1) return next;
   ParticleDetail& detail = next.detail;
   const auto all = static_cast<double>(set.info().count);

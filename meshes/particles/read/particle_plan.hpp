@@ -31,7 +31,7 @@ struct ParticleRefinement {
 /// Beyond this many in view, more particles do not change the picture.
 double particles_for_screen(const view::Focus& focus);
 
-ParticleRefinement first_picture(const ParticleSetInfo& set, const view::Focus& focus,
+ParticleRefinement first_picture(const StoredTable& set, const view::Focus& focus,
                                  double particle_bytes);
 
 /// It reads the indexes of the files in sight.

@@ -61,7 +61,7 @@ void ParticleView::load(const ParticleDetail& wanted, const view::Piece& piece) 
                        (have->fine == have->coarse || have->focused == wanted.focused);
   if (!goes_on) {
     loaded_detail_.reset();
-    loaded_ = set_.read(query({0, wanted.coarse}, piece));
+    loaded_ = set_.stored_->read_for_picture(query({0, wanted.coarse}, piece));
     loaded_detail_ = {wanted.coarse, wanted.coarse};
   }
   const StoredTable& stored = *set_.stored_;
@@ -91,7 +91,7 @@ void ParticleView::set_next(ParticleRefinement refinement, std::vector<view::Blo
 
 void ParticleView::read_first_picture(const view::Focus& focus, const view::Piece& piece) {
   loaded_detail_.reset();
-  ParticleRefinement first = first_picture(set_.info(), focus, particle_bytes());
+  ParticleRefinement first = first_picture(*set_.stored_, focus, particle_bytes());
   load(first.detail, piece);
   set_next(std::move(first), {to_block(loaded_)});
 }

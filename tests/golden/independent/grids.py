@@ -12,7 +12,8 @@ from .passes import Exact, Interp, Plain, level_shape
 from .primitives import Cursor, ceil_div, checksum, from_bits, met
 from .wavelet import Wavelet
 
-METHODS = ["constant", "plain", "exact", "interp", "wavelet", "excerpts", "bands", "logarithms"]
+METHODS = ["constant", "plain", "exact", "interp", "wavelet", "excerpts", "bands"]
+METHODS += ["logarithms", "palette"]
 
 
 def _key(numbers, bits, hilbert):
@@ -111,6 +112,13 @@ class Field:
             levels = {0: samples_of_excerpts(cursors, self.dtype, shape, self._gap())}
             for level in range(1, len(self.levels)):
                 levels[level] = levels[level - 1][::2, ::2, ::2]
+        elif method == "palette":
+            length = cursors[0].varint()
+            assert METHODS[cursors[0].byte()] == "exact"
+            palette = Exact(cursors[0], self.dtype, (1, 1, length)).decode(cursors[0], 0).ravel()
+            assert METHODS[cursors[0].byte()] == "exact"
+            decoder = Exact(cursors[0], np.dtype("u2"), shape)
+            levels = {k: palette[of] for k, of in self._levels(decoder, cursors).items()}
         else:
             if method == "wavelet":
                 decoder = Wavelet(cursors[0], self.dtype, shape, self.fill)
@@ -121,14 +129,18 @@ class Field:
             else:
                 kinds = {"plain": Plain, "exact": Exact, "interp": Interp}
                 decoder = kinds[method](cursors[0], self.dtype, shape)
-            levels = {self.base: decoder.decode(cursors[0], self.base)}
-            at_base = decoder.work
-            for level in range(self.base + 1, len(self.levels)):
-                levels[level] = decoder.above(levels[level - 1])
-            decoder.work = at_base
-            for level in reversed(range(self.base)):
-                levels[level] = decoder.decode(cursors[self.base - level], level)
+            levels = self._levels(decoder, cursors)
         assert not any(cursor.left for cursor in cursors)
+        return levels
+
+    def _levels(self, decoder, cursors):
+        levels = {self.base: decoder.decode(cursors[0], self.base)}
+        at_base = decoder.work
+        for level in range(self.base + 1, len(self.levels)):
+            levels[level] = decoder.above(levels[level - 1])
+        decoder.work = at_base
+        for level in reversed(range(self.base)):
+            levels[level] = decoder.decode(cursors[self.base - level], level)
         return levels
 
     def _gap(self):
