@@ -1,6 +1,7 @@
 #include "writer/pipeline.hpp"
 
 #include "wavepatch/support/float_environment.hpp"
+#include "wavepatch/support/parallel.hpp"
 #include "wavepatch/support/stopwatch.hpp"
 #include "writer/async/await_files.hpp"
 #include "writer/async/snapshot.hpp"
@@ -177,7 +178,7 @@ void WritePipeline::write_part(const Ranks& ranks, PartWork& work, StepProgress&
   StepStatistics::Seconds& seconds = statistics.seconds;
   const bool extends = &work == &pending_->work.own() && pending_->extends;
 
-  resolve_tolerances(ranks, work, progress);
+  resolve_tolerances(ranks, work, threads_or_all(options.threads), progress);
   seconds.plan += stopwatch.lap();
   PatchKeeper keeper(files.directory(), ranks.rank(), options.buffer_bytes);
   const double encoding = distribute_and_encode(ranks, work, options, keeper, progress);

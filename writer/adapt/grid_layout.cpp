@@ -2,6 +2,7 @@
 
 #include "wavepatch/adapt/boxes.hpp"
 #include "writer/adapt/grids.hpp"
+#include "writer/adapt/piece_finder.hpp"
 #include "writer/plan/overlap.hpp"
 
 namespace wavepatch::adapt {
@@ -37,14 +38,14 @@ Box held_box(const PlacedGrid& grid, const PlacedPiece& piece, const PieceShape&
 }
 
 std::vector<Box> ghost_boxes(const PlacedGrid& grid, const PlacedPiece& piece, const AllPieces& all,
-                             Centering centering) {
+                             Centering centering, std::span<const PlacedPiece* const> near) {
   const Box held = held_box(grid, piece, all.shapes[piece.index], centering);
   if (held.empty()) return {};
   std::vector<Box> boxes{held};
-  for (const PlacedPiece& other : grid.pieces) subtract(boxes, other.samples(centering));
-  for (const PlacedPiece& other : grid.pieces) {
-    if (boxes.empty() || other.index >= piece.index) continue;
-    subtract(boxes, held_box(grid, other, all.shapes[other.index], centering));
+  for (const PlacedPiece* other : near) subtract(boxes, other->samples(centering));
+  for (const PlacedPiece* other : near) {
+    if (boxes.empty() || other->index >= piece.index) continue;
+    subtract(boxes, held_box(grid, *other, all.shapes[other->index], centering));
   }
   return boxes;
 }
@@ -57,9 +58,9 @@ bool is_face(const Box& points, const Geometry& grid) {
 }
 
 Share share_of(const PlacedGrid& grid, const PlacedPiece& piece, const AllPieces& all,
-               Centering centering, bool has_values) {
+               Centering centering, bool has_values, std::span<const PlacedPiece* const> near) {
   Share share;
-  if (has_values) share.ghost_boxes = ghost_boxes(grid, piece, all, centering);
+  if (has_values) share.ghost_boxes = ghost_boxes(grid, piece, all, centering, near);
   const Box& mine = piece.samples(centering);
   if (mine.empty()) return share;
   const auto precedes = [&](const PlacedPiece* a, const PlacedPiece* b) {
@@ -67,9 +68,9 @@ Share share_of(const PlacedGrid& grid, const PlacedPiece& piece, const AllPieces
            std::pair(position_of(b->samples(centering)), b->index);
   };
   std::vector<const PlacedPiece*> suppliers;
-  for (const PlacedPiece& other : grid.pieces) {
-    if (!other.samples(centering).intersection(mine).empty() && precedes(&other, &piece)) {
-      suppliers.push_back(&other);
+  for (const PlacedPiece* other : near) {
+    if (!other->samples(centering).intersection(mine).empty() && precedes(other, &piece)) {
+      suppliers.push_back(other);
     }
   }
   std::sort(suppliers.begin(), suppliers.end(), precedes);
@@ -97,12 +98,18 @@ AssembledGrid summarise(const PlacedGrid& grid, const AllPieces& all, int rank) 
     result.arrays.insert(shape.arrays.begin(), shape.arrays.end());
     for (int i = 0; i < 2; ++i) result.hides[i] = result.hides[i] || shape.hides[i];
   }
+  // A piece's cells have the indices of some of its points.
+  const auto points_of = [&](const PlacedPiece& piece) {
+    return held_box(grid, piece, all.shapes[piece.index], Centering::point);
+  };
+  const PieceFinder finder(grid, points_of);
   for (const PlacedPiece& piece : grid.pieces) {
     if (all.homes[piece.index].first != rank) continue;
+    const std::vector<const PlacedPiece*> near = finder.meeting(points_of(piece));
     OwnPiece own{all.homes[piece.index].second, piece.first_point};
     for (const Centering centering : {Centering::point, Centering::cell}) {
       own.shares[static_cast<int>(centering)] =
-          share_of(grid, piece, all, centering, has_centering(result.arrays, centering));
+          share_of(grid, piece, all, centering, has_centering(result.arrays, centering), near);
     }
     result.own.push_back(std::move(own));
   }

@@ -6,6 +6,7 @@
 #include "wavepatch/support/boxes.hpp"
 #include "wavepatch/support/rotation.hpp"
 #include "wavepatch/support/text.hpp"
+#include "writer/adapt/piece_finder.hpp"
 
 namespace wavepatch::adapt {
 namespace {
@@ -102,12 +103,11 @@ bool is_tiled(const PlacedGrid& grid, Centering centering) {
   long double sum = 0;
   for (const PlacedPiece& piece : grid.pieces) sum += volume(piece.samples(centering));
   if (sum != volume(grid.geometry.extent(centering))) return false;
-  for (auto a = grid.pieces.begin(); a != grid.pieces.end(); ++a) {
-    for (auto b = grid.pieces.begin(); b != a; ++b) {
-      if (!a->samples(centering).intersection(b->samples(centering)).empty()) return false;
-    }
-  }
-  return true;
+  const PieceFinder finder(grid,
+                           [&](const PlacedPiece& piece) { return piece.samples(centering); });
+  return std::ranges::all_of(grid.pieces, [&](const PlacedPiece& piece) {
+    return finder.meeting(piece.samples(centering)).size() <= 1;
+  });
 }
 
 std::optional<PlacedGrid> join(Shapes shapes, const std::vector<PlacedGrid>& blocks) {

@@ -101,8 +101,11 @@ class Encoder {
   [[nodiscard]] std::size_t batch_size(const FieldWork& field) const {
     const std::size_t patch_bytes = work_.patches(field).most_samples() * work_.tuple_bytes(field);
     const std::size_t threads = scratch_.size();
-    return threads *
-           std::clamp<std::size_t>((threads > 1 ? 4 << 20 : 1 << 20) / patch_bytes, 1, 256);
+    // Threads wait for each other at the end of a batch. A long one costs no memory if all its
+    // samples are the caller's.
+    const bool is_at_hand = field.plan->exchanged.empty() && !field.is_on_demand() && !field.stored;
+    const std::size_t bytes = threads == 1 ? 1 << 20 : is_at_hand ? 32 << 20 : 4 << 20;
+    return threads * std::clamp<std::size_t>(bytes / patch_bytes, 1, 256);
   }
 
   void keep(FieldWork& field, std::int32_t patch, EncodedPatch encoded, bool may_spill) {

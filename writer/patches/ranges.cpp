@@ -58,7 +58,7 @@ bool may_lack_samples(const PartWork& work, const FieldWork& field) {
 
 /// Sets the valid ranges of the fields that have a relative tolerance or hidden samples, and the
 /// visible ranges of the latter.
-void survey_fields(const Ranks& ranks, PartWork& work, StepProgress& progress) {
+void survey_fields(const Ranks& ranks, PartWork& work, int threads, StepProgress& progress) {
   if (std::ranges::all_of(work.fields, &FieldWork::is_moved)) return;
   const Masks masks(ranks, work);
   std::vector<FieldWork*> fields;
@@ -74,7 +74,7 @@ void survey_fields(const Ranks& ranks, PartWork& work, StepProgress& progress) {
     for (const FieldWork* field : fields) {
       const Masks::Mask* mask = masks.of(*field);
       const FieldSurvey survey = survey_field(work, *field, mask != nullptr ? &mask->own : nullptr,
-                                              ranks.rank(), progress);
+                                              ranks.rank(), threads, progress);
       extremes.insert(extremes.end(), survey.components.begin(), survey.components.end());
       magnitudes.push_back(survey.magnitude_range);
       hidden.push_back(survey.hidden);
@@ -163,8 +163,8 @@ void record_largest_errors(const FieldWork& field, FieldInfo& info) {
 
 }  // namespace
 
-void resolve_tolerances(const Ranks& ranks, PartWork& work, StepProgress& progress) {
-  survey_fields(ranks, work, progress);
+void resolve_tolerances(const Ranks& ranks, PartWork& work, int threads, StepProgress& progress) {
+  survey_fields(ranks, work, threads, progress);
   for (FieldWork& field : work.fields) {
     FieldInfo& info = work.info(field);
     for (int c = 0; c < info.components; ++c) {

@@ -9,7 +9,7 @@ namespace wavepatch::detail {
 
 /// Before encoding: sets each field's absolute tolerances. Relative ones cost a pass over the data,
 /// and so do hidden samples.
-void resolve_tolerances(const Ranks& ranks, PartWork& work, StepProgress& progress);
+void resolve_tolerances(const Ranks& ranks, PartWork& work, int threads, StepProgress& progress);
 
 /// After encoding: records each field's ranges, flattens the patches that they allow to be
 /// constant, and records its size.

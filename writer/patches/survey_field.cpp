@@ -4,48 +4,67 @@
 
 #include "core/codec/magnitudes.hpp"
 #include "wavepatch/support/interruption.hpp"
+#include "wavepatch/support/parallel.hpp"
 #include "writer/patches/patch_exchange.hpp"
 
 namespace wavepatch::detail {
 namespace {
 
-/// False if the samples do not lie in rows that are long enough to scan where they are.
-bool scan_in_place(const LocalBox& own, const PatchShape& shape, Extremes* extremes) {
+/// Whether the samples lie in rows that are long enough to scan where they are.
+bool suits_scan_in_place(const LocalBox& own, Type type) {
   constexpr std::int64_t kShortestRow = 16;
-  const Index3 size = own.box.size();
-  const Index3 packed = packed_strides(size, size_of(shape.type));
-  const auto has_rows = [&](const ConstView& view) { return view.strides[0] == packed[0]; };
-  if (own.source != nullptr || !is_float(shape.type) || size[0] < kShortestRow ||
-      !std::ranges::all_of(own.views, has_rows)) {
-    return false;
-  }
-  for (const ConstView& view : own.views) {
-    for (std::int64_t z = own.box.lo[2]; z < own.box.hi[2]; ++z) {
-      check_interruption();
-      const std::byte* first = view.at({own.box.lo[0], own.box.lo[1], z});
-      extremes->scan(shape.type,
-                     view.strides[1] == packed[1]
-                         ? SampleRows{first, size[0] * size[1]}
-                         : SampleRows{first, size[0], size[1], view.strides[1]},
-                     shape.fill);
-    }
-    ++extremes;
-  }
-  return true;
+  const auto has_rows = [&](const ConstView& view) {
+    return view.strides[0] == static_cast<std::int64_t>(size_of(type));
+  };
+  return own.source == nullptr && is_float(type) && own.box.size()[0] >= kShortestRow &&
+         std::ranges::all_of(own.views, has_rows);
 }
+
+/// Some rows of one plane of a box.
+struct Stripe {
+  const LocalBox* own;
+  Index3 first;
+  std::int64_t rows;
+
+  void scan(const PatchShape& shape, Extremes* extremes) const {
+    const std::int64_t length = own->box.size()[0];
+    for (const ConstView& view : own->views) {
+      const bool is_packed = view.strides[1] == length * view.strides[0];
+      extremes++->scan(shape.type,
+                       is_packed ? SampleRows{view.at(first), length * rows}
+                                 : SampleRows{view.at(first), length, rows, view.strides[1]},
+                       shape.fill);
+    }
+  }
+};
 
 /// By box, whether it has been scanned in place. One that has lost a shared face has to go by its
 /// pieces, so that the face does not count.
 std::vector<bool> scan_whole_boxes(const FieldWork& field, const PatchShape& shape, int rank,
-                                   Extremes* extremes) {
+                                   int threads, std::vector<Extremes>& extremes) {
+  constexpr std::int64_t kSamplesPerStripe = 1 << 18;
   std::vector<std::int64_t> supplied(field.boxes.size());
   for_each_own_piece(field, rank, [&](std::int32_t /*patch*/, const RankBox& piece) {
     supplied[piece.index] += piece.box.volume();
   });
   std::vector<bool> scanned(supplied.size());
+  std::vector<Stripe> stripes;
   for (std::size_t i = 0; i < supplied.size(); ++i) {
+    const auto& [lo, hi] = field.boxes[i].box;
     scanned[i] = supplied[i] > 0 && supplied[i] == field.boxes[i].box.volume() &&
-                 scan_in_place(field.boxes[i], shape, extremes);
+                 suits_scan_in_place(field.boxes[i], shape.type);
+    for (std::int64_t z = lo[2]; scanned[i] && z < hi[2]; ++z) {
+      const std::int64_t rows = std::max<std::int64_t>(kSamplesPerStripe / (hi[0] - lo[0]), 1);
+      for (std::int64_t y = lo[1]; y < hi[1]; y += rows)
+        stripes.push_back({&field.boxes[i], {lo[0], y, z}, std::min(rows, hi[1] - y)});
+    }
+  }
+  std::vector by_worker(threads, extremes);
+  parallel_for(stripes.size(), threads, [&](std::size_t i, int worker) {
+    stripes[i].scan(shape, by_worker[worker].data());
+  });
+  for (const std::vector<Extremes>& found : by_worker) {
+    for (std::size_t c = 0; c < extremes.size(); ++c) extremes[c].include(found[c]);
   }
   return scanned;
 }
@@ -53,13 +72,13 @@ std::vector<bool> scan_whole_boxes(const FieldWork& field, const PatchShape& sha
 }  // namespace
 
 FieldSurvey survey_field(const PartWork& work, const FieldWork& field, const HiddenSamples* mask,
-                         int rank, StepProgress& progress) {
+                         int rank, int threads, StepProgress& progress) {
   const FieldInfo& info = work.info(field);
   const PatchShape shape = shape_of(info, 0);
   const std::size_t width = size_of(info.type);
   FieldSurvey survey{std::vector<Extremes>(info.components)};
   const std::vector<bool> scanned =
-      mask == nullptr ? scan_whole_boxes(field, shape, rank, survey.components.data())
+      mask == nullptr ? scan_whole_boxes(field, shape, rank, threads, survey.components)
                       : std::vector<bool>(field.boxes.size());
   Buffer buffer;
   Buffer squares;

@@ -16,6 +16,6 @@ struct FieldSurvey {
 
 /// Of the samples that this rank supplies. `mask` is null if none is hidden on any rank.
 FieldSurvey survey_field(const PartWork& work, const FieldWork& field, const HiddenSamples* mask,
-                         int rank, StepProgress& progress);
+                         int rank, int threads, StepProgress& progress);
 
 }  // namespace wavepatch::detail
