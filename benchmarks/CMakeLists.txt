@@ -3,6 +3,8 @@ wavepatch_program(codec_benchmark SOURCES codecs.cpp contenders.cpp
                        nlohmann_json::nlohmann_json)
 wavepatch_program(particle_benchmark SOURCES particles.cpp
                   LINK wavepatch::writer wavepatch::reader wavepatch_internals)
+wavepatch_program(step_benchmark SOURCES simulated/counting.cpp simulated/steps.cpp
+                  LINK wavepatch::writer wavepatch::reader wavepatch_internals)
 wavepatch_program(amr_scaling SOURCES amr/scaling.cpp LINK wavepatch::writer wavepatch::reader)
 wavepatch_program(unstructured_benchmark SOURCES unstructured/writing.cpp
                   LINK wavepatch::writer wavepatch::reader)

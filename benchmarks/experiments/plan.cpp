@@ -27,7 +27,7 @@ namespace {
 using namespace detail;
 
 struct PlanSetting {
-  DryRun run{.points = {4096, 4096, 4096}, .ranks = 262144, .options = {}, .box_of = {}};
+  DryRun run{.points = {4096, 4096, 4096}, .ranks = 262144, .box_of = {}};
   std::vector<RankBoxes> boxes{RankBoxes::bricks, RankBoxes::shifted, RankBoxes::faces,
                                RankBoxes::shifted_faces, RankBoxes::pencils};
   FieldOptions unused;

@@ -1,7 +1,6 @@
 """The plan-only mode, at full scale and beside real datasets."""
 
 import json
-import os
 
 import numpy as np
 import pytest
@@ -18,16 +17,24 @@ def test_a_quarter_of_a_million_ranks():
         assert row["model_rank_patches_min"] == row["model_rank_patches_max"] == 1
         assert row["model_files"] == 1024 and row["model_file_bytes_imbalance"] < 1.02
         assert row["model_picture_files"] <= 4 and row["model_picture_bytes"] < 16e6
-        # A sanitizer keeps freed memory.
-        assert row["peak_memory_bytes"] < 256e6 or "ASAN_OPTIONS" in os.environ
+        assert row["model_plan_bytes_max"] < 20e3 and row["model_step_summed_bytes"] < 40e3
     assert rows["bricks"]["model_messages"] == rows["faces"]["model_messages"] == 0
     # On each axis, all patches but the first have two sharers.
     assert rows["shifted"]["model_messages"] == 127**3 - 64**3
     assert rows["shifted"]["model_rank_messages_max"] == 7
     assert rows["pencils"]["model_messages"] == 63 * 64**3
     assert rows["pencils"]["model_moved_fraction"] == 63 / 64
-    measured = {"plan_seconds", "step_seconds", "step_seconds_rank_0", "peak_memory_bytes"}
+    measured = {"plan_seconds", "step_seconds", "step_seconds_rank_0"}
     assert set(rows["bricks"]) - set(report["modelled"]) == {"name", "rank_grid", *measured}
+
+
+def test_what_a_rank_receives_for_a_plan_does_not_grow_with_the_ranks():
+    small, large = (
+        bench(f"plan --ranks {edge**3} --size {100 * edge} --boxes bricks --runs 1")["results"][0]
+        for edge in (16, 48)
+    )
+    assert 0 < large["model_plan_bytes_max"] < 1.2 * small["model_plan_bytes_max"]
+    assert large["model_rank_patches_max"] == 4
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,13 @@ def test_the_plan_predicts_what_the_writer_moves():
     assert rows["balanced"]["model_rank_samples_max"] < rows["greedy"]["model_rank_samples_max"]
 
 
+def test_the_plan_predicts_what_the_writer_moves_where_no_rank_knows_all_patches():
+    grid = "--size 135,121,75 --patch 4"
+    (row,) = bench(f"distribution {grid} --only balanced", ranks=6)["results"]
+    (plan,) = bench(f"plan {grid} --ranks 6 --boxes bricks")["results"]
+    assert row["moved_bytes"] == plan["model_moved_bytes"] > 0
+
+
 @pytest.mark.parametrize(
     ("name", "load"), [("distribution", "moved_bytes"), ("aggregation", "file_bytes_max")]
 )
