@@ -2,7 +2,8 @@
 //
 //   mpiexec -n RANKS particle_benchmark SCRATCH_DIRECTORY [PARTICLES [REPEATS]]
 //
-// Times are medians of interleaved runs. Reads use one thread and find their files in the cache.
+// Times are medians of interleaved runs, of which every other goes backwards. Reads use one thread
+// and find their files in the cache.
 #include <algorithm>
 #include <cstdio>
 #include <map>
@@ -95,6 +96,15 @@ class Benchmark {
     MPI_Barrier(MPI_COMM_WORLD);
   }
 
+  /// A virtual machine is slow to hand out pages of the file cache that it has not used lately.
+  void warm_pages() const {
+    const fs::path path = directory_ / concat("warm-", rank_);
+    write_new_file(path, std::as_bytes(std::span(records_)), false);
+    MPI_Barrier(MPI_COMM_WORLD);
+    remove_file(path);
+    MPI_Barrier(MPI_COMM_WORLD);
+  }
+
   void compare_balance(double occupied) {
     fill(occupied);
     const auto fullest = [&](const WriteOptions& options) {
@@ -121,17 +131,25 @@ class Benchmark {
   void compare_writes(bool sync) {
     std::map<std::string, std::vector<double>> seconds;
     std::map<std::string, StepStatistics> last;
+    std::vector<std::string> turns{"raw", "lossless", "none"};
+    // The last round goes forwards, so that the reads find the dataset of `none`.
+    if (repeats_ % 2 == 1) std::ranges::reverse(turns);
     for (int repeat = 0; repeat < repeats_; ++repeat) {
-      for (int rank = 0; rank < ranks_; ++rank) clear(raw_file(rank));
-      Stopwatch stopwatch;
-      write_new_file(raw_file(rank_), std::as_bytes(std::span(records_)), sync);
-      MPI_Barrier(MPI_COMM_WORLD);
-      seconds["raw"].push_back(stopwatch.lap());
-      for (const auto& [name, codec] :
-           {std::pair("lossless", Codec::interp), {"none", Codec::none}}) {
-        clear(directory_ / "p.wvp");
-        stopwatch.lap();
-        last[name] = write({.sync = sync}, codec);
+      std::ranges::reverse(turns);
+      for (const std::string& name : turns) {
+        if (name == "raw") {
+          for (int rank = 0; rank < ranks_; ++rank) clear(raw_file(rank));
+        } else {
+          clear(directory_ / "p.wvp");
+        }
+        warm_pages();
+        Stopwatch stopwatch;
+        if (name == "raw") {
+          write_new_file(raw_file(rank_), std::as_bytes(std::span(records_)), sync);
+          MPI_Barrier(MPI_COMM_WORLD);
+        } else {
+          last[name] = write({.sync = sync}, name == "none" ? Codec::none : Codec::interp);
+        }
         seconds[name].push_back(stopwatch.lap());
       }
     }

@@ -22,6 +22,17 @@ void StepFiles::close() {
   std::exchange(open_, nullptr)->close(sync_ && !room_);
 }
 
+void StepFiles::start_closing() {
+  if (!sync_ || room_) return close();
+  finish_closing();
+  closing_ = std::move(open_);
+  closing_->start_sync();
+}
+
+void StepFiles::finish_closing() {
+  if (closing_) std::exchange(closing_, nullptr)->close(true);
+}
+
 void StepFiles::flush() {
   try {
     for (; !held_.empty(); held_.pop_front()) {

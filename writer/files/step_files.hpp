@@ -27,6 +27,10 @@ class StepFiles {
   void create(const std::string& name);
   void write(std::uint64_t offset, ByteSpan bytes);
   void close();
+  /// The same, but the disk works while the caller makes the next file. After the last one, the
+  /// caller has to finish_closing().
+  void start_closing();
+  void finish_closing();
 
   /// Finishes what was held back. After a failure no part is left, which tells the committing rank.
   void flush();
@@ -54,6 +58,7 @@ class StepFiles {
   bool sync_;
   std::optional<std::uint64_t> room_;
   std::unique_ptr<File> open_;
+  std::unique_ptr<File> closing_;
   std::deque<HeldFile> held_;
 };
 

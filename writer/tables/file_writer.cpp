@@ -81,7 +81,7 @@ FileRecord TableFileWriter::write(int file, const std::string& name, StepFiles& 
       append({encoder.field(field).bytes.data(), encoder.field(field).size});
     }
   }
-  output.close();
+  output.start_closing();
   return record;
 }
 

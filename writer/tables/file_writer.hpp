@@ -15,7 +15,7 @@ class TableFileWriter {
   void encode(int file, const std::byte* records);
   /// The same, without sorting them.
   void encode_in_order(int file, const std::byte* records);
-  /// Writes what was last encoded.
+  /// Writes what was last encoded, and starts to close the file.
   FileRecord write(int file, const std::string& name, StepFiles& output);
   [[nodiscard]] const Leaves& leaves() const { return leaves_; }
 

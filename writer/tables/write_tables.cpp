@@ -72,6 +72,7 @@ void write_table(const Ranks& ranks, TableWork& work, Part& part, StepFiles& out
   }
 
   overview.write(ranks, output);
+  ranks.all_do([&] { output.finish_closing(); });
   share_summaries(ranks, table, records);
   seconds.aggregate += stopwatch.lap();
   std::uint64_t moved = exchange.rows_sent() * work.record_bytes;

@@ -87,6 +87,13 @@ std::size_t File::write_some(std::uint64_t offset, ByteSpan bytes) const {
   return done;
 }
 
+void File::start_sync() const {
+#ifdef __linux__
+  // A failure shows again in fsync().
+  ::sync_file_range(descriptor(handle_), 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
 void File::close(bool sync) {
   // Some file systems cannot sync a directory, and say so with EINVAL.
   if (sync && uninterrupted([&] { return ::fsync(descriptor(handle_)); }) != 0 && errno != EINVAL)

@@ -115,6 +115,9 @@ std::size_t File::write_some(std::uint64_t offset, ByteSpan bytes) const {
   return done;
 }
 
+/// Windows starts by itself within a second, and has no call for it.
+void File::start_sync() const {}
+
 void File::close(bool sync) {
   if (sync && FlushFileBuffers(native(handle_)) == 0) fail_to("sync");
   if (CloseHandle(native(std::exchange(handle_, -1))) == 0) fail_to("write");

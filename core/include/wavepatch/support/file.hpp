@@ -38,6 +38,8 @@ class File {
   /// A file that ends before `out` is full is damaged.
   void read(std::uint64_t offset, std::span<std::byte> out) const;
   void write(std::uint64_t offset, ByteSpan bytes) const;
+  /// Asks the system to start what close() would wait for.
+  void start_sync() const;
   /// Reports the errors that network file systems keep until now.
   void close(bool sync);
   /// False if another process holds the lock. Where the file system has no locks, true.
