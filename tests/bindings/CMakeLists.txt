@@ -1,5 +1,5 @@
 wavepatch_program(c_cases SOURCES c/amr.c c/curvilinear.c c/failures.c c/grids.c c/main.c
-                                  c/particles.c c/unstructured.c c/variables.c
+                                  c/particles.c c/pointwise.c c/unstructured.c c/variables.c
                   LINK wavepatch::c m)
 set_target_properties(c_cases PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 
@@ -8,7 +8,7 @@ if(WAVEPATCH_FORTRAN)
     wavepatch_program(${program}
       SOURCES fortran/checks.f90 fortran/failures.f90 fortran/grids.f90 fortran/main.f90
               fortran/amr.f90 fortran/curvilinear.f90 fortran/particles.f90 fortran/unstructured.f90
-              fortran/variables.f90
+              fortran/pointwise.f90 fortran/variables.f90
       LINK wavepatch::fortran)
     set_target_properties(${program} PROPERTIES Fortran_MODULE_DIRECTORY ${program})
     if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")

@@ -37,6 +37,15 @@ def test_the_environment_overrides_files_and_those_the_node(send):
     assert (last["files"], last["grids"][0]["patch"]) == (2, [4, 8, 8])
 
 
+def test_a_pointwise_tolerance(send):
+    said, _ = send(FIVE_STEPS.format(""), 2, pointwise_tolerance=0.01)
+    assert said == ""
+    values = read("grid", "p")
+    written = code((0, 0, 0), values.shape[::-1])
+    assert fields("grid")["p"]["pointwise_tolerance"] == 0.01
+    assert np.all(abs(values - written) <= 0.01 * written) and np.any(values != written)
+
+
 @pytest.mark.parametrize(
     ("node", "file", "environment", "causes"),
     [

@@ -181,6 +181,20 @@ def test_hidden_samples_stay_hidden_and_widen_no_tolerance(ranks):
     assert np.abs(read("lossy", "T")[points == 0] - visible).max() <= 1e-3 * np.ptp(visible)
 
 
+@pytest.mark.usefixtures("either_plugin")
+def test_a_pointwise_tolerance():
+    save(
+        """
+        image = Calculator(Wavelet(), ResultArrayName="rho", Function="exp(RTData / 8)")
+        store("exact", image)
+        store("lossy", image, PointwiseTolerance=0.01)
+        """,
+        None,
+    )
+    shares = read("lossy", "rho") / read("exact", "rho")
+    assert 0.005 < abs(shares - 1).max() <= 0.01
+
+
 @pytest.mark.parametrize("ranks", [None, 3])
 @pytest.mark.usefixtures("either_plugin")
 def test_time_steps_and_options(ranks):

@@ -25,6 +25,7 @@ void curvilinear_cases(void);
 void unstructured_cases(void);
 void failure_cases(void);
 void particle_cases(void);
+void pointwise_cases(void);
 void variable_cases(void);
 
 #endif

@@ -53,6 +53,7 @@ int main(int argc, char** argv) {
   unstructured_cases();
   failure_cases();
   particle_cases();
+  pointwise_cases();
   variable_cases();
   MPI_Finalize();
   return wavepatch_writer_open(MPI_COMM_WORLD, "late.wvp", WAVEPATCH_CREATE, NULL, &writer) !=

@@ -5,6 +5,7 @@ program cases
   use failures
   use grids
   use particles
+  use pointwise
   use unstructured
   use variables
   implicit none
@@ -34,6 +35,7 @@ program cases
   call bad_pieces()
   call write_particles()
   call read_particles()
+  call many_decades()
   call write_variables()
   call read_variables()
   call MPI_Finalize()
