@@ -12,6 +12,7 @@ FieldOptions options_for(const FieldInfo& field, const Request& request, bool is
   options.components = field.components;
   options.centering = field.centering;
   options.inherited_error = field.tolerance;
+  options.inherited_pointwise_error = field.pointwise_tolerance;
   options.attributes = field.attributes;
   options.meaning = field.meaning;
   options.labels = field.labels;

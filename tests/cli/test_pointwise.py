@@ -125,6 +125,19 @@ def test_copies_keep_the_bound_that_still_holds():
     assert absolute.tolerance[0] == pytest.approx(first.tolerance[0] + 1)
 
 
+def test_copies_that_decode_the_values_keep_the_bound_too():
+    mass = density((10, 10, 10)).ravel()
+    position = np.random.default_rng(0).random((mass.size, 3))
+    particles = {"p": wvp.OutputParticles({"position": position, "mass": mass})}
+    wvp.write("a.wvp", {"f": density((20, 20, 20))}, particles=particles, pointwise_tolerance=0.01)
+    for options in ("--level", 1, "--fraction", 0.5), ("--files", 2), ("--bounds", "0:0.5,:,:"):
+        wavepatch("extract", "a.wvp", "b.wvp", "--overwrite", *options)
+        (step,) = info("b.wvp")["steps"]
+        fields = step["grids"][0]["fields"] + step["particles"][0]["fields"]
+        bounds = {field["name"]: field.get("pointwise_tolerance", 0) for field in fields}
+        assert bounds == {"f": 0.01, "position": 0, "mass": 0.01}, options
+
+
 def test_compare_checks_each_value_against_its_own_bound():
     values = density((20, 30, 40))
     np.save("f.npy", values)

@@ -39,7 +39,8 @@ Json declare_field(const std::string& name, Type type, const FieldOptions& optio
   const bool inherits = options.stored && options.inherited_error.empty();
   json["inherited_error"] = inherits ? options.stored->info.tolerance : options.inherited_error;
   const bool is_copy = options.stored && json["inherited_error"] == options.stored->info.tolerance;
-  json["inherited_pointwise_error"] = is_copy ? options.stored->info.pointwise_tolerance : 0.0;
+  json["inherited_pointwise_error"] =
+      is_copy ? options.stored->info.pointwise_tolerance : options.inherited_pointwise_error;
   return json;
 }
 

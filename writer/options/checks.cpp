@@ -68,6 +68,7 @@ void check_options(const FieldOptions& options) {
   }
   if (options.pointwise_tolerance > 0) check_pointwise(options);
   for (const double error : options.inherited_error) check_bound(error, "inherited error");
+  check_bound(options.inherited_pointwise_error, "inherited pointwise error");
   if (!options.inherited_error.empty() &&
       std::ssize(options.inherited_error) != options.components) {
     reject("there are ", options.inherited_error.size(), " inherited errors for ",

@@ -97,6 +97,8 @@ struct FieldOptions {
   /// The largest error of each sample as a fraction of its own magnitude, below 1. Zeros and signs
   /// come back exactly. Give at most one of the three tolerances.
   double pointwise_tolerance = 0;
+  /// If above 0, `inherited_error` is also within this fraction of each sample's magnitude.
+  double inherited_pointwise_error = 0;
 
   [[nodiscard]] ErrorBound bound() const {
     return {tolerance, relative_tolerance, pointwise_tolerance};
