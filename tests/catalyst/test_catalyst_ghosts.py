@@ -155,3 +155,18 @@ def test_a_shared_face_may_differ_only_by_round_off_or_the_tolerance(send, ranks
     assert "'p' is both -1e+30 and 0 in the point" in said
     assert not Path("exact.wvp").exists()
     assert read("double", "p")[0, 0, 0] == 100
+
+
+def test_a_shared_face_may_differ_by_a_pointwise_tolerance(send):
+    said, statuses = send(
+        """
+        initialize(wavepatch={"pointwise-tolerance": 0.01})
+        for step, factor in enumerate((1.005, 1.02)):
+            one = slab(rank)
+            one["fields"] = {"p": field(np.full((9, 9, 3), 1e-9 * factor**rank))}
+            execute(step, grid=mesh(one))
+        finalize(rank)
+        """,
+        2,
+    )
+    assert statuses == [0, 0, 100, 0] and "'p' is both" in said

@@ -41,13 +41,16 @@ void check_component(const Ranks& ranks, const AssembledGrid& grid, const ArrayS
                      const std::vector<GridPiece>& pieces, const Mismatches& mismatches) {
   const Mismatch none;
   const Mismatch* widest = &none;
+  double fraction = 0;
   for (const OwnPiece& own : grid.own) {
     const auto found = mismatches.find({own.index, array, component});
-    if (found != mismatches.end() && found->second.gap > widest->gap) widest = &found->second;
+    if (found == mismatches.end()) continue;
+    if (found->second.gap > widest->gap) widest = &found->second;
+    fraction = std::max(fraction, found->second.fraction);
   }
-  double gap = widest->gap;
-  ranks.max({&gap, 1});
-  if (gap <= options.tolerance) return;
+  std::array most{widest->gap, fraction};
+  ranks.max(most);
+  if (most[0] <= options.tolerance || most[1] <= options.pointwise_tolerance) return;
 
   Extremes extremes{-HUGE_VAL, -HUGE_VAL};
   const auto widen_by = array.type == Type::float32 ? widen<float> : widen<double>;

@@ -11,6 +11,8 @@ namespace wavepatch::adapt {
 struct Mismatch {
   double gap = 0;
   std::string message;
+  /// The largest fraction of a value that any gap is.
+  double fraction = 0;
 };
 
 /// The widest, by the piece's place in Input::grids, its float array and the component.

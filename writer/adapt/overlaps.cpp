@@ -164,7 +164,9 @@ class Suppliers {
     if (header.is_face == 0 || !is_float(array.type) || !std::isfinite(gap)) reject(message());
     if (gap <= round_off(array.type, static_cast<double>(own))) return;
     Mismatch& widest = face_mismatches_[{header.piece, array, component}];
-    if (gap > widest.gap) widest = {gap, message()};
+    if (gap > widest.gap) widest = {gap, message(), widest.fraction};
+    const double size = std::abs(static_cast<double>(own));
+    widest.fraction = std::max(widest.fraction, gap < size ? gap / size : 1);
   }
 
   /// The caller's own arrays are never changed.
