@@ -3,6 +3,7 @@
 
 #include "tests/mpi/on_ranks.hpp"
 #include "tests/support/clouds.hpp"
+#include "wavepatch/repair.hpp"
 #include "wavepatch/view.hpp"
 
 namespace wavepatch::testing {
@@ -75,6 +76,25 @@ TEST_F(ParticleOverview, CostsNoRowsWhenItIsDamaged) {
   EXPECT_NE(findings.at(0).find("but no values"), std::string::npos);
   fs::resize_file(file, 100);
   EXPECT_GE(check_first_picture(path), 17);
+}
+
+TEST_F(ParticleOverview, IsNotNeededToRepairAStep) {
+  writer({.files = 17}).write(step_of(mine_));
+  MPI_Barrier(MPI_COMM_WORLD);
+  if (rank != 0) return;
+  fs::remove(fs::directory_iterator(path + "/steps")->path() / "overview-0.bin");
+  fs::remove(path + "/manifest.json");
+  Repair repair(path);
+  EXPECT_EQ(Dataset(path).last_step().particles("p").read().count, kCount);
+}
+
+TEST_F(ParticleOverview, DoesNotThinLaterPictures) {
+  writer({.files = 17}).write(step_of(mine_));
+  ViewSession view(Dataset(path).last_step(), {kParticleKind, "p", {"id"}});
+  const view::Focus nothing{.drawings = {}, .budget_bytes = 1e9};
+  EXPECT_EQ(view.picture(nothing).points, kCount / 16);
+  EXPECT_TRUE(view.refine(nothing));
+  EXPECT_EQ(view.picture(nothing).points, 100'000);
 }
 
 }  // namespace

@@ -17,23 +17,7 @@ std::string flaw_in_files(const fs::path& folder, const Part& part) {
     });
     if (!flaw.empty()) return flaw;
   }
-  const auto flaw_in_overview = [&](const std::string& name, std::uint64_t size) {
-    return flaw_of(name, [&] {
-      expect(size == 0 || File(folder / name, File::Access::read).size() >= size, "its size");
-    });
-  };
-  for (std::int64_t t = 0; t < std::ssize(part.tables); ++t) {
-    const std::optional<TableOverview>& overview = part.tables[t].overview;
-    std::string flaw = flaw_in_overview(table_overview_name(t), overview ? overview->file.size : 0);
-    if (!flaw.empty()) return flaw;
-  }
-  std::uint64_t end = 0;
-  for (const PatchArray& array : part.arrays) {
-    for (const std::optional<OverviewRecord>& overview : array.overviews) {
-      if (overview) end = std::max(end, overview->offset + overview->size);
-    }
-  }
-  return flaw_in_overview(kOverviewName, end);
+  return {};
 }
 
 std::string flaw_in_shared_part(const fs::path& dataset, const SharedReference& shared) {

@@ -4,7 +4,8 @@
 #include "wavepatch/support/file.hpp"
 
 // Whether stored files are all there, with the right sizes and directories. Chunks are not read.
-// Each function returns what is wrong, or nothing.
+// Overviews do not count, since they only repeat values. Each function returns what is wrong, or
+// nothing.
 namespace wavepatch::detail {
 
 /// `examine` reads the file `name`.

@@ -16,7 +16,7 @@ class OriginalPatches {
 
   /// Whether the copy has just the patches of the original.
   [[nodiscard]] bool are_all_kept() const;
-  /// For such a copy: calls `take(patch, chunks)` for those that `rank` owns.
+  /// For such a copy: calls `take(patch, chunks)` for those that this rank owns.
   void read_own(const std::function<void(std::int32_t, EncodedPatch)>& take) const;
 
   struct Found {

@@ -50,6 +50,16 @@ double find_focus(const StoredTable& set, const view::Focus& focus, ParticleDeta
   return static_cast<double>(count);
 }
 
+/// A sample of the whole set, of `most` particles or fewer.
+ParticleRefinement coarse_picture(const StoredTable& set, std::int64_t most,
+                                  const view::Focus& focus, double particle_bytes) {
+  const double fitting = focus.budget_bytes / particle_bytes;
+  const std::int64_t coarse =
+      std::min<std::int64_t>(most, std::llround(std::min(kFirstPicture, fitting / 4)));
+  const bool all = coarse == set.info().count;
+  return {{coarse, coarse}, all ? 1.0 : 0.0, false, static_cast<double>(coarse), all};
+}
+
 }  // namespace
 
 double particles_for_screen(const view::Focus& focus) {
@@ -62,18 +72,14 @@ double particles_for_screen(const view::Focus& focus) {
 
 ParticleRefinement first_picture(const StoredTable& set, const view::Focus& focus,
                                  double particle_bytes) {
-  const double fitting = focus.budget_bytes / particle_bytes;
   const std::optional<TableOverview>& overview = set.table().overview;
-  const std::int64_t coarse =
-      std::min<std::int64_t>(overview ? overview->info.count : set.info().count,
-                             std::llround(std::min(kFirstPicture, fitting / 4)));
-  const bool all = coarse == set.info().count;
-  return {{coarse, coarse}, all ? 1.0 : 0.0, false, static_cast<double>(coarse), all};
+  return coarse_picture(set, overview ? overview->info.count : set.info().count, focus,
+                        particle_bytes);
 }
 
 ParticleRefinement next_pass(const StoredTable& set, const view::Focus& focus,
                              double particle_bytes, const ParticleDetail& shown) {
-  ParticleRefinement next = first_picture(set, focus, particle_bytes);
+  ParticleRefinement next = coarse_picture(set, set.info().count, focus, particle_bytes);
   if (next.fraction_done == 1) return next;
   ParticleDetail& detail = next.detail;
   const auto all = static_cast<double>(set.info().count);
