@@ -113,7 +113,7 @@ void measure_field(const Both<const Mesh*>& meshes, const Both<const Samples*>& 
   }
   const int named = findings.naming_side(side);
   findings.add_field(*meshes[named], *fields[named], side, overall_bound(bounds, info.meaning),
-                     tally);
+                     rules.pointwise, tally);
 }
 
 void measure_fields(const MeshPair& pair, const Cells* cells, Findings& findings,

@@ -55,11 +55,12 @@ std::string Findings::describe_offence(const Mesh& mesh, const Samples& field, i
 }
 
 void Findings::add_field(const Mesh& mesh, const Samples& field, int original, double bound,
-                         const Tally& tally) {
+                         double pointwise_bound, const Tally& tally) {
   auto found = std::ranges::find(fields_, mesh.name_of(field), &Measured::name);
   if (found == fields_.end())
     found = fields_.insert(found, {mesh.name_of(field), field.info().labels.is_coordinate});
   found->bound = std::max(found->bound, bound);
+  found->pointwise_bound = std::max(found->pointwise_bound, pointwise_bound);
   found->tally.add(tally);
   if (found->first_beyond_bound.empty() && tally.first_beyond_bound)
     found->first_beyond_bound = describe_offence(mesh, field, original, *tally.first_beyond_bound);
@@ -73,7 +74,7 @@ Comparison Findings::finish() {
   for (const Measured& field : fields_) {
     const Tally& tally = field.tally;
     comparison.fields.push_back({field.name, field.bound, tally.errors(), tally.beyond_bound,
-                                 tally.mismatched, field.is_coordinate});
+                                 tally.mismatched, field.is_coordinate, field.pointwise_bound});
     if (tally.rounded > 0) {
       note(concat(describe(field.name), " has ", counted(tally.rounded, "value"),
                   " beyond the bound by no more than the rounding of unpacking or of other units"));

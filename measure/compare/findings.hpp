@@ -33,7 +33,7 @@ class Findings {
   void note(const std::string& text) { notes_.add(text, step_); }
   /// A field of `mesh`, whose original is on that side.
   void add_field(const Mesh& mesh, const Samples& field, int original, double bound,
-                 const Tally& tally);
+                 double pointwise_bound, const Tally& tally);
 
   [[nodiscard]] Comparison finish();
 
@@ -48,6 +48,7 @@ class Findings {
     FieldName name;
     bool is_coordinate = false;
     double bound = 0;
+    double pointwise_bound = 0;
     Tally tally{};
     std::string first_beyond_bound{};
     std::string first_mismatched{};

@@ -60,7 +60,10 @@ std::string report_text(const Comparison& comparison) {
   add_error_headings(rows[0]);
   rows[0].emplace_back("within");
   for (const FieldComparison& field : comparison.fields) {
-    rows.push_back({label_of(field.name, comparison.fields), significant(field.bound, 3)});
+    rows.push_back({label_of(field.name, comparison.fields),
+                    field.pointwise_bound > 0
+                        ? concat(significant(100 * field.pointwise_bound, 3), '%')
+                        : significant(field.bound, 3)});
     add_errors(field.errors, rows.back());
     rows.back().emplace_back(field.beyond_bound + field.mismatched == 0 ? "yes" : "NO");
   }
@@ -87,6 +90,7 @@ std::string report_json(const Comparison& comparison) {
   for (const FieldComparison& field : comparison.fields) {
     ReportJson entry = name_to_json(field.name);
     entry.update({{"bound", field.bound},
+                  {"pointwise_bound", field.pointwise_bound},
                   {"beyond_bound", field.beyond_bound},
                   {"mismatched", field.mismatched},
                   {"is_coordinate", field.is_coordinate}});

@@ -120,4 +120,13 @@ Slice slice_of_rows(const FieldPair& pair, const std::vector<std::array<double, 
   return slice;
 }
 
+void make_relative(Slice& slice, double tolerance) {
+  slice.bound = tolerance;
+  for (std::size_t i = 0; i < slice.values.size(); ++i) {
+    const double size = std::abs(slice.values[i]);
+    if (size > 0) slice.differences[i] /= size;
+    slice.values[i] = size > 0 ? std::log10(size) : NAN;
+  }
+}
+
 }  // namespace wavepatch::measure

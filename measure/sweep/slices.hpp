@@ -13,4 +13,7 @@ Slice slice_of_patches(const Mesh& mesh, const Samples& field, const std::vector
 /// The rows that are nearest to a plane through the middle of their places.
 Slice slice_of_rows(const FieldPair& pair, const std::vector<std::array<double, 3>>& places);
 
+/// For a pointwise tolerance, under which linear scales would show only the few largest values.
+void make_relative(Slice& slice, double tolerance);
+
 }  // namespace wavepatch::measure

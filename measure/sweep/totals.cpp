@@ -1,5 +1,6 @@
 #include "measure/sweep/totals.hpp"
 
+#include "measure/sweep/slices.hpp"
 #include "wavepatch/support/attributes.hpp"
 
 namespace wavepatch::measure {
@@ -50,13 +51,16 @@ void SweepTotals::add(const Mesh& mesh, const Samples& field, const Trials& tria
 }
 
 void SweepTotals::add_slice(const Mesh& mesh, Slice slice) {
+  slice.trial = trial_of_slice(options_);
+  const double pointwise = options_.tolerances[slice.trial].pointwise;
+  if (pointwise > 0) make_relative(slice, pointwise);
   const std::string within = std::exchange(slice.caption, step_);
   for (const std::string& part :
        {mesh.block.empty() ? "" : "block " + quote(mesh.block),
         std::string(mesh.kind == kAmrKind ? "refinement 0" : ""),
-        std::string(sweep_.fields.back().components > 1 ? "component 0" : ""), within})
+        std::string(sweep_.fields.back().components > 1 ? "component 0" : ""), within,
+        std::string(pointwise > 0 ? "log10 of the magnitude" : "")})
     slice.caption += concat(slice.caption.empty() || part.empty() ? "" : ", ", part);
-  slice.trial = trial_of_slice(options_);
   sweep_.fields.back().slice = std::move(slice);
 }
 

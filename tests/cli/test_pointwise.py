@@ -145,7 +145,9 @@ def test_compare_checks_each_value_against_its_own_bound():
     wavepatch("compare", "f.npy", "a.wvp")
     values.flat[values.argmin()] *= 1.03
     np.save("f.npy", values)
-    assert "1 value beyond the bound" in wavepatch("compare", "f.npy", "a.wvp", status=1).stdout
+    said = wavepatch("compare", "f.npy", "a.wvp", status=1).stdout
+    assert "1 value beyond the bound" in said and " 1% " in said
+    assert wvp.compare(values, "a.wvp").fields[0].pointwise_bound == 0.01
 
 
 def test_compare_pairs_crowded_particles_by_their_own_bounds():
@@ -165,6 +167,21 @@ def test_sweep_predicts_the_size_and_the_error():
     assert trial.pointwise_tolerance == 0.01 and 0.009 < trial.max_pointwise_error <= 0.01
     assert trial.stored_bytes == pytest.approx(wvp.open("a.wvp")[0]["f"].stored_bytes, rel=0.02)
     assert "pointwise 0.01" in wavepatch("sweep", "f.npy", "--pointwise-tolerance", 0.01).stdout
+
+
+def test_sweep_draws_the_small_values_too_and_each_kind_of_tolerance_apart():
+    import matplotlib.image
+
+    values = density((60, 80))
+    np.save("f.npy", values)
+    wavepatch("sweep", "f.npy", "--pointwise-tolerance", 0.01, "--plot", "a.png")
+    red, _, blue = matplotlib.image.imread("a.png")[330:, 600:, :3].T
+    assert (red > blue + 0.1).mean() > 0.1
+    wavepatch("sweep", "f.npy", "--pointwise-tolerance", 0.01, "--tolerance", 1, "--plot", "b.png")
+    assert len(matplotlib.image.imread("b.png")) > len(matplotlib.image.imread("a.png")) + 200
+    plane = wvp.sweep(values, pointwise_tolerance=0.01).fields[0].slice
+    assert plane.values == pytest.approx(np.log10(values.astype("f8")))
+    assert 0.009 < abs(plane.differences).max() <= plane.bound == 0.01
 
 
 @pytest.mark.parametrize(

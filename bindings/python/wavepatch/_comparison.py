@@ -14,6 +14,8 @@ class FieldComparison(Errors, Measured):
     mismatched: int
     """Values that are missing or infinite on one side only."""
     is_coordinate: bool
+    pointwise_bound: float
+    """If above 0, values also had to be within this fraction of their magnitude."""
 
 
 class Comparison(Report[FieldComparison]):

@@ -23,7 +23,10 @@ class Trial(Errors):
 
 @dataclass(frozen=True, eq=False)
 class Slice:
-    """A plane through the middle of a field's first component. NaN is missing or hidden."""
+    """A plane through the middle of a field's first component. NaN is missing or hidden.
+
+    Under a pointwise tolerance it has log10 of the magnitudes, and differences as their fractions.
+    """
 
     caption: str
     trial: int

@@ -8,7 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from ._measures import plain_label
-from ._sweep import FieldSweep, Slice
+from ._sweep import FieldSweep, Slice, Trial
 
 _CHARTS: dict[str, dict[str, str | None]] = {
     "Compression ratio": {"ratio": None},
@@ -23,22 +23,30 @@ _CHARTS: dict[str, dict[str, str | None]] = {
 
 
 def draw_sweep(fields: Sequence[FieldSweep]) -> Any:
-    heights = [6.5 if field.slice else 3 for field in fields]
+    heights = [3 * len(_rows_of(field)) + (3.5 if field.slice else 0) for field in fields]
     figure = plt.figure(figsize=(12, sum(heights)), layout="constrained")
     parts = figure.subfigures(len(fields), squeeze=False, height_ratios=heights)
     for part, field in zip(parts.flat, fields, strict=True):
         part.suptitle(plain_label(field.name + (f" ({field.units})" if field.units else "")))
-        if field.slice is None:
-            _draw_curves(part, field)
-            continue
-        upper, lower = part.subfigures(2, height_ratios=(3, 4))
-        _draw_curves(upper, field)
-        _draw_slice(lower, field.slice)
+        rows = _rows_of(field)
+        shares = [3] * len(rows) + ([4] if field.slice else [])
+        strips = part.subfigures(len(shares), squeeze=False, height_ratios=shares)[:, 0]
+        for strip, row in zip(strips, rows, strict=False):
+            _draw_curves(strip, row, field.trials[-1])
+        if field.slice:
+            _draw_slice(strips[-1], field.slice, field.trials[field.slice.trial])
     return figure
 
 
-def _draw_curves(figure: Any, field: FieldSweep) -> None:
-    *lossy, lossless = field.trials
+def _rows_of(field: FieldSweep) -> list[list[Trial]]:
+    """The lossy trials of each row of charts. Pointwise ones lie on other curves than the rest."""
+    rows: list[list[Trial]] = [[], []]
+    for trial in field.trials[:-1]:
+        rows[bool(trial.pointwise_tolerance)].append(trial)
+    return [row for row in rows if row]
+
+
+def _draw_curves(figure: Any, lossy: list[Trial], lossless: Trial) -> None:
     fractions = "relative_tolerance", "pointwise_tolerance"
     shared = [name for name in fractions if all(getattr(trial, name) for trial in lossy)]
     place_of = attrgetter(shared[0] if shared else "bound")
@@ -59,12 +67,13 @@ def _draw_curves(figure: Any, field: FieldSweep) -> None:
             axes.legend()
 
 
-def _draw_slice(figure: Any, plane: Slice) -> None:
+def _draw_slice(figure: Any, plane: Slice, trial: Trial) -> None:
+    kind = "Relative difference" if trial.pointwise_tolerance else "Difference"
     limit = plane.bound or 1
     panels: Sequence[tuple[str, Any, dict[str, Any]]] = (
         (f"Original: {plane.caption}".removesuffix(": "), plane.values, {}),
         (
-            f"Difference within {plane.bound:.3g}",
+            f"{kind} within {plane.bound:.3g}",
             plane.differences,
             {"cmap": "RdBu_r", "vmin": -limit, "vmax": limit},
         ),

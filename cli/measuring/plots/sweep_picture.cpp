@@ -19,8 +19,17 @@ constexpr double kHeadingHeight = 44;
 constexpr double kChartHeight = 260;
 constexpr double kFootHeight = 24;
 
-std::vector<Chart> charts_of(const FieldSweep& field) {
-  const std::span lossy = std::span(field.trials).first(field.trials.size() - 1);
+/// The lossy trials of each row of charts. Pointwise ones lie on other curves than the rest.
+std::vector<std::vector<Trial>> rows_of(const FieldSweep& field) {
+  std::vector<std::vector<Trial>> rows(2);
+  for (const Trial& trial : std::span(field.trials).first(field.trials.size() - 1))
+    rows[trial.tolerance.pointwise > 0 ? 1 : 0].push_back(trial);
+  std::ranges::stable_sort(rows[0], std::greater(), &Trial::bound);
+  std::erase_if(rows, [](const std::vector<Trial>& row) { return row.empty(); });
+  return rows;
+}
+
+std::vector<Chart> charts_of(const FieldSweep& field, const std::vector<Trial>& lossy) {
   const auto each = [&](const auto& measure_of) {
     std::vector<double> values(lossy.size());
     std::ranges::transform(lossy, values.begin(), measure_of);
@@ -31,7 +40,8 @@ std::vector<Chart> charts_of(const FieldSweep& field) {
       return std::optional<double>(trial.errors.*member).value_or(NAN);
     });
   };
-  const bool is_relative = lossy.back().tolerance.relative > 0;
+  const bool is_relative =
+      std::ranges::all_of(lossy, [](const Trial& one) { return one.tolerance.relative > 0; });
   const bool is_pointwise = lossy.front().tolerance.pointwise > 0;
   const std::string units = field.units.empty() ? "" : concat(" (", field.units, ')');
   const std::string label = is_relative    ? "relative tolerance"
@@ -64,7 +74,7 @@ std::vector<Chart> charts_of(const FieldSweep& field) {
 }
 
 double height_of(const FieldSweep& field) {
-  return kHeadingHeight + kChartHeight +
+  return kHeadingHeight + kChartHeight * static_cast<double>(rows_of(field).size()) +
          (field.slice ? SliceView(*field.slice, kInnerWidth).height() : 0) + 20;
 }
 
@@ -80,18 +90,23 @@ void draw_field(const std::string& input, const FieldSweep& field, double top, C
                                          "% of its values")
                                 : ""),
       {left + width + 12, top + 30}, {13, 0, kFaintInk, false, kInnerWidth - 56 - width});
-  Area area{kPageMargin, top + kHeadingHeight, kInnerWidth / 4, kChartHeight};
-  for (const Chart& chart : charts_of(field)) {
-    draw_chart(chart, area, canvas);
-    area.left += area.width;
+  top += kHeadingHeight;
+  for (const std::vector<Trial>& row : rows_of(field)) {
+    Area area{kPageMargin, top, kInnerWidth / 4, kChartHeight};
+    for (const Chart& chart : charts_of(field, row)) {
+      draw_chart(chart, area, canvas);
+      area.left += area.width;
+    }
+    top = area.bottom();
   }
   if (!field.slice) return;
   const measure::Slice& slice = *field.slice;
   const Trial& trial = field.trials[slice.trial];
   SliceView(slice, kInnerWidth)
-      .draw({kPageMargin, area.bottom()},
+      .draw({kPageMargin, top},
             {concat("Original", slice.caption.empty() ? "" : ": ", slice.caption),
-             concat("Difference at ", measure::describe(trial.tolerance), ", where the ratio is ",
+             concat(trial.tolerance.pointwise > 0 ? "Relative difference at " : "Difference at ",
+                    measure::describe(trial.tolerance), ", where the ratio is ",
                     significant(field.ratio(trial), 3))},
             canvas);
 }

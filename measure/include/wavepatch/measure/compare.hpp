@@ -15,6 +15,8 @@ struct FieldComparison {
   /// Values that are missing, invalid or infinite on one side, and something else on the other.
   std::int64_t mismatched = 0;
   bool is_coordinate = false;
+  /// If above 0, values also had to be within this fraction of the original's magnitude.
+  double pointwise_bound = 0;
 };
 
 /// A sentence, and the steps that it is about.

@@ -32,6 +32,7 @@ struct Trial {
 };
 
 /// A plane through the middle of a field's first component. NaN marks what is missing or hidden.
+/// Under a pointwise tolerance it has log10 of the magnitudes, and differences as their fractions.
 struct Slice {
   /// Where it lies.
   std::string caption;
