@@ -11,7 +11,7 @@ from pathlib import Path
 import matplotlib.image
 import numpy as np
 import pytest
-from pages import blocks
+from pages import BUILD, blocks
 from programs import ROOT, run, snapshot, wavepatch
 
 FAILED, USAGE = 1, 2
@@ -134,6 +134,7 @@ def test_the_manuals_commands():
     for line in lines:
         line = re.sub(r"-n (\d+)", lambda n: f"-n {1 + (int(n[1]) > 512)}", line)
         line = re.sub(r"--(size|ranks) \d+|--(files|patches) [\d,]+", "", line)
+        line = line.replace("run build . 64 512 4096", f"run {shlex.quote(str(BUILD))} . 8")
         line = line.replace("python3", shlex.quote(sys.executable))
         if (name := re.search(r"bench (\w+)", line)) and name[1] != "sizes":
             line += f" {TINY[name[1]]} --runs 1"

@@ -41,7 +41,7 @@ def test_a_pointwise_tolerance(send):
     said, _ = send(FIVE_STEPS.format(""), 2, pointwise_tolerance=0.01)
     assert said == ""
     values = read("grid", "p")
-    written = code((0, 0, 0), values.shape[::-1])
+    written = code((2, 3, 4), (7, 12, 13))
     assert fields("grid")["p"]["pointwise_tolerance"] == 0.01
     assert np.all(abs(values - written) <= 0.01 * written) and np.any(values != written)
 
