@@ -28,7 +28,7 @@ class ParticleOverview : public OnRanks {
       const view::Block block =
           view.picture({.drawings = {}, .budget_bytes = 1e9}, {piece, 3}).blocks.at(0);
       const auto array = [&](std::string_view name) {
-        const auto fields = view.fields();
+        const auto& fields = view.fields();
         return block.arrays[std::ranges::find(fields, name, &FieldInfo::name) - fields.begin()]
             .get();
       };

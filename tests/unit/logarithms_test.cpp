@@ -57,7 +57,7 @@ class Logarithms : public ::testing::Test {
         {type_of<T>(), {1 + below(50), 1 + below(30), 1 + below(9)}, static_cast<int>(below(3))},
         {},
         std::exp2(between(below(4) == 0 ? -Limits::digits - 2 : -14, -0.01))};
-    const std::array centres{0.0, 1.0 * Limits::min_exponent - Limits::digits / 2,
+    const std::array centres{0.0, 1.0 * Limits::min_exponent - Limits::digits / 2.0,
                              Limits::max_exponent - 4.0, between(-100, 100)};
     const double centre = centres[below(4)];
     const double spread = std::exp2(between(-3, 5));

@@ -11,11 +11,11 @@ TEST(PatchSize, GrowsOnlyInLargeThinGrids) {
        {Index3{4096, 4096, 4096}, {4096, 4096, 17}, {300, 300, 1}, {1, 1, 1}}) {
     EXPECT_EQ(chosen(points), kUsualPatch) << concat(points);
   }
-  EXPECT_EQ(chosen({4096, 4096, 1}), (Index3{512, 512, 64}));
+  EXPECT_EQ(chosen({4096, 4096, 1}), (Index3{1024, 1024, 64}));
   EXPECT_EQ(chosen({1, 1024, 1024}), (Index3{64, 256, 256}));
   EXPECT_EQ(chosen({4096, 4096, 4}), (Index3{256, 256, 64}));
   EXPECT_EQ(chosen({1 << 24, 1, 1}), (Index3{4096, 64, 64}));
-  EXPECT_EQ(chosen({1 << 24, 100, 1}), (Index3{2048, 128, 64}));
+  EXPECT_EQ(chosen({1 << 24, 100, 1}), (Index3{4096, 128, 64}));
   EXPECT_EQ(choose_patch({4096, 4096, 1}, {8, 16, 32}), (Index3{8, 16, 32}));
 }
 

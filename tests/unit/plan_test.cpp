@@ -154,6 +154,7 @@ TEST(Curves, AgreeWithSortingByKeyOnAnyRun) {
     const auto order = static_cast<Order>(trial % 3);
     const PatchGrid patches({"", {.points = counts}, {1, 1, 1}, {}}, Centering::point);
     std::vector<Box> sorted;
+    sorted.reserve(patches.count());
     for (std::int64_t i = 0; i < patches.count(); ++i) sorted.push_back(patches.box(i));
     sort_along_curve(sorted, {1, 1, 1}, order);
 

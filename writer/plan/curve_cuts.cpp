@@ -37,7 +37,7 @@ std::vector<std::int64_t> cut_at_homes(const Ranks& ranks, std::vector<PlacedSiz
   const Homes homes{patches, ranks.size()};
   const std::vector<std::uint64_t> sizes = sizes_at_home(ranks, homes, std::move(own));
   auto [before, total] =
-      before_and_total(ranks, std::accumulate(sizes.begin(), sizes.end(), std::int64_t{0}));
+      before_and_total(ranks, static_cast<std::int64_t>(std::reduce(sizes.begin(), sizes.end())));
   const int files = choose_file_count(options.files, total, patches, ranks.size());
   if (options.aggregation == Aggregation::patches) return cut_by_count(patches, files);
 
