@@ -1,5 +1,7 @@
 #include "benchmarks/simulated/counting.hpp"
 
+#include <mpi.h>
+
 namespace wavepatch::benchmarks {
 namespace {
 
@@ -39,10 +41,22 @@ class CountingCommunicator final : public Communicator {
   }
   [[nodiscard]] CommunicatorPtr duplicate() const override {
     ++traffic_.collectives;
+#ifdef SMPI_H
+    // SimGrid 3.32 leaves a rank's clock running in MPI_Comm_dup, while all others take turns.
+    smpi_bench_end();
+    const CommunicatorPtr copy = inner_->duplicate();
+    smpi_bench_begin();
+    return counting(copy, traffic_);
+#else
     return counting(inner_->duplicate(), traffic_);
+#endif
   }
-  void sum(std::span<std::uint64_t> values) const override { inner_->sum(counted(values)); }
-  void max(std::span<double> values) const override { inner_->max(counted(values)); }
+  void sum(std::span<std::uint64_t> values) const override {
+    inner_->sum(counted(values));
+  }
+  void max(std::span<double> values) const override {
+    inner_->max(counted(values));
+  }
   void broadcast(std::span<std::byte> bytes, int root) const override {
     inner_->broadcast(counted(bytes), root);
   }
@@ -56,8 +70,12 @@ class CountingCommunicator final : public Communicator {
   [[nodiscard]] std::unique_ptr<Transfers> transfers() const override {
     return std::make_unique<CountingTransfers>(inner_->transfers(), traffic_);
   }
-  void send(std::span<const std::byte> bytes, int to) const override { inner_->send(bytes, to); }
-  [[nodiscard]] std::size_t next_size(int from) const override { return inner_->next_size(from); }
+  void send(std::span<const std::byte> bytes, int to) const override {
+    inner_->send(bytes, to);
+  }
+  [[nodiscard]] std::size_t next_size(int from) const override {
+    return inner_->next_size(from);
+  }
   int receive(std::span<std::byte> room, int from) const override {
     ++traffic_.messages;
     traffic_.bytes += static_cast<double>(room.size());
