@@ -163,7 +163,8 @@ MeshSelection select_meshes(const Step& step, const Request& with_variables) {
     if (is_among(offered, name)) return true;
     std::ranges::copy(elsewhere, std::back_inserter(offered));
     std::ranges::stable_sort(offered, {}, &FieldInfo::name);
-    offered.erase(std::ranges::unique(offered, {}, &FieldInfo::name).begin(), offered.end());
+    const auto same_name = [](const FieldInfo& a, const FieldInfo& b) { return a.name == b.name; };
+    offered.erase(std::unique(offered.begin(), offered.end(), same_name), offered.end());
     fail(ErrorKind::not_found, "step ", info.step, " has no field ", quote(name),
          "; its fields: ", list_names(offered));
   });

@@ -73,8 +73,8 @@ void parse_meshes(Json& meshes, StepMetadata& step) {
   expect(arrays.empty() && tables.empty() && chunk_lists.empty(),
          "an array or a table belongs to no mesh");
   // So that a mesh has the same place here and in a StepInfo.
-  std::ranges::stable_partition(
-      step.meshes, [](const MeshRecord& mesh) { return mesh.kind != kVariableRecord; });
+  std::stable_partition(step.meshes.begin(), step.meshes.end(),
+                        [](const MeshRecord& mesh) { return mesh.kind != kVariableRecord; });
 }
 
 }  // namespace

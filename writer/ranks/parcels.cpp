@@ -1,5 +1,6 @@
 #include "writer/ranks/parcels.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "writer/ranks/messages.hpp"
@@ -41,11 +42,12 @@ std::vector<Announcement> announce(const Ranks& ranks, const Parcels& outgoing, 
     }
   });
   for (std::int64_t distance = 1; distance < ranks.size(); distance *= 2) {
-    const auto leaving = std::ranges::partition(held, [&](const Announcement& one) {
+    const auto leaving = std::partition(held.begin(), held.end(), [&](const Announcement& one) {
       return ((std::int64_t{one.to} + ranks.size() - ranks.rank()) % ranks.size() & distance) == 0;
     });
-    const Bytes arrived = pass_on(ranks, std::as_bytes(std::span(leaving)), distance, failure);
-    held.erase(leaving.begin(), leaving.end());
+    const Bytes arrived =
+        pass_on(ranks, std::as_bytes(std::span(leaving, held.end())), distance, failure);
+    held.erase(leaving, held.end());
     failure.guard([&] {
       for (ByteReader in(arrived); !in.done();) held.push_back(in.get<Announcement>());
     });
