@@ -48,11 +48,13 @@ Target settings_target(const fs::path& folder) {
   add(kEnvironment, R"({"c": {"fields": "a, b", "field": {"position": {"codec": "zfp"}}}})");
   for (const NamedOption& option : NamedOption::all()) {
     if (option.audience == NamedOption::Audience::libraries) continue;
-    // The first of its choices, or else a number that suits any option.
+    // The first of its choices, or else a number that suits nearly any option.
     const bool has_choices = option.placeholder.front() >= 'a';
-    const std::string value =
+    std::string value =
         has_choices ? option.placeholder.substr(0, option.placeholder.find('|')) : "1";
-    add(kProgram, concat(option.name, '=', option.name == "buffer-bytes" ? "4096" : value));
+    if (option.name == "buffer-bytes") value = "4096";
+    if (option.name == "pointwise-tolerance") value = "0.01";
+    add(kProgram, concat(option.name, '=', value));
   }
   target.run = [path = folder / "settings.json"](ByteSpan input) {
     const int origin = ByteReader(input).get<std::uint8_t>() % kOrigins;
