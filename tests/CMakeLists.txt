@@ -21,7 +21,9 @@ wavepatch_program(mpi_tests
 foreach(ranks 1 2 3 4 7 8)
   add_test(NAME mpi_on_${ranks}_ranks
            COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:mpi_tests>)
-  set_tests_properties(mpi_on_${ranks}_ranks PROPERTIES TIMEOUT 600)
+  # Open MPI prints that when a long message is cut off.
+  set_tests_properties(mpi_on_${ranks}_ranks PROPERTIES
+    TIMEOUT 600 FAIL_REGULAR_EXPRESSION "Read -1, expected [0-9]+, errno = 14")
 endforeach()
 set_tests_properties(mpi_on_2_ranks mpi_on_4_ranks mpi_on_7_ranks PROPERTIES LABELS slow)
 add_test(NAME mpi_on_64_ranks

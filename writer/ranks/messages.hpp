@@ -36,4 +36,20 @@ class Messages {
   std::unique_ptr<Transfers> transfers_;
 };
 
+/// The next message from that rank, of any size. It is taken even after a failure, so that its
+/// sender can go on, and is cut off only if there is no room for it.
+inline Bytes receive_next(const Communicator& communicator, int from, Failure& failure) {
+  const std::size_t size = communicator.next_size(from);
+  Bytes arrived;
+  Failure allocating;
+  allocating.guard([&] { arrived.resize(size); });
+  Failure receiving;
+  receiving.guard([&] { communicator.receive(arrived, from); });
+  failure.guard([&] {
+    if (allocating.error()) throw Error(*allocating.error());
+    if (receiving.error()) throw Error(*receiving.error());
+  });
+  return arrived;
+}
+
 }  // namespace wavepatch::detail

@@ -19,16 +19,8 @@ Bytes pass_on(const Ranks& ranks, ByteSpan bytes, std::int64_t distance, Failure
   const auto from = static_cast<int>((ranks.rank() + ranks.size() - distance) % ranks.size());
   Messages messages(ranks);
   messages.send(bytes, static_cast<int>((ranks.rank() + distance) % ranks.size()));
-  const std::size_t size = ranks.communicator()->next_size(from);
-  // A message for which there is no room is cut off, so that its sender can go on.
-  Bytes arrived;
-  failure.guard([&] { arrived.resize(size); });
-  Failure receiving;
-  receiving.guard([&] { ranks.communicator()->receive(arrived, from); });
+  Bytes arrived = receive_next(*ranks.communicator(), from, failure);
   messages.wait_for_all();
-  failure.guard([&] {
-    if (receiving.error()) throw Error(*receiving.error());
-  });
   return arrived;
 }
 

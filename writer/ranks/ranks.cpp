@@ -5,6 +5,8 @@
 #include <exception>
 #include <numeric>
 
+#include "writer/ranks/messages.hpp"
+
 namespace wavepatch::detail {
 namespace {
 
@@ -165,15 +167,8 @@ Bytes Ranks::fold(Bytes mine, const std::function<Bytes(ByteSpan, ByteSpan)>& me
       break;
     }
     if (rank_ + distance >= size_) continue;
-    const auto partner = static_cast<int>(rank_ + distance);
-    const std::size_t size = communicator_->next_size(partner);
-    // A message for which there is no room is cut off, so that its sender can go on.
-    Bytes theirs;
-    failure.guard([&] { theirs.resize(size); });
-    Failure receiving;
-    receiving.guard([&] { communicator_->receive(theirs, partner); });
+    const Bytes theirs = receive_next(*communicator_, static_cast<int>(rank_ + distance), failure);
     failure.guard([&] {
-      if (receiving.error()) throw Error(*receiving.error());
       if (theirs != mine) mine = merge(mine, theirs);
     });
   }
