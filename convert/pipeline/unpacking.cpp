@@ -1,6 +1,7 @@
 #include "convert/pipeline/unpacking.hpp"
 
 #include "convert/pipeline/field_options.hpp"
+#include "wavepatch/support/bytes.hpp"
 #include "wavepatch/support/packing.hpp"
 
 namespace wavepatch::convert {

@@ -7,6 +7,7 @@
 #include "convert/vtk/vtk_elements.hpp"
 #include "wavepatch/support/attributes.hpp"
 #include "wavepatch/support/buffer.hpp"
+#include "wavepatch/support/bytes.hpp"
 #include "wavepatch/support/packing.hpp"
 
 namespace wavepatch::convert {

@@ -1,5 +1,7 @@
 #include "measure/sweep/row_samples.hpp"
 
+#include <cmath>
+
 #include "measure/errors/decoder.hpp"
 #include "measure/sweep/sampling.hpp"
 

@@ -1,6 +1,7 @@
 #include "reader/pipeline/field_arrays.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "reader/view/samples.hpp"
 #include "wavepatch/support/mask.hpp"

@@ -2,6 +2,7 @@
 
 #include "reader/pipeline/field_arrays.hpp"
 #include "wavepatch/support/rotation.hpp"
+#include "wavepatch/support/text.hpp"
 
 namespace wavepatch::vtkio {
 namespace {

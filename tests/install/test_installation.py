@@ -174,8 +174,8 @@ def test_the_writer_builds_and_installs_without_mpi(tmp_path, monkeypatch):
     run("wavepatch", "verify", "serial.wvp")
 
 
-@pytest.mark.slow
 def test_the_commands_that_the_page_gives(tmp_path):
+    """With its options other sources are compiled together, so a missing include shows."""
     (commands,) = blocks("installing", "sh")
     commands = commands.replace("-S .", f"-S {shlex.quote(str(ROOT))}")
     run("bash", "-ec", commands, env=os.environ | {"HOME": str(tmp_path)}, timeout=3000)

@@ -1,5 +1,6 @@
 #include "convert/vtk/module/xml_collections.hpp"
 
+#include <vtkDataSet.h>
 #include <vtkInformation.h>
 #include <vtkMultiBlockDataSet.h>
 #include <vtkMultiPieceDataSet.h>

@@ -1,6 +1,7 @@
 #include "meshes/amr/read/averaging.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <type_traits>
 

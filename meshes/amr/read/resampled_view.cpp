@@ -1,5 +1,7 @@
 #include "meshes/amr/read/resampled_view.hpp"
 
+#include <utility>
+
 #include "core/geometry/level_mesh.hpp"
 #include "meshes/amr/read/shape_reader.hpp"
 #include "meshes/grid/read/measurement_plan.hpp"
