@@ -135,7 +135,11 @@ void Recoder::recode(const void* stored, std::int64_t count, void* out) const {
     using Limits = std::numeric_limits<T>;
     std::ranges::transform(values, static_cast<T*>(out), [&](long double value) {
       if constexpr (Limits::is_integer) value = std::round(value);
-      if (std::isfinite(value) && (value < Limits::lowest() || value > Limits::max() ||
+      // On Apple's Arm a long double is a double, which rounds the largest integers up.
+      const bool is_too_large = Limits::is_integer
+                                    ? value >= std::ldexp(1.0L, Limits::digits)
+                                    : value > static_cast<long double>(Limits::max());
+      if (std::isfinite(value) && (value < Limits::lowest() || is_too_large ||
                                    (must_be_exact && static_cast<T>(value) != value)))
         reject("it needs the type ", result_.type, " for all steps, which cannot hold its values");
       return static_cast<T>(value);

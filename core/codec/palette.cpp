@@ -60,7 +60,7 @@ std::int64_t estimate_values(const Word* samples, std::int64_t count) {
 /// Fills in the indices, and returns the palette. That is empty if it would be too long.
 template <class Model, class Word>
 std::vector<Word> find_palette(const Word* samples, std::span<Index> indices) {
-  const std::int64_t most = std::min(kLongestPalette, std::ssize(indices) / 8);
+  const auto most = std::min<std::int64_t>(kLongestPalette, std::ssize(indices) / 8);
   if (estimate_values(samples, std::ssize(indices)) > most) return {};
   Numbering<Word> numbering(most);
   for (std::size_t i = 0; i < indices.size(); ++i) {
